@@ -1,0 +1,1 @@
+"""Claims: how they are written, linked, rated and put at risk."""

@@ -1,0 +1,49 @@
+"""The command line. Each command is a module, imported only when it runs."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from sphinx_evidence import __version__
+from sphinx_evidence.core.errors import EvidenceError
+
+COMMANDS = ("init", "validate", "map", "check", "verify", "cite", "diff", "explain", "demo")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        # A map may hold any character, and the terminal may not be able to show it.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except EvidenceError as error:
+            click.echo(f"error: {error}", err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("interrupted", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, "--version", prog_name="sphinx-evidence")
+def main() -> None:
+    """Check the claims in documentation the way a compiler checks code.
+
+    Exit status: 0 fine, 1 findings, 2 could not run.
+    """

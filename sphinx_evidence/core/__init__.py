@@ -1,0 +1,1 @@
+"""What every layer shares: findings, configuration, dates, files and positioned parsers."""

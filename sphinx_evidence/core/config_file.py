@@ -1,0 +1,130 @@
+"""Finding, reading and checking a project's configuration."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sphinx_evidence.core.catalogue import CONTRACT, RULES
+from sphinx_evidence.core.config import SETTINGS, Config
+from sphinx_evidence.core.files import NotText, decode
+from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.core.suggest import did_you_mean
+
+_OUR_TABLE = re.compile(r"""^\s*\[\s*tool\.["']?sphinx[-_]evidence""", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class _Origin:
+    """Settings as one file gives them."""
+
+    path: Path
+    text: str
+    values: Mapping[str, Any]
+    prefix: str = ""
+
+    def place(self, key: str) -> Place:
+        # Neither tomllib nor conf.py gives positions, so the key is looked up in the text.
+        table = _OUR_TABLE.search(self.text)
+        pattern = re.compile(rf"""^[^#\n]*?(?<![\w-]){re.escape(key)}["']?\s*[=:\].]""", re.MULTILINE)
+        match = pattern.search(self.text, table.start() if table else 0)
+        return Place(str(self.path), self.text.count("\n", 0, match.start()) + 1 if match else 1)
+
+    def spelling(self, name: str) -> str:
+        return self.prefix + name if self.prefix else name.replace("_", "-")
+
+
+def load_config(
+    start: Path, overrides: Mapping[str, Any] | None = None, conf_py: Path | None = None
+) -> tuple[Config, list[Finding]]:
+    """The configuration that applies to the folder ``start``, and what is wrong with it.
+
+    ``overrides`` are the ``evidence_*`` values of ``conf_py``. A bad setting keeps its default.
+    """
+    start = start.resolve()
+    findings: list[Finding] = []
+    origins = []
+    root = git_root(start) or start
+    for path in _candidates(start):
+        if origin := _read(path, findings):
+            origins.append(origin)
+            root = path.parent
+            break
+    if overrides:
+        conf_py = conf_py or start / "conf.py"
+        text = conf_py.read_text("utf-8", "replace") if conf_py.is_file() else ""
+        origins.append(_Origin(conf_py, text, overrides, "evidence_"))
+
+    values = {}
+    for origin in origins:
+        for key, given in origin.values.items():
+            name = key.removeprefix(origin.prefix).replace("-", "_")
+            value = list(given) if isinstance(given, tuple) else given
+            problems = list(_problems(origin, key, name, value))
+            findings += problems
+            if not problems:
+                values[name] = value
+    return Config(root, **values), findings
+
+
+def git_root(start: Path) -> Path | None:
+    return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), None)
+
+
+def _candidates(start: Path) -> Iterator[Path]:
+    """Configuration files from ``start`` upward, as far as the top of its repository."""
+    for folder in (start, *start.parents):
+        yield from (p for name in ("evidence.toml", "pyproject.toml") if (p := folder / name).is_file())
+        if (folder / ".git").exists():
+            return
+
+
+def _read(path: Path, findings: list[Finding]) -> _Origin | None:
+    """The file's settings, or None for a ``pyproject.toml`` that has no table of ours."""
+    shared = path.name == "pyproject.toml"
+    text = ""
+    try:
+        text = decode(path.read_bytes()).text.replace("\r\n", "\n").replace("\r", "\n")
+        values = tomllib.loads(text)
+    except (OSError, NotText, tomllib.TOMLDecodeError, RecursionError) as error:
+        if shared and not _OUR_TABLE.search(text):
+            return None
+        at = re.search(r"at line (\d+)", str(error))
+        place = Place(str(path), int(at[1]) if at else getattr(error, "line", 1))
+        fix = "Save the file as TOML in UTF-8."
+        findings.append(finding("invalid-config", place, f"cannot read the settings: {error}", fix=fix))
+        return _Origin(path, text, {})
+    tool = values.get("tool")
+    table = tool.get("sphinx-evidence", tool.get("sphinx_evidence")) if isinstance(tool, dict) else None
+    if isinstance(table, dict):
+        return _Origin(path, text, table)
+    return None if shared else _Origin(path, text, values)
+
+
+def _problems(origin: _Origin, key: str, name: str, value: Any) -> Iterator[Finding]:
+    if name not in SETTINGS:
+        fix = did_you_mean(key, [origin.spelling(known) for known in SETTINGS])
+        yield finding("invalid-config", origin.place(key), f"unknown setting `{key}`", fix=fix)
+        return
+
+    from jsonschema import Draft202012Validator
+
+    for error in Draft202012Validator(SETTINGS[name]).iter_errors(value):
+        blank = error.validator == "pattern" and not error.instance.strip()
+        message = f"`{key}`: {'it cannot be empty' if blank else error.message}"
+        fix = f"The setting means: {SETTINGS[name]['description']}"
+        yield finding("invalid-config", origin.place(key), message, fix=fix)
+    if name == "severity" and isinstance(value, dict):
+        for rule, level in value.items():
+            place = origin.place(str(rule))
+            if rule not in RULES:
+                fix = did_you_mean(str(rule), RULES) or "`sphinx-evidence explain` lists the rules."
+                yield finding("invalid-config", place, f"`{key}` names an unknown rule `{rule}`", fix=fix)
+            elif rule in CONTRACT and level != "error":
+                message = f"`{rule}` is part of the map contract and cannot be lowered alone"
+                fix = f"Set `{origin.spelling('preview')}` to lower the whole contract while you edit."
+                yield finding("invalid-config", place, message, fix=fix)

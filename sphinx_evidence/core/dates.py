@@ -1,0 +1,36 @@
+"""The clock, and calendar dates."""
+
+from __future__ import annotations
+
+import os
+import re
+from datetime import UTC, date, datetime
+
+from sphinx_evidence.core.errors import EvidenceError
+
+_ISO_DATE = re.compile(r"\d{4}-\d{2}-\d{2}", re.ASCII)
+
+
+def now() -> datetime:
+    """The time in UTC. ``SOURCE_DATE_EPOCH`` replaces the clock, so that a build can be reproduced."""
+    epoch = os.environ.get("SOURCE_DATE_EPOCH")
+    if not epoch:
+        return datetime.now(UTC)
+    try:
+        return datetime.fromtimestamp(int(epoch), UTC)
+    except (ValueError, OverflowError, OSError):
+        raise EvidenceError(f"SOURCE_DATE_EPOCH must be seconds since 1970, not {epoch!r}") from None
+
+
+def today() -> date:
+    return now().date()
+
+
+def parse_date(text: str) -> date | None:
+    """The date that ``text`` gives as YYYY-MM-DD, or None."""
+    if not _ISO_DATE.fullmatch(text):
+        return None
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        return None

@@ -1,0 +1,102 @@
+"""Reading text as people save it, and writing files so that none is ever lost."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import os
+import secrets
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+
+from sphinx_evidence.core.errors import EvidenceError
+
+# UTF-32 comes first: its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+class NotText(ValueError):
+    """The bytes are not in a Unicode encoding."""
+
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+@dataclass(frozen=True, slots=True)
+class Decoded:
+    """A file's text, line endings untouched, with what is needed to save it the same way."""
+
+    text: str
+    encoding: str
+    bom: bytes
+
+    def encode(self, text: str) -> bytes:
+        return self.bom + text.encode(self.encoding)
+
+
+def decode(data: bytes) -> Decoded:
+    """Decode UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    bom, encoding = next((m for m in _MARKS if data.startswith(m[0])), (b"", _unmarked_encoding(data)))
+    body = data[len(bom) :]
+    try:
+        return Decoded(body.decode(encoding), encoding, bom)
+    except UnicodeDecodeError as error:
+        line = body[: error.start].decode(encoding, "replace").count("\n") + 1
+        message = f"byte 0x{body[error.start]:02X} is not valid {encoding.upper()}"
+        raise NotText(message, line) from None
+
+
+def _unmarked_encoding(data: bytes) -> str:
+    """UTF-16 without a mark shows itself by the zero byte beside each ASCII character."""
+    head = data[:64]
+    even, odd = head[0::2].count(0), head[1::2].count(0)
+    if odd > len(head) // 4 and not even:
+        return "utf-16-le"
+    if even > len(head) // 4 and not odd:
+        return "utf-16-be"
+    return "utf-8"
+
+
+def write_atomic(path: Path, data: bytes) -> None:
+    """Replace ``path`` whole or not at all, keeping its permissions and any symbolic link to it."""
+    target = Path(os.path.realpath(path))
+    temporary = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    try:
+        if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
+            path.write_bytes(data)
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with temporary.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            temporary.chmod(stat.S_IMODE(target.stat().st_mode))
+        temporary.replace(target)
+    except OSError as error:
+        raise EvidenceError(f"cannot write {path}: {error.strerror or error}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+
+
+def cache_dir() -> Path:
+    """The user's cache folder for this tool. Deleting it loses nothing."""
+    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+    return (Path(base) if base else Path.home() / ".cache") / "sphinx-evidence"
+
+
+def shown_path(file: str | Path, base: Path | None = None) -> str:
+    """``file`` relative to ``base`` (the working folder by default) when it lies inside it."""
+    try:
+        return Path(file).relative_to(base or Path.cwd()).as_posix()
+    except ValueError:
+        return str(file)

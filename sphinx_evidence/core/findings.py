@@ -1,0 +1,57 @@
+"""Findings: what is wrong, where, and how to fix it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from sphinx_evidence.core.catalogue import CONTRACT, RULES, Severity
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Place:
+    """A position in a file. Lines and columns count from 1."""
+
+    file: str
+    line: int = 1
+    column: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One thing that a rule reports, at the place that must be edited."""
+
+    rule: str
+    message: str
+    file: str
+    line: int
+    column: int
+    severity: Severity
+    fix: str
+    path: str | None = None
+    """For a map, the place as a JSON path, such as ``$.nodes[2].label``."""
+
+
+def finding(
+    rule: str, place: Place, message: str, *, fix: str | None = None, path: str | None = None
+) -> Finding:
+    """Make a finding with the rule's default severity and, unless one is given, its general fix."""
+    entry = RULES[rule]
+    return Finding(
+        rule, message, place.file, place.line, place.column, entry.severity, fix or entry.fix, path
+    )
+
+
+def settle(
+    findings: Iterable[Finding], severities: Mapping[str, str], *, preview: bool = False
+) -> list[Finding]:
+    """Apply the configured severities, drop repeats and rules that are off, and sort by place."""
+    kept = []
+    for item in dict.fromkeys(findings):
+        if item.rule in CONTRACT:
+            severity = Severity.WARNING if preview else item.severity
+        else:
+            severity = Severity(severities.get(item.rule, item.severity))
+        if severity is not Severity.OFF:
+            kept.append(replace(item, severity=severity))
+    return sorted(kept, key=lambda f: (f.file, f.line, f.column, f.rule, f.message))

@@ -1,0 +1,1 @@
+"""Layout and drawing of boxes and arrows. Nothing here knows about evidence."""

@@ -1,0 +1,1 @@
+"""Evidence maps: their model, how they are read, and the rules they must meet."""

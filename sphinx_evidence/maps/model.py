@@ -1,0 +1,73 @@
+"""A valid evidence map, and the result of validating one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from sphinx_evidence.core.findings import Finding
+from sphinx_evidence.sources.model import Quote
+
+NODE_TYPES = ("position", "claim", "evidence", "unknown")
+RELATIONS = ("supports", "contradicts", "qualifies", "missing")
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    id: str
+    type: str
+    label: str
+    text: str
+    source_id: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """Points from the reason (``start``) toward the position (``end``)."""
+
+    start: str
+    end: str
+    relation: str
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    id: str
+    title: str
+    publisher: str
+    date: str
+    retrieved_at: str
+    quote: Quote
+    recorded: str | None
+    """The day in the map's own ``verification`` block, which anyone can type."""
+
+
+@dataclass(frozen=True, slots=True)
+class EvidenceMap:
+    """Its text is safe to encode: a lone surrogate or a control character is already U+FFFD."""
+
+    title: str
+    question: str
+    verdict: str
+    updated_at: str
+    nodes: tuple[Node, ...]
+    edges: tuple[Edge, ...]
+    sources: tuple[Source, ...]
+
+    @property
+    def position(self) -> Node:
+        return next(node for node in self.nodes if node.type == "position")
+
+
+@dataclass(frozen=True, slots=True)
+class Validation:
+    """What the map contract says about one map."""
+
+    valid: bool
+    receipt: str | None
+    metrics: dict[str, int]
+    findings: tuple[Finding, ...]
+    """Breaches of the contract. Any one makes the map invalid."""
+    advice: tuple[Finding, ...] = ()
+    map: EvidenceMap | None = None
+    """Private. Present when the map is valid."""

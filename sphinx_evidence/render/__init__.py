@@ -1,0 +1,1 @@
+"""View models and templates, shared by Sphinx pages and the standalone page."""

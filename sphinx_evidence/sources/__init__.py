@@ -1,0 +1,1 @@
+"""Sources: reading them, finding a quote in them, and recording the result."""

@@ -1,0 +1,81 @@
+"""A quote, and what is known about whether its source holds it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from typing import Literal
+
+from sphinx_evidence.core.findings import Place
+
+
+class Status(StrEnum):
+    MATCHED = "matched"
+    MOVED = "moved"
+    """Found, but outside its locator."""
+    CHANGED = "changed"
+    """No longer there."""
+    NOT_FOUND = "not-found"
+    """The source was read, and the quote has never been in it."""
+    UNREACHABLE = "unreachable"
+    UNCHECKED = "unchecked"
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """Words that a page or map says are in a source."""
+
+    address: str
+    """A URL, or a path from the folder of the citing file."""
+    locator: str
+    excerpt: str
+    place: Place
+    """Where the excerpt is written, with an absolute path: the citing file."""
+    locator_place: Place | None = None
+    """Where the locator's value starts, for ``verify --fix``."""
+    archive: str = ""
+    """The address of an archived copy."""
+
+
+DiffPart = tuple[Literal["same", "removed", "added"], str]
+"""A run of words: in both texts, only in the quote, or only in the source."""
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """The result of looking for one quote."""
+
+    status: Status
+    reason: str = ""
+    """Why it is not simply matched, as a lower-case phrase with no absolute path in it."""
+    local: bool = False
+    """The source is a file in the project, read just now. Otherwise the result is the lock's."""
+    checked: date | None = None
+    """When the source was last read."""
+    last_matched: date | None = None
+    locator_checked: bool = False
+    """False when there is no locator, or it is not one that a machine can check in this source."""
+    suggested_locator: str = ""
+    """For a moved quote, the locator that would be right."""
+    only_line_shifted: bool = False
+    """A moved quote that occurs once in its file and has only changed its line number."""
+    gapped: bool = False
+    omitted: tuple[str, ...] = ()
+    """The source's words that each gap in the quote leaves out."""
+    diff: tuple[DiffPart, ...] = ()
+    """For a quote that is not there, the nearest passage against it."""
+    archived: bool = False
+    """The result comes from the archived copy."""
+    unreachable_since: date | None = None
+    """The last try failed, for ``reason``; the other fields are the last result before that."""
+    link: str = ""
+    """An http(s) address that opens the source at the quote; empty for a local file."""
+
+    @property
+    def found(self) -> bool:
+        return self.status in (Status.MATCHED, Status.MOVED)
+
+    @property
+    def lost(self) -> bool:
+        return self.status in (Status.CHANGED, Status.NOT_FOUND)
