@@ -59,7 +59,7 @@ def load_config(
         text = conf_py.read_text("utf-8", "replace") if conf_py.is_file() else ""
         origins.append(_Origin(conf_py, text, overrides, "evidence_"))
 
-    values = {}
+    values: dict[str, Any] = {}
     for origin in origins:
         for key, given in origin.values.items():
             name = key.removeprefix(origin.prefix).replace("-", "_")
