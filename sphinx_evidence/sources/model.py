@@ -71,6 +71,8 @@ class Check:
     """The last try failed, for ``reason``; the other fields are the last result before that."""
     link: str = ""
     """An http(s) address that opens the source at the quote; empty for a local file."""
+    suggested_fragment: str = ""
+    """For a quote that has left the ``#fragment`` of its address, the right one, without the ``#``."""
 
     @property
     def found(self) -> bool:
@@ -79,3 +81,7 @@ class Check:
     @property
     def lost(self) -> bool:
         return self.status in (Status.CHANGED, Status.NOT_FOUND)
+
+
+class Unreadable(Exception):
+    """A source gave no text to search. The message says why, as a lower-case phrase."""

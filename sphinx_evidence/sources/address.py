@@ -1,0 +1,64 @@
+"""Kinds of source address: the web, a file, or something that cannot be read."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import unquote, urlsplit, urlunsplit
+
+from sphinx_evidence.sources.model import Unreadable
+
+_WEB = re.compile(r"https?://", re.IGNORECASE)
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]+):", re.IGNORECASE)
+_DRIVE = re.compile(r"/?([A-Za-z]:[\\/].*)", re.DOTALL)
+_CREDENTIALS = re.compile(r"^(https?://)[^/?#]*@", re.IGNORECASE)
+_GITHUB_BLOB = re.compile(r"(/[^/]+/[^/]+)/blob(/.+)")
+
+
+def is_web(address: str) -> bool:
+    return bool(_WEB.match(address.strip()))
+
+
+def without_credentials(address: str) -> str:
+    """The address as it may be written to the lock, a page or a log."""
+    return _CREDENTIALS.sub(r"\1", address.strip())
+
+
+def without_fragment(address: str) -> str:
+    return address.strip().partition("#")[0]
+
+
+def raw_address(address: str) -> str | None:
+    """For a file's page on GitHub or any GitLab, the address of the file itself."""
+    try:
+        url = urlsplit(without_fragment(address))
+    except ValueError:
+        return None
+    if url.hostname in ("github.com", "www.github.com") and (blob := _GITHUB_BLOB.fullmatch(url.path)):
+        return f"https://raw.githubusercontent.com{blob[1]}{blob[2]}"
+    if "/-/blob/" in url.path:
+        return urlunsplit(url._replace(path=url.path.replace("/-/blob/", "/-/raw/", 1)))
+    return None
+
+
+def local_path(address: str, folder: Path) -> Path:
+    """The file that ``address`` names, seen from ``folder``, with symbolic links resolved."""
+    written = address.strip()
+    if written[:5].lower() == "file:":
+        host, _, path = re.sub(r"^file:(?://)?", "", written, flags=re.IGNORECASE).partition("/")
+        written = f"/{path}" if host.lower() in ("", "localhost") else f"{host}/{path}"
+    elif scheme := _SCHEME.match(written):
+        raise Unreadable(f"`{scheme[1].lower()}:` addresses cannot be checked")
+    if drive := _DRIVE.fullmatch(written):
+        if os.name != "nt":
+            raise Unreadable("the path is on a Windows drive")
+        written = drive[1]
+    bare = written.rpartition("#")[0] or written
+    # A name may really hold `#` or `%20`, so each reading is tried; the plain one is the default.
+    names = [name.replace("\\", "/") for name in (bare, unquote(bare), written)]
+    try:
+        paths = [Path(os.path.realpath(folder / name)) for name in names]
+    except (ValueError, OSError):
+        raise Unreadable("the address is not a valid path") from None
+    return next((path for path in paths if os.path.lexists(path)), paths[0])

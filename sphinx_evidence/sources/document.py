@@ -1,0 +1,140 @@
+"""A source's text, with the landmarks that locators name. Every format is read into this."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
+
+from sphinx_evidence.sources.matching import Haystack
+from sphinx_evidence.sources.normalise import BLOCK, LINE, one_line, tidy
+
+T = TypeVar("T")
+_STRENGTH = {"": 0, " ": 1, LINE: 2, BLOCK: 3}
+
+
+class Page(NamedTuple):
+    number: int
+    label: str
+    """The number printed on it, which may be roman."""
+
+
+class Cue(NamedTuple):
+    """When a caption is shown, in seconds."""
+
+    start: float
+    end: float
+
+
+@dataclass(slots=True)
+class Heading:
+    title: str
+    level: int
+    start: int
+    end: int = 0
+    """Where its section ends: at the next heading that is not beneath it."""
+    anchor: str = ""
+
+
+@dataclass(slots=True)
+class Ruler(Generic[T]):
+    """Consecutive stretches of a text, such as its pages."""
+
+    starts: list[int] = field(default_factory=list)
+    values: list[T] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.starts)
+
+    def mark(self, offset: int, value: T) -> None:
+        self.starts.append(offset)
+        self.values.append(value)
+
+    def at(self, offset: int) -> T:
+        return self.values[max(bisect_right(self.starts, offset) - 1, 0)]
+
+    def start_of(self: Ruler[int], value: int) -> int:
+        """Where line ``value`` starts, or the next line that has any text."""
+        return self.starts[min(bisect_left(self.values, value), len(self.starts) - 1)]
+
+
+@dataclass
+class View:
+    """One reading of a source. Markdown has two, for example: as written and as rendered."""
+
+    text: str = ""
+    lines: Ruler[int] = field(default_factory=Ruler)
+    pages: Ruler[Page] = field(default_factory=Ruler)
+    cues: Ruler[Cue] = field(default_factory=Ruler)
+    headings: list[Heading] = field(default_factory=list)
+    anchors: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """The stretch of text that each ``#fragment`` names."""
+
+    @cached_property
+    def haystack(self) -> Haystack:
+        return Haystack(self.text, typeset=bool(self.pages))
+
+
+@dataclass
+class Document:
+    views: list[View]
+    """The first is the one that a reader sees."""
+    markup: View | None = None
+    """An HTML file's own lines. They hold hidden text, so only a line locator searches them."""
+    doubt: str = ""
+    """Why the text may not be what a person gets. A miss is then `unreachable`, for this reason."""
+    title: str = ""
+    publisher: str = ""
+    published: str = ""
+    """YYYY-MM-DD, and only when the source states it."""
+
+
+class ViewBuilder:
+    """Collects tidy text, so that a reader can note offsets in `view` as it goes."""
+
+    def __init__(self) -> None:
+        self.view = View()
+        self.offset = 0
+        self._parts: list[str] = []
+        self._pending = ""
+
+    def add(self, text: str) -> None:
+        text = tidy(text)
+        if text[:1].isspace():
+            self.separate(" ")
+        if words := one_line(text):
+            if self._parts:
+                words = self._pending + words
+            self._parts.append(words)
+            self.offset += len(words)
+            self._pending = " " if text[-1].isspace() else ""
+
+    def add_line(self, text: str, number: int) -> None:
+        """Add a whole line of a text file. An empty one ends the paragraph."""
+        self.view.lines.mark(self.offset, number)
+        self.add(text)
+        self.separate(LINE if text.strip() else BLOCK)
+
+    def separate(self, separator: str) -> None:
+        if _STRENGTH[separator] > _STRENGTH[self._pending]:
+            self._pending = separator
+
+    def last_character(self) -> str:
+        return self._pending or (self._parts[-1][-1] if self._parts else "")
+
+    def finish(self) -> View:
+        self.view.text = "".join(self._parts)
+        close_sections(self.view)
+        return self.view
+
+
+def close_sections(view: View) -> None:
+    """Put the headings in order and work out where each one's section ends."""
+    view.headings.sort(key=lambda heading: heading.start)
+    open_sections: list[Heading] = []
+    for heading in view.headings:
+        while open_sections and open_sections[-1].level >= heading.level:
+            open_sections.pop().end = heading.start
+        heading.end = len(view.text)
+        open_sections.append(heading)

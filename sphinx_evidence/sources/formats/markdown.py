@@ -1,0 +1,102 @@
+"""Markdown, as rendered and as written."""
+
+from __future__ import annotations
+
+import html
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from sphinx_evidence.sources.document import Document
+from sphinx_evidence.sources.formats import Content
+from sphinx_evidence.sources.formats.charset import decode_text
+from sphinx_evidence.sources.formats.citations import without_citations
+from sphinx_evidence.sources.formats.metadata import stated_date
+from sphinx_evidence.sources.formats.plain import Title, line_view
+
+_TAG = re.compile(r"<!--.*?(?:-->|\Z)|</?[a-zA-Z][^<>]*>", re.DOTALL)
+_ROLE = re.compile(r"\{[\w:-]+\}$")
+_HEADING_ID = re.compile(r"\s*\{#[\w-]+\}$")
+_HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(.{1,500}?)</h\1>", re.IGNORECASE | re.DOTALL)
+_FIELD = re.compile(r"""(\w+):\s*["']?(.*?)["']?\s*""")
+_MAX_NESTING = 5
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # Struck-out words keep their tildes: without them the text would say what it has withdrawn.
+    return MarkdownIt("commonmark").enable("table")
+
+
+def read(content: Content, max_bytes: int) -> Document:
+    text, doubt = decode_text(content)
+    lines = without_citations(text, content)
+    body_start, front_matter = _front_matter(lines)
+    rendered = [""] * len(lines)
+    titles: list[Title] = []
+    _render("\n".join(lines[body_start:]), body_start, rendered, titles)
+    return Document(
+        [line_view(rendered, titles), line_view(lines, titles)],
+        doubt=doubt,
+        title=front_matter.get("title") or (titles[0].text if titles else ""),
+        publisher=front_matter.get("publisher") or front_matter.get("author", ""),
+        published=stated_date(front_matter.get("date", "")),
+    )
+
+
+def _front_matter(lines: list[str]) -> tuple[int, dict[str, str]]:
+    if lines[0].rstrip() != "---":
+        return 0, {}
+    end = next((at for at in range(1, len(lines)) if lines[at].rstrip() in ("---", "...")), -1)
+    fields = filter(None, map(_FIELD.fullmatch, lines[1 : max(end, 0)]))
+    return end + 1, {field[1].lower(): field[2] for field in fields if field[2][:1] not in "[{|>"}
+
+
+def _render(text: str, first: int, rendered: list[str], titles: list[Title], depth: int = 0) -> None:
+    """Put each piece of visible text on the line that it was written on."""
+    tokens = _parser().parse(text)
+    for index, token in enumerate(tokens):
+        if token.map is None:
+            continue
+        start, end = first + token.map[0], first + token.map[1]
+        if token.type == "inline":
+            visible = _inline_text(token)
+            if tokens[index - 1].type == "heading_open":
+                visible = _HEADING_ID.sub("", visible)
+                titles.append(Title(visible, int(tokens[index - 1].tag[1]), start + 1))
+        elif token.type == "html_block":
+            visible = _without_tags(token.content)
+            for heading in _HTML_HEADING.finditer(token.content):
+                line = start + token.content.count("\n", 0, heading.start()) + 1
+                titles.append(Title(_without_tags(heading[2]), int(heading[1]), line))
+        elif token.type == "fence" and token.info.startswith("{") and depth < _MAX_NESTING:
+            if not token.info.startswith(("{code", "{literal", "{math", "{raw")):
+                _render(token.content, start + 1, rendered, titles, depth + 1)
+            continue
+        elif token.type in ("fence", "code_block"):
+            visible, start = token.content, start + (token.type == "fence")
+        else:
+            continue
+        for at, line in enumerate(visible.split("\n"), start):
+            if line:
+                rendered[min(at, end - 1)] += f" {line}"
+
+
+def _inline_text(token: Token) -> str:
+    parts: list[str] = []
+    for child in token.children or ():
+        if child.type == "code_inline" and parts:
+            parts[-1] = _ROLE.sub("", parts[-1])
+        if child.type in ("text", "code_inline"):
+            parts.append(child.content.replace("\n", " "))
+        elif child.type in ("softbreak", "hardbreak"):
+            parts.append("\n")
+        elif child.type == "html_inline":
+            parts.append(" " if child.content.lower().startswith("<br") else _without_tags(child.content))
+    return "".join(parts)
+
+
+def _without_tags(markup: str) -> str:
+    return html.unescape(_TAG.sub(lambda tag: "\n" * tag[0].count("\n"), markup))

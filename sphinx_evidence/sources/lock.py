@@ -1,0 +1,201 @@
+"""``evidence.lock``: what `verify` last learnt about each quote from the web.
+
+It is JSON Lines: a version, then one record to a line, sorted. A blank line between records lets
+git merge changes to neighbours, and a conflict can never cut a record in two.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import MISSING, dataclass, field, fields
+from datetime import date
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sphinx_evidence.core.files import NotText, decode, write_atomic
+from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.sources.address import without_credentials
+from sphinx_evidence.sources.examine import Result
+from sphinx_evidence.sources.model import Quote, Status
+from sphinx_evidence.sources.normalise import one_line
+
+if TYPE_CHECKING:
+    from jsonschema import Draft202012Validator
+
+VERSION = 1
+MAX_BYTES = 100 * 2**20
+_HEADER = {"format": "sphinx-evidence-lock", "version": VERSION}
+_CONFLICT = re.compile(r"<{7}|={7}|>{7}|\|{7}")
+_DATES = ("checked", "first_matched", "last_matched", "unreachable_since")
+
+
+class Key(NamedTuple):
+    address: str
+    locator: str
+    excerpt_sha256: str
+
+    @classmethod
+    def of(cls, quote: Quote) -> Key:
+        """Wrapping an excerpt differently keeps its key; any other edit makes it a new quote."""
+        digest = hashlib.sha256(one_line(quote.excerpt).encode("utf-8", "replace")).hexdigest()
+        return cls(without_credentials(quote.address), one_line(quote.locator), digest)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    key: Key
+    result: Result
+    checked: date
+    """When the source was last read; for one that never has been, when it was tried."""
+    first_matched: date | None = None
+    last_matched: date | None = None
+    unreachable_since: date | None = None
+    failure: str = ""
+    """Why the tries since then have failed. The result is the last one before them."""
+    archive: str = ""
+    """The archived copy that the result comes from."""
+    final_address: str = ""
+    content_sha256: str = ""
+    extractor: str = ""
+    unknown: dict[str, Any] = field(default_factory=dict)
+    """Fields that a later release added, kept until the record is replaced."""
+
+
+@dataclass
+class Lock:
+    path: Path
+    records: dict[Key, Record] = field(default_factory=dict)
+    conflicts: list[Finding] = field(default_factory=list)
+    """Merge conflicts. Both sides are read, so writing the lock resolves them."""
+    damage: list[Finding] = field(default_factory=list)
+    """What could not be read, and would be lost by writing the lock."""
+    newline: str = "\n"
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.conflicts + self.damage
+
+    def write(self, records: Iterable[Record]) -> bool:
+        """Save the records unless that would change nothing, and say whether it did."""
+        new = {record.key: record for record in records}
+        if new == self.records and not self.conflicts:
+            return False
+        rows = [_HEADER, *(_to_json(new[key]) for key in sorted(new))]
+        text = (self.newline * 2).join(json.dumps(row, ensure_ascii=False) for row in rows) + self.newline
+        write_atomic(self.path, text.encode("utf-8", "backslashreplace"))
+        self.records, self.conflicts = new, []
+        return True
+
+
+def read_lock(path: Path) -> Lock:
+    lock = Lock(path)
+
+    def damaged(line: int, message: str, fix: str | None = None) -> Lock:
+        lock.damage.append(finding("invalid-lock", Place(str(path), line), message, fix=fix))
+        return lock
+
+    try:
+        if path.stat().st_size > MAX_BYTES or not path.is_file():
+            return damaged(1, f"the lock is not a file of at most {MAX_BYTES >> 20} MiB")
+        text = decode(path.read_bytes()).text
+    except FileNotFoundError:
+        return lock
+    except OSError as error:
+        return damaged(1, f"cannot read the lock: {error.strerror}")
+    except NotText as error:
+        return damaged(error.line, f"the lock is not text: {error}")
+    lock.newline = "\r\n" if "\r\n" in text else "\n"
+
+    has_header = False
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+        if _CONFLICT.match(line):
+            if line.startswith("<") or not lock.conflicts:
+                fix = "Run `sphinx-evidence verify`: it keeps the records of both sides."
+                place = Place(str(path), number)
+                lock.conflicts.append(
+                    finding("invalid-lock", place, "the lock has a merge conflict", fix=fix)
+                )
+        elif line.strip():
+            row = _parse(line)
+            if isinstance(row, dict) and row.get("format") == _HEADER["format"]:
+                version = row.get("version")
+                if type(version) is int and version > VERSION:
+                    message = f"the lock has version {version}, from a newer sphinx-evidence"
+                    return damaged(number, message, "Upgrade sphinx-evidence.")
+                has_header = version == VERSION
+            elif not has_header:
+                return damaged(number, f"the lock does not start with `{json.dumps(_HEADER)}`")
+            elif problem := _add(lock, row):
+                damaged(number, f"this line of the lock is damaged: {problem}")
+    return lock
+
+
+def _parse(line: str) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _add(lock: Lock, row: Any) -> str | None:
+    """Add a record, or say what is wrong with it. Of two for one quote, the later stands."""
+    if not isinstance(row, dict):
+        return "it is not a JSON object"
+    if error := next(_validator().iter_errors(row), None):
+        return f"`{error.path[0]}` is not valid" if error.path else error.message
+    try:
+        record = _from_json(row)
+    except ValueError:
+        return "it has a date that does not exist"
+    other = lock.records.get(record.key)
+    if other is None or _recency(record) > _recency(other):
+        lock.records[record.key] = record
+    return None
+
+
+def _recency(record: Record) -> tuple[bool, date, bool, str]:
+    """On the same day, bad news wins; the text settles the rest, so that the order of sides cannot."""
+    status = record.result.status
+    return status is not Status.UNREACHABLE, record.checked, status is not Status.MATCHED, repr(record)
+
+
+@cache
+def _validator() -> Draft202012Validator:
+    from jsonschema import Draft202012Validator
+
+    schema = (resources.files("sphinx_evidence") / "schemas" / "lock.schema.json").read_text("utf-8")
+    return Draft202012Validator(json.loads(schema)["$defs"]["record"])
+
+
+def _to_json(record: Record) -> dict[str, Any]:
+    """A flat object, without the fields that have their default."""
+    row: dict[str, Any] = record.key._asdict()
+    row["status"] = record.result.status
+    for holder in (record, record.result):
+        for item in fields(holder):
+            value = getattr(holder, item.name)
+            if item.name not in ("key", "result", "unknown") and (value or item.default is MISSING):
+                row[item.name] = value.isoformat() if isinstance(value, date) else value
+    return row | record.unknown
+
+
+def _from_json(row: dict[str, Any]) -> Record:
+    rest = dict(row)
+
+    def take(holder: type) -> dict[str, Any]:
+        names = [item.name for item in fields(holder) if item.name not in ("key", "result", "unknown")]
+        values = {name: _frozen(rest.pop(name)) for name in names if name in rest}
+        return values | {name: date.fromisoformat(values[name]) for name in _DATES if name in values}
+
+    key = Key(*(rest.pop(name) for name in Key._fields))
+    result = Result(**take(Result) | {"status": Status(row["status"])})
+    return Record(key, result, **take(Record), unknown=rest)
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

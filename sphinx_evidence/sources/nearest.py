@@ -1,0 +1,117 @@
+"""The passage most like a quote that is not there. It explains a miss and never makes a match."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import islice
+
+from sphinx_evidence.sources.document import View
+from sphinx_evidence.sources.matching import comparable
+from sphinx_evidence.sources.model import DiffPart
+from sphinx_evidence.sources.normalise import BARRIER, fold, is_word, one_line, tidy
+
+_MIN_SCORE = 55
+_MAX_QUOTE = 2000
+_SMALL_TEXT = 5000
+_SEEDS = 40
+_SPARE_WORDS = 6
+
+
+def nearest_passage(views: Sequence[View], excerpt: str) -> tuple[View, int, int] | None:
+    from rapidfuzz import fuzz
+
+    quote = comparable(excerpt)[:_MAX_QUOTE]
+    best, best_score = None, float(_MIN_SCORE)
+    for view in views:
+        text = view.haystack.text
+        for start, end in _likely_stretches(text, quote):
+            found = fuzz.partial_ratio_alignment(quote, re.sub(r"\s", " ", text[start:end]))
+            # A stretch shorter than the quote is scored on its own length, which flatters it.
+            score = found.score * min(1, 2 * (end - start) / len(quote)) if found else 0
+            if found and score > best_score:
+                best, best_score = (view, start + found.dest_start, start + found.dest_end), score
+    if best is None:
+        return None
+    view, start, end = best
+    while start and is_word(view.text[start - 1]) and is_word(view.text[start]):
+        start -= 1
+    while is_word(view.text[end - 1]) and is_word(view.text[end : end + 1]):
+        end += 1
+    return view, start, end
+
+
+def _likely_stretches(text: str, quote: str) -> Iterator[tuple[int, int]]:
+    """Short pieces of the quote vote for where it starts, so that a long text is not scored whole."""
+    if len(text) <= _SMALL_TEXT:
+        yield 0, len(text)
+        return
+    size, width = len(quote), min(10, max(len(quote) // 3, 1))
+    votes: Counter[int] = Counter()
+    for at in range(0, size - width + 1, max(size // _SEEDS, 1)):
+        hits = islice(re.finditer(re.escape(quote[at : at + width]), text), 200)
+        votes.update({max(hit.start() - at, 0) // size for hit in hits})
+    for bucket, _ in votes.most_common(8):
+        yield max(bucket - 1, 0) * size, min((bucket + 3) * size, len(text))
+
+
+def word_diff(views: Sequence[View], excerpt: str) -> tuple[DiffPart, ...]:
+    """The quote against the nearest passage, or nothing when no passage is near."""
+    nearest = nearest_passage(views, excerpt)
+    if nearest is None:
+        return ()
+    view, start, end = nearest
+    ours = one_line(tidy(excerpt))[:_MAX_QUOTE].split()
+    theirs = view.text[start:end].split()
+    # The passage is as long as the quote, so words added to the source push its ends out of view.
+    before = view.text[max(start - 200, 0) : start].split()[-_SPARE_WORDS:]
+    after = view.text[end : end + 200].split()[:_SPARE_WORDS]
+    if view.text[start : start + 1].strip() and view.text[max(start - 1, 0) : start].strip():
+        theirs[0] = before.pop() + theirs[0]
+    if view.text[end - 1 : end].strip() and view.text[end : end + 1].strip():
+        theirs[-1] += after.pop(0)
+    theirs = [word for word in (*before, *theirs, *after) if word != BARRIER]
+
+    steps = SequenceMatcher(None, _keys(ours), _keys(theirs), autojunk=False).get_opcodes()
+    if not any(step[0] == "equal" for step in steps):
+        return (("removed", " ".join(ours)), ("added", one_line(view.text[start:end])))
+    parts: list[DiffPart] = []
+    for index, (kind, a, b, c, d) in enumerate(steps):
+        if kind != "equal" and index == 0:
+            c = max(c, d - (b - a))
+        elif kind != "equal" and index == len(steps) - 1:
+            d = min(d, c + (b - a))
+        parts += _changes(ours[a:b], theirs[c:d], paired=kind == "equal")
+    return _merged(parts)
+
+
+def _keys(words: list[str]) -> list[str]:
+    """Words line up whatever punctuation they carry; `_changes` then shows any that differs."""
+    return [fold(word).strip(""".,;:!?"'()""").lower() or word for word in words]
+
+
+def _changes(ours: list[str], theirs: list[str], *, paired: bool) -> Iterator[DiffPart]:
+    pairs = zip(ours, theirs, strict=True) if paired else [(" ".join(ours), " ".join(theirs))]
+    for old, new in pairs:
+        if fold(old) == fold(new):
+            yield "same", new
+        else:
+            yield "removed", old
+            yield "added", new
+
+
+def _merged(parts: list[DiffPart]) -> tuple[DiffPart, ...]:
+    merged: list[DiffPart] = []
+    for kind, words in parts:
+        if words and merged and merged[-1][0] == kind:
+            merged[-1] = (kind, f"{merged[-1][1]} {words}")
+        elif words:
+            merged.append((kind, words))
+    return tuple(merged)
+
+
+def source_text(diff: Sequence[DiffPart]) -> str:
+    """What the source says, according to a diff."""
+    return " ".join(words for kind, words in diff if kind != "removed")

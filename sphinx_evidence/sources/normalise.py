@@ -1,0 +1,65 @@
+"""The differences between two texts that cannot change their meaning.
+
+There are two steps. `tidy` may change a text's length, and gives the form that people are shown.
+`fold` swaps characters one for one, so that an offset means the same before and after it.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+LINE = "\n"
+BLOCK = "\f"
+"""Tidy text has one character between words: a space, `LINE`, or `BLOCK` between paragraphs."""
+BARRIER = "\ufffc"
+"""Stands for text that was taken out, so that no quote can match across the hole."""
+
+HYPHENS = "-\u2010\u2011\u2212\ufe63\uff0d"
+LONG_DASHES = "\u2012\u2013\u2014\u2015\u2e3a\ufe58"
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060-\u2064\ufe0e\ufe0f\ufeff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# Ligatures, the ellipsis and half-width kana: the only compatibility forms that are safe to expand.
+_EXPANDED = re.compile("[\u0132\u0133\u2026\ufb00-\ufb06\ufb13-\ufb17\uff61-\uff9f\uffe0-\uffe6]+")
+_FOLDED = {
+    **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
+    **dict.fromkeys("‘’‚‛ʼ", "'"),
+    **dict.fromkeys("“”„‟", '"'),
+    **dict.fromkeys(HYPHENS[1:], "-"),
+    **dict.fromkeys(LONG_DASHES, "—"),
+}
+_FOLDABLE = re.compile(f"[{''.join(_FOLDED)}]")
+_UNSPACED = re.compile(
+    "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u2e80-\u312f\u31a0-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
+)
+
+
+def tidy(text: str) -> str:
+    """Compose accents, expand ligatures and drop what is invisible. Whitespace is left alone."""
+    text = _INVISIBLE.sub("", text)
+    if text.isascii():
+        return text
+    text = _EXPANDED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    return unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def fold(text: str) -> str:
+    """Straighten quotes, narrow full-width forms, and leave one kind of hyphen and one of dash."""
+    return _FOLDABLE.sub(lambda found: _FOLDED[found[0]], text)
+
+
+def is_unspaced(character: str) -> bool:
+    """Whether the character's script puts no spaces between words, as Chinese and Thai do not."""
+    return bool(_UNSPACED.match(character))
+
+
+def is_word(character: str) -> bool:
+    """Whether the character is part of a word, in a script that marks where words end."""
+    if not character or is_unspaced(character):
+        return False
+    return character.isalnum() or character == "_" or unicodedata.category(character).startswith("M")
