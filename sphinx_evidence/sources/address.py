@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import unquote, urlsplit, urlunsplit
 
@@ -27,6 +29,17 @@ def without_credentials(address: str) -> str:
 
 def without_fragment(address: str) -> str:
     return address.strip().partition("#")[0]
+
+
+def host_of(address: str) -> str:
+    """The host in lower case, with its port if the address gives one."""
+    return re.split(r"[/?#]", without_credentials(address).partition("://")[2])[0].lower()
+
+
+def is_skipped(address: str, globs: Sequence[str]) -> bool:
+    names = {host_of(where) for where in (address, raw_address(address) or address)}
+    names |= {re.sub(r":\d*$", "", name) for name in names}
+    return any(fnmatchcase(name, glob.lower()) for name in names for glob in globs)
 
 
 def raw_address(address: str) -> str | None:

@@ -84,6 +84,8 @@ class Document:
     """An HTML file's own lines. They hold hidden text, so only a line locator searches them."""
     doubt: str = ""
     """Why the text may not be what a person gets. A miss is then `unreachable`, for this reason."""
+    scanned: tuple[Page, ...] = ()
+    """Pages that are only a picture. A miss on one of them is `unreachable` too."""
     title: str = ""
     publisher: str = ""
     published: str = ""

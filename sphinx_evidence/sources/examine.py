@@ -5,7 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from sphinx_evidence.sources.document import Document, View
-from sphinx_evidence.sources.locators import Anchor, Lines, Part, Section, parse_fragment, parse_locator
+from sphinx_evidence.sources.locators import (
+    Anchor,
+    Lines,
+    Pages,
+    Part,
+    Section,
+    parse_fragment,
+    parse_locator,
+)
 from sphinx_evidence.sources.matching import Match
 from sphinx_evidence.sources.model import Check, DiffPart, Quote, Status
 from sphinx_evidence.sources.nearest import word_diff
@@ -86,9 +94,10 @@ def examine(document: Document, quote: Quote, earlier: Result | None = None) -> 
         ):
             break  # no other view can do better
     if not found:
-        if document.doubt:
-            return Result(Status.UNREACHABLE, document.doubt)
         diff = word_diff(views, quote.excerpt)
+        doubt = _doubt(document, parts)
+        if doubt and not _is_close(diff):
+            return Result(Status.UNREACHABLE, doubt)
         return replace(_memory(earlier), reason="the quote is not in the source", diff=diff)
 
     best = min(found, key=lambda o: _rank(o, parts, earlier))
@@ -154,6 +163,19 @@ def _rank(occurrence: _Occurrence, parts: list[Part], earlier: Result) -> tuple[
         -occurrence.likeness(earlier.context),
         abs(lines.at(occurrence.match.start) - cited_line) if lines and cited_line else 0,
     )
+
+
+def _doubt(document: Document, parts: list[Part]) -> str:
+    cited = {part.first for part in parts if isinstance(part, Pages)}
+    if any(cited & {str(page.number), page.label.lower()} for page in document.scanned):
+        return "the cited page of the PDF has no text layer"
+    return document.doubt
+
+
+def _is_close(diff: tuple[DiffPart, ...]) -> bool:
+    """Whether most of the quote is there, which shows that the right text was read after all."""
+    same, removed = (sum(len(words) for kind, words in diff if kind == k) for k in ("same", "removed"))
+    return same > 3 * removed
 
 
 def _memory(earlier: Result) -> Result:

@@ -6,22 +6,18 @@ import stat
 from pathlib import Path
 
 from sphinx_evidence.sources.formats import Content, size_limit
-from sphinx_evidence.sources.model import Unreadable
-
-
-class Missing(Unreadable):
-    """There is no such file."""
+from sphinx_evidence.sources.model import Gone, Unreadable
 
 
 def read_file(path: Path, max_bytes: int) -> Content:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):  # reading a pipe or a device might never end
-            raise Missing("the path is not a file")
+            raise Gone("the path is not a file")
         if status.st_size > max_bytes:
             raise size_limit(max_bytes)
         return Content(path.read_bytes(), path.name, is_file=True)
     except (FileNotFoundError, NotADirectoryError):
-        raise Missing("the file does not exist") from None
+        raise Gone("the file does not exist") from None
     except OSError as error:
         raise Unreadable(f"cannot read the file: {(error.strerror or 'unknown error').lower()}") from None

@@ -85,3 +85,7 @@ class Check:
 
 class Unreadable(Exception):
     """A source gave no text to search. The message says why, as a lower-case phrase."""
+
+
+class Gone(Unreadable):
+    """The source is not there, as opposed to there but out of reach."""

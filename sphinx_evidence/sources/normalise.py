@@ -30,6 +30,7 @@ _FOLDED = {
     **dict.fromkeys(LONG_DASHES, "—"),
 }
 _FOLDABLE = re.compile(f"[{''.join(_FOLDED)}]")
+_RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _UNSPACED = re.compile(
     "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u2e80-\u312f\u31a0-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 )
@@ -63,3 +64,8 @@ def is_word(character: str) -> bool:
     if not character or is_unspaced(character):
         return False
     return character.isalnum() or character == "_" or unicodedata.category(character).startswith("M")
+
+
+def raised(number: str) -> str:
+    """A whole number in superscript characters; nothing for any other text."""
+    return number.translate(_RAISED) if re.fullmatch(r"[-+−–]?[0-9]+", number) else ""

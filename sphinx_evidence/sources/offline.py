@@ -12,10 +12,10 @@ from sphinx_evidence.sources.document import Document
 from sphinx_evidence.sources.examine import examine
 from sphinx_evidence.sources.formats import extract
 from sphinx_evidence.sources.links import link
-from sphinx_evidence.sources.local import Missing, read_file
+from sphinx_evidence.sources.local import read_file
 from sphinx_evidence.sources.lock import Key, Record, read_lock
 from sphinx_evidence.sources.matching import quote_parts
-from sphinx_evidence.sources.model import Check, Quote, Status, Unreadable
+from sphinx_evidence.sources.model import Check, Gone, Quote, Status, Unreadable
 
 NOT_CHECKED_YET = "not checked yet, run `verify`"
 
@@ -62,9 +62,7 @@ class OfflineChecker:
         citing = path == Path(quote.place.file).resolve()
         document = self._document(path, citing)
         if isinstance(document, Unreadable):
-            return Check(
-                Status.CHANGED if isinstance(document, Missing) else Status.UNREACHABLE, str(document)
-            )
+            return Check(Status.CHANGED if isinstance(document, Gone) else Status.UNREACHABLE, str(document))
         check = examine(document, quote).as_check()
         if check.lost:
             reason = "the quote is not in the file" + (", apart from the citation itself" if citing else "")

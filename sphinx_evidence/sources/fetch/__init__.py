@@ -1,0 +1,1 @@
+"""Fetching sources from the web. Builds never import this."""

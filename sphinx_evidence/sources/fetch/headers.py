@@ -1,0 +1,41 @@
+"""The request headers that the configuration gives one host, and no other."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from urllib.parse import urlsplit
+
+from sphinx_evidence.sources.address import host_of
+from sphinx_evidence.sources.model import Unreadable
+
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+
+
+def configured_headers(table: Mapping[str, Mapping[str, str]], trail: Sequence[str]) -> dict[str, str]:
+    """The headers for the last address of a trail of redirects.
+
+    A redirect cannot take them to another port of their host, or from HTTPS to plain HTTP.
+    """
+    url = urlsplit(trail[-1])
+    if url.scheme == "http" and any(urlsplit(earlier).scheme == "https" for earlier in trail):
+        return {}
+    names = [host_of(trail[-1])]
+    if url.port is None or names[0] == host_of(trail[0]):
+        names.append(url.hostname or "")
+    by_host = {host.lower(): headers for host, headers in table.items()}
+    given = next((by_host[name] for name in names if name in by_host), {})
+    return {name: _expanded(name, value) for name, value in given.items()}
+
+
+def _expanded(name: str, value: str) -> str:
+    for variable in _VARIABLE.findall(value):
+        if not os.environ.get(variable):
+            raise Unreadable(
+                f"the header `{name}` needs the environment variable `{variable}`, which is not set"
+            )
+    value = _VARIABLE.sub(lambda found: os.environ[found[1]], value).strip()
+    if not re.fullmatch(r"[\w-]+", name, re.ASCII) or not re.fullmatch(r"[\t -~]*", value):
+        raise Unreadable(f"the header `{name}` has a character that HTTP does not allow")
+    return value

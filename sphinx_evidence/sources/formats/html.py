@@ -1,0 +1,159 @@
+"""HTML: the visible text, in reading order."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from sphinx_evidence.sources.document import Document, Heading, View, ViewBuilder
+from sphinx_evidence.sources.formats import Content
+from sphinx_evidence.sources.formats.charset import decode_text
+from sphinx_evidence.sources.formats.html_page import obstacle, page_metadata
+from sphinx_evidence.sources.formats.plain import line_view
+from sphinx_evidence.sources.model import Unreadable
+from sphinx_evidence.sources.normalise import BARRIER, BLOCK, LINE, one_line, raised
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_UNSEEN = {
+    "script",
+    "style",
+    "template",
+    "title",
+    "iframe",
+    "datalist",
+    "desc",
+    "annotation",
+    "rp",
+    "-comment",
+}
+_CONTAINERS = set(
+    "address article aside blockquote dd details div dl fieldset figure footer form header li main nav ol p"  # noqa: SIM905
+    " pre section table tbody td th tr ul".split()
+)
+_BLOCKS = {*_CONTAINERS, *_HEADINGS, "caption", "center", "dialog", "dt", "figcaption", "hgroup", "hr"}
+_BLOCKS |= {"legend", "listing", "menu", "noscript", "option", "summary", "text", "textarea", "xmp"}
+_HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_PERMALINKS = {"headerlink", "hash-link", "mw-editsection", "linenos"}
+_TAG = re.compile(r"<(/?)(div|section|blockquote|ul|ol|table|span|b|i|font)\b", re.IGNORECASE)
+_MAX_DEPTH = 20_000
+
+
+class _Open(NamedTuple):
+    """An element whose end is still to come."""
+
+    tag: str
+    start: int
+    names: list[str]
+
+
+def read(content: Content, max_bytes: int) -> Document:
+    text, doubt = decode_text(content)
+    _refuse_deep_nesting(text)
+    tree = LexborHTMLParser(text)
+    view = _Walker().walk(tree.body)
+    markup = line_view(text.split("\n")) if content.is_file and "evidence-quote" not in text else None
+    title, publisher, published = page_metadata(tree)
+    return Document(
+        [view],
+        markup,
+        doubt=doubt or ("" if content.is_file else obstacle(tree, view.text)),
+        title=title or next((heading.title for heading in view.headings), ""),
+        publisher=publisher,
+        published=published,
+    )
+
+
+def _refuse_deep_nesting(text: str) -> None:
+    """Parsing takes time that grows with the square of the depth."""
+    depth = 0
+    for closing, _ in _TAG.findall(text):
+        depth = max(depth - 1, 0) if closing else depth + 1
+        if depth > _MAX_DEPTH:
+            raise Unreadable(f"the page nests its elements more than {_MAX_DEPTH} deep")
+
+
+class _Walker:
+    def __init__(self) -> None:
+        self._builder = ViewBuilder()
+        self._named: list[tuple[_Open, int]] = []
+
+    def walk(self, body: LexborNode | None) -> View:
+        stack: list[LexborNode | _Open] = [body] if body else []
+        while stack:
+            item = stack.pop()
+            if isinstance(item, _Open):
+                self._close(item)
+            elif opened := self._open(item):
+                stack.append(opened)
+                stack.extend(reversed(list(item.iter(include_text=True))))
+        view = self._builder.view
+        title_ends = {heading.start: heading.end for heading in view.headings}
+        self._builder.finish()
+        for heading in view.headings:
+            heading.title = one_line(view.text[heading.start : title_ends[heading.start]]).strip(" ¶#")
+        self._place_anchors(view, title_ends)
+        return view
+
+    def _open(self, node: LexborNode) -> _Open | None:
+        """Take in the start of a node, and return it if its children are to be read."""
+        tag, builder = node.tag or "", self._builder
+        if tag == "-text":
+            builder.add(node.text_content or "")
+            return None
+        if tag in _UNSEEN or not tag:
+            return None
+        attributes = node.attributes
+        classes = (attributes.get("class") or "").split()
+        if "evidence-quote" in classes:
+            builder.add(f" {BARRIER} ")
+            return None
+        if _is_hidden(attributes) or not _PERMALINKS.isdisjoint(classes):
+            return None
+        if tag == "sup" and builder.last_character().isdigit() and (power := _exponent(node)):
+            builder.add(power)
+            return None
+        builder.separate(BLOCK if tag in _BLOCKS else LINE if tag == "br" else "")
+        names = [attributes.get("id"), attributes.get("name") if tag == "a" else None]
+        return _Open(tag, builder.offset, [name for name in names if name])
+
+    def _close(self, element: _Open) -> None:
+        builder = self._builder
+        if element.tag in _BLOCKS:
+            builder.separate(BLOCK)
+        if element.tag in _HEADINGS and builder.offset > element.start:
+            builder.view.headings.append(Heading("", _HEADINGS[element.tag], element.start, builder.offset))
+        if element.names:
+            self._named.append((element, builder.offset))
+
+    def _place_anchors(self, view: View, title_ends: dict[int, int]) -> None:
+        """An anchor at a heading names its section, a container names itself, and any other what follows."""
+        starts = [heading.start for heading in view.headings]
+        for element, end in self._named:
+            start = element.start
+            index = bisect_right(starts, start) - 1
+            heading = view.headings[index] if index >= 0 else None
+            if heading and (start < title_ends[heading.start] or start == end == title_ends[heading.start]):
+                start, end = heading.start, max(end, heading.end)
+                if element.tag in _HEADINGS or not heading.anchor:
+                    heading.anchor = element.names[0]
+            elif element.tag not in _CONTAINERS or start == end:
+                following = bisect_left(starts, max(end, start + 1))
+                end = starts[following] if following < len(starts) else len(view.text)
+            for name in element.names:
+                view.anchors.setdefault(name, (start, end))
+
+
+def _is_hidden(attributes: Mapping[str, str | None]) -> bool:
+    """A closed tab is a click away, so it counts as visible."""
+    if attributes.get("role") == "tabpanel" or attributes.get("hidden") == "until-found":
+        return False
+    return "hidden" in attributes or bool(_HIDING_STYLE.search(attributes.get("style") or ""))
+
+
+def _exponent(node: LexborNode) -> str:
+    """``10<sup>6</sup>`` must not be read as 106. A footnote's mark is a link, and is left alone."""
+    return "" if node.css_first("a") else raised(node.text())
