@@ -1,0 +1,78 @@
+"""The options and output that the checking commands share."""
+
+from __future__ import annotations
+
+import functools
+import json
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import click
+
+from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.core.findings import Finding
+from sphinx_evidence.core.reporters import FORMATS, as_json, one_line, report
+from sphinx_evidence.maps.model import Validation
+
+
+def format_option(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add ``--format`` and its short form ``--json``. The command receives ``output_format``."""
+
+    @click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        help="How to print the results.  [default: text]",
+    )
+    @click.option("--json", "json_flag", is_flag=True, help="The same as --format json.")
+    @functools.wraps(command)
+    def with_format(*args: Any, output_format: str | None, json_flag: bool, **kwargs: Any) -> Any:
+        if json_flag and output_format not in (None, "json"):
+            raise click.UsageError(f"--json contradicts --format {output_format}")
+        return command(*args, output_format="json" if json_flag else output_format or "text", **kwargs)
+
+    return with_format
+
+
+def echo_findings(findings: Iterable[Finding], output_format: str, *, err: bool = False) -> None:
+    """Print a report, and no blank line when it is empty."""
+    if text := report(findings, output_format):
+        click.echo(text, err=err)
+
+
+def validation_json(file: str, validation: Validation) -> dict[str, Any]:
+    """The object that ``--json`` prints for one map."""
+    return {
+        "file": shown_path(file),
+        "valid": validation.valid,
+        "receipt": validation.receipt,
+        "metrics": validation.metrics,
+        "findings": as_json(validation.findings),
+    }
+
+
+def echo_validation(file: str, validation: Validation, output_format: str, **extra: Any) -> None:
+    """Print the result for one map. ``extra`` adds fields to the JSON object."""
+    name = one_line(shown_path(file))
+    if output_format == "json":
+        click.echo(json.dumps(validation_json(file, validation) | extra))
+    elif output_format != "text":
+        echo_findings(validation.findings, output_format)
+    elif validation.valid:
+        click.echo(f"{click.style('VALID', fg='green')} {validation.receipt} {name}")
+        click.echo("  " + ", ".join(counted(count, noun) for noun, count in validation.metrics.items()))
+    else:
+        total = counted(len(validation.findings), "findings")
+        click.echo(f"{click.style('INVALID', fg='red')} {name} ({total})", err=True)
+        echo_findings(validation.findings, "text", err=True)
+
+
+def exit_status(validation: Validation) -> int:
+    """0 for a valid map, 1 for an invalid one, 2 for a file that could not be opened."""
+    if validation.valid:
+        return 0
+    return 2 if validation.findings[0].rule == "missing-map" else 1
+
+
+def counted(count: int, plural: str) -> str:
+    return f"{count} {plural.removesuffix('s') if count == 1 else plural}"

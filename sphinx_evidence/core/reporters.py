@@ -1,0 +1,135 @@
+"""Findings as text for people, and as JSON, GitHub annotations or SARIF for programs."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sphinx_evidence import __version__
+from sphinx_evidence.core.catalogue import RULES, Severity
+from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.core.findings import Finding
+
+# What could break a line, drive a terminal, reorder the display or fail to encode.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
+_SARIF_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
+_GITHUB_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_GITHUB_PROPERTY = _GITHUB_DATA | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def report(findings: Iterable[Finding], format: str) -> str:
+    """The findings in one of ``FORMATS``, with no final newline. Paths are from the working folder."""
+    return _REPORTERS[format]([item for item in findings if item.severity is not Severity.OFF])
+
+
+def describe(item: Finding) -> str:
+    """The message with its fix."""
+    if not item.fix:
+        return item.message
+    return f"{item.message}{'. ' if item.fix[0].isupper() else '; '}{item.fix}"
+
+
+def one_line(text: str) -> str:
+    """``text`` with line breaks and terminal controls written as escapes."""
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def as_json(findings: Iterable[Finding]) -> list[dict[str, Any]]:
+    shown = cache(shown_path)
+    return [
+        {
+            "path": item.path,
+            "rule": item.rule,
+            "message": item.message,
+            "file": shown(item.file),
+            "line": item.line,
+            "column": item.column,
+            "severity": item.severity.value,
+            "fix": item.fix,
+        }
+        for item in findings
+    ]
+
+
+def _located(item: Finding) -> str:
+    """A minified map is one long line, so the JSON path is often the better address."""
+    return describe(item) if item.path in (None, "$") else f"{item.path}: {describe(item)}"
+
+
+def _text(findings: Sequence[Finding]) -> str:
+    shown = cache(shown_path)
+    return "\n".join(
+        one_line(f"{shown(f.file)}:{f.line}:{f.column}: {f.severity}: {_located(f)} [{f.rule}]")
+        for f in findings
+    )
+
+
+def _json(findings: Sequence[Finding]) -> str:
+    return json.dumps({"version": 1, "findings": as_json(findings)})
+
+
+def _github(findings: Sequence[Finding]) -> str:
+    shown = cache(shown_path)
+    return "\n".join(
+        one_line(
+            f"::{_GITHUB_LEVELS[f.severity]} file={shown(f.file).translate(_GITHUB_PROPERTY)},"
+            f"line={f.line},col={f.column},title={f.rule}::{_located(f).translate(_GITHUB_DATA)}"
+        )
+        for f in findings
+    )
+
+
+def _sarif(findings: Sequence[Finding]) -> str:
+    indexes = {rule: index for index, rule in enumerate(sorted({item.rule for item in findings}))}
+    rules = [
+        {
+            "id": rule.id,
+            "shortDescription": {"text": rule.summary},
+            "help": {"text": rule.fix},
+            "defaultConfiguration": {"level": _SARIF_LEVELS.get(rule.severity, "none")},
+        }
+        for rule in map(RULES.__getitem__, indexes)
+    ]
+    uri = cache(_uri)
+    results = [
+        {
+            "ruleId": item.rule,
+            "ruleIndex": indexes[item.rule],
+            "level": _SARIF_LEVELS[item.severity],
+            "message": {"text": _located(item)},
+            "locations": [
+                {
+                    "physicalLocation": {
+                        "artifactLocation": {"uri": uri(item.file)},
+                        "region": {"startLine": max(item.line, 1), "startColumn": max(item.column, 1)},
+                    }
+                }
+            ],
+        }
+        for item in findings
+    ]
+    driver = {"name": "sphinx-evidence", "version": __version__, "rules": rules}
+    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
+
+
+def _uri(file: str) -> str:
+    from urllib.parse import quote
+
+    path = Path(shown_path(file))
+    return path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
+
+
+_REPORTERS: dict[str, Callable[[Sequence[Finding]], str]] = {
+    "text": _text,
+    "json": _json,
+    "github": _github,
+    "sarif": _sarif,
+}
+FORMATS = tuple(_REPORTERS)

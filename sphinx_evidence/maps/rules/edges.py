@@ -1,0 +1,50 @@
+"""Rules about one edge."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sphinx_evidence.maps.hints import Speller, shown
+from sphinx_evidence.maps.javascript import identity, to_string, truthy
+from sphinx_evidence.maps.model import RELATIONS
+from sphinx_evidence.maps.rules.view import Item, MapView, Problem, is_text
+
+
+def fields(view: MapView) -> Iterator[Problem]:
+    for index, edge in view.edges:
+        if edge.get("relation") not in RELATIONS:
+            yield view.not_one_of("edge-relation", ("edges", index, "relation"), edge, RELATIONS)
+        if not is_text(edge.get("note")):
+            yield view.not_text("edge-note", ("edges", index, "note"), edge)
+
+
+def ends(view: MapView) -> Iterator[Problem]:
+    """An edge joins two different nodes of this map."""
+    speller = Speller(view.node_index)
+    for index, edge in view.edges:
+        for key in ("from", "to"):
+            name = edge.get(key)
+            if view.has_node(name):
+                continue
+            path = ("edges", index, key)
+            if is_text(name):
+                yield Problem("unknown-node", path, f"no node has the id {shown(name)}", speller.fix(name))
+            else:
+                yield view.not_text("unknown-node", path, edge)
+        start = edge.get("from")
+        if truthy(start) and identity(start) == identity(edge.get("to")):
+            yield Problem("self-edge", ("edges", index), f"the edge leads from {shown(start)} to itself")
+
+
+def repeats(view: MapView) -> Iterator[Problem]:
+    first: dict[str, int] = {}
+    for index, edge in view.edges:
+        earlier = first.setdefault(signature(edge), index)
+        if earlier != index:
+            message = f"the edge has the same ends and relation as `$.edges[{earlier}]`"
+            yield Problem("duplicate-edge", ("edges", index), message)
+
+
+def signature(edge: Item) -> str:
+    """What makes two edges the same. The format compares the parts as text, so 7 equals "7"."""
+    return "\0".join([to_string(edge.get(key, "undefined")) for key in ("from", "to", "relation")])
