@@ -19,10 +19,10 @@ from sphinx_evidence.maps.document import MapDocument, Syntax
 from sphinx_evidence.maps.javascript import join_surrogates
 from sphinx_evidence.maps.limits import MAX_BYTES, MAX_DEPTH, MAX_ITEMS
 
-__all__ = ["MapDocument", "from_data", "load_map", "parse_map", "parse_text", "syntax_of"]
+__all__ = ["SUFFIXES", "MapDocument", "from_data", "load_map", "parse_map", "parse_text", "syntax_of"]
 
 _NO_TEXT = Decoded("", "utf-8", b"")
-_SUFFIXES = (".json", ".yaml", ".yml")
+SUFFIXES = (".json", ".yaml", ".yml")
 _TOO_LONG = f"the map is larger than the limit of {MAX_BYTES // 2**20} MiB"
 
 
@@ -131,7 +131,7 @@ def _failed(
 def _similar_file(file: Path) -> str | None:
     """Suggest a map beside the missing one. Suffixes are left out, or every map would look alike."""
     try:
-        names = sorted(p.name for p in file.parent.iterdir() if p.suffix.lower() in _SUFFIXES)
+        names = sorted(p.name for p in file.parent.iterdir() if p.suffix.lower() in SUFFIXES)
     except (OSError, ValueError):
         return None
     by_stem = {name.partition(".")[0]: name for name in names}
