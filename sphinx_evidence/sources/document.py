@@ -86,6 +86,8 @@ class Document:
     """Why the text may not be what a person gets. A miss is then `unreachable`, for this reason."""
     scanned: tuple[Page, ...] = ()
     """Pages that are only a picture. A miss on one of them is `unreachable` too."""
+    is_code: bool = False
+    """It is quoted by the line, and not by the sentence."""
     title: str = ""
     publisher: str = ""
     published: str = ""

@@ -98,7 +98,12 @@ def examine(document: Document, quote: Quote, earlier: Result | None = None) -> 
         doubt = _doubt(document, parts)
         if doubt and not _is_close(diff):
             return Result(Status.UNREACHABLE, doubt)
-        return replace(_memory(earlier), reason="the quote is not in the source", diff=diff)
+        return replace(
+            _memory(earlier),
+            reason="the quote is not in the source",
+            locator_checked=any(Region(part, view).checkable for part in parts for view in views),
+            diff=diff,
+        )
 
     best = min(found, key=lambda o: _rank(o, parts, earlier))
     view, match = best.view, best.match

@@ -193,8 +193,8 @@ def _from_json(row: dict[str, Any]) -> Record:
         return values | {name: date.fromisoformat(values[name]) for name in _DATES if name in values}
 
     key = Key(*(rest.pop(name) for name in Key._fields))
-    result = Result(**take(Result) | {"status": Status(row["status"])})
-    return Record(key, result, **take(Record), unknown=rest)
+    rest["status"] = Status(rest["status"])
+    return Record(key, Result(**take(Result)), **take(Record), unknown=rest)
 
 
 def _frozen(value: Any) -> Any:

@@ -97,9 +97,9 @@ def _split(heading: str) -> tuple[str, str]:
     return next(filter(None, number.groups())), text[number.end() :].strip(" .:-")
 
 
-def heading_at(view: View, match: Match) -> Heading | None:
-    """The innermost heading above the match."""
-    return next((h for h in reversed(view.headings) if h.start <= match.start < h.end and h.title), None)
+def _heading_at(view: View, match: Match) -> Heading | None:
+    """The innermost heading above the match. A map allows no name of one character."""
+    return next((h for h in reversed(view.headings) if h.start <= match.start < h.end and h.title[1:]), None)
 
 
 def describe(view: View, match: Match, like: list[Part]) -> str:
@@ -114,7 +114,7 @@ def describe(view: View, match: Match, like: list[Part]) -> str:
     if view.cues:
         times = view.cues.at(match.start).start, view.cues.at(match.end - 1).end
         found[Times] = "-".join(dict.fromkeys(map(_clock, times)))
-    if heading := heading_at(view, match):
+    if heading := _heading_at(view, match):
         number = _split(heading.title)[0]
         by_number = any(isinstance(part, Section) and not _split(part.name)[1] for part in like)
         found[Section] = f"§ {number.upper()}" if by_number and number else f"Section: {heading.title}"

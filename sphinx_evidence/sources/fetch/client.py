@@ -210,7 +210,7 @@ class Fetcher:
         request = requests.Request("GET", url, headers, cookies=visit.cookies).prepare()
         exchange = Exchange(visit.deadline, self._allow_private)
         with exchange.running(), self._send(request, exchange) as response:
-            requests.cookies.extract_cookies_to_jar(visit.cookies, request, response.raw)
+            requests.cookies.extract_cookies_to_jar(visit.cookies, request, response.raw)  # type: ignore[no-untyped-call]
             body = self._body(response) if response.status_code in (200, 203) else b""
         if exchange.remaining <= 0:  # a cut connection can look like the end of the body
             raise self._timed_out()

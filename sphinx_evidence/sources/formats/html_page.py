@@ -37,7 +37,8 @@ _LITTLE_TEXT = 1500
 _NO_TEXT = 25
 _CHALLENGE = re.compile(
     r"just a moment\.\.\.|attention required|checking (?:if the site|your browser)|not a (?:ro)?bot\b"
-    r"|(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re|’re) (?:a )?human|are you a (?:robot|human)"
+    r"|(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re|’re) (?:a )?human"
+    r"|are you a (?:robot|human)"
     r"|unusual traffic|complete the (?:security check|captcha)|pardon our interruption|^access denied",
     re.IGNORECASE,
 )
@@ -51,7 +52,8 @@ _LOGIN = re.compile(
     re.IGNORECASE,
 )
 _SCRIPTS = re.compile(
-    r"(?:enable|turn on|requires?|needs?|without) javascript|javascript (?:is|must be) (?:required|disabled|enabled)",
+    r"(?:enable|turn on|requires?|needs?|without) javascript"
+    r"|javascript (?:is|must be) (?:required|disabled|enabled)",
     re.IGNORECASE,
 )
 _MOUNTS = "#root, #app, #__next, #__nuxt, #___gatsby, #swagger-ui, app-root, redoc"

@@ -69,8 +69,8 @@ def _render(text: str, first: int, rendered: list[str], titles: list[Title], dep
         elif token.type == "html_block":
             visible = _without_tags(token.content)
             for heading in _HTML_HEADING.finditer(token.content):
-                line = start + token.content.count("\n", 0, heading.start()) + 1
-                titles.append(Title(_without_tags(heading[2]), int(heading[1]), line))
+                number = start + token.content.count("\n", 0, heading.start()) + 1
+                titles.append(Title(_without_tags(heading[2]), int(heading[1]), number))
         elif token.type == "fence" and token.info.startswith("{") and depth < _MAX_NESTING:
             if not token.info.startswith(("{code", "{literal", "{math", "{raw")):
                 _render(token.content, start + 1, rendered, titles, depth + 1)

@@ -35,7 +35,7 @@ def read(content: Content, max_bytes: int) -> Document:
     views = [line_view(lines, titles)]
     if any(_COMMENT.match(line) for line in lines):
         views.append(line_view(_comments(lines), titles))
-    return Document(views, doubt=doubt)
+    return Document(views, doubt=doubt, is_code=content.suffix not in _PROSE_SUFFIXES)
 
 
 def line_view(lines: Iterable[str], titles: Sequence[Title] = ()) -> View:

@@ -1,0 +1,185 @@
+"""``verify [DIR]``: every quote of a project, into ``evidence.lock``."""
+
+from __future__ import annotations
+
+import contextlib
+import signal
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sphinx_evidence.cli.verify_report import Outcome, echo_outcome
+from sphinx_evidence.cli.verify_shared import Options, with_progress, with_timeout
+from sphinx_evidence.core.catalogue import RULES, Severity
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.dates import today
+from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.findings import Finding, finding, settle
+from sphinx_evidence.core.reporters import report
+from sphinx_evidence.sources.address import is_web, without_credentials
+from sphinx_evidence.sources.lock import Key
+from sphinx_evidence.sources.model import Check, Quote, Status
+from sphinx_evidence.sources.offline import NOT_CHECKED_YET, OfflineChecker
+from sphinx_evidence.sources.readings import Reading, corrected_quote
+from sphinx_evidence.sources.refresh import Refresh
+from sphinx_evidence.sources.relocate import relocate
+from sphinx_evidence.sources.rules import quote_findings
+
+if TYPE_CHECKING:
+    from sphinx_evidence.sphinxext.reader import Project
+
+_SAVE_EVERY = 10
+"""Seconds between saves of the lock, so that even a killed run keeps most of its work."""
+
+
+def verify_project(path: Path | None, options: Options) -> int:
+    from sphinx_evidence.sphinxext.reader import read_project
+
+    project = read_project(path)
+    if bad_settings := [item for item in project.findings if item.rule == "invalid-config"]:
+        raise EvidenceError(f"the settings are not valid\n{report(bad_settings, 'text')}")
+    outcome = _Run(project, with_timeout(project.config, options.timeout), options).finish()
+    echo_outcome(outcome, options.output_format)
+    if outcome.write_error:
+        raise outcome.write_error
+    return int(outcome.failed)
+
+
+class _Run:
+    def __init__(self, project: Project, config: Config, options: Options) -> None:
+        self._project = project
+        self._config = config
+        self._options = options
+        self._offline = OfflineChecker(config, today())
+        self._lock = self._offline.lock
+        self._refresh = Refresh(config, self._lock, today(), older_than=options.older_than)
+        self._quotes = sorted(
+            set(project.quotes), key=lambda quote: (quote.place, quote.address, quote.locator)
+        )
+        self._live = set(project.live_quotes)
+        self._outcome = Outcome()
+        # Taken first, since saving the lock changes what it says.
+        self._recorded = {quote: self._refresh.check(quote).status for quote in self._quotes}
+
+    def finish(self) -> Outcome:
+        readings = self._read()
+        if self._options.fix:
+            self._fix(readings)
+        if self._project.complete and not self._options.check:
+            self._outcome.pruned = self._refresh.prune(self._quotes)
+        self._save()
+        self._outcome.checks = {quote: self._check(quote) for quote in self._quotes}
+        self._outcome.retired = set(self._quotes) - self._live
+        self._judge()
+        return self._outcome
+
+    def _read(self) -> dict[Key, Reading]:
+        options = self._options
+        due = self._refresh.due(self._quotes, only_unchecked=options.only_unchecked, moved=options.fix)
+        readings = {}
+        saved = time.monotonic()
+        try:
+            with _termination_as_interrupt():
+                for reading in with_progress(
+                    self._refresh.run(due, allow_private=options.allow_private), len(due)
+                ):
+                    readings[Key.of(reading.quote)] = reading
+                    if time.monotonic() - saved > _SAVE_EVERY:
+                        self._save()
+                        saved = time.monotonic()
+        except KeyboardInterrupt:
+            self._save()
+            raise
+        return readings
+
+    def _save(self) -> None:
+        if self._options.check or self._lock.damage:
+            return
+        try:
+            had_conflict = bool(self._lock.conflicts)
+            self._outcome.written |= self._lock.write(self._refresh.records.values())
+            self._outcome.conflict_resolved |= had_conflict
+            self._outcome.write_error = None
+        except EvidenceError as error:  # the results are still worth showing
+            self._outcome.write_error = error
+
+    def _fix(self, readings: dict[Key, Reading]) -> None:
+        corrections = {}
+        for quote in self._quotes:
+            check = self._check(quote)
+            if check.status is Status.MOVED and (check.local or not check.unreachable_since):
+                corrections[quote] = corrected_quote(quote, check.suggested_locator, check.suggested_fragment)
+        result = relocate(corrections, self._quotes)
+        for quote in result.fixed:
+            if (reading := readings.get(Key.of(quote))) and reading.corrected:
+                self._refresh.record(reading.corrected)
+        self._quotes = [result.fixed.get(quote, quote) for quote in self._quotes]
+        self._live = {result.fixed.get(quote, quote) for quote in self._live}
+        self._outcome.relocation = result
+
+    def _check(self, quote: Quote) -> Check:
+        offline = self._offline.check(quote)
+        if not is_web(quote.address) or (
+            offline.status is Status.UNCHECKED and offline.reason != NOT_CHECKED_YET
+        ):
+            return offline
+        check = self._refresh.check(quote)
+        if check.status is Status.UNCHECKED and self._refresh.skips(quote):
+            return replace(check, reason="its host is in `skip-hosts`")
+        return check
+
+    def _judge(self) -> None:
+        """Gather the findings. The run fails on those that the project's settings make warnings or errors."""
+        outcome = self._outcome
+        failing: list[Finding] = list(self._lock.findings)
+        confirmed: list[Finding] = []
+        if not self._project.complete:
+            errors = (f for f in self._project.findings if RULES[f.rule].severity is Severity.ERROR)
+            failing += errors
+            outcome.incomplete = True
+        for quote, check in outcome.checks.items():
+            if quote in self._live:
+                difference = self._difference(quote, check)
+                found = quote_findings(quote, check, stale=self._offline.is_stale(check))
+                # `--check` confirms the lock. What the lock already admits is for the build to weigh.
+                admitted = self._options.check and not check.local and not difference
+                for item in found:
+                    (
+                        confirmed
+                        if admitted and check.lost and item.rule != "source-unreachable"
+                        else failing
+                    ).append(item)
+                failing += difference
+
+        severities = dict(self._config.severity)
+        if self._options.fail_unreachable:
+            severities["source-unreachable"] = Severity.ERROR
+        failing = settle(failing, severities)
+        outcome.failed = any(item.severity is not Severity.INFO for item in failing)
+        outcome.findings = sorted([*failing, *settle(confirmed, severities)], key=lambda f: (f.file, f.line))
+
+    def _difference(self, quote: Quote, check: Check) -> Sequence[Finding]:
+        if not self._options.check or not is_web(quote.address):
+            return ()
+        recorded = self._recorded[quote]
+        if check.status in (recorded, Status.UNREACHABLE, Status.UNCHECKED):
+            return ()
+        address = without_credentials(quote.address)
+        message = f"the quote from `{address}` is {check.status}, and the lock has it as {recorded}"
+        return [finding("lock-outdated", quote.place, message)]
+
+
+@contextlib.contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """A CI job that is cancelled gets SIGTERM, and should keep its work as after Ctrl-C."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)

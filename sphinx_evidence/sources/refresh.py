@@ -1,0 +1,142 @@
+"""Bringing the lock's records up to date with new readings."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date
+
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.sources.address import is_skipped, is_web, without_credentials, without_fragment
+from sphinx_evidence.sources.examine import Result
+from sphinx_evidence.sources.lock import Key, Lock, Record
+from sphinx_evidence.sources.matching import quote_parts
+from sphinx_evidence.sources.model import Check, Quote, Status
+from sphinx_evidence.sources.offline import recorded_check
+from sphinx_evidence.sources.readings import Reader, Reading
+
+_FOUND = (Status.MATCHED, Status.MOVED)
+
+
+class Refresh:
+    """One run of `verify`. `records` is whole at every moment, so an interrupted run can save it."""
+
+    def __init__(self, config: Config, lock: Lock, today: date, *, older_than: int | None = None) -> None:
+        self._config = config
+        self._today = today
+        self._older_than = older_than
+        self._before = dict(lock.records)
+        self.records = dict(lock.records)
+        self._by_words: dict[tuple[str, str], list[Record]] = defaultdict(list)
+        for record in lock.records.values():
+            self._by_words[_words(record.key)].append(record)
+
+    def due(
+        self, quotes: Iterable[Quote], *, only_unchecked: bool = False, moved: bool = False
+    ) -> list[Quote]:
+        """The quotes to read, one for each record. ``moved`` adds those that `--fix` would rewrite."""
+        chosen: dict[Key, Quote] = {}
+        for quote in sorted(quotes, key=lambda quote: not quote.archive):
+            if not is_web(quote.address) or not quote_parts(quote.excerpt) or self.skips(quote):
+                continue
+            if self._is_due(self.check(quote), only_unchecked, moved):
+                chosen.setdefault(Key.of(quote), quote)
+        return list(chosen.values())
+
+    def _is_due(self, check: Check, only_unchecked: bool, moved: bool) -> bool:
+        if check.status in (Status.UNCHECKED, Status.UNREACHABLE) or check.checked is None:
+            return True
+        if moved and check.status is Status.MOVED:
+            return True
+        if self._older_than is not None:
+            return not 0 <= (self._today - check.checked).days < self._older_than
+        return not only_unchecked
+
+    def skips(self, quote: Quote) -> bool:
+        return is_web(quote.address) and is_skipped(quote.address, self._config.skip_hosts)
+
+    def run(self, quotes: list[Quote], *, allow_private: bool) -> Iterator[Reading]:
+        reader = Reader(self._config, allow_private=allow_private, history=self._history)
+        for reading in reader.read(quotes):
+            self.record(reading)
+            yield reading
+
+    def check(self, quote: Quote) -> Check:
+        return recorded_check(quote, self.records.get(Key.of(quote)))
+
+    def record(self, reading: Reading) -> None:
+        key = Key.of(reading.quote)
+        old = self._history(reading.quote)
+        if reading.result.status is Status.UNREACHABLE:
+            self.records[key] = self._failed(key, old, reading.result.reason)
+            return
+        new = self._read(key, reading)
+        self.records[key] = old if old and self._is_fresh(old) and _news(old) == _news(new) else new
+
+    def prune(self, quotes: Iterable[Quote]) -> int:
+        """Drop the records that none of the project's quotes has, and count them."""
+        unused = self.records.keys() - map(Key.of, quotes)
+        for key in unused:
+            del self.records[key]
+        return len(unused)
+
+    def _history(self, quote: Quote) -> Record | None:
+        record = self._before.get(Key.of(quote))
+        return None if recorded_check(quote, record).status is Status.UNCHECKED else record
+
+    def _failed(self, key: Key, old: Record | None, reason: str) -> Record:
+        """A failure says nothing about the quote, so the last result stands."""
+        if old and old.result.status is not Status.UNREACHABLE:
+            return replace(old, unreachable_since=old.unreachable_since or self._today, failure=reason)
+        if old and old.result.reason == reason and self._is_fresh(old):
+            return old
+        first, last = self._matched_before(key)
+        return Record(key, Result(Status.UNREACHABLE, reason), self._today, first, last)
+
+    def _read(self, key: Key, reading: Reading) -> Record:
+        result, origin = reading.result, reading.origin
+        first, last = self._matched_before(key)
+        if result.status in _FOUND:
+            first, last = first or self._today, self._today
+        elif first:
+            result = replace(result, status=Status.CHANGED, reason="the quote is no longer in the source")
+        return Record(
+            key,
+            result,
+            self._today,
+            first,
+            last,
+            archive=without_credentials(reading.quote.archive) if reading.archived else "",
+            final_address=""
+            if origin.final_address == without_fragment(key.address)
+            else origin.final_address,
+            content_sha256=origin.content_sha256,
+            extractor=origin.extractor,
+        )
+
+    def _matched_before(self, key: Key) -> tuple[date | None, date | None]:
+        """When these words were in this source, under any locator: a new one does not erase that."""
+        records = self._by_words[_words(key)]
+        return (
+            min((r.first_matched for r in records if r.first_matched), default=None),
+            max((r.last_matched for r in records if r.last_matched), default=None),
+        )
+
+    def _is_fresh(self, record: Record) -> bool:
+        """Dates are renewed at half the allowed age, so that regular runs never let a record go stale."""
+        limit = self._config.max_age_days / 2
+        if self._older_than is not None:
+            limit = min(limit, self._older_than)
+        age = (self._today - record.checked).days
+        return age == 0 or 0 < age < limit
+
+
+def _words(key: Key) -> tuple[str, str]:
+    return without_fragment(key.address), key.excerpt_sha256
+
+
+def _news(record: Record) -> object:
+    """What is worth a change to the lock. Many pages have a new digest on every visit."""
+    result = record.result if record.result.occurrences > 1 else replace(record.result, context=())
+    return result, record.archive, record.failure, record.extractor, record.final_address.partition("?")[0]

@@ -1,0 +1,133 @@
+"""``verify --fix``: rewriting the locators of moved quotes, and nothing else in their files."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.files import NotText, decode, write_atomic
+from sphinx_evidence.core.findings import Place
+from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.normalise import one_line
+
+_KEY = re.compile(r"""(?P<option>:)?["']?locator["']?\s*:[ \t]*|^[ \t]*""", re.IGNORECASE)
+_DOUBLE = re.compile(r'"(?:[^"\\]|\\.)*"')
+_SINGLE = re.compile(r"'(?:[^']|'')*'")
+_PLAIN_YAML = re.compile(r"[A-Za-z§][\w .-]*")
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+class _CannotFix(Exception):
+    pass
+
+
+@dataclass
+class Relocation:
+    fixed: dict[Quote, Quote] = field(default_factory=dict)
+    refused: dict[Quote, str] = field(default_factory=dict)
+    """Why each of the others was left alone."""
+
+
+def relocate(corrections: Mapping[Quote, Quote], every_quote: Sequence[Quote]) -> Relocation:
+    """Make each quote's file say what its correction does."""
+    outcome = Relocation()
+    by_file = defaultdict(list)
+    for quote in corrections:
+        by_file[quote.place.file].append(quote)
+    for file, quotes in by_file.items():
+        neighbours = [quote for quote in every_quote if quote.place.file == file]
+        try:
+            _rewrite(Path(file), {quote: corrections[quote] for quote in quotes}, neighbours, outcome)
+        except (OSError, NotText, EvidenceError) as error:
+            outcome.refused |= dict.fromkeys(quotes, getattr(error, "strerror", None) or str(error))
+    return outcome
+
+
+def _rewrite(
+    path: Path, corrections: dict[Quote, Quote], neighbours: list[Quote], outcome: Relocation
+) -> None:
+    decoded = decode(path.read_bytes())
+    text = decoded.text
+    lines = [line.span() for line in re.finditer(r"[^\r\n]*(?:\r\n|\r|\n|\Z)", text)]
+    edits: dict[int, _Edit] = {}
+    done = {}
+    for quote, right in corrections.items():
+        try:
+            own = _edits(text, lines, quote, right, neighbours)
+            if any(edits.get(edit.start, edit) != edit for edit in own):
+                raise _CannotFix("another quote shares its locator, and is somewhere else")
+        except _CannotFix as error:
+            outcome.refused[quote] = str(error)
+        else:
+            edits |= {edit.start: edit for edit in own}
+            done[quote] = right
+    for edit in sorted(edits.values(), reverse=True):
+        text = text[: edit.start] + edit.text + text[edit.end :]
+    if edits:
+        write_atomic(path, decoded.encode(text))
+    outcome.fixed |= done
+
+
+def _edits(
+    text: str, lines: list[tuple[int, int]], quote: Quote, right: Quote, neighbours: list[Quote]
+) -> list[_Edit]:
+    edits = []
+    if right.locator != quote.locator:
+        place = quote.locator_place
+        if place is None or place.file != quote.place.file or place.line > len(lines):
+            raise _CannotFix("the locator is not written beside the quote")
+        start, end = lines[place.line - 1]
+        edit = _locator_edit(text[start:end].rstrip("\r\n"), place, quote.locator, right.locator)
+        edits.append(_Edit(start + edit.start, start + edit.end, edit.text))
+    if right.address != quote.address:
+        edits.append(_address_edit(text, quote, right.address, neighbours))
+    if not edits:
+        raise _CannotFix("it has no locator to rewrite")
+    return edits
+
+
+def _locator_edit(line: str, place: Place, old: str, new: str) -> _Edit:
+    """Replace the value at ``place`` in the style in which it is written, if it still is ``old``."""
+    keys = [key for at in range(len(line)) if (key := _KEY.match(line, at))]
+    key = min(keys, key=lambda key: (abs(key.end() + 1 - place.column), key.start()), default=None)
+    start = key.end() if key else 0
+    rest = line[start:].rstrip()
+    if key and key["option"]:  # a directive's option: plain text to the end of the line
+        for mark in ("", '"', "'"):
+            if one_line(rest) == f"{mark}{one_line(old)}{mark}":
+                return _Edit(start, start + len(rest), f"{mark}{new}{mark}")
+    elif (found := _DOUBLE.match(rest)) and _unescaped(found[0]) == old:
+        return _Edit(start, start + found.end(), json.dumps(new, ensure_ascii="\\u" in found[0]))
+    elif (found := _SINGLE.match(rest)) and found[0][1:-1].replace("''", "'") == old:
+        return _Edit(start, start + found.end(), "'" + new.replace("'", "''") + "'")
+    elif re.match(rf"{re.escape(old)}(?:$|\s+#|\s*[,}}])", rest):
+        written = new if _PLAIN_YAML.fullmatch(new) else json.dumps(new, ensure_ascii=False)
+        return _Edit(start, start + len(old), written)
+    raise _CannotFix(f"line {place.line} does not hold the whole of `{one_line(old)}`")
+
+
+def _unescaped(string: str) -> object:
+    try:
+        return json.loads(string)
+    except ValueError:
+        return None
+
+
+def _address_edit(text: str, quote: Quote, new: str, neighbours: list[Quote]) -> _Edit:
+    """An address has no recorded place. Its mentions are paired with its quotes, if the numbers agree."""
+    places = sorted({other.place for other in neighbours if other.address == quote.address})
+    mentions = list(re.finditer(rf"""(?<![^\s"']){re.escape(quote.address)}(?![^\s"',}}])""", text))
+    if len(mentions) != len(places) or re.search(r"""[\s"'\\]""", new.partition("#")[2]):
+        raise _CannotFix("its address cannot be told from the other mentions of it in the file")
+    return _Edit(*mentions[places.index(quote.place)].span(), new)
