@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -67,7 +68,8 @@ def load_config(
             problems = list(_problems(origin, key, name, value))
             findings += problems
             if not problems:
-                values[name] = value
+                # JSON Schema takes 4.0 for an integer, and `range` does not.
+                values[name] = int(value) if SETTINGS[name].get("type") == "integer" else value
     return Config(root, **values), findings
 
 
@@ -109,6 +111,10 @@ def _problems(origin: _Origin, key: str, name: str, value: Any) -> Iterator[Find
     if name not in SETTINGS:
         fix = did_you_mean(key, [origin.spelling(known) for known in SETTINGS])
         yield finding("invalid-config", origin.place(key), f"unknown setting `{key}`", fix=fix)
+        return
+
+    if isinstance(value, float) and not math.isfinite(value):
+        yield finding("invalid-config", origin.place(key), f"`{key}`: {value} is not a finite number")
         return
 
     from jsonschema import Draft202012Validator

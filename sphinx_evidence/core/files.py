@@ -5,7 +5,6 @@ from __future__ import annotations
 import codecs
 import contextlib
 import os
-import secrets
 import stat
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,12 +54,18 @@ def decode(data: bytes) -> Decoded:
 
 
 def _unmarked_encoding(data: bytes) -> str:
-    """UTF-16 without a mark shows itself by the zero byte beside each ASCII character."""
+    """UTF-16 and UTF-32 without a mark show themselves by the zero bytes beside each ASCII character."""
     head = data[:64]
+    if len(head) >= 4 and head.strip(b"\0"):
+        if not any(head[2::4] + head[3::4]):
+            return "utf-32-le"
+        if not any(head[0::4] + head[1::4]):
+            return "utf-32-be"
+    # A few characters, such as U+4E00, have their zero byte on the other side.
     even, odd = head[0::2].count(0), head[1::2].count(0)
-    if odd > len(head) // 4 and not even:
+    if odd > len(head) // 4 and odd > 4 * even:
         return "utf-16-le"
-    if even > len(head) // 4 and not odd:
+    if even > len(head) // 4 and even > 4 * odd:
         return "utf-16-be"
     return "utf-8"
 
@@ -68,7 +73,7 @@ def _unmarked_encoding(data: bytes) -> str:
 def write_atomic(path: Path, data: bytes) -> None:
     """Replace ``path`` whole or not at all, keeping its permissions and any symbolic link to it."""
     target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    temporary = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
     try:
         if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
             path.write_bytes(data)
