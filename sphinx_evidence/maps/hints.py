@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import unicodedata
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -76,7 +77,10 @@ class Speller:
 
     def fix(self, name: object) -> str | None:
         match = self.nearest(name)
-        return f"did you mean {shown(match)}?" if match else None
+        if not match:
+            return None
+        alike = unicodedata.normalize("NFC", match) == unicodedata.normalize("NFC", str(name))
+        return f"did you mean {shown(match)}{', whose accents are encoded another way' if alike else ''}?"
 
     def _search(self, name: str) -> str | None:
         if self._by_letters is None:
@@ -91,7 +95,7 @@ class Speller:
 
 def letters(name: str) -> str:
     """``name`` without case or punctuation, so that ``source_id`` equals ``sourceId``."""
-    return _NOISE.sub("", name).casefold()
+    return _NOISE.sub("", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def date_fix(text: str) -> str | None:

@@ -20,7 +20,8 @@ from sphinx_evidence.core.positioned.tree import (
     Span,
     TooLarge,
     Tree,
-    merge_conflict,
+    empty,
+    leftovers,
     number,
     too_deep,
 )
@@ -34,6 +35,7 @@ _WORDS = {
 }
 _COMMENT = re.compile(r"[ \t]+#")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_NO_BREAK_SPACE = re.compile(r"^[ -]*(?:\w+:)?\xa0", re.MULTILINE)
 _QUOTE_IT = "Put the whole text in double quotes."
 # The C parser's words, then the Python one's, for the slips that are commonly made.
 _CAUSES = (
@@ -82,20 +84,25 @@ def parse_yaml(text: str, max_depth: int) -> Tree:
         for event in yaml.parse(text, _LOADER):
             builder.take(event)
     except yaml.MarkedYAMLError as error:
-        raise merge_conflict(text) or _explain(error, text) from None
+        raise leftovers(text) or _explain(error, text, max_depth) from None
     if builder.tree is None:
-        raise ParseError("the file is empty", 0, "Write the data, or restore the file.")
+        raise empty()
     return builder.tree
 
 
-def _explain(error: yaml.MarkedYAMLError, text: str) -> ParseError:
+def _explain(error: yaml.MarkedYAMLError, text: str, max_depth: int) -> ParseError:
     problem = error.problem or "cannot be read"
     # These two are noticed only further on; the context is where the author must look.
     late = "end of stream" in problem or "expected ':'" in problem
     mark = error.context_mark if late else error.problem_mark
     at = min(mark.index, len(text)) if mark else 0
+    if "depth" in problem:  # the C parser reads ahead, and can meet its own limit before we meet ours
+        return too_deep(max_depth, at)
     if text.startswith("\t", at):
         return ParseError("a tab cannot indent YAML", at, "Indent with spaces.")
+    previous_line = text.rfind("\n", 0, max(text.rfind("\n", 0, at), 0)) + 1
+    if space := _NO_BREAK_SPACE.search(text, previous_line, at + 80):
+        return ParseError("a no-break space is not a space to YAML", space.end() - 1, "Type a plain space.")
     for words, cause, fix in _CAUSES:
         if re.search(words, problem):
             return ParseError(cause, at, fix)

@@ -9,7 +9,7 @@ import re
 import unicodedata
 from json import JSONDecodeError
 
-from sphinx_evidence.core.positioned.tree import ParseError, merge_conflict
+from sphinx_evidence.core.positioned.tree import ParseError, empty, leftovers
 
 _SPACE = " \t\r\n"
 _CURLY = "“”„‟‘’‚«»＂"
@@ -30,12 +30,9 @@ def explain(error: JSONDecodeError) -> ParseError:
 def _whole_text(error: JSONDecodeError) -> ParseError | None:
     text = error.doc
     if not text.strip():
-        return ParseError("the file is empty", 0, "Write the data, or restore the file.")
-    if text.lstrip().startswith("```"):
-        fix = "Delete the lines of backticks around the JSON."
-        return ParseError("the JSON is wrapped in a Markdown code fence", text.index("`"), fix)
-    if conflict := merge_conflict(text):
-        return conflict
+        return empty()
+    if found := leftovers(text):
+        return found
     if error.pos >= len(text):
         fix = "Close every `{` and `[`, or restore the rest of the file."
         return ParseError("the file ends before the JSON is complete", len(text.rstrip()), fix)

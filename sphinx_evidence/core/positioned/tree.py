@@ -101,8 +101,15 @@ def too_deep(max_depth: int, offset: int) -> TooLarge:
     return TooLarge(message, offset, "Flatten the nested value, or keep it in another file.")
 
 
-def merge_conflict(text: str) -> ParseError | None:
-    """The error for text in which git left a conflict, which explains any other syntax error in it."""
+def empty() -> ParseError:
+    return ParseError("the file is empty", 0, "Write the data, or restore the file.")
+
+
+def leftovers(text: str) -> ParseError | None:
+    """The error for what pasting or merging left behind, which explains any other syntax error."""
+    if text.lstrip().startswith("```"):
+        fix = "Delete the lines of backticks."
+        return ParseError("the data is wrapped in a Markdown code fence", text.index("`"), fix)
     marker = _CONFLICT.search(text)
     if not marker:
         return None
