@@ -55,6 +55,11 @@ class Config:
         {"type": "string", "pattern": r"^https?://.*\{commit\}"},
         "The address of a commit, with `{commit}` in it. Without it the `origin` remote decides.",
     )
+    file_url: str | None = _setting(
+        None,
+        {"type": "string", "pattern": r"^https?://.*\{path\}"},
+        "The address of a project file, with `{path}` in it. With it, quotes from files link to them.",
+    )
     timeout: float = _setting(
         30, {"type": "number", "exclusiveMinimum": 0}, "Seconds that `verify` allows one source in all."
     )

@@ -64,12 +64,13 @@ def load_config(
     for origin in origins:
         for key, given in origin.values.items():
             name = key.removeprefix(origin.prefix).replace("-", "_")
-            value = list(given) if isinstance(given, tuple) else given
+            value: Any = list(given) if isinstance(given, tuple) else given
             problems = list(_problems(origin, key, name, value))
             findings += problems
             if not problems:
                 # JSON Schema takes 4.0 for an integer, and `range` does not.
-                values[name] = int(value) if SETTINGS[name].get("type") == "integer" else value
+                value = int(value) if SETTINGS[name].get("type") == "integer" else value
+                values[name] = values.get(name, {}) | value if isinstance(value, dict) else value
     return Config(root, **values), findings
 
 

@@ -1,0 +1,142 @@
+"""Gathering the pages' claims and maps into one index, with each quote checked."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sphinx_evidence.claims.model import Claim, ClaimEntry, MapEntry, Page
+from sphinx_evidence.claims.subjects import CheckedQuote, ProjectMap, Subject, anchor
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.maps.model import EvidenceMap, Validation
+from sphinx_evidence.maps.read import load_map, parse_map
+from sphinx_evidence.maps.validate import validate_map
+from sphinx_evidence.sources.offline import OfflineChecker
+
+Slot = tuple[str, int]
+"""A page's name and an entry's serial number."""
+
+
+def check_map(evidence_map: EvidenceMap, checker: OfflineChecker) -> dict[str, CheckedQuote]:
+    quotes = {}
+    for source in evidence_map.sources:
+        check = checker.check(source.quote)
+        details = (source.title, source.publisher, source.date, source.retrieved_at[:10])
+        quotes[source.id] = CheckedQuote(
+            source.quote, check, checker.is_stale(check), *details, recorded=source.recorded
+        )
+    return quotes
+
+
+@dataclass
+class Index:
+    config: Config
+    checker: OfflineChecker
+    claims: list[Subject] = field(default_factory=list)
+    maps: dict[str, ProjectMap] = field(default_factory=dict)
+    named: dict[str, Subject] = field(default_factory=dict)
+    """Claims by id and alias, and map nodes by ``map#node``."""
+    claim_at: dict[Slot, Subject] = field(default_factory=dict)
+    map_at: dict[Slot, ProjectMap] = field(default_factory=dict)
+    anchors: dict[Slot, str] = field(default_factory=dict)
+    """Unique in the project. Only the first showing of a claim or map has the plain anchor."""
+    findings: list[Finding] = field(default_factory=list)
+    _validations: dict[object, Validation] = field(default_factory=dict)
+    _seen: dict[Claim, Subject] = field(default_factory=dict)
+
+    def add_pages(self, pages: Iterable[Page], retired: Collection[str]) -> None:
+        # Live pages go first: what an old record and a current page both show is not history.
+        for page in sorted(pages, key=lambda page: (page.name in retired, page.name)):
+            for serial, entry in page.entries.items():
+                if isinstance(entry, ClaimEntry):
+                    self._add_claim((page.name, serial), entry, page.name in retired)
+                elif isinstance(entry, MapEntry):
+                    self._add_map((page.name, serial), entry, page.name in retired)
+
+    def validate(self, entry: MapEntry) -> Validation:
+        key = _origin(entry)
+        if key not in self._validations:
+            self._validations[key] = self._validate(entry)
+        validation = self._validations[key]
+        if validation.valid or validation.findings[0].rule != "missing-map":
+            return validation
+        # With no file to edit, the place to report is each page that names it.
+        at = entry.place
+        moved = replace(validation.findings[0], file=at.file, line=at.line, column=at.column)
+        return replace(validation, findings=(moved,))
+
+    def _validate(self, entry: MapEntry) -> Validation:
+        if entry.file and not _inside(entry.file, self.config.root):
+            message = f"`{Path(entry.file).name}` is outside the project root, so it is not read"
+            fix = "Move the map into the project, or put an `evidence.toml` in a folder that holds both."
+            return Validation(False, None, {}, (finding("missing-map", entry.place, message, fix=fix),))
+        if entry.file is None:
+            document = parse_map(entry.inline, entry.origin or entry.place)
+        else:
+            document = load_map(entry.file)
+        return validate_map(document, old_source_days=self.config.old_source_days)
+
+    def _add_claim(self, slot: Slot, entry: ClaimEntry, history: bool) -> None:
+        claim = entry.claim
+        own_anchor = anchor("claim", slot[0], str(slot[1]))
+        if claim in self._seen:  # an included file is read once for each page that includes it
+            self.claim_at[slot], self.anchors[slot] = self._seen[claim], own_anchor
+            return
+        subject = Subject(claim.id or "", entry.shown, claim.statement, slot[0], own_anchor, history, claim)
+        for name in dict.fromkeys(filter(None, (claim.id, *claim.aliases))):
+            first = self.named.setdefault(name, subject)
+            if first.claim and first is not subject:
+                self._duplicate(f"the claim id `{name}`", claim.place, first.claim.place)
+            elif name == claim.id:
+                subject.anchor = anchor("claim", name)
+        for source in claim.sources:
+            check = self.checker.check(source.quote)
+            details = (source.title, source.publisher, source.published, source.accessed)
+            subject.quotes.append(
+                CheckedQuote(
+                    source.quote, check, self.checker.is_stale(check), *details, source.kind, source.stake
+                )
+            )
+        self.claims.append(subject)
+        self._seen[claim] = self.claim_at[slot] = subject
+        self.anchors[slot] = subject.anchor
+
+    def _add_map(self, slot: Slot, entry: MapEntry, history: bool) -> None:
+        validation = self.validate(entry)
+        shown = ProjectMap(entry, slot[0], anchor("map", entry.name), validation, history)
+        first = self.maps.setdefault(entry.name, shown)
+        if first is not shown:
+            shown = replace(shown, anchor=anchor("copy", slot[0], str(slot[1])))
+        self.map_at[slot], self.anchors[slot] = shown, shown.anchor
+        if first is not shown and _origin(first.entry) == _origin(entry):
+            self.map_at[slot] = first
+            return
+        if first is not shown:
+            self._duplicate(f"the map name `{entry.name}`", entry.place, first.entry.place)
+        if validation.map is None:
+            return
+        shown.quotes = check_map(validation.map, self.checker)
+        for node in validation.map.nodes:
+            name = f"{entry.name}#{node.id}"
+            quotes = [shown.quotes[node.source_id]] if node.type == "evidence" and node.source_id else []
+            at = anchor("node", entry.name, node.id)
+            subject = Subject(name, node.text, node.text, slot[0], at, history, node=node, quotes=quotes)
+            shown.nodes[node.id] = subject
+            if first is shown:
+                self.named[name] = subject
+
+    def _duplicate(self, what: str, place: Place, first: Place) -> None:
+        where = f"{shown_path(first.file, self.config.root)}:{first.line}"
+        self.findings.append(finding("duplicate-id", place, f"{what} is already used at {where}"))
+
+
+def _origin(entry: MapEntry) -> object:
+    return entry.file or (entry.origin, entry.inline)
+
+
+def _inside(file: str, root: Path) -> bool:
+    return Path(os.path.realpath(file)).is_relative_to(root)

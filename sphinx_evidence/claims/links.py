@@ -1,0 +1,112 @@
+"""Resolving the names in links, roles and options."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
+
+from sphinx_evidence.claims.collect import Index
+from sphinx_evidence.claims.subjects import Subject
+from sphinx_evidence.core.digraph import components
+from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.core.suggest import did_you_mean
+
+
+@dataclass
+class Resolver:
+    index: Index
+    hidden: Collection[str]
+    """Ids and map names that exist, but not in this build."""
+    _suggestions_left: int = 200
+    """Each suggestion compares a name with all the others, so a flood of bad names gets only so many."""
+
+    def lookup(self, name: str) -> Subject | None:
+        return self.index.named.get(name)
+
+    def problems(self, name: str, pin: str, place: Place) -> Iterator[Finding]:
+        """What is wrong with a reference to a claim or map node."""
+        target = self.lookup(name)
+        if target is None:
+            yield from self.unknown(name, place, "claim or map node", self.index.named)
+        elif pin and pin != target.fingerprint:
+            message = f"`{name}` has been reworded since it was pinned; it now reads “{target.wording}”"
+            fix = f"If the link still holds, write `{name}@{target.fingerprint}`."
+            yield finding("wording-changed", place, message, fix=fix)
+
+    def unknown(self, name: str, place: Place, what: str, known: Collection[str]) -> Iterator[Finding]:
+        owner = name.partition("#")[0]
+        shown = self.index.maps.get(owner)
+        if owner in self.hidden and shown is None:
+            yield finding("hidden-target", place, f"`{name}` is left out of this build")
+            return
+        if shown and shown.validation.map is None:  # the map's own findings say what to do
+            return
+        fix = None
+        if shown and shown.validation.map and name == owner:
+            fix = f"`{name}` is a map: did you mean `{name}#{shown.validation.map.position.id}`?"
+        elif self._suggestions_left:
+            self._suggestions_left -= 1
+            fix = did_you_mean(name, known)
+        yield finding("unknown-id", place, f"no {what} is called `{name}`", fix=fix)
+
+
+def connect(resolver: Resolver) -> Iterator[tuple[Subject, Finding]]:
+    """Record every link at both of its ends, and yield what is wrong with the links of each claim."""
+    for subject in resolver.index.claims:
+        assert subject.claim
+        joined = set()
+        for link in subject.claim.links:
+            yield from ((subject, item) for item in resolver.problems(link.target, link.pin, link.place))
+            target = resolver.lookup(link.target)
+            if target is None or (link.relation, target) in joined:
+                continue
+            if target is subject:
+                message = f"`{subject.name}` names itself in `:{link.relation}:`"
+                yield subject, finding("dependency-cycle", link.place, message, fix="Remove the link.")
+                continue
+            joined.add((link.relation, target))
+            if link.pin not in ("", target.fingerprint):
+                subject.reworded.append(target)
+            subject.outgoing.setdefault(link.relation, []).append(target)
+            target.incoming.setdefault(link.relation, []).append(subject)
+            if link.relation != "evidence":
+                continue
+            if target.node and target.node.type == "evidence":
+                subject.quotes += (replace(quote, kind=subject.claim.kind) for quote in target.quotes)
+            else:
+                yield (
+                    subject,
+                    finding("lends-no-check", link.place, f"`{link.target}` is not an evidence node"),
+                )
+
+
+def follow(relation: str) -> Callable[[Subject], list[Subject]]:
+    return lambda subject: subject.outgoing.get(relation, [])
+
+
+def cycles(index: Index) -> Iterator[Finding]:
+    for relation in ("depends-on", "supersedes"):
+        for group in components(index.claims, follow(relation)):
+            if len(group) > 1:
+                loop = _loop(group, relation)
+                names = [f"`{subject.name}`" for subject in (*loop, loop[0])]
+                if len(names) > 12:
+                    names[6:-5] = [f"… {len(names) - 11} more …"]
+                place = link_place(loop[0], relation, loop[1], index)
+                yield finding("dependency-cycle", place, f"`:{relation}:` loops: {' → '.join(names)}")
+
+
+def _loop(group: list[Subject], relation: str) -> list[Subject]:
+    """One loop among claims that all reach each other."""
+    members, path = set(group), dict[Subject, int]()
+    subject = min(group, key=lambda member: member.name)
+    while subject not in path:
+        path[subject] = len(path)
+        subject = next(target for target in subject.outgoing[relation] if target in members)
+    return list(path)[path[subject] :]
+
+
+def link_place(subject: Subject, relation: str, target: Subject, index: Index) -> Place:
+    assert subject.claim
+    links = (link for link in subject.claim.links if link.relation == relation)
+    return next((k.place for k in links if index.named.get(k.target) is target), subject.claim.place)

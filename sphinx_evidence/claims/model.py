@@ -1,0 +1,155 @@
+"""What authors write: claims, and the pages that hold them. These records are cached between builds."""
+
+from __future__ import annotations
+
+import hashlib
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+
+from sphinx_evidence.claims.decisions import DecisionText
+from sphinx_evidence.core.findings import Finding, Place
+from sphinx_evidence.sources.model import Quote
+
+RELATIONS = ("supports", "contradicts", "qualifies", "depends-on", "supersedes")
+FLAGS = ("superseded", "overdue", "at-risk")
+
+
+class Rating(StrEnum):
+    """From the highest to the lowest."""
+
+    VERIFIED = "verified"
+    PLAUSIBLE = "plausible"
+    UNVERIFIED = "unverified"
+    DISPUTED = "disputed"
+    FABRICATION_RISK = "fabrication-risk"
+
+    @property
+    def height(self) -> int:
+        return -list(Rating).index(self)
+
+
+def fingerprint(text: str) -> str:
+    """Eight hex digits for a wording. Authors store these in their pages: the recipe must never change."""
+    wording = " ".join(unicodedata.normalize("NFC", text).split())
+    return hashlib.sha256(wording.encode("utf-8", "replace")).hexdigest()[:8]
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    relation: str
+    """One of ``RELATIONS``, or ``evidence``."""
+    target: str
+    pin: str
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Acceptance:
+    target: str
+    pin: str
+    reason: str
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimSource:
+    quote: Quote
+    title: str = ""
+    publisher: str = ""
+    kind: str = "primary"
+    stake: str = ""
+    published: str = ""
+    accessed: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    statement: str
+    """As plain text, before translation."""
+    place: Place
+    id: str | None = None
+    category: str = ""
+    owner: str = ""
+    kind: str = "primary"
+    tags: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    rating: Rating | None = None
+    review_by: date | None = None
+    sources: tuple[ClaimSource, ...] = ()
+    links: tuple[Link, ...] = ()
+    acceptances: tuple[Acceptance, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimEntry:
+    claim: Claim
+    shown: str
+    """The statement as the page shows it, which may be a translation."""
+
+
+@dataclass(frozen=True, slots=True)
+class MapEntry:
+    name: str
+    place: Place
+    show: tuple[str, ...]
+    file: str | None = None
+    """The map's absolute path. It is read afresh in every build."""
+    inline: str = ""
+    origin: Place | None = None
+    """Where an inline body starts."""
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """A role that names a claim, a map node or (with ``is_map``) a map."""
+
+    target: str
+    pin: str
+    place: Place
+    is_map: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ViewEntry:
+    """A directive that shows the project's data: a table, graph, log, summary or trail."""
+
+    directive: str
+    place: Place
+    targets: tuple[str, ...] = ()
+    pages: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    ratings: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    depth: int = 2
+
+
+Entry = ClaimEntry | MapEntry | Citation | ViewEntry
+Condition = tuple[str, str]
+"""A directive that can leave content out (``only`` or ``ifconfig``), and its expression."""
+
+
+@dataclass
+class Page:
+    name: str
+    file: str
+    title: str = ""
+    entries: dict[int, Entry] = field(default_factory=dict)
+    """In page order, by the serial number that the entry's placeholder carries."""
+    conditions: dict[int, tuple[Condition, ...]] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    decision: DecisionText | None = None
+
+
+def first_graph(pages: Mapping[str, Page]) -> Place | None:
+    """The first directive that asks for a graph, if any does."""
+    for name in sorted(pages):
+        for entry in pages[name].entries.values():
+            if isinstance(entry, MapEntry) and "graph" in entry.show:
+                return entry.place
+            if isinstance(entry, ViewEntry) and entry.directive == "claim-graph":
+                return entry.place
+    return None

@@ -1,0 +1,185 @@
+"""From the pages as read to a whole project: checked, rated, and with all its findings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from sphinx_evidence.claims.collect import Index
+from sphinx_evidence.claims.decision_log import Decision, decision_log
+from sphinx_evidence.claims.links import Resolver, connect, cycles
+from sphinx_evidence.claims.model import Citation, ClaimEntry, Condition, Entry, MapEntry, Page, ViewEntry
+from sphinx_evidence.claims.rating import rate
+from sphinx_evidence.claims.risk import Risks
+from sphinx_evidence.claims.rules import claim_findings, how_fallen
+from sphinx_evidence.claims.subjects import ProjectMap, Subject
+from sphinx_evidence.core.catalogue import RULES, Severity
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.findings import Finding, finding, settle
+from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.offline import OfflineChecker
+from sphinx_evidence.sources.rules import quote_findings
+
+
+@dataclass(frozen=True)
+class PageRisk:
+    """A fallen or at-risk claim that a page holds or cites."""
+
+    subject: Subject
+    cited: bool
+    acknowledged: bool
+
+
+@dataclass
+class Project:
+    config: Config
+    today: date
+    pages: dict[str, Page]
+    """With only the entries that this build shows."""
+    decisions: dict[str, Decision]
+    index: Index
+    page_risks: dict[str, list[PageRisk]] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    quotes: list[Quote] = field(default_factory=list)
+    """Every quote, also those that this build leaves out."""
+    live_quotes: list[Quote] = field(default_factory=list)
+    complete: bool = True
+    """False when an invalid map or a broken directive may be hiding quotes."""
+
+    def claims_on(self, page: str) -> list[Subject]:
+        slots = ((page, serial) for serial in self.pages[page].entries)
+        return list(dict.fromkeys(self.index.claim_at[slot] for slot in slots if slot in self.index.claim_at))
+
+    def maps_on(self, page: str) -> list[ProjectMap]:
+        slots = ((page, serial) for serial in self.pages[page].entries)
+        return list(dict.fromkeys(self.index.map_at[slot] for slot in slots if slot in self.index.map_at))
+
+    def cited_on(self, page: str) -> list[Subject]:
+        entries = self.pages[page].entries.values()
+        names = (entry.target for entry in entries if isinstance(entry, Citation) and not entry.is_map)
+        return list(dict.fromkeys(self.index.named[name] for name in names if name in self.index.named))
+
+    def is_retired(self, page: str) -> bool:
+        return page in self.decisions and self.decisions[page].retired
+
+
+def analyse(
+    read: Mapping[str, Page],
+    config: Config,
+    today: date,
+    *,
+    holds: Callable[[Condition], bool],
+    is_external: Callable[[Citation], bool],
+    earlier: Iterable[Finding] = (),
+) -> Project:
+    """``holds`` decides ``only`` and ``ifconfig``; ``is_external`` knows the claims of other sites."""
+    pages, hidden = {}, list[Entry]()
+    for name, page in sorted(read.items()):
+        left_out = {serial for serial, needs in page.conditions.items() if not all(map(holds, needs))}
+        pages[name] = replace(page, entries={s: e for s, e in page.entries.items() if s not in left_out})
+        hidden += (page.entries[serial] for serial in sorted(left_out))
+
+    texts = {name: page.decision for name, page in pages.items() if page.decision}
+    decisions = decision_log(texts, config.decisions)
+    index = Index(config, OfflineChecker(config, today))
+    index.add_pages(pages.values(), {name for name, decision in decisions.items() if decision.retired})
+    project = Project(config, today, pages, decisions, index)
+    resolver = Resolver(index, set(_names(hidden)))
+
+    about_claims = list(connect(resolver))
+    nodes = [node for shown in index.maps.values() for node in shown.nodes.values()]
+    about_claims += rate([*index.claims, *nodes], decisions, today)
+    risks = Risks(index)
+    about_claims += ((s, item) for s in index.claims for item in claim_findings(s, resolver, risks))
+    project.page_risks = {name: risk for name in pages if (risk := _page_risks(project, name))}
+
+    findings = [*earlier, *index.findings, *index.checker.findings, *cycles(index)]
+    findings += (item for subject, item in about_claims if subject.live or _is_error(item))
+    for page in pages.values():
+        found = _page_findings(project, page, resolver, is_external)
+        findings += (item for item in found if not project.is_retired(page.name) or _is_error(item))
+    findings += (item for e in hidden if isinstance(e, MapEntry) for item in index.validate(e).findings)
+    project.findings = settle(findings, config.severity, preview=config.preview)
+    _list_quotes(project, read)
+    return project
+
+
+def _is_error(item: Finding) -> bool:
+    """History raises no warnings, but it must still be well formed."""
+    return RULES[item.rule].severity is Severity.ERROR
+
+
+def _names(entries: Iterable[Entry]) -> Iterator[str]:
+    for entry in entries:
+        if isinstance(entry, MapEntry):
+            yield entry.name
+        elif isinstance(entry, ClaimEntry):
+            yield from filter(None, (entry.claim.id, *entry.claim.aliases))
+
+
+def _page_risks(project: Project, page: str) -> list[PageRisk]:
+    if project.is_retired(page):
+        return []
+    held = project.claims_on(page)
+    held += (node for shown in project.maps_on(page) for node in shown.nodes.values() if node.falls)
+    # A page is not put at risk by the very claim that it overturns.
+    overturned = {t for s in held for r in ("contradicts", "supersedes") for t in s.outgoing.get(r, ())}
+    here = set(held)
+    accepted = {risk.cause for subject in held for risk in subject.risks if risk.acceptance}
+    return [
+        PageRisk(s, s not in here, not s.open_risk and (not s.falls or s in accepted))
+        for s in dict.fromkeys([*held, *project.cited_on(page)])
+        if (s.falls or s.risks) and not (s in overturned and (s not in here or s.superseded))
+    ]
+
+
+def _page_findings(
+    project: Project, page: Page, resolver: Resolver, is_external: Callable[[Citation], bool]
+) -> Iterator[Finding]:
+    yield from page.findings
+    index = project.index
+    risky = {risk.subject for risk in project.page_risks.get(page.name, ()) if not risk.acknowledged}
+    for serial, entry in page.entries.items():
+        if isinstance(entry, MapEntry):
+            shown = index.map_at[page.name, serial]
+            validation = index.validate(entry)
+            yield from (*validation.findings, *validation.advice)
+            for quote in shown.quotes.values():
+                yield from quote_findings(quote.quote, quote.check, stale=quote.stale)
+        elif isinstance(entry, ViewEntry):
+            for name in entry.targets:
+                if name not in index.maps and name not in index.named:
+                    yield from resolver.unknown(
+                        name, entry.place, "claim or map", [*index.named, *index.maps]
+                    )
+        elif isinstance(entry, Citation):
+            if entry.is_map:
+                if entry.target not in index.maps and not is_external(entry):
+                    yield from resolver.unknown(entry.target, entry.place, "map", index.maps)
+                continue
+            subject = resolver.lookup(entry.target)
+            if subject or not is_external(entry):
+                yield from resolver.problems(entry.target, entry.pin, entry.place)
+            if subject and subject in risky:
+                message = f"this page cites `{entry.target}`, which {how_fallen(subject)}"
+                yield finding("page-at-risk", entry.place, message)
+
+
+def _list_quotes(project: Project, read: Mapping[str, Page]) -> None:
+    every, live = dict[Quote, None](), dict[Quote, None]()
+    for name, page in sorted(read.items()):
+        project.complete &= not any(map(_is_error, page.findings))
+        for serial, entry in page.entries.items():
+            quotes = []
+            if isinstance(entry, ClaimEntry):
+                quotes = [source.quote for source in entry.claim.sources]
+            elif isinstance(entry, MapEntry):
+                valid = project.index.validate(entry).map
+                project.complete &= valid is not None
+                quotes = [source.quote for source in valid.sources] if valid else []
+            every |= dict.fromkeys(quotes)
+            subject = project.index.claim_at.get((name, serial))
+            if subject.live if subject else not project.is_retired(name):
+                live |= dict.fromkeys(quotes)
+    project.quotes, project.live_quotes = list(every), list(live)

@@ -1,0 +1,120 @@
+"""Computing each claim's rating, and which claims and map nodes have fallen."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+
+from sphinx_evidence.claims.decision_log import Decision
+from sphinx_evidence.claims.model import Rating
+from sphinx_evidence.claims.subjects import CheckedQuote, Fall, Subject
+from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.core.i18n import _
+from sphinx_evidence.sources.model import Status
+from sphinx_evidence.sources.offline import NOT_CHECKED_YET
+
+
+def rate(
+    subjects: Sequence[Subject], decisions: Mapping[str, Decision], today: date
+) -> Iterator[tuple[Subject, Finding]]:
+    """Set ``falls``, ``rating``, ``reason`` and ``overdue``; yield each attempt to raise a rating."""
+    for subject in subjects:
+        # A record that was later replaced did once take effect. A rejected one never did.
+        subject.falls = [
+            Fall("superseded", by)
+            for by in subject.incoming.get("supersedes", ())
+            if not (by.history and decisions[by.page].rejected)
+        ]
+    for subject in subjects:
+        subject.falls += _falls(subject)
+        subject.rating, subject.reason = _own_rating(subject)
+    _spread_support(subjects)
+
+    for subject in subjects:
+        claim = subject.claim
+        if claim is None:
+            continue
+        subject.overdue = subject.live and claim.review_by is not None and claim.review_by < today
+        if claim.rating is None:
+            continue
+        # `verified` is reported even while it is earned, or the passing of time would start a warning.
+        if claim.rating is Rating.VERIFIED or claim.rating.height > subject.rating.height:
+            message = f"`:rating: {claim.rating}` is ignored: a rating is computed, and can only be lowered"
+            yield subject, finding("rating-raised", claim.place, message)
+        elif claim.rating is not subject.rating:
+            subject.rating, subject.reason = claim.rating, _("lowered by the author")
+            if claim.rating in (Rating.DISPUTED, Rating.FABRICATION_RISK):
+                subject.falls.append(Fall(claim.rating.value))
+
+
+def _falls(subject: Subject) -> list[Fall]:
+    statuses = {quote.check.status for quote in subject.quotes}
+    falls = [
+        Fall("disputed", by)
+        for by in subject.incoming.get("contradicts", ())
+        if by.live and not any(quote.check.lost for quote in by.quotes)
+    ]
+    if Status.NOT_FOUND in statuses:
+        falls.append(Fall("fabrication-risk"))
+    if Status.CHANGED in statuses:
+        falls.append(Fall("changed"))
+    if subject.history:
+        falls.append(Fall("retired"))
+    return falls
+
+
+def _own_rating(subject: Subject) -> tuple[Rating, str]:
+    kinds = {fall.kind for fall in subject.falls}
+    if "fabrication-risk" in kinds:
+        return Rating.FABRICATION_RISK, _("the source was read, and the quote has never been in it")
+    if "disputed" in kinds:
+        names = [fall.by.label for fall in subject.falls if fall.kind == "disputed" and fall.by]
+        listed = ", ".join(names[:3]) + (", …" if len(names) > 3 else "")
+        return Rating.DISPUTED, _("contradicted by {names}", names=listed)
+    if "changed" in kinds:
+        return Rating.UNVERIFIED, _("the quote is no longer in its source")
+    if not subject.quotes:
+        return Rating.UNVERIFIED, _("no source is given")
+    return max(map(_quote_rating, subject.quotes), key=lambda rated: rated[0].height)
+
+
+def _quote_rating(quote: CheckedQuote) -> tuple[Rating, str]:
+    check = quote.check
+    if not check.found:
+        if quote.recorded:
+            return Rating.PLAUSIBLE, _("check recorded in the map on {date}, not by us", date=quote.recorded)
+        if check.status is Status.UNREACHABLE:
+            return Rating.UNVERIFIED, _("the source could not be read: {reason}", reason=check.reason)
+        if check.reason == NOT_CHECKED_YET:
+            return Rating.UNVERIFIED, _("not checked yet, run `verify`")
+        return Rating.UNVERIFIED, _("not checked: {reason}", reason=check.reason)
+    day = check.last_matched or check.checked
+    found = _("quote found {date}", date=day)
+    if check.archived:
+        found = _("quote found in an archived copy {date}", date=day)
+    doubts = {
+        _("in a secondary source"): quote.kind != "primary",
+        _("with words left out"): check.gapped,
+        _("outside its locator"): check.status is Status.MOVED and not check.only_line_shifted,
+        _("too long ago to count as verified"): quote.stale,
+    }
+    weaknesses = [doubt for doubt, applies in doubts.items() if applies]
+    return Rating.PLAUSIBLE if weaknesses else Rating.VERIFIED, ", ".join([found, *weaknesses])
+
+
+def _spread_support(subjects: Sequence[Subject]) -> None:
+    """Support passes only from live claims whose own rating, lowered or not, is at least plausible."""
+
+    def lends(subject: Subject) -> bool:
+        ratings = (subject.rating, subject.claim and subject.claim.rating)
+        return subject.live and all(r.height >= Rating.PLAUSIBLE.height for r in ratings if r)
+
+    queue = deque(filter(lends, subjects))
+    while queue:
+        giver = queue.popleft()
+        for taker in giver.outgoing.get("supports", ()):
+            if taker.rating is Rating.UNVERIFIED and not any(quote.check.lost for quote in taker.quotes):
+                taker.rating, taker.reason = Rating.PLAUSIBLE, _("supported by {name}", name=giver.label)
+                if lends(taker):
+                    queue.append(taker)

@@ -1,0 +1,98 @@
+"""Findings about a claim once it is rated and its risks are known."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from sphinx_evidence.claims.links import Resolver, link_place
+from sphinx_evidence.claims.model import Claim, Rating
+from sphinx_evidence.claims.risk import Risks
+from sphinx_evidence.claims.subjects import CHAIN_END, Fall, Risk, Subject
+from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.sources.rules import quote_findings
+
+_FIGURE = re.compile(r"(?<![\w.-])\d+(?:[.,]\d+)*")
+_FALLS = {
+    "disputed": "is disputed",
+    "superseded": "is superseded",
+    "fabrication-risk": "is a fabrication risk",
+    "changed": "has a quote that changed",
+    "retired": "stands in a retired decision record",
+}
+
+
+def claim_findings(subject: Subject, resolver: Resolver, risks: Risks) -> Iterator[Finding]:
+    claim = subject.claim
+    assert claim
+    for quote in subject.quotes[: len(claim.sources)]:  # a lent quote is reported in its map
+        yield from quote_findings(quote.quote, quote.check, stale=quote.stale)
+    yield from _at_risk(subject, resolver)
+    yield from _acceptances(subject, claim, resolver, risks)
+    yield from _figures(subject, claim)
+    if subject.rating is Rating.DISPUTED:
+        yield finding("disputed", claim.place, f"`{subject.label}` {how_fallen(subject)}")
+    if subject.rating is Rating.UNVERIFIED:
+        yield finding("unverified", claim.place, f"`{subject.label}` is unverified: {subject.reason}")
+    if subject.overdue:
+        owner = f" by {claim.owner}" if claim.owner else ""
+        message = f"`{subject.label}` was to be reviewed{owner} no later than {claim.review_by}"
+        yield finding("overdue", claim.place, message)
+
+
+def how_fallen(subject: Subject) -> str:
+    def phrase(fall: Fall) -> str:
+        return _FALLS[fall.kind] + (f" by `{fall.by.label}`" if fall.by else "")
+
+    return " and ".join(map(phrase, subject.falls[:3])) or "is at risk"
+
+
+def _chain(subject: Subject, risk: Risk) -> str:
+    names = [f"`{link.label}`" for link in risk.chain]
+    if risk.skipped:
+        names.insert(CHAIN_END, f"… {risk.skipped} more …")
+    return " → ".join([f"`{subject.label}`", *names])
+
+
+def _at_risk(subject: Subject, resolver: Resolver) -> Iterator[Finding]:
+    assert subject.claim
+    for risk in subject.risks:
+        if risk.acceptance:
+            continue
+        cause = risk.cause
+        message = f"`{subject.label}` is at risk: {_chain(subject, risk)}, which {how_fallen(cause)}"
+        if any(resolver.lookup(item.target) is cause for item in subject.claim.acceptances):
+            message += "; the cause has changed since it was acknowledged"
+        fix = (
+            f"Revisit the claim, or write `:accept-risk: {cause.name}@{cause.fall_fingerprint} your reason`."
+        )
+        place = link_place(subject, "depends-on", risk.chain[0], resolver.index)
+        yield finding("at-risk", place, message, fix=fix)
+
+
+def _acceptances(subject: Subject, claim: Claim, resolver: Resolver, risks: Risks) -> Iterator[Finding]:
+    for item in claim.acceptances:
+        cause = resolver.lookup(item.target)
+        if cause is None:
+            yield from resolver.problems(item.target, "", item.place)
+        elif not risks.is_cause(cause, subject):
+            yield finding("unused-acceptance", item.place, f"`{item.target}` does not put this claim at risk")
+        elif not item.pin:
+            message = f"this acknowledges `{item.target}` however it may fall or be reworded later"
+            fix = f"Write `{item.target}@{cause.fall_fingerprint}`."
+            yield finding("unpinned-acceptance", item.place, message, fix=fix)
+
+
+def _figures(subject: Subject, claim: Claim) -> Iterator[Finding]:
+    def plain(figure: str) -> str:
+        return re.sub(r",(?=\d{3}(?!\d))", "", figure)
+
+    excerpts = " ".join(quote.quote.excerpt for quote in subject.quotes)
+    if not excerpts.strip():
+        return
+    quoted = {
+        plain(figure) for figure in re.findall(r"\d+(?:[.,]\d+)*", re.sub(r"(?<=\d)_(?=\d)", "", excerpts))
+    }
+    for figure in dict.fromkeys(_FIGURE.findall(claim.statement)):
+        if plain(figure) not in quoted:
+            yield finding("figure-not-quoted", claim.place, f"the statement says {figure}, and no quote does")

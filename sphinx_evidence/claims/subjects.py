@@ -1,0 +1,139 @@
+"""The project's claims and map nodes as one graph. All of it is derived afresh in every build."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sphinx_evidence.claims.model import Acceptance, Claim, MapEntry, Rating, fingerprint
+from sphinx_evidence.maps.model import Node, Validation
+from sphinx_evidence.sources.model import Check, Quote
+
+
+def anchor(kind: str, *names: str) -> str:
+    """An id that is safe in HTML, LaTeX and EPUB, and differs whenever the names do."""
+    slugs = [re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:80] for name in names]
+    plain = f"{kind}-{'--'.join(slugs)}"
+    if slugs == list(names):
+        return plain
+    return f"{plain}-{hashlib.sha256(repr(names).encode()).hexdigest()[:6]}"
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedQuote:
+    """A source of a claim or map, with its check."""
+
+    quote: Quote
+    check: Check
+    stale: bool
+    title: str
+    publisher: str
+    published: str
+    accessed: str
+    kind: str = "primary"
+    stake: str = ""
+    recorded: str | None = None
+    """The day on which the map itself says that it was verified."""
+
+
+@dataclass(eq=False)
+class ProjectMap:
+    entry: MapEntry
+    page: str
+    anchor: str
+    validation: Validation
+    history: bool
+    quotes: dict[str, CheckedQuote] = field(default_factory=dict)
+    """By source id."""
+    nodes: dict[str, Subject] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Fall:
+    """One way in which something has fallen."""
+
+    kind: str
+    """``disputed``, ``superseded``, ``fabrication-risk``, ``changed`` or ``retired``."""
+    by: Subject | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Risk:
+    """One fallen thing that a claim rests on."""
+
+    chain: tuple[Subject, ...]
+    """From what the claim names in ``:depends-on:`` to the cause."""
+    skipped: int
+    """How many links of a long chain are left out, after its first ``CHAIN_END``."""
+    acceptance: Acceptance | None
+    accepted_by: Subject | None
+
+    @property
+    def cause(self) -> Subject:
+        return self.chain[-1]
+
+
+CHAIN_END = 4
+
+
+@dataclass(eq=False)
+class Subject:
+    """A claim or a map node: something that a link can name."""
+
+    name: str
+    """``id`` or ``map#node``; empty for a claim with no id."""
+    text: str
+    wording: str
+    """What the fingerprint is taken from."""
+    page: str
+    anchor: str
+    history: bool
+    """It stands in a retired decision record."""
+    claim: Claim | None = None
+    node: Node | None = None
+    quotes: list[CheckedQuote] = field(default_factory=list)
+    outgoing: dict[str, list[Subject]] = field(default_factory=dict, repr=False)
+    incoming: dict[str, list[Subject]] = field(default_factory=dict, repr=False)
+    rating: Rating = Rating.UNVERIFIED
+    reason: str = ""
+    overdue: bool = False
+    reworded: list[Subject] = field(default_factory=list, repr=False)
+    """What it links to with a pin that no longer fits."""
+    falls: list[Fall] = field(default_factory=list, repr=False)
+    risks: list[Risk] = field(default_factory=list, repr=False)
+    """The first few causes, those not yet acknowledged first."""
+    risk_count: int = 0
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.wording)
+
+    @property
+    def fall_fingerprint(self) -> str:
+        """Changes when this is reworded or falls in another way. Stored by authors, like ``fingerprint``."""
+        ways = sorted(f"{fall.kind}:{fall.by.fingerprint if fall.by else ''}" for fall in self.falls)
+        return fingerprint(" ".join([self.fingerprint, *ways]))
+
+    @property
+    def label(self) -> str:
+        """The shortest words that identify it."""
+        return self.name or (self.text if len(self.text) <= 48 else self.text[:47] + "…")
+
+    @property
+    def superseded(self) -> bool:
+        return any(fall.kind == "superseded" for fall in self.falls)
+
+    @property
+    def live(self) -> bool:
+        return not self.history and not self.superseded
+
+    @property
+    def open_risk(self) -> bool:
+        return any(risk.acceptance is None for risk in self.risks)
+
+    @property
+    def flags(self) -> list[str]:
+        states = {"superseded": self.superseded, "overdue": self.overdue, "at-risk": bool(self.risks)}
+        return [flag for flag, applies in states.items() if applies]

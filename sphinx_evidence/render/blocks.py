@@ -1,0 +1,120 @@
+"""The view model: what a page shows, in a few kinds of block that every output format can write.
+
+Views hold only final, translated text, so a page must be rewritten exactly when its views differ.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sphinx_evidence.graph.model import Diagram
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A place in the site. With no page it is on the current one."""
+
+    page: str
+    anchor: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    text: str
+    style: str = ""
+    """``strong``, ``code``, ``muted``, ``mark`` or ``tag``."""
+    link: Target | str = ""
+    """A place in the site, or an http(s) address."""
+    tone: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Para:
+    spans: tuple[Span, ...]
+    role: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: str
+    role: str = "heading"
+    depth: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    blocks: tuple[Block, ...]
+    role: str = ""
+    tone: str = ""
+    anchor: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Bullets:
+    items: tuple[Group, ...]
+    role: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    blocks: tuple[Block, ...]
+    sort_key: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    title: str
+    columns: tuple[tuple[str, int], ...]
+    """Each column's heading and its share of the width, in per cent."""
+    rows: tuple[tuple[Cell, ...], ...]
+    role: str = ""
+    searchable: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    diagram: Diagram
+    targets: tuple[Target | None, ...]
+    """Where each box leads when JavaScript is off."""
+    details: tuple[Group, ...]
+    """What to show when each box is selected."""
+    stand_in: tuple[Block, ...] = ()
+    """For outputs that cannot draw, when the page does not say the same in words already."""
+
+
+Block = Para | Heading | Excerpt | Group | Bullets | Table | Figure
+
+
+def para(*parts: Span | str | None, role: str = "") -> Para:
+    return Para(tuple(Span(part) if isinstance(part, str) else part for part in parts if part), role)
+
+
+def group(*blocks: Block | None, role: str = "", tone: str = "", anchor: str = "") -> Group:
+    return Group(tuple(block for block in blocks if block), role, tone, anchor)
+
+
+def cell(*blocks: Block | None, sort_key: str = "") -> Cell:
+    return Cell(group(*blocks).blocks, sort_key)
+
+
+def tag(text: str, tone: str) -> Span:
+    return Span(text, "tag", tone=tone)
+
+
+def joined(parts: Iterable[Span | str | None], separator: str = " · ") -> list[Span | str]:
+    result: list[Span | str] = []
+    for part in filter(None, parts):
+        result += (separator, part) if result else (part,)
+    return result
+
+
+def coded(text: str, style: str = "") -> list[Span]:
+    """Text in which backticks mark code."""
+    pieces = text.split("`") if text.count("`") % 2 == 0 else [text]
+    return [Span(piece, "code" if i % 2 else style) for i, piece in enumerate(pieces) if piece]

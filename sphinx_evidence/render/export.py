@@ -1,0 +1,203 @@
+"""The project as data: ``evidence.json``, ``evidence.csv`` and the badge."""
+
+from __future__ import annotations
+
+import csv
+import io
+from datetime import date
+from html import escape
+from typing import Any
+
+from sphinx_evidence.claims.model import Rating
+from sphinx_evidence.claims.project import Project
+from sphinx_evidence.claims.subjects import CheckedQuote, ProjectMap, Subject
+from sphinx_evidence.core.catalogue import Severity
+from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.core.i18n import _, ngettext
+from sphinx_evidence.graph.text import measure
+from sphinx_evidence.render.quotes import address_shown
+from sphinx_evidence.render.words import PALETTE
+
+VERSION = 1
+Json = dict[str, Any]
+
+
+def as_json(project: Project) -> Json:
+    """The form that ``schemas/evidence.schema.json`` describes. Keys may be added, never changed."""
+    return {
+        "version": VERSION,
+        "date": str(project.today),
+        "claims": [_claim(subject, project) for subject in project.index.claims],
+        "maps": [_map(shown, project) for shown in project.index.maps.values()],
+        "decisions": [
+            {
+                "page": decision.page,
+                "title": project.pages[decision.page].title,
+                "status": decision.retired_as or decision.status.lower() or None,
+                "date": _day(decision.date),
+                "retired": decision.retired,
+                "superseded_by": decision.superseded_by,
+                "at_risk": decision.page in project.page_risks,
+            }
+            for decision in project.decisions.values()
+        ],
+        "pages_at_risk": [
+            {"page": page, "acknowledged": all(risk.acknowledged for risk in risks)}
+            for page, risks in project.page_risks.items()
+        ],
+    }
+
+
+def _day(day: date | None) -> str | None:
+    return str(day) if day else None
+
+
+def _claim(subject: Subject, project: Project) -> Json:
+    claim = subject.claim
+    assert claim
+    return {
+        "id": claim.id,
+        "aliases": list(claim.aliases),
+        "statement": claim.statement,
+        "fingerprint": subject.fingerprint,
+        "page": subject.page,
+        "anchor": subject.anchor,
+        "file": shown_path(claim.place.file, project.config.root),
+        "line": claim.place.line,
+        "rating": subject.rating.value,
+        "reason": subject.reason,
+        "flags": subject.flags,
+        "live": subject.live,
+        "fallen": [{"how": fall.kind, "by": fall.by.label if fall.by else None} for fall in subject.falls],
+        "category": claim.category or None,
+        "tags": list(claim.tags),
+        "owner": claim.owner or None,
+        "review_by": _day(claim.review_by),
+        "sources": [_source(source, project) for source in subject.quotes],
+        "links": [
+            {"relation": relation, "target": target.name}
+            for relation, targets in subject.outgoing.items()
+            for target in targets
+        ],
+        "risks": [
+            {
+                "cause": risk.cause.name,
+                "chain": [link.name for link in risk.chain],
+                "chain_length": len(risk.chain) + risk.skipped,
+                "acknowledged": risk.acceptance.reason if risk.acceptance else None,
+            }
+            for risk in subject.risks
+        ],
+    }
+
+
+def _source(source: CheckedQuote, project: Project) -> Json:
+    check = source.check
+    return {
+        "address": address_shown(source, project.config),
+        "title": source.title or None,
+        "publisher": source.publisher or None,
+        "published": source.published or None,
+        "accessed": source.accessed or None,
+        "kind": source.kind,
+        "stake": source.stake or None,
+        "locator": source.quote.locator or None,
+        "excerpt": source.quote.excerpt or None,
+        "status": check.status.value,
+        "reason": check.reason or None,
+        "checked": _day(check.checked),
+        "last_matched": _day(check.last_matched),
+        "stale": source.stale,
+        "archived": check.archived,
+        "recorded_in_map": source.recorded,
+    }
+
+
+def _map(shown: ProjectMap, project: Project) -> Json:
+    valid, entry = shown.validation.map, shown.entry
+    data: Json = {
+        "name": entry.name,
+        "page": shown.page,
+        "anchor": shown.anchor,
+        "file": shown_path(entry.file or entry.place.file, project.config.root),
+        "valid": valid is not None,
+        "receipt": shown.validation.receipt,
+    }
+    if valid is None:
+        return data
+    return data | {
+        "title": valid.title,
+        "question": valid.question,
+        "verdict": valid.verdict,
+        "updated": valid.updated_at,
+        "metrics": shown.validation.metrics,
+        "nodes": [
+            {
+                "id": node.id,
+                "type": node.type,
+                "label": node.label,
+                "text": node.text,
+                "source": node.source_id,
+                "anchor": shown.nodes[node.id].anchor,
+                "fingerprint": shown.nodes[node.id].fingerprint,
+            }
+            for node in valid.nodes
+        ],
+        "edges": [
+            {"from": e.start, "to": e.end, "relation": e.relation, "note": e.note} for e in valid.edges
+        ],
+        "sources": [{"id": name, **_source(source, project)} for name, source in shown.quotes.items()],
+    }
+
+
+_COLUMNS = ("id", "statement", "page", "rating", "reason", "flags", "category", "tags", "owner", "review_by")
+
+
+def as_csv(data: Json) -> str:
+    """One row for each claim. The byte order mark is for Excel, which otherwise misreads UTF-8."""
+
+    def text(value: list[str] | str | None) -> str:
+        words = " ".join(value) if isinstance(value, list) else value or ""
+        return f"'{words}" if words.lstrip()[:1] in tuple("=+-@") else words  # never a formula
+
+    stream = io.StringIO()
+    writer = csv.writer(stream)
+    writer.writerow([*_COLUMNS, "sources", "checks"])
+    for claim in data["claims"]:
+        sources = ([source[key] for source in claim["sources"]] for key in ("address", "status"))
+        writer.writerow(map(text, [*(claim[column] for column in _COLUMNS), *sources]))
+    return "\ufeff" + stream.getvalue()
+
+
+def badge(project: Project) -> str:
+    label, (message, tone) = _("evidence"), _headline(project)
+    left, right = (round(measure(words, 11) * 1.05) + 14 for words in (label, message))
+    title = escape(f"{label}: {message}")
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{left + right}" height="20" role="img" '
+        f'aria-label="{title}"><title>{title}</title>'
+        f'<rect width="{left + right}" height="20" rx="3" fill="#{PALETTE[tone]}"/>'
+        f'<path d="M3 0H{left}V20H3a3 3 0 0 1-3-3V3a3 3 0 0 1 3-3z" fill="#3a3f45"/>'
+        '<g fill="#fff" font-family="Arial,Helvetica,sans-serif" font-size="11" text-anchor="middle">'
+        f'<text x="{left / 2}" y="14">{escape(label)}</text>'
+        f'<text x="{left + right / 2}" y="14">{escape(message)}</text></g></svg>\n'
+    )
+
+
+def _headline(project: Project) -> tuple[str, str]:
+    """The worst news first."""
+    live = [subject for subject in project.index.claims if subject.live]
+    nodes = [node for shown in project.index.maps.values() for node in shown.nodes.values() if node.live]
+    if errors := sum(item.severity is Severity.ERROR for item in project.findings):
+        return ngettext("{n} error", "{n} errors", errors), "bad"
+    fallen, risky = sum(bool(s.falls) for s in (*live, *nodes)), sum(bool(s.risks) for s in live)
+    if fallen or risky:
+        parts = [fallen and _("{n} fallen", n=fallen), risky and _("{n} at risk", n=risky)]
+        urgent = any(s.open_risk or any(q.check.lost for q in s.quotes) for s in (*live, *nodes))
+        return ", ".join(part for part in parts if part), "bad" if urgent else "warn"
+    if not live:
+        return _("no claims"), "plain"
+    verified = sum(subject.rating is Rating.VERIFIED for subject in live)
+    return _("{n} of {total} verified", n=verified, total=len(live)), "good" if verified == len(
+        live
+    ) else "info"

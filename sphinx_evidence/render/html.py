@@ -1,0 +1,87 @@
+"""Views as HTML, for Sphinx pages and the standalone page alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from sphinx_evidence.core.i18n import _
+from sphinx_evidence.graph.svg import draw_svg
+from sphinx_evidence.render.blocks import Block, Figure, Span, Target
+from sphinx_evidence.render.figure import layout_of, not_drawn
+
+STATIC = Path(__file__).parent.parent / "static"
+_ELEMENTS = {"strong": "strong", "code": "code", "mark": "mark"}
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["_"] = _
+    return environment
+
+
+@cache
+def _macros() -> Any:
+    return templates().get_template("blocks.html").module
+
+
+@dataclass(frozen=True)
+class HtmlWriter:
+    href: Callable[[Target], str]
+    """The address of a place in the site, from the page being written; empty if it is not in this output."""
+    level: int
+    """The level of a view's top heading."""
+
+    def write(self, blocks: Sequence[Block]) -> str:
+        return f'<div class="evidence">\n{self.blocks(blocks)}</div>\n'
+
+    def blocks(self, blocks: Sequence[Block]) -> Markup:
+        """Each kind of block has the macro of its name."""
+        return Markup("").join(getattr(_macros(), type(b).__name__.lower())(b, self) for b in blocks)
+
+    def spans(self, spans: Sequence[Span]) -> Markup:
+        # Spans are by far the most numerous, and a macro for them would triple the time for a large page.
+        return Markup("".join(map(self._span, spans)))
+
+    def _span(self, span: Span) -> str:
+        html = str(escape(span.text))
+        if element := _ELEMENTS.get(span.style):
+            html = f"<{element}>{html}</{element}>"
+        elif span.style:
+            tone = f' data-tone="{span.tone}"' if span.tone else ""
+            html = f'<span class="evidence-{span.style}"{tone}>{html}</span>'
+        href = self.href(span.link) if isinstance(span.link, Target) else span.link
+        return f'<a href="{escape(href)}">{html}</a>' if href else html
+
+    def drawing(self, figure: Figure) -> Markup | None:
+        layout = layout_of(figure.diagram)
+        if layout is None:
+            return None
+        boxes = tuple(
+            replace(placed, box=replace(placed.box, href=self.href(target))) if target else placed
+            for placed, target in zip(layout.boxes, figure.targets, strict=True)
+        )
+        return Markup(draw_svg(replace(layout, boxes=boxes)))
+
+    def undrawn(self, figure: Figure) -> Markup:
+        return self.blocks(
+            [not_drawn(len(figure.diagram.boxes), len(figure.diagram.arrows)), *figure.stand_in]
+        )
+
+    @staticmethod
+    def relations(figure: Figure) -> dict[str, str]:
+        """The word for each tone of arrow in a figure. No two relations in one figure share a tone."""
+        return {arrow.tone: arrow.word for arrow in figure.diagram.arrows}

@@ -1,0 +1,261 @@
+"""An evidence map as readers see it: summary, graph, reasoning, sources and notice."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from sphinx_evidence.claims.subjects import CheckedQuote
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.core.findings import Finding
+from sphinx_evidence.core.i18n import _, ngettext
+from sphinx_evidence.graph.model import Box, Diagram
+from sphinx_evidence.maps.model import Edge, EvidenceMap, Node, Validation
+from sphinx_evidence.render import quotes, words
+from sphinx_evidence.render.blocks import (
+    Block,
+    Bullets,
+    Figure,
+    Group,
+    Heading,
+    Para,
+    Span,
+    Table,
+    Target,
+    cell,
+    coded,
+    group,
+    joined,
+    para,
+)
+from sphinx_evidence.render.figure import drawable, not_drawn
+from sphinx_evidence.render.notice import map_notice
+
+PARTS = ("summary", "graph", "outline", "sources")
+_DEEPEST = 3
+"""Deeper reasons start a new list: phones run out of width, and LaTeX out of list levels."""
+_MOST_FINDINGS = 50
+
+
+def invalid_map(name: str, findings: Sequence[Finding], config: Config, anchor: str) -> Group:
+    items = [
+        group(
+            para(
+                Span(f"{shown_path(item.file, config.root)}:{item.line}", "code"), " ", *coded(item.message)
+            ),
+            para(Span(item.rule, "code"), " ", *coded(item.fix), role="small"),
+        )
+        for item in findings[:_MOST_FINDINGS]
+    ]
+    more = len(findings) - len(items)
+    return group(
+        Heading(_("The evidence map “{name}” is invalid, so it is not shown", name=name), depth=0),
+        Bullets(tuple(items)),
+        para(_("And {n} more.", n=more)) if more else None,
+        role="alert",
+        tone="bad",
+        anchor=anchor,
+    )
+
+
+@dataclass
+class MapView:
+    validation: Validation
+    checked: Mapping[str, CheckedQuote]
+    config: Config
+    anchor: str
+    node_anchor: Callable[[str], str]
+    show: Collection[str] = PARTS
+    outside_links: Callable[[str], Sequence[Block]] = lambda node_id: ()
+    """What claims elsewhere say about a node."""
+
+    def __post_init__(self) -> None:
+        assert self.validation.map
+        self.map: EvidenceMap = self.validation.map
+        self.nodes = {node.id: node for node in self.map.nodes}
+        self.reasons: defaultdict[str, list[Edge]] = defaultdict(list)
+        self.uses: defaultdict[str, list[Edge]] = defaultdict(list)
+        for edge in self.map.edges:
+            self.reasons[edge.end].append(edge)
+            self.uses[edge.start].append(edge)
+        self.first_edge = self._nearest_first()
+        self.drawn = "graph" in self.show and drawable(len(self.nodes), len(self.map.edges), self.config)
+        self.outlined = "outline" in self.show or ("graph" in self.show and not self.drawn)
+
+    def build(self) -> Group:
+        blocks: list[Block] = list(self._summary())
+        if "graph" in self.show:
+            blocks.append(self._figure() if self.drawn else not_drawn(len(self.nodes), len(self.map.edges)))
+        if self.outlined:
+            blocks += (Heading(_("Reasoning")), self._outline(anchored=True))
+        else:  # other pages and sites link to nodes whether or not they are shown
+            blocks += (self._unlisted(node) for node in self.map.nodes)
+        if "sources" in self.show and self.checked:
+            blocks += (Heading(_("Sources")), self._source_table())
+        blocks.append(map_notice(self.checked.values(), self.validation.receipt or "", self.config))
+        return group(*blocks, role="map", anchor=self.anchor)
+
+    def _nearest_first(self) -> dict[str, Edge]:
+        """For each node, nearest to the position first, the edge that starts its shortest way there."""
+        first: dict[str, Edge] = {}
+        queue = deque([self.map.position.id])
+        while queue:
+            for edge in self.reasons[queue.popleft()]:
+                if first.setdefault(edge.start, edge) is edge:
+                    queue.append(edge.start)
+        return first
+
+    def _name(self, node: Node, style: str = "strong") -> Span:
+        return Span(node.label, style, Target("", self.node_anchor(node.id)) if self.outlined else "")
+
+    def _source(self, node: Node) -> CheckedQuote | None:
+        return self.checked.get(node.source_id or "")
+
+    def _summary(self) -> Iterator[Block]:
+        updated = _("updated {date}", date=self.map.updated_at)
+        yield para(*joined([_("Evidence map"), self.map.title, updated]), role="kicker")
+        if "summary" not in self.show:
+            return
+        yield Heading(self.map.question, "question", depth=0)
+        yield group(para(_("Verdict"), role="label"), para(self.map.verdict), role="verdict", tone="info")
+
+        order = [self.map.position.id, *self.first_edge]
+        against = next((e for end in order for e in self.reasons[end] if e.relation == "contradicts"), None)
+        unknown = next((name for name in order if self.nodes[name].type == "unknown"), None)
+        yield group(
+            self._lead(_("Strongest counterevidence"), against, "bad"),
+            self._lead(_("Main unknown"), self.first_edge[unknown] if unknown else None, "open"),
+            role="pair",
+        )
+        counts = self.validation.metrics
+        found = sum(source.check.found for source in self.checked.values())
+        figures = [
+            ngettext("{n} claim", "{n} claims", counts["claims"]),
+            ngettext("{n} piece of evidence", "{n} pieces of evidence", counts["evidence"]),
+            ngettext("{n} contradiction", "{n} contradictions", counts["contradictions"]),
+            ngettext("{n} unknown", "{n} unknowns", counts["unknowns"]),
+            ngettext(
+                "{found} of {n} quote confirmed",
+                "{found} of {n} quotes confirmed",
+                len(self.checked),
+                found=found,
+            ),
+        ]
+        yield para(*joined(figures), role="small")
+
+    def _lead(self, title: str, edge: Edge | None, tone: str) -> Group:
+        heading = para(title, role="label")
+        if edge is None:
+            nothing = _("None is recorded, which does not show that there is none.")
+            return group(heading, para(nothing), role="lead", tone="plain")
+        node = self.nodes[edge.start]
+        text = (para(self._name(node)), para(node.text), para(edge.note, role="small"))
+        return group(heading, *text, role="lead", tone=tone)
+
+    def _figure(self) -> Figure:
+        boxes = tuple(self._box(node) for node in self.map.nodes)
+        arrows = tuple(words.arrow(edge.start, edge.end, edge.relation) for edge in self.map.edges)
+        return Figure(
+            Diagram(_("Graph of “{title}”", title=self.map.title), boxes, arrows),
+            tuple(Target("", self.node_anchor(name)) if self.outlined else None for name in self.nodes),
+            tuple(map(self._detail, self.map.nodes)),
+            () if self.outlined else (self._outline(anchored=False),),
+        )
+
+    def _box(self, node: Node) -> Box:
+        shape, tone = words.NODE_LOOKS[node.type]
+        caption, source = words.type_word(node.type), self._source(node)
+        if source and source.check.lost:
+            caption, tone = f"{caption}: {words.status_tag(source.check.status).text}", "bad"
+        elif node.type == "evidence" and any(edge.relation == "contradicts" for edge in self.uses[node.id]):
+            tone = "bad"
+        return Box(node.id, caption, node.label, shape, tone, strong=node.type == "position")
+
+    def _title(self, node: Node, *before: Span | str) -> Para:
+        kind = Span(f"({words.type_word(node.type)})", "muted")
+        return para(*before, Span(node.label, "strong"), " ", kind)
+
+    def _detail(self, node: Node) -> Group:
+        source = self._source(node)
+        uses = (
+            para(
+                words.relation_tag(e.relation),
+                " ",
+                Span(self.nodes[e.end].label, "strong"),
+                ": ",
+                e.note,
+                role="use",
+            )
+            for e in self.uses[node.id]
+        )
+        card = quotes.source_card(source, self.config) if source else None
+        return group(self._title(node), para(node.text), card, *uses)
+
+    def _unlisted(self, node: Node) -> Group:
+        links = self.outside_links(node.id)
+        if links:
+            return group(self._title(node), *links, role="reason", anchor=self.node_anchor(node.id))
+        return group(anchor=self.node_anchor(node.id))
+
+    def _outline(self, *, anchored: bool) -> Group:
+        position = self.map.position
+        waiting: deque[Node] = deque()
+
+        def entry(node: Node, edge: Edge | None, depth: int) -> Group:
+            lead = (words.relation_tag(edge.relation), " ") if edge else ()
+            tone = words.RELATION_LOOKS[edge.relation][2] if edge else "info"
+            note = para(_("Why: {note}", note=edge.note), role="small") if edge else None
+            if edge and self.first_edge[node.id] is not edge:  # told in full where it is nearest the position
+                return group(para(*lead, self._name(node, "")), note, role="reason", tone=tone)
+            return group(
+                self._title(node, *lead),
+                para(node.text),
+                note,
+                self._cited(node),
+                *(self.outside_links(node.id) if anchored else ()),
+                reasons(node, depth + 1),
+                role="reason",
+                tone=tone,
+                anchor=self.node_anchor(node.id) if anchored else "",
+            )
+
+        def reasons(node: Node, depth: int) -> Block | None:
+            if not self.reasons[node.id]:
+                return None
+            if depth > _DEEPEST:
+                waiting.append(node)
+                return para(_("Its reasons follow below."), role="small")
+            return Bullets(
+                tuple(entry(self.nodes[e.start], e, depth) for e in self.reasons[node.id]), "reasons"
+            )
+
+        blocks = [entry(position, None, 0)]
+        while waiting:
+            node = waiting.popleft()
+            blocks.append(
+                group(para(_("Reasons for"), " ", self._name(node)), reasons(node, 1), role="reason")
+            )
+        return group(*blocks, role="outline")
+
+    def _cited(self, node: Node) -> Para | None:
+        source = self._source(node)
+        if source is None:
+            return None
+        name, status = quotes.source_name(source, self.config), words.status_tag(source.check.status)
+        return para(_("Source:"), " ", name, " ", status, role="small")
+
+    def _source_table(self) -> Table:
+        rows = tuple(
+            (
+                cell(
+                    para(quotes.source_name(source, self.config)),
+                    *(para(fact, role="small") for fact in quotes.source_facts(source, self.config) if fact),
+                ),
+                cell(*quotes.excerpt_blocks(source)),
+                cell(quotes.check_line(source)),
+            )
+            for source in self.checked.values()
+        )
+        return Table(_("Sources"), ((_("Source"), 32), (_("Quote"), 48), (_("Check"), 20)), rows, "sources")

@@ -1,0 +1,92 @@
+"""The limitation notice. Its facts are computed; only the closing caveat is the project's to reword."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+
+from sphinx_evidence.claims.subjects import CheckedQuote, Subject
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.i18n import _, ngettext
+from sphinx_evidence.render.blocks import Group, Heading, Para, Span, group, para
+from sphinx_evidence.sources.model import Status
+
+
+def map_notice(quotes: Iterable[CheckedQuote], receipt: str, config: Config) -> Group:
+    facts = [_("The map’s structure was validated."), *_quote_facts(quotes)]
+    limit = _("A valid map is not a proven one: nothing checked that the quotes bear out the reasoning.")
+    stamp = para(
+        _("Receipt, which shows that the map is unchanged:"), " ", Span(receipt, "code"), role="small"
+    )
+    return _notice(facts, limit, config, stamp)
+
+
+def page_notice(subjects: Sequence[Subject], config: Config) -> Group:
+    claims = [subject for subject in subjects if subject.claim]
+    facts = []
+    if claims:
+        facts.append(ngettext("This page shows {n} claim.", "This page shows {n} claims.", len(claims)))
+    if bare := sum(not claim.quotes for claim in claims):
+        facts.append(ngettext("{n} has no source of its own.", "{n} have no source of their own.", bare))
+    facts += _quote_facts(quote for subject in subjects for quote in subject.quotes)
+    limit = _("No statement was compared with its quote, and the rest of this page was not checked.")
+    return _notice(facts, limit, config)
+
+
+def _notice(facts: Sequence[str], limit: str, config: Config, stamp: Para | None = None) -> Group:
+    caveat = config.notice or _(
+        "A quote that was found shows what a source says, not that it is true. "
+        "A quote that could not be checked is not thereby wrong."
+    )
+    heading = Heading(_("What was checked, and what was not"))
+    return group(heading, para(" ".join(facts)), para(f"{limit} {caveat}"), stamp, role="notice")
+
+
+def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:
+    quotes = list({source.quote: source for source in sources}.values())
+    checks = [source.check for source in quotes]
+    count = Counter(check.status for check in checks)
+    if not any(check.found or check.lost for check in checks):
+        yield _("No quote was checked against its source.")
+    if here := [check.checked for check in checks if check.found and check.local]:
+        yield ngettext(
+            "{n} quote was found in the project’s own files by this build ({when}).",
+            "{n} quotes were found in the project’s own files by this build ({when}).",
+            len(here),
+            when=_period(here),
+        )
+    if there := [check.last_matched for check in checks if check.found and not check.local]:
+        yield ngettext(
+            "{n} quote was found in an outside source when last checked ({when}).",
+            "{n} quotes were found in outside sources when last checked ({when}).",
+            len(there),
+            when=_period(there),
+        )
+    if n := count[Status.MOVED]:
+        yield ngettext(
+            "{n} of those is not at the place cited.", "{n} of those are not at the place cited.", n
+        )
+    if n := sum(source.stale for source in quotes):
+        yield ngettext("{n} check is out of date.", "{n} checks are out of date.", n)
+    if n := count[Status.CHANGED]:
+        yield ngettext(
+            "{n} quote is no longer in its source.", "{n} quotes are no longer in their sources.", n
+        )
+    if n := count[Status.NOT_FOUND]:
+        yield ngettext("{n} quote was never in its source.", "{n} quotes were never in their sources.", n)
+    if n := count[Status.UNREACHABLE]:
+        yield ngettext("{n} source could not be read.", "{n} sources could not be read.", n)
+    if n := count[Status.UNCHECKED]:
+        yield ngettext("{n} source has not been checked.", "{n} sources have not been checked.", n)
+    if n := sum(bool(s.recorded) and not (s.check.found or s.check.lost) for s in quotes):
+        yield ngettext(
+            "{n} check is only recorded in a map, where anyone can type it.",
+            "{n} checks are only recorded in a map, where anyone can type them.",
+            n,
+        )
+
+
+def _period(days: Iterable[date | None]) -> str:
+    known = sorted({str(day) for day in days if day})
+    return _("{first} to {last}", first=known[0], last=known[-1]) if len(known) > 1 else "".join(known)

@@ -1,0 +1,82 @@
+"""The project at a glance, starting with what needs attention."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from sphinx_evidence.claims.decision_log import matches
+from sphinx_evidence.claims.model import ViewEntry
+from sphinx_evidence.claims.project import Project
+from sphinx_evidence.claims.subjects import ProjectMap, Subject
+from sphinx_evidence.core.i18n import _, ngettext
+from sphinx_evidence.render.blocks import Block, Bullets, Group, Heading, Span, Target, group, joined, para
+from sphinx_evidence.render.claim_view import acknowledgement, name_link, page_link, risk_tag, trouble
+from sphinx_evidence.render.tables import rating_counts, select
+
+_MOST = 20
+
+
+def summary(project: Project, entry: ViewEntry) -> tuple[Group, list[Subject]]:
+    """The view, and the claims and map nodes that it speaks for."""
+    pages = [page for page in project.pages if not entry.pages or matches(page, entry.pages)]
+    claims = select(project, entry)
+    maps = list(dict.fromkeys(shown for page in pages for shown in project.maps_on(page)))
+    live = [claim for claim in claims if claim.live]
+    nodes = [node for shown in maps for node in shown.nodes.values() if node.live]
+    attention = list(_attention(project, pages, maps, [*live, *nodes]))
+
+    retired = len(claims) - len(live)
+    counts = [
+        ngettext("{n} live claim", "{n} live claims", len(live)),
+        ngettext("{n} superseded or retired", "{n} superseded or retired", retired) if retired else None,
+        ngettext("{n} map", "{n} maps", len(maps)),
+        ngettext("{n} decision", "{n} decisions", sum(page in project.decisions for page in pages)),
+    ]
+    view = group(
+        Heading(_("Needs attention"), depth=0),
+        *(attention or [para(_("Nothing has fallen, is at risk or is overdue."))]),
+        Heading(_("Totals"), depth=0),
+        para(*joined(rating_counts(live), " "), role="check") if live else None,
+        para(*joined(counts), role="small"),
+        role="summary",
+    )
+    return view, [*live, *nodes]
+
+
+def _attention(
+    project: Project, pages: Sequence[str], maps: Sequence[ProjectMap], subjects: Sequence[Subject]
+) -> Iterator[Block]:
+    def listed(title: str, tone: str, items: Sequence[Group]) -> Iterator[Block]:
+        more = para(_("And {n} more.", n=len(items) - _MOST)) if len(items) > _MOST else None
+        if items:
+            heading = para(Span(f"{title} ({len(items)})", "strong"))
+            yield group(heading, Bullets(tuple(items[:_MOST])), more, role="alert", tone=tone)
+
+    def troubled(subject: Subject) -> Group:
+        accepted = None if subject.falls else acknowledgement(subject, subject.risks[0])
+        return group(para(subject.text), para(*trouble(subject), role="small"), accepted)
+
+    def plain(subject: Subject, remark: str) -> Group:
+        return group(para(subject.text), para(name_link(subject), f" ({remark})", role="small"))
+
+    invalid = [Span(m.entry.name, "code", Target(m.page, m.anchor)) for m in maps if not m.validation.valid]
+    yield from listed(_("Invalid maps"), "bad", [group(para(name)) for name in invalid])
+    yield from listed(_("Fallen"), "bad", [troubled(s) for s in subjects if s.falls])
+    standing = [subject for subject in subjects if not subject.falls]
+    yield from listed(_("At risk"), "bad", [troubled(s) for s in standing if s.open_risk])
+
+    states = {p: all(r.acknowledged for r in project.page_risks[p]) for p in pages if p in project.page_risks}
+    rows = [
+        group(para(page_link(project, page), " ", risk_tag(acknowledged=states[page])))
+        for page in sorted(states, key=states.__getitem__)
+    ]
+    title = (
+        _("Decisions at risk") if all(page in project.decisions for page in states) else _("Pages at risk")
+    )
+    yield from listed(title, "warn" if all(states.values()) else "bad", rows)
+
+    due = [plain(s, _("review by {date}", date=s.claim.review_by)) for s in subjects if s.claim and s.overdue]
+    due += (plain(s, _("something it relies on was reworded")) for s in subjects if s.reworded)
+    yield from listed(_("To review"), "warn", due)
+    accepted = [troubled(s) for s in standing if s.risks and not s.open_risk]
+    yield from listed(_("Acknowledged risks"), "warn", accepted)

@@ -1,0 +1,113 @@
+"""The verification table and the decision log."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from sphinx_evidence.claims.decision_log import Decision, matches
+from sphinx_evidence.claims.model import Rating, ViewEntry
+from sphinx_evidence.claims.project import Project
+from sphinx_evidence.claims.subjects import Subject
+from sphinx_evidence.core.i18n import _, ngettext
+from sphinx_evidence.render import quotes, words
+from sphinx_evidence.render.blocks import Block, Cell, Span, Table, Target, cell, joined, para, tag
+from sphinx_evidence.render.claim_view import page_link, rating_line, risk_tag
+
+
+def select(project: Project, entry: ViewEntry) -> list[Subject]:
+    """The claims that pass every filter. Within one filter, any of its values will do."""
+
+    def passes(wanted: Sequence[str], values: Iterable[str]) -> bool:
+        return not wanted or bool({w.casefold() for w in wanted} & {v.casefold() for v in values})
+
+    pages = (page for page in project.pages if not entry.pages or matches(page, entry.pages))
+    return [
+        subject
+        for subject in dict.fromkeys(subject for page in pages for subject in project.claims_on(page))
+        if subject.claim
+        and passes(entry.tags, subject.claim.tags)
+        and passes(entry.categories, [subject.claim.category])
+        and passes(entry.ratings, [subject.rating])
+        and passes(entry.flags, subject.flags)
+    ]
+
+
+def claim_table(subjects: Sequence[Subject], project: Project, page: str, *, searchable: bool) -> Block:
+    if not subjects:
+        return para(_("No claim matches."), role="note")
+    elsewhere = any(subject.page != page for subject in subjects)
+    columns = ((_("Claim"), 33), (_("Rating"), 24), (_("Sources"), 25), (_("Page"), 18))
+    rows = tuple(
+        _claim_row(subject, project) + ((cell(para(page_link(project, subject.page))),) if elsewhere else ())
+        for subject in subjects
+    )
+    narrow = tuple((title, share + 6) for title, share in columns[:3])
+    return Table(_("Claims and their checks"), columns if elsewhere else narrow, rows, "claims", searchable)
+
+
+def _claim_row(subject: Subject, project: Project) -> tuple[Cell, ...]:
+    assert subject.claim
+    facts = joined([subject.name and Span(subject.name, "code"), subject.claim.category, *subject.claim.tags])
+    sources = [
+        block
+        for source in subject.quotes
+        for block in (para(quotes.source_name(source, project.config)), quotes.check_line(source))
+    ]
+    return (
+        cell(
+            para(Span(subject.text, link=Target(subject.page, subject.anchor))),
+            para(*facts, role="small") if facts else None,
+        ),
+        cell(rating_line(subject), sort_key=str(len(Rating) + subject.rating.height)),
+        cell(*sources) if sources else cell(para(Span(_("none"), "muted"))),
+    )
+
+
+def rating_counts(subjects: Iterable[Subject]) -> list[Span]:
+    counts = Counter(subject.rating for subject in subjects)
+    return [
+        tag(f"{counts[rating]} {words.rating_word(rating)}", words.RATING_TONES[rating])
+        for rating in Rating
+        if counts[rating]
+    ]
+
+
+def logged(project: Project, entry: ViewEntry) -> list[Decision]:
+    return [d for d in project.decisions.values() if not entry.pages or matches(d.page, entry.pages)]
+
+
+def decision_table(decisions: Sequence[Decision], project: Project) -> Block:
+    if not decisions:
+        return para(_("No decision records were found."), role="note")
+    columns = ((_("Decision"), 36), (_("Status"), 22), (_("Date"), 16), (_("Evidence"), 26))
+    rows = tuple(_decision_row(decision, project) for decision in decisions)
+    return Table(_("Decision log"), columns, rows, "decisions", searchable=True)
+
+
+def _decision_row(decision: Decision, project: Project) -> tuple[Cell, ...]:
+    status = Span(decision.status) if decision.status else Span(_("not stated"), "muted")
+    successors = joined((page_link(project, page) for page in decision.superseded_by), ", ")
+    health, urgency = _health(decision, project)
+    return (
+        cell(para(page_link(project, decision.page)), sort_key=decision.page),
+        cell(para(status), para(_("by"), " ", *successors, role="small") if successors else None),
+        cell(para(str(decision.date or "–"), role="date")),
+        cell(para(*joined(health, " "), role="check"), sort_key=str(urgency)),
+    )
+
+
+def _health(decision: Decision, project: Project) -> tuple[list[Span], int]:
+    page = decision.page
+    claims, maps = project.claims_on(page), project.maps_on(page)
+    if decision.retired and (claims or maps):
+        return [tag(_("history"), "plain")], 4
+    health, urgency = rating_counts(claims), 2
+    if valid := sum(shown.validation.valid for shown in maps):
+        health.append(tag(ngettext("{n} map", "{n} maps", valid), "plain"))
+    if risks := project.page_risks.get(page):
+        acknowledged = all(risk.acknowledged for risk in risks)
+        health, urgency = [risk_tag(acknowledged=acknowledged), *health], int(acknowledged)
+    if valid < len(maps):
+        health, urgency = [tag(_("invalid map"), "bad"), *health], 0
+    return (health, urgency) if health else ([Span(_("no claims"), "muted")], 3)

@@ -1,0 +1,67 @@
+"""A directive that reads its own lines, so that rST and MyST give the same options at the same places."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from typing import ClassVar
+
+from docutils import nodes
+from docutils.parsers.rst.states import RSTState
+from docutils.statemachine import StringList
+from sphinx.util.docutils import SphinxDirective
+
+from sphinx_evidence.claims.block import Block, Line, split_block
+from sphinx_evidence.claims.model import Entry
+from sphinx_evidence.core.findings import Place, finding
+from sphinx_evidence.sphinxext.nodes import entry
+
+
+def place_of(source: str | None, line: int | None) -> Place:
+    """autodoc names a source ``module.py:docstring of thing``; the file is the first part."""
+    return Place(os.path.abspath((source or "").partition(":docstring of ")[0]), line or 1)  # noqa: PTH100
+
+
+class OwnOptions(SphinxDirective):
+    # With no `option_spec`, neither parser touches the options: see claims/block.py for why.
+    has_content = True
+    optional_arguments = 1
+    final_argument_whitespace = True
+
+    known: ClassVar[Sequence[str]] = ()
+    wraps: ClassVar[bool] = False
+
+    @property
+    def markdown(self) -> bool:
+        return not isinstance(self.state, RSTState)
+
+    def read_block(self) -> Block:
+        at = place_of(*self.get_source_info())
+        if self.markdown:
+            dropped_blank = [""] if self.content_offset > 0 else []
+            rows = [(text, 1) for text in ("".join(self.arguments), *dropped_blank, *self.content)]
+        else:
+            first, *rest = self.block_text.split("\n")
+            opening = re.match(r".*?::(?:\s+|$)", first)
+            start = opening.end() if opening else 0
+            indent = min((len(row) - len(row.lstrip()) for row in rest if row.strip()), default=0)
+            rows = [(first[start:], start + 1), *((row[indent:], indent + 1) for row in rest)]
+        lines = [Line(text, Place(at.file, at.line + i, column)) for i, (text, column) in enumerate(rows)]
+        return split_block(lines, self.known, markdown=self.markdown, wraps=self.wraps)
+
+    def parse_lines(self, block: Block, lines: Sequence[Line], into: nodes.Element) -> None:
+        if not lines:
+            return
+        source = self.get_source_info()[0] or ""
+        content = StringList([k.text for k in lines], items=[(source, k.place.line - 1) for k in lines])
+        offset = lines[0].place.line - block.place.line - 1
+        self.state.nested_parse(content, offset if self.markdown else self.lineno + offset, into)
+
+    def complain(self, block: Block, message: str, fix: str | None = None) -> None:
+        block.findings.append(finding("invalid-directive", block.place, message, fix=fix))
+
+    def placeholder(self, block: Block, record: Entry | None, *children: nodes.Node) -> list[nodes.Node]:
+        node = entry("", *children, record=record, findings=block.findings)
+        self.set_source_info(node)
+        return [node]

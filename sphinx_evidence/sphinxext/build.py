@@ -1,0 +1,125 @@
+"""What happens once in each build: analyse the project, report its findings, and write its exports."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.util import logging
+
+from sphinx_evidence.claims.model import Page, first_graph
+from sphinx_evidence.claims.project import Project, analyse
+from sphinx_evidence.core import i18n
+from sphinx_evidence.core.catalogue import Severity
+from sphinx_evidence.core.dates import today
+from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.files import write_atomic
+from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.core.reporters import describe, one_line
+from sphinx_evidence.graph import engine
+from sphinx_evidence.render import export
+from sphinx_evidence.render.page_view import page_view
+from sphinx_evidence.sphinxext import digests, html_output, latex_output, settings
+from sphinx_evidence.sphinxext.domain import ClaimIndex, EvidenceDomain
+
+logger = logging.getLogger(__name__)
+READER = "evidence-reader"
+"""The builder with which commands read a project. It writes nothing and reports nothing."""
+
+
+def choose_language(app: Sphinx) -> None:
+    i18n.use_language(app.config.language or "en", [Path(app.srcdir, d) for d in app.config.locale_dirs])
+    ClaimIndex.localname, ClaimIndex.shortname = i18n._("Claim index"), i18n._("claims")
+
+
+def after_reading(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """Runs in every build, even with no page out of date. Returns the pages to write again."""
+    domain = EvidenceDomain.of(env)
+    with _failures(app):
+        domain.project = project = _analyse(app, domain)
+        if app.builder.name == READER:
+            return []
+        _report(app, project.findings)
+        domain.views = {name: page_view(project, name) for name, page in domain.pages.items() if page.entries}
+        domain.builder, domain.resolved = app.builder, set()
+        html_output.copy_assets(app)
+        latex_output.require_packages(app, project)
+        return digests.outdated(app, {name: view.digest for name, view in domain.views.items()})
+    return []
+
+
+def _analyse(app: Sphinx, domain: EvidenceDomain) -> Project:
+    config, findings = settings.project_config(app)
+    pages = {name: replace(page, title=_title(app, page)) for name, page in domain.pages.items()}
+    return analyse(
+        pages,
+        config,
+        today(),
+        holds=partial(settings.holds, app),
+        is_external=partial(settings.is_external, app),
+        earlier=[*findings, *_missing_layout(pages)],
+    )
+
+
+def _title(app: Sphinx, page: Page) -> str:
+    title = " ".join(app.env.titles[page.name].astext().split())
+    return title if title != "<no title>" else (page.decision and page.decision.title) or page.name
+
+
+def _missing_layout(pages: Mapping[str, Page]) -> Iterator[Finding]:
+    if (place := first_graph(pages)) and not engine.available():
+        yield finding("no-layout", place, "neither pygraphviz nor `dot` was found")
+
+
+def _report(app: Sphinx, findings: Sequence[Finding]) -> None:
+    log = {Severity.ERROR: logger.error, Severity.WARNING: logger.warning}
+    for item in findings:
+        place, message = f"{item.file}:{item.line}", one_line(describe(item))
+        if item.severity in log:
+            where = f"{item.path} (column {item.column}): " if item.path and item.column > 1 else ""
+            log[item.severity]("%s", where + message, type="evidence", subtype=item.rule, location=place)
+        else:
+            logger.verbose("%s: INFO: %s [evidence.%s]", place, message, item.rule)
+    if errors := sum(item.severity is Severity.ERROR for item in findings):
+        _fail(app, f"{errors} evidence {'error fails' if errors == 1 else 'errors fail'} this build")
+
+
+def _fail(app: Sphinx, message: str) -> None:
+    """With no type, so that ``suppress_warnings`` cannot leave a failure without a message."""
+    logger.error("%s", message)
+    app.statuscode = 1
+
+
+@contextmanager
+def _failures(app: Sphinx) -> Iterator[None]:
+    try:
+        yield
+    except EvidenceError as error:
+        if app.builder.name == READER:
+            raise
+        _fail(app, str(error))
+
+
+def after_writing(app: Sphinx, exception: Exception | None) -> None:
+    domain = EvidenceDomain.of(app.env)
+    if exception or domain.project is None or app.builder.name == READER:
+        return
+    with _failures(app):
+        digests.note_written(
+            app, {n: view.digest for n, view in domain.views.items() if n in domain.resolved}
+        )
+        if app.builder.name.startswith("epub") or app.builder.name == "gettext":
+            return  # everything in these folders is packed or translated
+        data = export.as_json(domain.project)
+        for name, text in (
+            ("evidence.json", json.dumps(data, indent=1, ensure_ascii=False) + "\n"),
+            ("evidence.csv", export.as_csv(data)),
+            ("evidence-badge.svg", export.badge(domain.project)),
+        ):
+            write_atomic(Path(app.outdir) / name, text.encode("utf-8", "replace"))

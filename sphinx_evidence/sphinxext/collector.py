@@ -1,0 +1,101 @@
+"""Turning a page that has just been parsed into its record."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+
+from sphinx_evidence.claims.decisions import read_decision
+from sphinx_evidence.claims.model import Citation, ClaimEntry, Condition, Entry, Page
+from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.sphinxext.base import place_of
+from sphinx_evidence.sphinxext.domain import EvidenceDomain
+from sphinx_evidence.sphinxext.nodes import entry, nested_source, page_edge
+
+_BROKEN_FENCE = re.compile(r"^[ >]*`{3,}\{(?:evidence:)?(claim|claim-source|evidence-map)\}.*`", re.MULTILINE)
+
+
+def note_source(app: Sphinx, docname: str, source: list[str]) -> None:
+    EvidenceDomain.of(app.env).source_text = source[0]
+
+
+def collect(app: Sphinx, doctree: nodes.document) -> None:
+    domain, name = EvidenceDomain.of(app.env), app.env.docname
+    path = app.env.doc2path(name)
+    markdown = app.config.source_suffix.get(path.suffix) not in (None, "restructuredtext")
+    page = Page(name, str(path), decision=read_decision(domain.source_text, markdown=markdown))
+
+    for node in list(doctree.findall(nodes.Element)):
+        record: Entry | None = None
+        if isinstance(node, entry):
+            page.findings += node.attributes.pop("findings")
+            record = node.attributes.pop("record")
+            if isinstance(record, ClaimEntry):
+                record = replace(record, shown=" ".join(node[0].astext().split()))
+        elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") == "evidence":
+            record = _citation(node)
+        elif isinstance(node, nested_source):
+            fix = "Put it directly in a claim's body; in Markdown, give the claim the longer fence."
+            page.findings.append(
+                finding("invalid-directive", node["place"], "`claim-source` is not in a claim", fix=fix)
+            )
+            node.parent.remove(node)
+        elif isinstance(node, nodes.paragraph) and "```{" in node.rawsource:
+            page.findings += _broken_fences(node)
+        if record:
+            serial = len(page.entries)
+            node.attributes.update(page=name, serial=serial)
+            page.entries[serial] = record
+            if conditions := tuple(_conditions(node)):
+                page.conditions[serial] = conditions
+
+    if page.entries:
+        _mark_edges(doctree, name)
+    domain.pages[name] = page
+
+
+def _ancestors(node: nodes.Element) -> Iterator[nodes.Element]:
+    while node.parent is not None:
+        node = node.parent
+        yield node
+
+
+def _conditions(node: nodes.Element) -> Iterator[Condition]:
+    return ((a.tagname, a["expr"]) for a in _ancestors(node) if a.tagname in ("only", "ifconfig"))
+
+
+def _citation(node: addnodes.pending_xref) -> Citation | None:
+    for above in _ancestors(node):
+        if isinstance(above, nodes.topic) and "contents" in above["classes"]:  # a copy of a heading's role
+            node.replace_self(node.children)
+            return None
+        if isinstance(above, nodes.substitution_definition):
+            return None
+    if node.get("intersphinx"):
+        return None
+    place = place_of(node.source, node.line)
+    # A role is given its paragraph's first line. Its own is that plus the line breaks before it.
+    block = next((a for a in _ancestors(node) if isinstance(a, nodes.paragraph)), None)
+    if block is not None and block.line == node.line:
+        role = re.search(rf"[`<]{re.escape(node['reftarget'])}[`>@]", block.rawsource)
+        place = Place(place.file, place.line + block.rawsource.count("\n", 0, role.start() if role else 0))
+    return Citation(node["reftarget"], node.get("pin", ""), place, node["reftype"] == "map")
+
+
+def _broken_fences(node: nodes.paragraph) -> Iterator[Finding]:
+    for match in _BROKEN_FENCE.finditer(node.rawsource):
+        place = place_of(node.source, (node.line or 1) + node.rawsource.count("\n", 0, match.start()))
+        yield finding("broken-fence", place, f"this `{match[1]}` is read as plain text, and is not checked")
+
+
+def _mark_edges(doctree: nodes.document, page: str) -> None:
+    """Make room under the title and at the very end, outside any ``only``."""
+    sections = [child for child in doctree.children if isinstance(child, nodes.section)]
+    (sections[0] if sections else doctree).insert(1 if sections else 0, page_edge(page=page, edge="head"))
+    last = doctree[-1] if isinstance(doctree[-1], nodes.section) else doctree
+    last.append(page_edge(page=page, edge="foot"))

@@ -1,0 +1,81 @@
+"""Views in HTML pages, and the stylesheets and scripts for just the pages that need them."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Iterable, Sequence
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.builders import Builder
+from sphinx.builders.singlehtml import SingleFileHTMLBuilder
+
+from sphinx_evidence.render.blocks import Block, Target
+from sphinx_evidence.render.claim_view import Card, Mention
+from sphinx_evidence.render.html import STATIC, HtmlWriter
+from sphinx_evidence.sphinxext.plain_output import PlainOutput
+
+_BASE = ("evidence.css", "evidence.js")
+_GRAPH = ("evidence-graph.css", "evidence-graph.js")
+
+
+def writes_web_pages(builder: Builder) -> bool:
+    return builder.format == "html" and not builder.name.startswith("epub")
+
+
+class HtmlOutput(PlainOutput):
+    def blocks(self, blocks: Iterable[Block]) -> list[nodes.Node]:
+        shown = list(blocks)
+        return [_raw(self._writer().write(shown))] if shown else []
+
+    def card(self, card: Card, content: Sequence[nodes.Node]) -> list[nodes.Node]:
+        inside = (*self.blocks(card.before), *content, *self.blocks(card.after))
+        classes = ["evidence-claim", f"evidence-tone-{card.tone}"]
+        # Not a `container`: Bootstrap themes give that class a width and margins of its own.
+        return [nodes.compound("", *inside, ids=[card.anchor, *card.old_anchors], classes=classes)]
+
+    def mention(self, mention: Mention, text: nodes.Node) -> list[nodes.Node]:
+        after = "".join(f" {self._writer().spans([tag])}" for tag in mention.tags)
+        if mention.tip:
+            after += f'<span class="evidence-tip" role="tooltip"> {escape(mention.tip)}</span>'
+        return [
+            nodes.inline("", "", self.link(mention.target, text), _raw(after), classes=["evidence-mention"])
+        ]
+
+    def _writer(self) -> HtmlWriter:
+        return HtmlWriter(self._href, self.level)
+
+    def _href(self, target: Target) -> str:
+        fragment = f"#{target.anchor}" if target.anchor else ""
+        if fragment and (target.page in ("", self.page) or isinstance(self.builder, SingleFileHTMLBuilder)):
+            return fragment
+        return self.builder.get_relative_uri(self.page, target.page) + fragment
+
+
+def _raw(html: str) -> nodes.raw:
+    return nodes.raw("", html, format="html", evidence=True)
+
+
+def copy_assets(app: Sphinx) -> None:
+    """Before any page is written, because each page names an asset with its checksum."""
+    if not writes_web_pages(app.builder):
+        return
+    folder = Path(app.outdir) / "_static"
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in (*_BASE, *_GRAPH):
+        shutil.copyfile(STATIC / name, folder / name)
+
+
+def link_assets(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
+) -> None:
+    ours = [node.astext() for node in doctree.findall(nodes.raw) if node.get("evidence")] if doctree else []
+    has_graph = any('<div class="evidence-figure">' in html for html in ours)
+    for name in (*(_BASE if ours else ()), *(_GRAPH if has_graph else ())):
+        if name.endswith(".css"):
+            app.add_css_file(name)
+        else:
+            app.add_js_file(name, loading_method="defer")

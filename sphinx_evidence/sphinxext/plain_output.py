@@ -1,0 +1,89 @@
+"""Views as standard docutils nodes, which every builder can write."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from docutils import nodes
+from sphinx.builders import Builder
+from sphinx.errors import NoUri
+from sphinx.util.nodes import make_refnode
+
+from sphinx_evidence.core.i18n import _
+from sphinx_evidence.render import blocks as view
+from sphinx_evidence.render.claim_view import Card, Mention
+
+_INLINE = {"strong": nodes.strong, "mark": nodes.strong, "tag": nodes.strong, "code": nodes.literal}
+_TEXT_WIDTH = 68
+
+
+@dataclass
+class PlainOutput:
+    builder: Builder
+    page: str
+    level: int = 2
+    """The level of a heading at the place being written."""
+
+    def blocks(self, blocks: Iterable[view.Block]) -> list[nodes.Node]:
+        return [node for block in blocks for node in self._block(block)]
+
+    def card(self, card: Card, content: Sequence[nodes.Node]) -> list[nodes.Node]:
+        statement, *body = content
+        inside = (statement, *self.blocks(card.before), *body, *self.blocks(card.after))
+        box = nodes.admonition("", nodes.title("", _("Claim")), *inside, classes=["evidence-claim"])
+        return [nodes.target(ids=[card.anchor, *card.old_anchors]), box]
+
+    def mention(self, mention: Mention, text: nodes.Node) -> list[nodes.Node]:
+        words = ", ".join(tag.text for tag in mention.tags)
+        return [self.link(mention.target, text), *([nodes.Text(f" [{words}]")] if words else [])]
+
+    def figure(self, figure: view.Figure) -> list[nodes.Node]:
+        return self.blocks(figure.stand_in)
+
+    def link(self, target: view.Target | str, text: nodes.Node) -> nodes.Node:
+        if isinstance(target, str):
+            return nodes.reference("", "", text, refuri=target) if target else text
+        try:
+            return make_refnode(self.builder, self.page, target.page or self.page, target.anchor, text)
+        except NoUri:  # the page is not part of this document
+            return text
+
+    def _span(self, span: view.Span) -> nodes.Node:
+        words = f"[{span.text}]" if span.style == "tag" else span.text
+        words = words.replace("\r", " ").replace("\n", " ")
+        return self.link(
+            span.link, _INLINE[span.style]("", words) if span.style in _INLINE else nodes.Text(words)
+        )
+
+    def _block(self, block: view.Block) -> Iterator[nodes.Node]:
+        match block:
+            case view.Para():
+                yield nodes.paragraph("", "", *map(self._span, block.spans))
+            case view.Heading():
+                yield nodes.rubric("", " ".join(block.text.split()))
+            case view.Excerpt():
+                yield nodes.paragraph("", "", nodes.emphasis("", f"“{' '.join(block.text.split())}”"))
+            case view.Group(role="notice", blocks=(view.Heading() as heading, *rest)):
+                yield nodes.admonition("", nodes.title("", heading.text), *self.blocks(rest))
+            case view.Group():
+                if block.anchor:
+                    yield nodes.target(ids=[block.anchor])
+                yield from self.blocks(block.blocks)
+            case view.Bullets():
+                items = (nodes.list_item("", *self._block(item)) for item in block.items)
+                yield nodes.bullet_list("", *items, bullet="-")
+            case view.Table():
+                yield self._table(block)
+            case view.Figure():
+                yield from self.figure(block)
+
+    def _table(self, table: view.Table) -> nodes.table:
+        def row(cells: Iterable[Iterable[view.Block]]) -> nodes.row:
+            return nodes.row("", *(nodes.entry("", *self.blocks(cell)) for cell in cells))
+
+        group = nodes.tgroup(cols=len(table.columns))
+        group += [nodes.colspec(colwidth=round(share * _TEXT_WIDTH / 100)) for _title, share in table.columns]
+        group += nodes.thead("", row([view.para(title)] for title, _share in table.columns))
+        group += nodes.tbody("", *(row(cell.blocks for cell in cells) for cells in table.rows))
+        return nodes.table("", group, classes=["colwidths-given", "longtable"])

@@ -1,0 +1,116 @@
+"""Reading a whole project for a command, with Sphinx's own reader and a cached environment."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import io
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence, Set
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.builders.dummy import DummyBuilder
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+from sphinx.util.logging import is_suppressed_warning
+
+from sphinx_evidence.claims.project import Project
+from sphinx_evidence.core.catalogue import Severity
+from sphinx_evidence.core.config_file import load_config
+from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.files import cache_dir, shown_path
+from sphinx_evidence.sphinxext.build import READER
+from sphinx_evidence.sphinxext.domain import EvidenceDomain
+
+_USUAL_FOLDERS = (".", "docs", "doc", "docs/source", "doc/source", "source")
+_HTML_TAGS = ("html", "format_html", "builder_html")
+
+
+class Reader(DummyBuilder):
+    name = READER
+    epilog = ""
+
+    def get_outdated_docs(self) -> set[str]:
+        return set()
+
+    def write_documents(self, docnames: Set[str]) -> None:
+        """Nothing is written, so nothing needs resolving."""
+
+
+def find_source(start: Path | None) -> Path:
+    """The folder with ``conf.py``: the one given, the configured one, or one in a usual place."""
+    folder = (start or Path.cwd()).resolve()
+    folder = folder.parent if folder.name == "conf.py" else folder
+    if not folder.is_dir():
+        raise EvidenceError(f"{start} is not a folder")
+    config = load_config(folder)[0]
+    candidates = [folder, *([config.root / config.source_dir] if config.source_dir else [])]
+    candidates += (folder / name for name in _USUAL_FOLDERS)
+    if start is None:
+        candidates += (parent for parent in folder.parents if parent.is_relative_to(config.root))
+        candidates += (config.root / name for name in _USUAL_FOLDERS)
+    for candidate in candidates:
+        if (candidate / "conf.py").is_file():
+            return candidate.resolve()
+    raise EvidenceError(
+        f"found no conf.py in or under {shown_path(folder)}; "
+        "name the Sphinx source folder, or set `source-dir` in evidence.toml"
+    )
+
+
+def read_project(path: Path | None, *, tags: Sequence[str] = (), cache: bool = True) -> Project:
+    """The project as an HTML build with these ``tags`` would see it."""
+    source = find_source(path)
+    # What conf.py or an extension prints is not a result, so it stays off stdout.
+    with _workspace(source, tags, cache) as work, contextlib.redirect_stdout(sys.stderr):
+        try:
+            with patch_docutils(source), docutils_namespace():
+                app = _start(source, work, tags)
+                app.build()
+        except EvidenceError:
+            raise
+        except Exception as error:  # conf.py and other extensions can raise anything
+            lines = [line for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
+            reason = lines[0] if len(lines) == 1 else f"{lines[0]} {lines[-1]}"
+            raise EvidenceError(f"Sphinx cannot read {shown_path(source)}: {reason}") from None
+    project = EvidenceDomain.of(app.env).project
+    assert project
+    hidden = app.config.suppress_warnings  # a build honours these, and an error fails it even so
+    project.findings = [
+        item
+        for item in project.findings
+        if item.severity is Severity.ERROR or not is_suppressed_warning("evidence", item.rule, hidden)
+    ]
+    return project
+
+
+def _start(source: Path, work: Path, tags: Sequence[str]) -> Sphinx:
+    folders, quiet = (source, source, work / "out", work / "doctrees"), io.StringIO()
+    try:
+        return Sphinx(*folders, READER, status=quiet, warning=quiet, tags=[*_HTML_TAGS, *tags])
+    except Exception as error:
+        if READER not in str(error):
+            raise
+        conf = shown_path(source / "conf.py")
+        raise ExtensionOff(f'{conf} does not list "sphinx_evidence" in `extensions`') from None
+
+
+class ExtensionOff(EvidenceError):
+    """The project does not use the extension."""
+
+
+@contextlib.contextmanager
+def _workspace(source: Path, tags: Sequence[str], cache: bool) -> Iterator[Path]:
+    key = hashlib.sha256(repr((str(source), sorted(tags), sys.prefix)).encode()).hexdigest()[:16]
+    folder = cache_dir() / "projects" / key
+    try:
+        if cache:
+            folder.mkdir(parents=True, exist_ok=True)
+    except OSError:  # a read-only home folder costs only speed
+        cache = False
+    if cache:
+        yield folder
+    else:
+        with tempfile.TemporaryDirectory(prefix="sphinx-evidence-") as temporary:
+            yield Path(temporary)
