@@ -15,7 +15,7 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx_evidence.claims.block import Block, Line, split_block
 from sphinx_evidence.claims.model import Entry
 from sphinx_evidence.core.findings import Place, finding
-from sphinx_evidence.sphinxext.nodes import entry
+from sphinx_evidence.sphinxext.nodes import evidence_entry
 
 
 def place_of(source: str | None, line: int | None) -> Place:
@@ -62,6 +62,6 @@ class OwnOptions(SphinxDirective):
         block.findings.append(finding("invalid-directive", block.place, message, fix=fix))
 
     def placeholder(self, block: Block, record: Entry | None, *children: nodes.Node) -> list[nodes.Node]:
-        node = entry("", *children, record=record, findings=block.findings)
+        node = evidence_entry("", *children, record=record, findings=block.findings)
         self.set_source_info(node)
         return [node]

@@ -12,7 +12,7 @@ from sphinx_evidence.claims.block import Block
 from sphinx_evidence.claims.model import ClaimEntry, ClaimSource
 from sphinx_evidence.claims.read import CLAIM_OPTIONS, SOURCE_OPTIONS, read_claim, read_kind, read_source
 from sphinx_evidence.sphinxext.base import OwnOptions
-from sphinx_evidence.sphinxext.nodes import nested_source
+from sphinx_evidence.sphinxext.nodes import evidence_source
 
 _SCRIPT_ADDRESS = re.compile(r"\s*(?:javascript|vbscript|data):", re.I)
 
@@ -53,7 +53,7 @@ class ClaimDirective(OwnOptions):
     @staticmethod
     def _take_sources(block: Block, body: nodes.Element) -> list[ClaimSource]:
         """Only sources directly in the body: one under ``only`` or in a note is reported later."""
-        taken = [child for child in body.children if isinstance(child, nested_source)]
+        taken = [child for child in body.children if isinstance(child, evidence_source)]
         kind = read_kind(block)
         for node in taken:
             body.remove(node)
@@ -71,4 +71,4 @@ class ClaimSourceDirective(OwnOptions):
         record = read_source(block, block.argument, excerpt, at, kind="") if block.argument else None
         if record is None:
             self.complain(block, "`claim-source` has no address", "Write it on the directive's first line.")
-        return [nested_source(record=record, findings=block.findings, place=block.place)]
+        return [evidence_source(record=record, findings=block.findings, place=block.place)]

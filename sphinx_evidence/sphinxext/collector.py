@@ -15,7 +15,7 @@ from sphinx_evidence.claims.model import Citation, ClaimEntry, Condition, Entry,
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.sphinxext.base import place_of
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
-from sphinx_evidence.sphinxext.nodes import entry, nested_source, page_edge
+from sphinx_evidence.sphinxext.nodes import evidence_edge, evidence_entry, evidence_source
 
 _BROKEN_FENCE = re.compile(r"^[ >]*`{3,}\{(?:evidence:)?(claim|claim-source|evidence-map)\}.*`", re.MULTILINE)
 
@@ -32,14 +32,14 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
 
     for node in list(doctree.findall(nodes.Element)):
         record: Entry | None = None
-        if isinstance(node, entry):
+        if isinstance(node, evidence_entry):
             page.findings += node.attributes.pop("findings")
             record = node.attributes.pop("record")
             if isinstance(record, ClaimEntry):
                 record = replace(record, shown=" ".join(node[0].astext().split()))
         elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") == "evidence":
             record = _citation(node)
-        elif isinstance(node, nested_source):
+        elif isinstance(node, evidence_source):
             fix = "Put it directly in a claim's body; in Markdown, give the claim the longer fence."
             page.findings.append(
                 finding("invalid-directive", node["place"], "`claim-source` is not in a claim", fix=fix)
@@ -96,6 +96,6 @@ def _broken_fences(node: nodes.paragraph) -> Iterator[Finding]:
 def _mark_edges(doctree: nodes.document, page: str) -> None:
     """Make room under the title and at the very end, outside any ``only``."""
     sections = [child for child in doctree.children if isinstance(child, nodes.section)]
-    (sections[0] if sections else doctree).insert(1 if sections else 0, page_edge(page=page, edge="head"))
+    (sections[0] if sections else doctree).insert(1 if sections else 0, evidence_edge(page=page, edge="head"))
     last = doctree[-1] if isinstance(doctree[-1], nodes.section) else doctree
-    last.append(page_edge(page=page, edge="foot"))
+    last.append(evidence_edge(page=page, edge="foot"))

@@ -23,7 +23,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     for name, directive in EvidenceDomain.directives.items():
         app.add_directive(name, directive)
     app.add_role("claim", EvidenceDomain.roles["claim"])
-    for node in (nodes.entry, nodes.nested_source, nodes.page_edge):
+    for node in (nodes.evidence_entry, nodes.evidence_source, nodes.evidence_edge):
         app.add_node(node)
     app.add_post_transform(FillPlaceholders)
     app.add_builder(Reader)

@@ -3,16 +3,16 @@
 from docutils import nodes
 
 
-class entry(nodes.General, nodes.Element):
+class evidence_entry(nodes.General, nodes.Element):
     """A directive's place. A claim's holds its statement and body.
 
     While the page is read it carries ``record`` and ``findings``; afterwards, ``page`` and ``serial``.
     """
 
 
-class nested_source(nodes.General, nodes.Element):
+class evidence_source(nodes.General, nodes.Element):
     """A ``claim-source``, until its claim takes it in."""
 
 
-class page_edge(nodes.General, nodes.Element):
+class evidence_edge(nodes.General, nodes.Element):
     """The ``head`` or ``foot`` (in ``edge``) of the ``page`` that it is on."""

@@ -16,7 +16,7 @@ from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.epub_output import EpubOutput
 from sphinx_evidence.sphinxext.html_output import HtmlOutput, writes_web_pages
 from sphinx_evidence.sphinxext.latex_output import LatexOutput
-from sphinx_evidence.sphinxext.nodes import entry, page_edge
+from sphinx_evidence.sphinxext.nodes import evidence_edge, evidence_entry
 from sphinx_evidence.sphinxext.plain_output import PlainOutput
 
 _WORDS_ONLY = ("gettext", "linkcheck")
@@ -32,7 +32,7 @@ def _output_for(builder: Builder) -> type[PlainOutput]:
 def _is_ours(node: nodes.Node) -> bool:
     if isinstance(node, addnodes.pending_xref):
         return node.get("refdomain") == "evidence" and "serial" in node
-    return isinstance(node, entry | page_edge)
+    return isinstance(node, evidence_entry | evidence_edge)
 
 
 class FillPlaceholders(SphinxPostTransform):
@@ -89,7 +89,7 @@ def _heading_level(node: nodes.Element) -> int:
 
 def _addresses(node: nodes.Element, domain: EvidenceDomain) -> list[nodes.Node]:
     """Source addresses as their authors wrote them: linkcheck would take a text fragment for an anchor."""
-    if domain.project is None or not isinstance(node, entry) or "serial" not in node:
+    if domain.project is None or not isinstance(node, evidence_entry) or "serial" not in node:
         return []
     slot, index = (node["page"], node["serial"]), domain.project.index
     sources = [*(index.claim_at[slot].quotes if slot in index.claim_at else ())]
