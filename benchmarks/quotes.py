@@ -113,6 +113,11 @@ def alter(quote: str, kind: str, vocabulary: list[str], chance: random.Random) -
     return " ".join((quote[: at.start()] + new + quote[at.end() :]).split())
 
 
+def holds(text: str, quote: str) -> bool:
+    not_inside_a_word = r"(?!(?<=\w)\w)"
+    return quote in text and bool(re.search(not_inside_a_word + re.escape(quote) + not_inside_a_word, text))
+
+
 def altered_quotes(
     pool: list[Sample], texts: dict[Path, str], count: int, chance: random.Random
 ) -> list[Sample]:
@@ -122,7 +127,7 @@ def altered_quotes(
     while len(altered) < count:
         path, quote = chance.choice(pool)
         new = alter(quote, ("word", "number", "negation")[len(altered) % 3], vocabulary, chance)
-        if new and fits_a_map(new) and not re.search(rf"(?<!\w){re.escape(new)}(?!\w)", texts[path]):
+        if new and fits_a_map(new) and not holds(texts[path], new):
             altered.append((path, new))
     return altered
 
@@ -168,9 +173,10 @@ def main() -> None:
 
 
 def report(tool: str, true: list[dict], altered: list[dict]) -> None:
+    found = verified(true)
     unread = Counter(result["message"] for result in true if result["status"] == "unreachable")
     print(
-        f"  {tool:16} true quotes matched: {verified(true)} of {len(true)} ({verified(true) / len(true):.1%});"
+        f"  {tool:16} true quotes matched: {found} of {len(true)} ({found / len(true):.1%});"
         f" altered quotes matched: {verified(altered)} of {len(altered)}"
         + "".join(f"; {count} not read: {message}" for message, count in unread.items())
     )

@@ -14,7 +14,7 @@ from sphinx_evidence.sources.model import Unreadable
 _WEB = re.compile(r"https?://", re.IGNORECASE)
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]+):", re.IGNORECASE)
 _DRIVE = re.compile(r"/?([A-Za-z]:[\\/].*)", re.DOTALL)
-_CREDENTIALS = re.compile(r"^(https?://)[^/?#]*@", re.IGNORECASE)
+_CREDENTIALS = re.compile(r"^(https?://)[^/\\?#]*@", re.IGNORECASE)
 _GITHUB_BLOB = re.compile(r"(/[^/]+/[^/]+)/blob(/.+)")
 
 
@@ -33,7 +33,7 @@ def without_fragment(address: str) -> str:
 
 def host_of(address: str) -> str:
     """The host in lower case, with its port if the address gives one."""
-    return re.split(r"[/?#]", without_credentials(address).partition("://")[2])[0].lower()
+    return re.split(r"[/\\?#]", without_credentials(address).partition("://")[2])[0].lower()
 
 
 def is_skipped(address: str, globs: Sequence[str]) -> bool:

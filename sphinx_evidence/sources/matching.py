@@ -133,6 +133,8 @@ class Haystack:
         before, after = skeleton[at - 1], skeleton[at]
         if theirs in ("-\n", "-\f"):
             return ours == "-" or (not ours and self._typeset and before.isalpha() and after.isalpha())
+        if theirs.endswith("-\n") and ours == theirs[:-1] and not after.isdigit():
+            return True
         if "—" in ours + theirs:
             return _is_dash(ours, after) and _is_dash(theirs, after)
         if (ours + theirs).strip():

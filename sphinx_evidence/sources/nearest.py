@@ -14,10 +14,13 @@ from sphinx_evidence.sources.model import DiffPart
 from sphinx_evidence.sources.normalise import BARRIER, fold, is_word, one_line, tidy
 
 _MIN_SCORE = 55
+_GOOD_SCORE = 90
 _MAX_QUOTE = 2000
 _SMALL_TEXT = 5000
-_SEEDS = 40
+_SEEDS = 20
 _SPARE_WORDS = 6
+_WORD = re.compile(r"(?:(?<=\w)-\n|\S)+")
+"""A word, which a hyphen may carry over the end of a line."""
 
 
 def nearest_passage(views: Sequence[View], excerpt: str) -> tuple[View, int, int] | None:
@@ -25,7 +28,7 @@ def nearest_passage(views: Sequence[View], excerpt: str) -> tuple[View, int, int
 
     quote = comparable(excerpt)[:_MAX_QUOTE]
     best, best_score = None, float(_MIN_SCORE)
-    for view in views:
+    for view in views if quote else ():
         text = view.haystack.text
         for start, end in _likely_stretches(text, quote):
             found = fuzz.partial_ratio_alignment(quote, re.sub(r"\s", " ", text[start:end]))
@@ -33,6 +36,8 @@ def nearest_passage(views: Sequence[View], excerpt: str) -> tuple[View, int, int
             score = found.score * min(1, 2 * (end - start) / len(quote)) if found else 0
             if found and score > best_score:
                 best, best_score = (view, start + found.dest_start, start + found.dest_end), score
+        if best_score >= _GOOD_SCORE:
+            break
     if best is None:
         return None
     view, start, end = best
@@ -51,10 +56,15 @@ def _likely_stretches(text: str, quote: str) -> Iterator[tuple[int, int]]:
     size, width = len(quote), min(10, max(len(quote) // 3, 1))
     votes: Counter[int] = Counter()
     for at in range(0, size - width + 1, max(size // _SEEDS, 1)):
-        hits = islice(re.finditer(re.escape(quote[at : at + width]), text), 200)
-        votes.update({max(hit.start() - at, 0) // size for hit in hits})
+        votes.update({max(hit - at, 0) // size for hit in islice(_hits(text, quote[at : at + width]), 200)})
     for bucket, _ in votes.most_common(8):
         yield max(bucket - 1, 0) * size, min((bucket + 3) * size, len(text))
+
+
+def _hits(text: str, piece: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(piece, at + 1)) >= 0:
+        yield at
 
 
 def word_diff(views: Sequence[View], excerpt: str) -> tuple[DiffPart, ...]:
@@ -64,10 +74,10 @@ def word_diff(views: Sequence[View], excerpt: str) -> tuple[DiffPart, ...]:
         return ()
     view, start, end = nearest
     ours = one_line(tidy(excerpt))[:_MAX_QUOTE].split()
-    theirs = view.text[start:end].split()
+    theirs = _WORD.findall(view.text[start:end])
     # The passage is as long as the quote, so words added to the source push its ends out of view.
-    before = view.text[max(start - 200, 0) : start].split()[-_SPARE_WORDS:]
-    after = view.text[end : end + 200].split()[:_SPARE_WORDS]
+    before = _WORD.findall(view.text[max(start - 200, 0) : start])[-_SPARE_WORDS:]
+    after = _WORD.findall(view.text[end : end + 200])[:_SPARE_WORDS]
     if view.text[start : start + 1].strip() and view.text[max(start - 1, 0) : start].strip():
         theirs[0] = before.pop() + theirs[0]
     if view.text[end - 1 : end].strip() and view.text[end : end + 1].strip():
@@ -89,17 +99,17 @@ def word_diff(views: Sequence[View], excerpt: str) -> tuple[DiffPart, ...]:
 
 def _keys(words: list[str]) -> list[str]:
     """Words line up whatever punctuation they carry; `_changes` then shows any that differs."""
-    return [fold(word).strip(""".,;:!?"'()""").lower() or word for word in words]
+    return [re.sub("-\n?", "", fold(word)).strip(""".,;:!?"'()""").lower() or word for word in words]
 
 
 def _changes(ours: list[str], theirs: list[str], *, paired: bool) -> Iterator[DiffPart]:
     pairs = zip(ours, theirs, strict=True) if paired else [(" ".join(ours), " ".join(theirs))]
     for old, new in pairs:
-        if fold(old) == fold(new):
-            yield "same", new
+        if fold(old) in (fold(new).replace("-\n", joint) for joint in ("", "-")):
+            yield "same", old
         else:
             yield "removed", old
-            yield "added", new
+            yield "added", new.replace("\n", "")
 
 
 def _merged(parts: list[DiffPart]) -> tuple[DiffPart, ...]:

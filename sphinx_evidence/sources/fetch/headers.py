@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping, Sequence
-from urllib.parse import urlsplit
+
+from urllib3.util import parse_url
 
 from sphinx_evidence.sources.address import host_of
 from sphinx_evidence.sources.model import Unreadable
@@ -18,12 +19,12 @@ def configured_headers(table: Mapping[str, Mapping[str, str]], trail: Sequence[s
 
     A redirect cannot take them to another port of their host, or from HTTPS to plain HTTP.
     """
-    url = urlsplit(trail[-1])
-    if url.scheme == "http" and any(urlsplit(earlier).scheme == "https" for earlier in trail):
+    url = parse_url(trail[-1])  # the parser that makes the connection, since others disagree with it
+    if url.scheme == "http" and any(parse_url(earlier).scheme == "https" for earlier in trail):
         return {}
     names = [host_of(trail[-1])]
     if url.port is None or names[0] == host_of(trail[0]):
-        names.append(url.hostname or "")
+        names.append(url.host or "")
     by_host = {host.lower(): headers for host, headers in table.items()}
     given = next((by_host[name] for name in names if name in by_host), {})
     return {name: _expanded(name, value) for name, value in given.items()}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -14,12 +13,11 @@ import pypdfium2.raw as raw
 from sphinx_evidence.sources.document import Document, Heading, Page, View, ViewBuilder
 from sphinx_evidence.sources.formats import Content, size_limit
 from sphinx_evidence.sources.formats.metadata import stated_date
-from sphinx_evidence.sources.formats.pdf_layout import Bookmark, Line, Sheet, mark_furniture, mark_headings
+from sphinx_evidence.sources.formats.pdf_layout import Bookmark, Sheet, mark_furniture, mark_headings
+from sphinx_evidence.sources.formats.pdf_text import TextLayer
 from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.normalise import BLOCK, LINE, one_line, tidy
 
-# PDFium puts U+FFFE in place of a hyphen that ends a line, and joins the two lines.
-_LINE = re.compile(r"([^\r\n\ufffe\x02]+)([\ufffe\x02])?")
 _MAX_BOOKMARKS = 20_000
 
 
@@ -55,27 +53,16 @@ def read(content: Content, max_bytes: int) -> Document:
 
 def _sheets(pdf: Any, max_bytes: int) -> Iterator[Sheet]:
     size = 0
+    whole_words: set[str] = set()
     for index in range(len(pdf)):
         with closing(pdf[index]) as page, closing(page.get_textpage()) as layer:
             size += layer.count_chars()
             if size > max_bytes:
                 raise size_limit(max_bytes)
-            lines = list(_lines(layer))
+            lines = list(TextLayer(layer, whole_words).lines())
             pictures = page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE])
             scanned = len(lines) < 2 and next(pictures, None) is not None
         yield Sheet(index + 1, pdf.get_page_label(index), lines, scanned)
-
-
-def _lines(layer: Any) -> Iterator[Line]:
-    text = layer.get_text_range(errors="replace")
-    box = raw.FS_RECTF()
-    for found in _LINE.finditer(text):
-        words = one_line(tidy(re.sub("\xad\\s*$", "-", found[1])))
-        if words:
-            first = found.start() + len(found[1]) - len(found[1].lstrip())
-            units = len(text[:first].encode("utf-16-le", "replace")) // 2
-            raw.FPDFText_GetLooseCharBox(layer, raw.FPDFText_GetCharIndexFromTextIndex(layer, units), box)
-            yield Line(words + "-" * bool(found[2]), box.bottom, round(box.top - box.bottom, 1))
 
 
 def _bookmarks(pdf: Any) -> Iterator[Bookmark]:

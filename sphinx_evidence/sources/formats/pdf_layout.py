@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from statistics import median_low
 from typing import NamedTuple
 
 _EDGE_LINES = 2
+_LARGER = 1.15
 _PAGE_NUMBER = re.compile(
     r"^\W*(?:page )?(\d{1,5})\b(?![.,]\d)|(?<![\d.,])\b(\d{1,5})(?: ?(?:/|of) ?\d+)?[ \]—–-]*$", re.IGNORECASE
 )
 _NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? [A-Z](?:(?! \. ).){0,60}[^\W\d]")
+_CHAPTER = re.compile(r"(?:chapter|appendix|part) (?:\d+|[a-z]|[ivx]+)", re.IGNORECASE)
 _PREFIX = re.compile(r"(?:chapter|appendix|part|section)?[a-z]?\d*")
 
 
@@ -46,14 +49,11 @@ def mark_furniture(sheets: list[Sheet]) -> None:
     edges = [_edge_lines(sheet) for sheet in sheets]
     shapes = [{_shape(line) for line in lines} for lines in edges]
     # A printed number keeps its distance from the physical one from page to page.
-    shifts = [
-        {n - s.number for line in lines for n in _numbers(line)}
-        for s, lines in zip(sheets, edges, strict=True)
-    ]
+    shifts = [{n - s.number for line in edges[at] for n in _numbers(line, s)} for at, s in enumerate(sheets)]
     for index, sheet in enumerate(sheets):
         near = [at for at in range(max(index - 2, 0), min(index + 3, len(sheets))) if at != index]
         for line in edges[index]:
-            printed = [n for n in _numbers(line) if any(n - sheet.number in shifts[at] for at in near)]
+            printed = [n for n in _numbers(line, sheet) if any(n - sheet.number in shifts[at] for at in near)]
             recurs = any(map(str.isalpha, line.text)) and any(_shape(line) in shapes[at] for at in near)
             line.furniture = bool(printed) or recurs or line.text in (sheet.label, str(sheet.number))
             if printed and not sheet.label:
@@ -80,7 +80,13 @@ def _shape(line: Line) -> tuple[str, int]:
     return line.text, round(line.bottom)
 
 
-def _numbers(line: Line) -> list[int]:
+def _numbers(line: Line, sheet: Sheet) -> list[int]:
+    """The page numbers that the line may carry. Among other words, only a small outermost line does."""
+    if not _PAGE_NUMBER.fullmatch(line.text):
+        bottoms = [other.bottom for other in sheet.lines]
+        is_large = line.height > _LARGER * median_low(other.height for other in sheet.lines)
+        if is_large or min(bottoms) + 1 < line.bottom < max(bottoms) - 1:
+            return []
     return [int(first or last) for first, last in _PAGE_NUMBER.findall(line.text[:200])]
 
 
@@ -99,7 +105,7 @@ def mark_headings(sheets: list[Sheet], bookmarks: list[Bookmark]) -> None:
     large = [
         line
         for line in lines
-        if line.height > 1.15 * body and len(line.text) < 100 and line.text[0].isalnum()
+        if line.height > _LARGER * body and len(line.text) < 100 and line.text[0].isalnum()
     ]
     heights = sorted({line.height for line in large}, reverse=True)
     above = None
@@ -126,10 +132,18 @@ def _place(bookmark: Bookmark, sheet: Sheet) -> None:
         for printed in (line.text, " ".join(other.text for other in below[index : index + 2])):
             letters = _letters(printed)
             if wanted and letters.endswith(wanted) and _PREFIX.fullmatch(letters[: -len(wanted)]):
-                line.headings.append((printed, bookmark.level))
+                _start_section(printed, bookmark.level, line, lines)
                 return
     if below:
         below[0].headings.append((bookmark.title, bookmark.level))
+
+
+def _start_section(title: str, level: int, line: Line, lines: list[Line]) -> None:
+    """A chapter's number is often set on a line of its own, above its title."""
+    above = lines[max(lines.index(line) - 1, 0)]
+    if above is not line and _CHAPTER.fullmatch(above.text):
+        title, line = f"{above.text} {title}", above
+    line.headings.append((title, level))
 
 
 def _letters(text: str) -> str:

@@ -1,0 +1,3 @@
+from tests.sources.support import server
+
+__all__ = ["server"]
