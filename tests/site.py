@@ -162,7 +162,7 @@ class Site:
         shutil.copytree(EXAMPLE, self.source, ignore=shutil.ignore_patterns("_build", "__pycache__"))
 
     def build(self, builder="html", *, strict=False, jobs=1, clean=False, tags=(), **overrides):
-        """Build with a new application, as a new ``sphinx-build`` would. ``clean`` builds apart, from nothing."""
+        """Each build is a new application, as with ``sphinx-build``. ``clean`` starts from nothing."""
         work = self.folder / ("clean" if clean else "build")
         if clean:
             shutil.rmtree(work, ignore_errors=True)

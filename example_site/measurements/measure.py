@@ -41,7 +41,8 @@ def queue_report():
             longest = max(pool.map(relay, [path] * writers, [WEBHOOKS // writers] * writers))
             rate = WEBHOOKS / (time.perf_counter() - start)
         who = "1 writer" if writers == 1 else f"{writers} writers"
-        yield f"With {who} the queue passed {rate:.0f} webhooks a second; the slowest took {longest * 1000:.0f} ms."
+        slowest = f"the slowest took {longest * 1000:.0f} ms"
+        yield f"With {who} the queue passed {rate:.0f} webhooks a second; {slowest}."
 
 
 def retry_report():

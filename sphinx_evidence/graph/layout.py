@@ -22,8 +22,8 @@ from sphinx_evidence.graph.ranks import assign_rows
 from sphinx_evidence.graph.tags import place_tags
 from sphinx_evidence.graph.text import measure, wrap
 
-_COLUMN, _PHONE = 810, 400
-"""Widths that, at the smallest scale, fit the text column of the common themes, and a phone."""
+_COLUMN = 780
+"""The width that, at the smallest scale, fits the text column of the common themes."""
 _MARGIN = 8
 _POINTS_PER_INCH = 72
 _SMALL = 40
@@ -38,7 +38,6 @@ class _Plan:
     per_row: int
     row_gap: int
     box_gap: int
-    fits: int = _COLUMN
 
 
 def lay_out(diagram: Diagram) -> Layout | None:
@@ -48,7 +47,7 @@ def lay_out(diagram: Diagram) -> Layout | None:
     for plan in _plans(len(boxes)):
         if attempt := _attempt(diagram, boxes, plan):
             layout, clear = attempt
-            if clear and layout.width <= plan.fits:
+            if clear and layout.width <= _COLUMN:
                 return layout
             tried.append((not clear, layout.width + layout.height / 4, len(tried), layout))
     return min(tried)[-1] if tried else None
@@ -58,7 +57,6 @@ def _plans(count: int) -> Iterator[_Plan]:
     if count > _SMALL:
         yield _Plan("LR", count, 130, 20)
         return
-    yield _Plan("LR", count, 112, 14, fits=_PHONE)
     yield _Plan("TB", count, 72, 12)
     yield _Plan("LR", count, 124, 14)
     yield _Plan("TB", count, 100, 12)
@@ -73,7 +71,7 @@ def _size(box: Box) -> PlacedBox:
     length = len(box.label)
     longest = max((measure(word, size) for word in box.label[:500].split()), default=0)
     room = 100 if length <= 32 else 150 if length <= 90 else 220
-    lines = wrap(box.label, size, max(room, min(longest, 200)), most=14)
+    lines = wrap(box.label, size, max(room + 24 * box.strong, min(longest, 200)), most=14)
     text = max(measure(box.caption, CAPTION_SIZE), *(measure(line, size) for line in lines))
     padding = 32 if box.shape in ("pill", "hexagon") else 14
     # The factor leaves room for a fallback font that is wider than Arial.
@@ -100,7 +98,7 @@ def _attempt(diagram: Diagram, boxes: list[PlacedBox], plan: _Plan) -> tuple[Lay
         tip, *points = splines[f"e{index}"]
         tips.append(_point(tip[2:]))
         curves.append([_point(point) for point in (points[::-1] if span > 0 else points)])
-    tags, clear = place_tags([arrow.word for arrow in diagram.arrows], curves, tips, rects)
+    tags, quiet, clear = place_tags([arrow.word for arrow in diagram.arrows], curves, tips, rects)
 
     extent = [*rects, *tags, *(Rect(x, y, 0, 0) for curve in curves for x, y in curve)]
     left = min(r.x - r.width / 2 for r in extent) - _MARGIN
@@ -116,9 +114,15 @@ def _attempt(diagram: Diagram, boxes: list[PlacedBox], plan: _Plan) -> tuple[Lay
         tuple(replace(box, rect=moved(rect)) for box, rect in zip(boxes, rects, strict=True)),
         tuple(
             PlacedArrow(
-                arrow, tuple((x - left, y - top) for x, y in curve), (tx - left, ty - top), moved(tag)
+                arrow,
+                tuple((x - left, y - top) for x, y in curve),
+                (tx - left, ty - top),
+                moved(tag),
+                i in quiet,
             )
-            for arrow, curve, (tx, ty), tag in zip(diagram.arrows, curves, tips, tags, strict=True)
+            for i, (arrow, curve, (tx, ty), tag) in enumerate(
+                zip(diagram.arrows, curves, tips, tags, strict=True)
+            )
         ),
     ), clear
 

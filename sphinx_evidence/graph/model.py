@@ -80,6 +80,8 @@ class PlacedArrow:
     tip: Point
     tag: Rect
     """Where the arrow's word stands."""
+    quiet: bool = False
+    """The word is shown only while the arrow is lit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,3 +91,8 @@ class Layout:
     height: float
     boxes: tuple[PlacedBox, ...]
     arrows: tuple[PlacedArrow, ...]
+
+    @property
+    def unspoken(self) -> str:
+        """The word that arrows without one stand for, if there are such arrows."""
+        return next((placed.arrow.word for placed in self.arrows if placed.quiet), "")

@@ -10,6 +10,7 @@ from sphinx_evidence.graph.shapes import DASHES, box_outline, head_outline, line
 
 SMALLEST_SCALE = 11 / CAPTION_SIZE
 """A drawing shrinks to fit until its smallest text is 11 pixels. After that its frame scrolls."""
+_HIDDEN = ' display="none"'
 
 
 def draw_svg(layout: Layout) -> str:
@@ -31,7 +32,7 @@ def draw_svg(layout: Layout) -> str:
                 for link, placed in zip(links, layout.arrows, strict=True)
             ),
             *(
-                f'<g class="evidence-edge-word" {link}>{_word(placed)}</g>'
+                f'<g class="evidence-edge-word" {link}{_HIDDEN if placed.quiet else ""}>{_word(placed)}</g>'
                 for link, placed in zip(links, layout.arrows, strict=True)
             ),
             "</g>",
@@ -48,8 +49,9 @@ def _points(points: Iterable[Point]) -> str:
 def _arrow(placed: PlacedArrow) -> str:
     head, filled = head_outline(placed)
     dashes = " ".join(map(str, DASHES[placed.arrow.line])) or "none"
+    curve = placed.curve[::-1]  # dashes start at the head, so that arrows on one rail keep in step
     return (
-        f'<path d="M{_points(placed.curve[:1])}C{_points(placed.curve[1:])}" fill="none" '
+        f'<path d="M{_points(curve[:1])}C{_points(curve[1:])}" fill="none" '
         f'stroke-width="{line_width(placed.arrow.line)}" stroke-dasharray="{dashes}"/>'
         f'<polygon class="evidence-head-{"filled" if filled else "hollow"}" points="{_points(head)}"/>'
     )

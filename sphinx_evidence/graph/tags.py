@@ -5,7 +5,7 @@ Graphviz can place edge labels, but it makes room beside the line, which doubles
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from math import dist
@@ -15,6 +15,7 @@ from sphinx_evidence.graph.text import measure
 
 _CELL = 100
 _HEAD = 14
+_REPEATED = 10
 
 
 class _Space:
@@ -41,8 +42,12 @@ class _Space:
 
 def place_tags(
     words: Sequence[str], curves: Sequence[Sequence[Point]], tips: Sequence[Point], boxes: Sequence[Rect]
-) -> tuple[list[Rect], bool]:
-    """A place for each word, and whether all of them are clear."""
+) -> tuple[list[Rect], set[int], bool]:
+    """A place for each word; those best left out until asked for; and whether the rest are clear.
+
+    In a dense graph one word is repeated so often that it hides the lines. That word is left out
+    wherever it would cover another arrow.
+    """
     solid, lines = _Space(), _Space()
     for rect in (*boxes, *(Rect(x, y, _HEAD, _HEAD) for x, y in tips)):
         solid.add(rect)
@@ -52,19 +57,25 @@ def place_tags(
             lines.add(Rect(x, y, 2, 2), index)
 
     placed: dict[int, Rect] = {}
-    clear = True
-    for index in sorted(range(len(words)), key=lambda i: len(samples[i])):  # short arrows have least choice
+    quiet, clear, count = set(), True, Counter(words)
+    usual = next((word for word, times in count.most_common(1) if times > _REPEATED), None)
+    # Rare words matter most, and short arrows have the least choice.
+    for index in sorted(range(len(words)), key=lambda i: (words[i] == usual, len(samples[i]))):
         width, points = measure(words[index], CAPTION_SIZE) + 10, samples[index]
         options = []
         for step, (x, y) in enumerate(points):
             rect = Rect(x, y, width, CAPTION_SIZE + 4)
+            covered = lines.overlap(rect, index)
             # Near its start an arrow is furthest from the others that share its end.
-            awkwardness = lines.overlap(rect, index) + 2 * abs(step - min(4, len(points) / 2))
-            options.append((solid.overlap(rect), awkwardness, step, rect))
-        overlap, _, _, placed[index] = min(options)
-        solid.add(placed[index])
-        clear = clear and not overlap
-    return [placed[index] for index in range(len(words))], clear
+            awkwardness = covered + 2 * abs(step - min(6, len(points) / 2))
+            options.append((solid.overlap(rect), awkwardness, step, covered, rect))
+        overlap, _, _, covered, placed[index] = min(options)
+        if words[index] == usual and (overlap or covered):
+            quiet.add(index)
+        else:
+            solid.add(placed[index])
+            clear = clear and not overlap
+    return [placed[index] for index in range(len(words))], quiet, clear
 
 
 def _sample(curve: Sequence[Point]) -> list[Point]:

@@ -58,7 +58,7 @@ def _commands(layout: Layout, colours: Mapping[str, str], escape: Callable[[str]
         yield f"\\path[{style}] {at(curve[0])}{''.join(pieces)};"
         head, filled = head_outline(placed)
         yield f"\\path[draw={colour},fill={colour if filled else 'white'}] {closed(head)};"
-    for placed in layout.arrows:
+    for placed in (placed for placed in layout.arrows if not placed.quiet):
         tag = placed.tag
         corners = (at((tag.x + side * tag.width / 2, tag.y + side * tag.height / 2)) for side in (-1, 1))
         yield f"\\path[fill=white] {' rectangle '.join(corners)};"

@@ -29,6 +29,13 @@ def not_drawn(nodes: int, edges: int) -> Para:
     return para(note, role="note")
 
 
+def legend(diagram: Diagram) -> list[Para]:
+    layout = layout_of(diagram)
+    if not (layout and layout.unspoken):
+        return []
+    return [para(_("An arrow with no word means “{word}”.", word=layout.unspoken), role="legend")]
+
+
 @lru_cache(maxsize=32)
 def layout_of(diagram: Diagram) -> Layout | None:
     return lay_out(diagram)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -12,11 +13,15 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from sphinx_evidence.core.i18n import _
+from sphinx_evidence.graph.column import WIDTH, lay_out_column
+from sphinx_evidence.graph.model import Layout
 from sphinx_evidence.graph.svg import draw_svg
 from sphinx_evidence.render.blocks import Block, Figure, Span, Target
-from sphinx_evidence.render.figure import layout_of, not_drawn
+from sphinx_evidence.render.figure import layout_of, legend, not_drawn
 
 STATIC = Path(__file__).parent.parent / "static"
+_FIGURE = re.compile(r"^\d+ \w|\d{4}-\d\d-\d\d")
+"""A short phrase with a count or a date reads badly when a line breaks inside it."""
 _ELEMENTS = {"strong": "strong", "code": "code", "mark": "mark"}
 
 
@@ -58,6 +63,8 @@ class HtmlWriter:
 
     def _span(self, span: Span) -> str:
         html = str(escape(span.text))
+        if len(span.text) <= 32 and not (span.style or span.link) and _FIGURE.search(span.text):
+            html = f'<span class="evidence-whole">{html}</span>'
         if element := _ELEMENTS.get(span.style):
             html = f"<{element}>{html}</{element}>"
         elif span.style:
@@ -67,7 +74,13 @@ class HtmlWriter:
         return f'<a href="{escape(href)}">{html}</a>' if href else html
 
     def drawing(self, figure: Figure) -> Markup | None:
-        layout = layout_of(figure.diagram)
+        return self._svg(figure, layout_of(figure.diagram))
+
+    def narrow_drawing(self, figure: Figure) -> Markup | None:
+        wide = layout_of(figure.diagram)
+        return self._svg(figure, lay_out_column(figure.diagram)) if wide and wide.width > WIDTH else None
+
+    def _svg(self, figure: Figure, layout: Layout | None) -> Markup | None:
         if layout is None:
             return None
         boxes = tuple(
@@ -75,6 +88,9 @@ class HtmlWriter:
             for placed, target in zip(layout.boxes, figure.targets, strict=True)
         )
         return Markup(draw_svg(replace(layout, boxes=boxes)))
+
+    def legend(self, figure: Figure) -> Markup:
+        return self.blocks(legend(figure.diagram))
 
     def undrawn(self, figure: Figure) -> Markup:
         return self.blocks(

@@ -131,17 +131,18 @@ class MapView:
         )
         counts = self.validation.metrics
         found = sum(source.check.found for source in self.checked.values())
+        lost = sum(source.check.lost for source in self.checked.values())
+        untried = len(self.checked) - found - lost
         figures = [
             ngettext("{n} claim", "{n} claims", counts["claims"]),
             ngettext("{n} piece of evidence", "{n} pieces of evidence", counts["evidence"]),
             ngettext("{n} contradiction", "{n} contradictions", counts["contradictions"]),
             ngettext("{n} unknown", "{n} unknowns", counts["unknowns"]),
-            ngettext(
-                "{found} of {n} quote confirmed",
-                "{found} of {n} quotes confirmed",
-                len(self.checked),
-                found=found,
-            ),
+            ngettext("{n} quote found", "{n} quotes found", found) if found else None,
+            ngettext("{n} quote missing from its source", "{n} quotes missing from their sources", lost)
+            if lost
+            else None,
+            ngettext("{n} quote not checked", "{n} quotes not checked", untried) if untried else None,
         ]
         yield para(*joined(figures), role="small")
 
@@ -251,11 +252,15 @@ class MapView:
             (
                 cell(
                     para(quotes.source_name(source, self.config)),
-                    *(para(fact, role="small") for fact in quotes.source_facts(source, self.config) if fact),
+                    *(
+                        para(*facts, role="small")
+                        for facts in quotes.source_facts(source, self.config)
+                        if facts
+                    ),
                 ),
                 cell(*quotes.excerpt_blocks(source)),
                 cell(quotes.check_line(source)),
             )
             for source in self.checked.values()
         )
-        return Table(_("Sources"), ((_("Source"), 32), (_("Quote"), 48), (_("Check"), 20)), rows, "sources")
+        return Table(_("Sources"), ((_("Source"), 33), (_("Quote"), 47), (_("Check"), 20)), rows, "sources")

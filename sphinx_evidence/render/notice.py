@@ -77,7 +77,7 @@ def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:
         yield ngettext("{n} quote was never in its source.", "{n} quotes were never in their sources.", n)
     if n := count[Status.UNREACHABLE]:
         yield ngettext("{n} source could not be read.", "{n} sources could not be read.", n)
-    if n := count[Status.UNCHECKED]:
+    if (n := count[Status.UNCHECKED]) and n < len(checks):
         yield ngettext("{n} source has not been checked.", "{n} sources have not been checked.", n)
     if n := sum(bool(s.recorded) and not (s.check.found or s.check.lost) for s in quotes):
         yield ngettext(

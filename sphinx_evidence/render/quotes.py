@@ -42,15 +42,19 @@ def source_name(source: CheckedQuote, config: Config) -> Span:
     return Span(re.sub(r"^https?://", "", address), "" if is_web(address) else "code", link)
 
 
-def source_facts(source: CheckedQuote, config: Config) -> list[Span | str | None]:
+def source_facts(source: CheckedQuote, config: Config) -> list[list[Span | str]]:
+    """Who published it and where the quote is; when; and how far to trust it. Any of them may be empty."""
+    address = Span(address_shown(source, config), "code") if source.title and not source.check.link else None
     return [
-        source.publisher,
-        Span(address_shown(source, config), "code") if source.title and not source.check.link else None,
-        source.quote.locator,
-        source.published and _("published {date}", date=source.published),
-        source.accessed and _("accessed {date}", date=source.accessed),
-        _("secondary source") if source.kind == "secondary" else None,
-        source.stake and _("its stake: {stake}", stake=source.stake),
+        joined([source.publisher, address, source.quote.locator]),
+        joined([source.published and _("published {date}", date=source.published)]),
+        joined([source.accessed and _("accessed {date}", date=source.accessed)]),
+        joined(
+            [
+                _("secondary source") if source.kind == "secondary" else None,
+                source.stake and _("its stake: {stake}", stake=source.stake),
+            ]
+        ),
     ]
 
 
@@ -103,5 +107,8 @@ def check_line(source: CheckedQuote) -> Para:
 
 
 def source_card(source: CheckedQuote, config: Config) -> Group:
-    facts = joined([source_name(source, config), *source_facts(source, config)])
+    facts = [
+        source_name(source, config),
+        *(p for line in source_facts(source, config) if line for p in (" · ", *line)),
+    ]
     return group(*excerpt_blocks(source), para(*facts, role="small"), check_line(source), role="source")

@@ -92,7 +92,7 @@ def _decision_row(decision: Decision, project: Project) -> tuple[Cell, ...]:
     return (
         cell(para(page_link(project, decision.page)), sort_key=decision.page),
         cell(para(status), para(_("by"), " ", *successors, role="small") if successors else None),
-        cell(para(str(decision.date or "–"), role="date")),
+        cell(para(str(decision.date or "–"))),
         cell(para(*joined(health, " "), role="check"), sort_key=str(urgency)),
     )
 

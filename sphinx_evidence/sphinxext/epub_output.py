@@ -12,7 +12,7 @@ from sphinx.util.osutil import relative_uri
 from sphinx_evidence.core.files import write_atomic
 from sphinx_evidence.graph.svg import draw_svg
 from sphinx_evidence.render.blocks import Figure
-from sphinx_evidence.render.figure import layout_of
+from sphinx_evidence.render.figure import layout_of, legend
 from sphinx_evidence.render.words import PALETTE
 from sphinx_evidence.sphinxext.plain_output import PlainOutput
 
@@ -34,4 +34,4 @@ class EpubOutput(PlainOutput):
         write_atomic(Path(self.builder.outdir) / name, image)
         address = relative_uri(self.builder.get_target_uri(self.page), name)
         html = f'<p><img src="{address}" alt="{escape(layout.title)}" style="max-width:100%"/></p>'
-        return [nodes.raw("", html, format="html"), *super().figure(figure)]
+        return [nodes.raw("", html, format="html"), *self.blocks([*legend(figure.diagram), *figure.stand_in])]

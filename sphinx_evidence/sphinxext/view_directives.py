@@ -73,6 +73,12 @@ class DecisionLog(ViewDirective):
     known = ("page",)
 
 
+class Trail(ViewDirective):
+    directive = "evidence-trail"
+    known = ("page",)
+    takes_targets = True
+
+
 class Summary(ViewDirective):
     directive = "evidence-summary"
     known = ("page",)

@@ -4,6 +4,7 @@
 
   const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
   const MANY_EDGES = 8;
+  const PHONE = 520;
   const ZOOM_STEP = 1.25;
 
   const centre = (element) => {
@@ -82,7 +83,9 @@
         event.stopPropagation(); // some themes turn the page on an arrow key
       });
     }
-    figure.addEventListener("keydown", (event) => event.key === "Escape" && selected && clear());
+    figure.onkeydown = (event) => {
+      if (event.key === "Escape" && selected) clear();
+    };
     detail.addEventListener("click", (event) => event.target.closest(".evidence-close") && clear());
     figure.querySelector(".evidence-hint").hidden = false;
   }
@@ -158,6 +161,7 @@
     addPan(frame);
 
     const observer = new ResizeObserver(() => requestAnimationFrame(() => {
+      if (!frame.isConnected) return;
       const overflows = frame.scrollWidth > frame.clientWidth + 1 || frame.scrollHeight > frame.clientHeight + 1;
       const zoomable = overflows || filtered || svg.hasAttribute("data-zoomed");
       frame.toggleAttribute("data-pannable", overflows);
@@ -172,7 +176,29 @@
     if (focus) frame.scrollBy(centre(focus)[0] - centre(frame)[0], centre(focus)[1] - centre(frame)[1]);
   }
 
-  const start = () => document.querySelectorAll(".evidence-figure").forEach(enhance);
+  /* Keep whichever drawing suits the width. Each change starts again from the figure as it was sent. */
+  function adapt(figure) {
+    const sent = figure.cloneNode(true);
+    const column = sent.querySelector("template[data-narrow]");
+    const least = parseFloat(sent.querySelector("svg").style.getPropertyValue("--evidence-least-width"));
+    let narrow = false;
+    enhance(figure);
+    if (!column) return;
+
+    function choose() {
+      const wanted = figure.clientWidth > 0 && figure.clientWidth < Math.min(least, PHONE);
+      if (wanted === narrow) return;
+      narrow = wanted;
+      figure.replaceChildren(...sent.cloneNode(true).childNodes);
+      figure.toggleAttribute("data-narrow", narrow);
+      if (narrow) figure.querySelector(".evidence-frame").replaceChildren(column.content.cloneNode(true));
+      enhance(figure);
+    }
+    choose();
+    new ResizeObserver(() => requestAnimationFrame(choose)).observe(figure);
+  }
+
+  const start = () => document.querySelectorAll(".evidence-figure").forEach(adapt);
   if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
   else start();
 })();
