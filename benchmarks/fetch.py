@@ -51,6 +51,7 @@ def many_hosts(commands: dict[str, list[str]], repeats: int) -> None:
         print(f"{SOURCES} pages on {HOSTS} hosts, {LATENCY * 1000:.0f} ms each; median of {repeats}")
         medians = []
         for tool, command in commands.items():
+            verify(command, quotes[:1])  # to warm the disk's cache
             runs = [verify(command, quotes) for _ in range(repeats)]
             medians.append(statistics.median(seconds for _, seconds in runs))
             print(f"  {tool:16} {medians[-1]:6.2f} s, {verified(runs[-1][0])} verified")

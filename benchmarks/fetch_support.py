@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import contextlib
 import json
 import os
@@ -20,6 +21,8 @@ from pathlib import Path
 from typing import Any
 
 OURS = [sys.executable, "-m", "sphinx_evidence"]
+_BYTECODE = tempfile.TemporaryDirectory()
+atexit.register(_BYTECODE.cleanup)
 
 
 def add_peer_argument(parser: argparse.ArgumentParser) -> None:
@@ -93,6 +96,8 @@ def verify(command: list[str], quotes: Sequence[tuple[str, str, str]]) -> tuple[
         file, output = Path(folder, "benchmark.doubt.json"), Path(folder, "output.json")
         file.write_text(json.dumps(map_of(quotes)), "utf-8")
         environment = os.environ | {"XDG_CACHE_HOME": folder, "no_proxy": "*", "NO_PROXY": "*"}
+        # An installed package has its bytecode, which a checkout may lack: the first run writes it.
+        environment |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": _BYTECODE.name}
         started = time.perf_counter()
         with output.open("wb") as stream:
             subprocess.run(

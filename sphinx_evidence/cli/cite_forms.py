@@ -30,6 +30,11 @@ class Citation:
         names = ("title", "publisher", "locator", "published", "accessed")
         return {name: getattr(self, name) for name in names if getattr(self, name) or name == "published"}
 
+    @property
+    def body(self) -> str:
+        """An ellipsis, which leaves nothing out at the start, keeps it from being taken for an option."""
+        return f"… {self.excerpt}" if re.match(r":[\w-]+:", self.excerpt) else self.excerpt
+
 
 def suggested_id(words: str) -> str:
     plain = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode().lower()
@@ -43,7 +48,7 @@ def _myst(citation: Citation) -> str:
     longest = max(map(len, re.findall(f"{mark}+", citation.excerpt)), default=0)
     inner = mark * max(longest + 1, 3)
     options = [f":{name}: {_myst_value(value)}".rstrip() for name, value in citation.options().items()]
-    source = [f"{inner}{{claim-source}} {citation.address}", *options, "", citation.excerpt, inner]
+    source = [f"{inner}{{claim-source}} {citation.address}", *options, "", citation.body, inner]
     return "\n".join(
         [f"{inner}{mark}{{claim}} {statement}", f":id: {citation.id}", "", *source, inner + mark]
     )
@@ -57,7 +62,7 @@ def _myst_value(value: str) -> str:
 def _rst(citation: Citation) -> str:
     statement = citation.statement or re.sub(r"[\\`*_|]|^:", r"\\\g<0>", citation.excerpt)
     options = [f"      :{name}: {value}".rstrip() for name, value in citation.options().items()]
-    source = [f"   .. claim-source:: {citation.address}", *options, "", f"      {citation.excerpt}"]
+    source = [f"   .. claim-source:: {citation.address}", *options, "", f"      {citation.body}"]
     return "\n".join([f".. claim:: {statement}", f"   :id: {citation.id}", "", *source])
 
 

@@ -56,7 +56,7 @@ class Ruler(Generic[T]):
 
     def start_of(self: Ruler[int], value: int) -> int:
         """Where line ``value`` starts, or the next line that has any text."""
-        return self.starts[min(bisect_left(self.values, value), len(self.starts) - 1)]
+        return self.starts[min(bisect_left(self.values, value), len(self.starts) - 1)] if self else 0
 
 
 @dataclass
@@ -116,9 +116,12 @@ class ViewBuilder:
 
     def add_line(self, text: str, number: int) -> None:
         """Add a whole line of a text file. An empty one ends the paragraph."""
+        if not text or text.isspace():
+            self._pending = BLOCK
+            return
         self.view.lines.mark(self.offset, number)
         self.add(text)
-        self.separate(LINE if text.strip() else BLOCK)
+        self.separate(LINE)
 
     def separate(self, separator: str) -> None:
         if _STRENGTH[separator] > _STRENGTH[self._pending]:

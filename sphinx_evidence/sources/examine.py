@@ -87,11 +87,9 @@ def examine(document: Document, quote: Quote, earlier: Result | None = None) -> 
     count = 0
     for view in views:
         matches = view.haystack.find(quote.excerpt)
-        count = max(count, len(matches))
+        count = count or len(matches)
         found += _placed(view, matches, parts, earlier)
-        if not earlier.context and any(
-            not o.missed and o.checked == parts and not o.match.gaps for o in found
-        ):
+        if any(not o.missed and o.checked == parts and not o.match.gaps for o in found):
             break  # no other view can do better
     if not found:
         diff = word_diff(views, quote.excerpt)

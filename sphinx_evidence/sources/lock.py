@@ -17,7 +17,7 @@ from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sphinx_evidence.core.files import NotText, decode, write_atomic
+from sphinx_evidence.core.files import Decoded, NotText, decode, write_atomic
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.sources.address import without_credentials
 from sphinx_evidence.sources.examine import Result
@@ -31,6 +31,7 @@ VERSION = 1
 MAX_BYTES = 100 * 2**20
 _HEADER = {"format": "sphinx-evidence-lock", "version": VERSION}
 _CONFLICT = re.compile(r"<{7}|={7}|>{7}|\|{7}")
+_NEW_FILE = Decoded("", "utf-8", b"")
 _DATES = ("checked", "first_matched", "last_matched", "unreachable_since")
 
 
@@ -74,7 +75,8 @@ class Lock:
     """Merge conflicts. Both sides are read, so writing the lock resolves them."""
     damage: list[Finding] = field(default_factory=list)
     """What could not be read, and would be lost by writing the lock."""
-    newline: str = "\n"
+    saved: Decoded = _NEW_FILE
+    """The file as it was, for its encoding and line ends."""
 
     @property
     def findings(self) -> list[Finding]:
@@ -86,8 +88,9 @@ class Lock:
         if new == self.records and not self.conflicts:
             return False
         rows = [_HEADER, *(_to_json(new[key]) for key in sorted(new))]
-        text = (self.newline * 2).join(json.dumps(row, ensure_ascii=False) for row in rows) + self.newline
-        write_atomic(self.path, text.encode("utf-8", "backslashreplace"))
+        newline = "\r\n" if "\r\n" in self.saved.text else "\n"
+        text = (newline * 2).join(json.dumps(row, ensure_ascii=False) for row in rows) + newline
+        write_atomic(self.path, self.saved.bom + text.encode(self.saved.encoding, "backslashreplace"))
         self.records, self.conflicts = new, []
         return True
 
@@ -102,17 +105,16 @@ def read_lock(path: Path) -> Lock:
     try:
         if path.stat().st_size > MAX_BYTES or not path.is_file():
             return damaged(1, f"the lock is not a file of at most {MAX_BYTES >> 20} MiB")
-        text = decode(path.read_bytes()).text
+        lock.saved = decode(path.read_bytes())
     except FileNotFoundError:
         return lock
     except OSError as error:
         return damaged(1, f"cannot read the lock: {error.strerror}")
     except NotText as error:
         return damaged(error.line, f"the lock is not text: {error}")
-    lock.newline = "\r\n" if "\r\n" in text else "\n"
 
     has_header = False
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", lock.saved.text), 1):
         if _CONFLICT.match(line):
             if line.startswith("<") or not lock.conflicts:
                 fix = "Run `sphinx-evidence verify`: it keeps the records of both sides."

@@ -107,7 +107,8 @@ class Reader:
         digest = hashlib.sha256(content.data).hexdigest()
         extractor = f"{content.format}/{EXTRACTOR_VERSION}"
         origin = Origin(fetched.final_address, digest, content.content_type or "text/plain", extractor)
-        return Source(extract(content, self._config.max_source_bytes), origin)
+        document = extract(content, self._config.max_source_bytes)
+        return Source(replace(document, doubt=fetched.doubt or document.doubt), origin)
 
     def _examine(self, quote: Quote, source: Source | Unreadable, *, archived: bool = False) -> Reading:
         if isinstance(source, Unreadable):

@@ -99,7 +99,8 @@ def _edits(
 
 def _locator_edit(line: str, place: Place, old: str, new: str) -> _Edit:
     """Replace the value at ``place`` in the style in which it is written, if it still is ``old``."""
-    keys = [key for at in range(len(line)) if (key := _KEY.match(line, at))]
+    nearby = (0, *range(max(place.column - 100, 0), place.column + 100))  # a map may be one long line
+    keys = [key for at in nearby if (key := _KEY.match(line, at))]
     key = min(keys, key=lambda key: (abs(key.end() + 1 - place.column), key.start()), default=None)
     start = key.end() if key else 0
     rest = line[start:].rstrip()

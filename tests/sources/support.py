@@ -8,13 +8,17 @@ import socket
 import ssl
 import threading
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
 import pytest
+from click.testing import CliRunner
+from click.testing import Result as CliResult
 
+from sphinx_evidence.cli import main
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.sources.examine import Result, examine
 from sphinx_evidence.sources.formats import Content, extract
@@ -127,3 +131,10 @@ def server(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyP
     monkeypatch.setattr(socket.socket, "connect", only_loopback)
     with running() as instance:
         yield instance
+
+
+def run(*arguments: object, day: str = "2026-02-01") -> CliResult:
+    """Run a command on the given day."""
+    epoch = int(datetime.fromisoformat(f"{day}T12:00:00Z").timestamp())
+    words = [str(argument) for argument in arguments]
+    return CliRunner().invoke(main, words, env={"SOURCE_DATE_EPOCH": str(epoch)}, catch_exceptions=False)

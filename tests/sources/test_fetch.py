@@ -57,7 +57,7 @@ def resolve_as(monkeypatch, *addresses):
 def test_redirects_are_followed_with_their_cookies(server):
     server.add("/b/caf%C3%A9.md", reply(gzip.compress(b"words"), Content_Encoding="gzip"))
     start = server.add("/a", reply(status=302, Location="b/caf%C3%A9.md#top", Set_Cookie="seen=1"))
-    content, final = fetcher().fetch(start + "#part")
+    content, final, _ = fetcher().fetch(start + "#part")
     assert (content.data, content.suffix, final) == (b"words", ".md", server.base + "/b/caf%C3%A9.md")
     assert server.requests[1][1]["Cookie"] == "seen=1"
 
@@ -74,7 +74,6 @@ def test_redirects_are_followed_with_their_cookies(server):
         (reply(status=302, Location="/a"), "round in a loop"),
         (reply(status=302, Location="file:///a.txt"), "only http(s)"),
         (reply(status=302, Location="http://[bad"), "not valid"),
-        (reply(status=302, Location="/login?next=a"), "behind a login"),
         (reply(status=429, Retry_After="3600"), "longer wait"),
         (reply(b"not gzip", Content_Encoding="gzip"), "compression is broken"),
         (reply(gzip.compress(bytes(2**23)), Content_Encoding="gzip"), "larger than 1 MiB"),
@@ -85,7 +84,6 @@ def test_redirects_are_followed_with_their_cookies(server):
     ],
 )
 def test_each_failure_has_its_own_reason(server, route, reason):
-    server.add("/login?next=a", "form")
     error = failure(server.add("/a", route), max_source_bytes=2**20)
     assert reason in str(error)
     assert not isinstance(error, Gone)

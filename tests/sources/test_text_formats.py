@@ -170,7 +170,7 @@ def test_text_in_an_unknown_charset_is_unreachable_and_western_text_is_read():
     ("data", "name", "reason"),
     [
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.png", "not in a format that can be read"),
-        (b"<div>" * 30_000, "a.html", "nests its elements"),
+        (b"<dl><dd>" * 30_000, "a.html", "nests its elements"),
         (b"WEBVTT\n", "a.vtt", "no cues"),
     ],
     ids=range(3),

@@ -45,6 +45,7 @@ _HEADERS = {
     "Accept-Encoding": "gzip, deflate",
 }
 _REDIRECTS = (301, 302, 303, 307, 308)
+_DAY = 86_400
 _FIRST_BACKOFF = 0.25
 _CA_VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR")
 _LOGIN_PATH = re.compile(
@@ -55,6 +56,8 @@ _LOGIN_PATH = re.compile(
 class Fetched(NamedTuple):
     content: Content
     final_address: str
+    doubt: str = ""
+    """Why this may not be the page that was asked for."""
 
 
 class _Answer(NamedTuple):
@@ -130,7 +133,7 @@ class Fetcher:
     def fetch(self, address: str) -> Fetched:
         """Follow one address to its content, or raise `Unreadable`."""
         raw = raw_address(address)
-        visit = _Visit(time.monotonic() + self._config.timeout, [raw or without_fragment(address)])
+        visit = _Visit(time.monotonic() + min(self._config.timeout, _DAY), [raw or without_fragment(address)])
         try:
             answer = self._follow(visit)
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
@@ -138,13 +141,13 @@ class Fetcher:
                 self._timed_out() if time.monotonic() >= visit.deadline else failures.from_error(error)
             ) from None
         first, last = (unquote(urlsplit(url).path) for url in (visit.trail[0], visit.trail[-1]))
-        if _LOGIN_PATH.search(last) and not _LOGIN_PATH.search(first):
-            raise Unreadable("the page is behind a login")
+        sent_to_login = _LOGIN_PATH.search(last) and not _LOGIN_PATH.search(first)
         name = last if "." in last.rpartition("/")[2] else first
         final = without_credentials(visit.trail[-1])
         if visit.confidential and len(visit.trail) > 1:
             final = final.partition("?")[0]  # it may be signed
-        return Fetched(Content(answer.body, name, answer.headers.get("Content-Type", ""), bool(raw)), final)
+        content = Content(answer.body, name, answer.headers.get("Content-Type", ""), bool(raw))
+        return Fetched(content, final, "the page is behind a login" if sent_to_login else "")
 
     def _follow(self, visit: _Visit) -> _Answer:
         while (answer := self._ask(visit)).status in _REDIRECTS:

@@ -43,7 +43,7 @@ class Exchange:
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
-        timer = threading.Timer(min(self.remaining, threading.TIMEOUT_MAX), self._cut)
+        timer = threading.Timer(self.remaining, self._cut)
         timer.daemon = True
         token = _EXCHANGE.set(self)
         timer.start()
@@ -95,7 +95,7 @@ def resolve(host: str, port: int, exchange: Exchange, *, guarded: bool) -> list[
 
     threading.Thread(target=look_up, daemon=True).start()
     try:
-        found = answer.get(timeout=min(max(exchange.remaining, 0), threading.TIMEOUT_MAX))
+        found = answer.get(timeout=max(exchange.remaining, 0))
     except Empty:
         raise TimeoutError from None
     if isinstance(found, Exception):

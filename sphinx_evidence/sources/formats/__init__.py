@@ -71,8 +71,10 @@ def extract(content: Content, max_bytes: int) -> Document:
     reader = importlib.import_module(f"{__name__}.{name}")
     try:
         document: Document = reader.read(content, max_bytes)
-    except (RecursionError, MemoryError):
-        raise Unreadable(f"the {name} is too complex to read") from None
+    except Unreadable:
+        raise
+    except Exception as error:  # a damaged file can make a parser raise anything, and must not end the run
+        raise Unreadable(f"the source cannot be read as {name} ({type(error).__name__})") from error
     return document
 
 

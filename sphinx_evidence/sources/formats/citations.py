@@ -30,9 +30,12 @@ def without_citations(text: str, content: Content) -> list[str]:
         if start < skip_to:
             continue
         if opening := _FENCED.match(line) or _INDENTED.match(line):
+            stays = opening["name"] == "claim" and not content.citing
+            if stays and start < claim_end:
+                continue
             end = _fence_end(lines, start, opening["fence"]) if opening.re is _FENCED else None
             end = end or _indent_end(lines, start, opening.end())
-            if opening["name"] == "claim" and not content.citing:
+            if stays:
                 claim_end = end
                 continue
         elif start < claim_end and (option := _EXCERPT.match(line)):

@@ -38,7 +38,13 @@ _BLOCKS = {*_CONTAINERS, *_HEADINGS, "caption", "center", "dialog", "dt", "figca
 _BLOCKS |= {"legend", "listing", "menu", "noscript", "option", "summary", "text", "textarea", "xmp"}
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _PERMALINKS = {"headerlink", "hash-link", "mw-editsection", "linenos"}
-_TAG = re.compile(r"<(/?)(div|section|blockquote|ul|ol|table|span|b|i|font)\b", re.IGNORECASE)
+_NESTING_TAG = re.compile(
+    r"<script\b.*?(?:</script|\Z)"
+    r"|<(/?)(?!(?:p|li|d[dt]|t[dhr]|option|[bh]r|wbr|img|input|link|meta|area|col|source)\b)"
+    r"([a-z][\w-]*)(?:\s[^<>]*)?(?<!/)>",
+    re.IGNORECASE | re.DOTALL,
+)
+"""A tag that opens or closes a level. Scripts, empty elements and those that close themselves do not."""
 _MAX_DEPTH = 20_000
 
 
@@ -69,9 +75,11 @@ def read(content: Content, max_bytes: int) -> Document:
 
 def _refuse_deep_nesting(text: str) -> None:
     """Parsing takes time that grows with the square of the depth."""
+    if text.count("<") <= _MAX_DEPTH:
+        return
     depth = 0
-    for closing, _ in _TAG.findall(text):
-        depth = max(depth - 1, 0) if closing else depth + 1
+    for closing, name in _NESTING_TAG.findall(text):
+        depth = max(depth - 1, 0) if closing else depth + bool(name)
         if depth > _MAX_DEPTH:
             raise Unreadable(f"the page nests its elements more than {_MAX_DEPTH} deep")
 

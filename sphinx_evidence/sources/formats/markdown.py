@@ -20,8 +20,9 @@ _TAG = re.compile(r"<!--.*?(?:-->|\Z)|</?[a-zA-Z][^<>]*>", re.DOTALL)
 _ROLE = re.compile(r"\{[\w:-]+\}$")
 _HEADING_ID = re.compile(r"\s*\{#[\w-]+\}$")
 _HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(.{1,500}?)</h\1>", re.IGNORECASE | re.DOTALL)
-_FIELD = re.compile(r"""(\w+):\s*["']?(.*?)["']?\s*""")
+_FIELD = re.compile(r"(\w+):(.*)")
 _MAX_NESTING = 5
+_MAX_RENDERED = 2 * 2**20
 
 
 @cache
@@ -33,6 +34,8 @@ def _parser() -> MarkdownIt:
 def read(content: Content, max_bytes: int) -> Document:
     text, doubt = decode_text(content)
     lines = without_citations(text, content)
+    if len(text) > _MAX_RENDERED:
+        return Document([line_view(lines)], doubt=doubt or "the Markdown is too long to be read as rendered")
     body_start, front_matter = _front_matter(lines)
     rendered = [""] * len(lines)
     titles: list[Title] = []
@@ -51,7 +54,8 @@ def _front_matter(lines: list[str]) -> tuple[int, dict[str, str]]:
         return 0, {}
     end = next((at for at in range(1, len(lines)) if lines[at].rstrip() in ("---", "...")), -1)
     fields = filter(None, map(_FIELD.fullmatch, lines[1 : max(end, 0)]))
-    return end + 1, {field[1].lower(): field[2] for field in fields if field[2][:1] not in "[{|>"}
+    values = {field[1].lower(): field[2].strip() for field in fields}
+    return end + 1, {name: value.strip("\"'") for name, value in values.items() if value[:1] not in "[{|>"}
 
 
 def _render(text: str, first: int, rendered: list[str], titles: list[Title], depth: int = 0) -> None:
