@@ -22,7 +22,7 @@ AWKWARD = [
 
 
 def cite(*arguments):
-    return run("cite", *arguments, "--allow-private")
+    return run("cite", "--allow-private", *arguments)
 
 
 def test_a_few_words_give_the_sentence_with_everything_filled_in(server):
@@ -75,7 +75,7 @@ def test_what_it_prints_builds_and_is_verified(site, server, monkeypatch, name, 
     wanted = [(server.add("/a", PAGE), "100 requests"), (code, "MAX_TRIES"), (prose, "Intro")]
     wanted += [(text, words) for words in AWKWARD]
     printed = [
-        cite(address, words, "--for", site.source / name, "--id", f"c{number}").stdout
+        cite("--for", site.source / name, "--id", f"c{number}", "--", address, words).stdout
         for number, (address, words) in enumerate(wanted)
     ]
     site.write(name, "\n".join([title, *printed]).encode())
