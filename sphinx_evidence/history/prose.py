@@ -1,0 +1,214 @@
+"""A review for people: as text for a terminal, and as Markdown for a pull request."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import click
+
+from sphinx_evidence.core.reporters import one_line
+from sphinx_evidence.history.base import Base
+from sphinx_evidence.history.changes import Change, changed_words
+from sphinx_evidence.history.review import LEADING, Entry
+from sphinx_evidence.history.snapshot import OPEN
+
+MOST_MARKDOWN_BYTES = 60_000
+"""GitHub refuses a comment of over 65,536 characters, and people put a few of their own around ours."""
+MARKER = "<!-- sphinx-evidence diff -->"
+_LONGEST_VALUE = 600
+_QUOTED = (
+    *("claim", "wording", "acknowledgement", "source"),
+    *("map", "question", "title", "verdict", "counterevidence", "unknown", "node", "note"),
+)
+"""Aspects whose values are sentences, which get lines of their own."""
+_SILENCED = {
+    "superseded": "is superseded",
+    "retired": "stands in a retired decision record",
+    "quote-lost": "has lost its own quote",
+}
+_NOUNS = {
+    "check": "check of source",
+    "node-source": "source of node",
+    "node-id": "node id",
+    "note": "note on",
+    "acknowledgement": "acknowledgement of",
+    "lowered-rating": "lowered rating",
+    "review-date": "review date",
+}
+
+
+@dataclass(frozen=True)
+class Style:
+    """How to write what authors wrote: their names and paths, and their sentences."""
+
+    name: Callable[[str], str]
+    words: Callable[[str], str]
+
+
+PLAIN = Style(one_line, one_line)
+
+
+def headline(entry: Entry, style: Style) -> str:
+    """The subject and what happened to it. Sentences that changed are left to ``quoted``."""
+    subject, change = entry.subject, entry.change
+    kind = "decision" if ("status", "") in subject.facts else subject.kind
+    name = style.name(subject.name) if subject.name else f"“{style.words(_cut(subject.wording, 60))}”"
+    remark = f" ({style.words(_cut(entry.remark, _LONGEST_VALUE))})" if entry.remark else ""
+    if change.aspect == subject.kind:
+        return f"{kind} {name} {change.action}" if subject.name else f"{kind} {change.action}"
+    return f"{kind} {name}: {_happened(entry, style)}{remark}"
+
+
+def _happened(entry: Entry, style: Style) -> str:
+    change, part = entry.change, style.name(entry.change.part) if entry.change.part else ""
+    if change.aspect == "risk":
+        if not change.after:
+            return f"no longer at risk from {part}" if part else "no longer at risk"
+        if change.before:
+            return "at risk, and no longer acknowledged" if change.after == OPEN else "risk now acknowledged"
+        return "at risk" if change.after == OPEN else "at risk, acknowledged"
+    if change.aspect == "counterevidence" and entry.subject.kind == "claim":
+        if change.now in _SILENCED:
+            return f"{_SILENCED[change.now]}, so it no longer disputes {part}"
+        if entry.in_base:
+            return f"removed, and it contradicted {part}"
+        now = f", and now {change.now} it" if change.now else ""
+        return f"contradicts {part}" if change.after else f"no longer contradicts {part}{now}"
+    if change.aspect == "validity":
+        return f"now {change.after}" if change.before else change.after
+    if change.aspect == "receipt":
+        return f"changed in other fields, such as dates (receipt {change.before[:12]} → {change.after[:12]})"
+    if change.now:
+        now = (
+            f"now {style.name(change.now)}" if change.aspect == "counterevidence" else "no longer an unknown"
+        )
+        return f"{part} {'was contradicts, ' if change.aspect == 'counterevidence' else 'is '}{now}"
+    what = _NOUNS.get(change.aspect, change.aspect)
+    what += f" {part}" if part and change.aspect != "node-id" else ""
+    if change.aspect in _QUOTED:
+        return f"{what} {change.action}"
+    write = style.name if change.aspect in ("id", "node-id", "file", "node-source") else style.words
+    values = " → ".join(
+        write(_cut(value, _LONGEST_VALUE)) for value in (change.before, change.after) if value
+    )
+    return f"{what} {values}" if change.action == "changed" else f"{what} {change.action} ({values})"
+
+
+def quoted(change: Change) -> list[tuple[str, str]]:
+    """The sentences that went and came, each with its sign."""
+    signed = (("-", change.before), ("+", change.after))
+    return [(sign, text) for sign, text in signed if text and change.aspect in _QUOTED]
+
+
+def _cut(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def _sections(entries: Sequence[Entry]) -> Iterator[tuple[str, list[Entry]]]:
+    return ((title, list(members)) for title, members in groupby(entries, lambda entry: entry.section))
+
+
+def _summary(entries: Sequence[Entry], base: Base, style: Style) -> str:
+    ref = style.name(_cut(base.ref, 200))
+    since = f"since {ref}" if base.commit.startswith(base.ref) else f"since {ref} ({base.commit[:8]})"
+    if base.diverged:
+        since = f"since this branch left {ref} ({base.commit[:8]})"
+    if not entries:
+        return f"No change to the evidence {since}."
+    leading = sum(entry.leading for entry in entries)
+    close = f"{leading} {'needs' if leading == 1 else 'need'} a close look"
+    if not leading:
+        close = "no counterevidence or unknown is removed, no verdict changes and nothing is newly at risk"
+    return f"{len(entries)} change{'' if len(entries) == 1 else 's'} to the evidence {since}; {close}."
+
+
+def as_text(entries: Sequence[Entry], base: Base, place: Callable[[Entry], str]) -> str:
+    lines = []
+    for title, members in _sections(entries):
+        lines.append(
+            click.style(f"{title} ({len(members)})", fg="red" if title in LEADING else None, bold=True)
+        )
+        for entry in members:
+            where = one_line(f"{place(entry)}:{entry.line}") + (" (base)" if entry.in_base else "")
+            lines.append(f"  {where}: {headline(entry, PLAIN)}")
+            for sign, text in _emphasised(entry.change, one_line, lambda text: click.style(text, bold=True)):
+                lines.append(f"      {click.style(sign, fg='red' if sign == '-' else 'green')} {text}")
+        lines.append("")
+    return "\n".join([*lines, _summary(entries, base, PLAIN)])
+
+
+def _emphasised(
+    change: Change, write: Callable[[str], str], stress: Callable[[str], str]
+) -> list[tuple[str, str]]:
+    lines = quoted(change)
+    if len(lines) < 2:
+        return [(sign, write(text)) for sign, text in lines]
+    return [
+        (sign, " ".join(stress(write(text)) if differs else write(text) for text, differs in runs))
+        for sign, runs in zip("-+", changed_words(change.before, change.after), strict=True)
+    ]
+
+
+def _code(text: str) -> str:
+    text = one_line(_cut(text, 200))
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if "`" in text else f"{fence}{text}{fence}"
+
+
+_LINKABLE = re.compile(
+    r"[@#]|://|www\.|:[\w+-]+:|\bGH-\d|[!&%~$^]\w|\b(?=\w*\d)[0-9a-f]{7,40}\b", re.IGNORECASE
+)
+
+
+def _escaped(text: str) -> str:
+    """Forges link mentions, issues, commits and addresses even when escaped, but never inside code."""
+    return " ".join(
+        _code(word) if _LINKABLE.search(word) else re.sub(r"([\\`*_\[\]<>|&~$!{}])", r"\\\1", one_line(word))
+        for word in text.split(" ")
+    )
+
+
+_MARKDOWN = Style(_code, _escaped)
+
+
+def as_markdown(entries: Sequence[Entry], base: Base) -> str:
+    """What does not fit is counted. The leading sections come first, so they are the last to be cut."""
+    lines = [MARKER, "## Evidence changes", "", _summary(entries, base, _MARKDOWN)]
+    room = MOST_MARKDOWN_BYTES - 4000  # for the summary, and each section's heading and count
+    for title, members in _sections(entries):
+        lines += ["", f"### {'⚠️ ' if title in LEADING else ''}{title} ({len(members)})", ""]
+        for number, entry in enumerate(members):
+            item = _item(entry)
+            room -= len(item.encode()) + 1
+            if room < 0:
+                lines.append(
+                    f"- … {len(members) - number} not shown. Run `sphinx-evidence diff` to see them all."
+                )
+                break
+            lines.append(item)
+    return "\n".join(lines)
+
+
+def _item(entry: Entry) -> str:
+    change = entry.change
+    where = _code(f"{entry.subject.file}:{entry.line}") + (" in the base" if entry.in_base else "")
+    words = headline(entry, _MARKDOWN)
+    lines = [f"- {words[0].upper()}{words[1:]} · {where}"]
+    for sign, text in _emphasised(_shortened(change), _escaped, lambda text: f"<b>{text}</b>"):
+        lines.append(f"  - {'Was' if sign == '-' else 'Now'}: {text}")
+    return "\n".join(lines)
+
+
+def _shortened(change: Change) -> Change:
+    """Long texts are cut from just before where they start to differ, so that the difference shows."""
+    before, after = change.before, change.after
+    if max(len(before), len(after)) > _LONGEST_VALUE:
+        same = next(
+            (i for i, (a, b) in enumerate(zip(before, after + "\0", strict=False)) if a != b), len(before)
+        )
+        if same > _LONGEST_VALUE // 2:
+            before, after = (f"…{text[same - 80 :]}" for text in (before, after))
+    return Change(change.aspect, change.part, _cut(before, _LONGEST_VALUE), _cut(after, _LONGEST_VALUE))

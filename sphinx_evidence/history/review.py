@@ -1,0 +1,153 @@
+"""What a change does to a project's evidence, in the order in which a reviewer should read it."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from sphinx_evidence.history.changes import Change, Naming, compare
+from sphinx_evidence.history.pairing import pair
+from sphinx_evidence.history.snapshot import OPEN, Remark, Remarks, Snapshot
+from sphinx_evidence.history.versions import Version
+
+LEADING = {
+    "Counterevidence removed": ("counterevidence-removed",),
+    "Unknowns removed": ("unknown-removed",),
+    "Maps removed": ("map-removed",),
+    "Verdicts changed": ("verdict",),
+    "Newly at risk": ("risk-added",),
+}
+SECTIONS = LEADING | {
+    "Acknowledgements": ("acknowledgement", "risk-changed"),
+    "Ratings changed": ("rating", "standing"),
+    "Reworded": ("wording", "question", "title", "counterevidence-changed", "unknown-changed"),
+    "Added": ("claim-added", "map-added", "counterevidence-added", "unknown-added"),
+    "Removed": ("claim-removed",),
+    "Renamed or moved": ("id", "file", "node-id"),
+    "Sources": ("source", "check", "node-source"),
+    "Decisions": ("status",),
+    "Validity of maps": ("validity",),
+    "No longer at risk": ("risk-removed",),
+    "Other changes": ("node", "link", "note", "lowered-rating", "review-date", "owner", "receipt"),
+}
+"""Each heading, with the kinds of change or the whole aspects that go under it."""
+_SECTION_OF = {name: title for title, names in SECTIONS.items() for name in names}
+_ORDER = {title: position for position, title in enumerate(SECTIONS)}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    subject: Version
+    """As it is now or, if it was removed, as it was."""
+    change: Change
+    remark: str
+    line: int
+    in_base: bool
+    """The subject is gone, so its file and line are those of the base."""
+
+    @property
+    def section(self) -> str:
+        # An acknowledgement that has lapsed leaves its claim as exposed as a new risk does.
+        lapsed = self.change.aspect == "risk" and self.change.after == OPEN
+        return (
+            _SECTION_OF.get("risk-added" if lapsed else self.change.kind) or _SECTION_OF[self.change.aspect]
+        )
+
+    @property
+    def leading(self) -> bool:
+        return self.section in LEADING
+
+
+def review(base: Snapshot, head: Snapshot) -> list[Entry]:
+    originals, new = list(base.versions), list(head.versions)
+    old = _relocated(originals, base.source, head)
+    pairing = pair(old, new)
+    renamed = {old[i].name: new[j].name for j, i in pairing.pairs.items() if old[i].kind != "page"}
+    names = {version.name for version in new if version.kind != "page"}
+    renamed |= {alias: v.name for v in (*old, *new) for alias in v.aliases if alias not in names}
+
+    def naming(target: str) -> str:
+        name, mark, node = target.partition("#")
+        for _ in range(2):  # an alias in the base, of a claim that has since been renamed
+            name = name if name in names else renamed.get(name) or name
+        return name + mark + node
+
+    entries: list[Entry] = []
+    for position, version in enumerate(new):
+        if position in pairing.pairs:
+            changes = _changed(old[pairing.pairs[position]], version, naming)
+        else:
+            changes = _added(version, naming)
+        entries += (_entry(version, change, head.versions[version], in_base=False) for change in changes)
+    for version in (originals[position] for position in pairing.old):
+        entries += (_entry(version, change, {}, in_base=True) for change in _removed(version, naming))
+    return sorted(
+        entries, key=lambda e: (_ORDER[e.section], e.subject.kind == "page", e.subject.file, e.line)
+    )
+
+
+def _relocated(versions: Sequence[Version], source: str, head: Snapshot) -> list[Version]:
+    """When the whole source folder has moved, nothing in it has."""
+
+    def moved(version: Version) -> Version:
+        inside = posixpath.relpath(version.file, source)
+        file = version.file if inside.startswith("../") else posixpath.join(head.source, inside)
+        return replace(version, file=posixpath.normpath(file))
+
+    return list(versions if source == head.source else map(moved, versions))
+
+
+def _entry(version: Version, change: Change, remarks: Remarks, *, in_base: bool) -> Entry:
+    remark = remarks.get((change.aspect, change.start), Remark())
+    return Entry(version, change, remark.text, remark.line or version.line, in_base)
+
+
+def _changed(old: Version, new: Version, naming: Naming) -> list[Change]:
+    changes = compare(old, new, naming)
+    if new.kind == "page":
+        return [change for change in changes if change.aspect in ("status", "risk")]
+    if _silenced(new) and not _silenced(old):
+        changes += (replace(change, now=_silenced(new)) for change in _kept_contradictions(old, new, naming))
+    # A receipt changes with anything, so it is news only when nothing else explains it.
+    told = [change for change in changes if change.aspect != "receipt"] or changes
+    if any(change.aspect == "validity" for change in told):  # an invalid map's quotes are not checked
+        return [change for change in told if change.aspect != "check"]
+    return told
+
+
+def _silenced(version: Version) -> str:
+    """Why a claim disputes nothing, whatever it says that it contradicts."""
+    standing = version.facts.get(("standing", ""), "live")
+    if standing != "live":
+        return standing
+    lost = any(source.check in ("changed", "not-found") for source in version.sources)
+    return "quote-lost" if lost and version.kind == "claim" else ""
+
+
+def _contradictions(version: Version, naming: Naming) -> list[Change]:
+    targets = dict.fromkeys(naming(target) for relation, target in version.links if relation == "contradicts")
+    return [Change("counterevidence", target, version.wording, "") for target in targets]
+
+
+def _kept_contradictions(old: Version, new: Version, naming: Naming) -> Iterator[Change]:
+    kept = {change.part for change in _contradictions(new, naming)}
+    return (change for change in _contradictions(old, naming) if change.part in kept)
+
+
+def _added(version: Version, naming: Naming) -> list[Change]:
+    facts = version.facts.items()
+    changes = [
+        Change(*key, "", value) for key, value in facts if key[0] in ("risk", "acknowledgement", "status")
+    ]
+    if version.kind != "page":
+        changes.append(Change(version.kind, "", "", version.wording or version.name))
+    if version.facts.get(("validity", "")) == "invalid":
+        changes.append(Change("validity", "", "", "invalid"))
+    return changes + [replace(c, before="", after=c.before) for c in _contradictions(version, naming)]
+
+
+def _removed(version: Version, naming: Naming) -> list[Change]:
+    if version.kind == "page":
+        return [Change("status", "", status, "")] if (status := version.facts.get(("status", ""))) else []
+    return [*_contradictions(version, naming), Change(version.kind, "", version.wording or version.name, "")]

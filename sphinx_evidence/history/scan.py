@@ -1,0 +1,116 @@
+"""The claims and maps in one version of a file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from textwrap import dedent
+
+from sphinx_evidence.claims.block import Block, Line, split_block
+from sphinx_evidence.claims.model import ClaimSource, Condition
+from sphinx_evidence.claims.read import CLAIM_OPTIONS, read_claim, read_kind, read_name, read_source
+from sphinx_evidence.core.files import Decoded, NotText, decode
+from sphinx_evidence.core.findings import Place
+from sphinx_evidence.history.directives import Directive, directives
+from sphinx_evidence.history.versions import Version, claim_version, map_version, plain
+from sphinx_evidence.maps.limits import MAX_BYTES
+from sphinx_evidence.maps.read import SUFFIXES, parse_map, parse_text, syntax_of
+
+MARKDOWN = (".md", ".markdown", ".myst")
+_OUR_FENCE = re.compile(r"[`~:]{3}\s*\{(?:evidence:)?(?:claim|evidence-map)\}", re.IGNORECASE)
+_OUR_NAME = re.compile(r"(?:claim|evidence-map)(?:\}\s| ?::)", re.IGNORECASE)
+_LITERAL = re.compile(
+    r"(?:code|source|literal|parsed-literal|doctest|test(?:code|output|setup|cleanup)|ipython|jupyter).*"
+    r"|raw|math|highlight|mermaid|graphviz|digraph|uml|claim-source"
+)
+"""Directives whose content is not markup."""
+_DEEPEST = 40
+
+
+@dataclass
+class Scanner:
+    holds: Collection[Condition]
+    """The conditions known to hold in this build. What stands under any other is never read."""
+    map_files: Collection[str] = ()
+    """Files that are maps whatever their names and contents."""
+    _read: dict[tuple[str, str, tuple[str, ...]], Version | None] = field(default_factory=dict)
+    """Most directives are the same in one version of a page as in the next."""
+
+    def is_map_file(self, file: str) -> bool:
+        return file in self.map_files or file.lower().endswith(SUFFIXES)
+
+    def scan(self, file: str, data: bytes) -> list[Version]:
+        text = _text(data) if len(data) <= MAX_BYTES else ""
+        if self.is_map_file(file):
+            if file not in self.map_files and "verdict" not in text and "nodes" not in text:
+                text = ""  # not worth parsing, but it may be the ruin of a map
+            document = parse_text(Decoded(text, "utf-8", b""), Place(file), syntax_of(file))
+            return [map_version(document, "", file, whole_file=True)]
+        if not _OUR_NAME.search(text):
+            return []
+        name = file.lower()
+        markdown = name.endswith(MARKDOWN) or (not name.endswith(".rst") and bool(_OUR_FENCE.search(text)))
+        rows = (text if markdown else text.expandtabs()).split("\n")
+        return list(self._versions(file, directives(rows, 1, markdown=markdown), 0))
+
+    def _versions(self, file: str, found: Iterable[Directive], depth: int) -> Iterator[Version]:
+        for directive in found:
+            name, rows = directive.name, directive.rows
+            if name in ("claim", "evidence-map"):
+                if (file, name, rows) not in self._read:
+                    self._read[file, name, rows] = (_claim if name == "claim" else _inline_map)(
+                        directive, file
+                    )
+                if version := self._read[file, name, rows]:
+                    yield replace(version, line=directive.line)
+            hidden = name in ("only", "ifconfig") and (name, plain(rows[0])) not in self.holds
+            if (
+                _OUR_NAME.search("\n".join(rows[1:]))
+                and not (hidden or _LITERAL.fullmatch(name))
+                and depth < _DEEPEST
+            ):
+                yield from self._versions(file, directive.children(), depth + 1)
+
+
+def _text(data: bytes) -> str:
+    try:
+        text = decode(data).text
+    except NotText:
+        text = data.decode("utf-8", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _block(directive: Directive, file: str, *, wraps: bool = False) -> Block:
+    lines = [Line(row, Place(file, directive.line + i)) for i, row in enumerate(directive.rows)]
+    return split_block(lines, (*CLAIM_OPTIONS, "name", "show"), markdown=directive.markdown, wraps=wraps)
+
+
+def _claim(directive: Directive, file: str) -> Version | None:
+    block = _block(directive, file, wraps=True)
+    statement = block.argument or _first_paragraph(block.body)
+    if not statement:
+        return None
+    body = directives([line.text for line in block.body], 1, markdown=directive.markdown)
+    nested = [_nested_source(child, file, read_kind(block)) for child in body if child.name == "claim-source"]
+    # The two markups differ in how they mark code, and converting a page rewords nothing.
+    return claim_version(read_claim(block, statement.replace("``", "`"), nested), file)
+
+
+def _first_paragraph(body: Sequence[Line]) -> str:
+    text = " ".join(takewhile(str.strip, (line.text for line in body)))
+    return "" if text.startswith(("```", "~~~", ":::", ".. ")) else text
+
+
+def _nested_source(directive: Directive, file: str, kind: str) -> ClaimSource:
+    block = _block(directive, file)
+    return read_source(block, block.argument, " ".join(line.text for line in block.body), None, kind)
+
+
+def _inline_map(directive: Directive, file: str) -> Version | None:
+    block = _block(directive, file)
+    if block.argument or not block.body:
+        return None
+    document = parse_map(dedent("\n".join(line.text for line in block.body)) + "\n", block.place)
+    return map_version(document, read_name(block, block.one("name")) or "", file, whole_file=False)

@@ -1,0 +1,142 @@
+"""Following claims and maps from the working tree back through every commit.
+
+What is followed is the claim, not its file, so one rule serves a renamed file, a moved claim and a new id.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from sphinx_evidence.history.log import Commit, Edits
+from sphinx_evidence.history.pairing import pair
+from sphinx_evidence.history.versions import Version
+
+T = TypeVar("T", bound=Hashable)
+Whereabouts = dict[str, dict[int, T]]
+"""What is followed in one commit, by file and position in it. Commits share these, so none is ever edited."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """What a commit did to one claim or map, against one of its parents."""
+
+    commit: Commit
+    parent: str
+    old: Version | None
+    new: Version | None
+    cut: bool = False
+    """What came before is not in this clone."""
+
+
+class Walk(Generic[T]):
+    def __init__(
+        self, read: Callable[[str, str], Sequence[Version] | None], is_page: Callable[[str], bool]
+    ) -> None:
+        """``read`` takes a file and a blob, and gives None for a blob that the clone lacks."""
+        self._read, self._is_page = read, is_page
+        self._start: Whereabouts[T] = {}
+        self._known: dict[tuple[str, str], T] = {}
+        """Who has gone by each name, to recognise one that was removed and later brought back."""
+        self._aliases: dict[T, tuple[str, ...]] = {}
+        self._files: set[str] = set()
+        self.steps = defaultdict[T, list[Step]](list)
+        """Newest first."""
+
+    def follow(self, item: T, version: Version, position: int) -> None:
+        self._start.setdefault(version.file, {})[position] = item
+        self._aliases[item] = version.aliases
+        self._remember(item, version)
+
+    def run(self, commits: Iterable[Commit]) -> None:
+        """The first commit holds what is followed, and each comes before its parents."""
+        reached: dict[str, Whereabouts[T]] = {}
+        for commit in commits:
+            here = reached.pop(commit.id, self._start)
+            for parent, edits in commit.edits.items():
+                there = self._back(commit, parent, edits, here)
+                reached[parent] = _union(reached.get(parent, there), there)
+
+    def _remember(self, item: T, version: Version) -> None:
+        self._files.add(version.file)
+        for name in _names(version):
+            self._known.setdefault(name, item)
+
+    def _back(self, commit: Commit, parent: str, edits: Edits, here: Whereabouts[T]) -> Whereabouts[T]:
+        files = [file for file in edits if file in self._files or self._is_page(file)]
+        if not files:
+            return here
+        move = self._compare(files, edits, here)
+        if any(position not in move.pairs for position in move.followed):
+            # Only now is it worth reading the commit's other files, one of which it may have come from.
+            near = set(files)
+            files += (file for file, edit in edits.items() if edit.old and file not in near)
+            move = self._compare(files, edits, here) if len(files) > len(near) else move
+
+        there = {file: items for file, items in here.items() if file not in edits}
+
+        def trace(item: T, position: int) -> Version:
+            index, version = move.old[position]
+            there.setdefault(version.file, {})[index] = item
+            self._remember(item, version)
+            return version
+
+        for position, item in move.followed.items():
+            old = trace(item, move.pairs[position]) if position in move.pairs else None
+            cut = old is None and (commit.boundary or move.incomplete)
+            self.steps[item].append(Step(commit, parent, old, move.new[position][1], cut))
+        removed = {
+            self._known[name]: position
+            for position in move.gone
+            for name in _names(move.old[position][1])
+            if name in self._known
+        }
+        if removed and not move.incomplete:
+            present = {item for items in here.values() for item in items.values()}
+            for item in (item for item in removed if item not in present):
+                self.steps[item].append(Step(commit, parent, trace(item, removed[item]), None))
+        return there
+
+    def _compare(self, files: Sequence[str], edits: Edits, here: Whereabouts[T]) -> _Move[T]:
+        before = [self._read(file, edits[file].old) for file in files]
+        after = [self._read(file, edits[file].new) for file in files]
+        old, new = (
+            [placed for versions in side for placed in enumerate(versions or ())] for side in (before, after)
+        )
+        followed = {
+            position: here[version.file][index]
+            for position, (index, version) in enumerate(new)
+            if index in here.get(version.file, ())
+        }
+        # An alias is often added only after the commit that changed the id.
+        aliases = {new[position][1]: self._aliases[item] for position, item in followed.items()}
+        pairing = pair([v for _, v in old], [v for _, v in new], lambda version: aliases.get(version, ()))
+        return _Move(old, new, followed, pairing.pairs, pairing.old, None in before or None in after)
+
+
+@dataclass(frozen=True)
+class _Move(Generic[T]):
+    """Some files on both sides of a commit. Each version comes with its position in its own file."""
+
+    old: Sequence[tuple[int, Version]]
+    new: Sequence[tuple[int, Version]]
+    followed: dict[int, T]
+    pairs: dict[int, int]
+    gone: Collection[int]
+    incomplete: bool
+
+
+def _names(version: Version) -> list[tuple[str, str]]:
+    if version.whole_file:
+        return [("file", version.file)]
+    named: list[tuple[str, str]] = [(version.kind, name) for name in (version.name, *version.aliases) if name]
+    return named or [(version.file, version.wording)]
+
+
+def _union(first: Whereabouts[T], second: Whereabouts[T]) -> Whereabouts[T]:
+    if first is second:
+        return first
+    differing = {file: items for file, items in second.items() if first.get(file) is not items}
+    return first | {file: items | first.get(file, {}) for file, items in differing.items()}

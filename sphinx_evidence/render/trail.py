@@ -1,0 +1,227 @@
+"""The audit trail: for each claim and map, the commits that made it what it is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from sphinx_evidence.claims.decision_log import matches
+from sphinx_evidence.claims.model import Rating, ViewEntry
+from sphinx_evidence.claims.project import Project
+from sphinx_evidence.claims.subjects import ProjectMap, Subject
+from sphinx_evidence.core.i18n import _, ngettext
+from sphinx_evidence.history.changes import Change, Runs, changed_words
+from sphinx_evidence.history.events import Event
+from sphinx_evidence.history.trail import UNCOMMITTED, Item, Trail, trail_of
+from sphinx_evidence.history.versions import plain
+from sphinx_evidence.render import words
+from sphinx_evidence.render.blocks import Block, Bullets, Group, Para, Span, Target, group, joined, para, tag
+from sphinx_evidence.sources.address import without_credentials
+
+_MOST_EVENTS = 100
+_MOST_CHANGES = 30
+_SHORT = ("id", "node-id", "node-source", "file", "receipt", "link", "lowered-rating", "review-date", "owner")
+"""Aspects whose values fit on the line that names the change."""
+_TONES = {"counterevidence-removed": "bad", "unknown-removed": "bad", "verdict-changed": "warn"}
+
+
+def trail(project: Project, page: str, entry: ViewEntry) -> Block:
+    items = _select(project, page, entry)
+    if not items:
+        return para(_("No claim or map matches."), role="note")
+    history = trail_of(project)
+    if history.missing:
+        reasons = {
+            "git": _("No history is shown: git was not available to this build."),
+            "repository": _("No history is shown: these pages were not built from a git repository."),
+            "access": _("No history is shown: git could not read the repository for this build."),
+        }
+        return para(reasons[history.missing], role="note")
+    cut = any(event.what == "oldest" for item in items for event in history.events.get(item, ()))
+    notice = _("History is cut short: these pages were built from a shallow or partial clone.")
+    return group(
+        group(para(notice), role="alert", tone="warn") if cut or history.shallow else None,
+        *(_story(item, history, project) for item in items),
+        role="trail",
+    )
+
+
+def _select(project: Project, page: str, entry: ViewEntry) -> list[Item]:
+    def on(pages: Sequence[str]) -> list[Item]:
+        held: list[Sequence[Item]] = [on for p in pages for on in (project.maps_on(p), project.claims_on(p))]
+        return [item for items in held for item in items]
+
+    if not entry.targets and not entry.pages:
+        return list(dict.fromkeys(on([page]) or on(list(project.pages))))
+    index, items = project.index, list[Item]()
+    for name in entry.targets:
+        subject = index.named.get(name)
+        items += [subject] if subject and subject.claim else []
+        shown = index.maps.get(name.partition("#")[0])  # a node's history is its map's
+        items += [shown] if shown else []
+    items += on([name for name in project.pages if matches(name, entry.pages)])
+    return list(dict.fromkeys(items))
+
+
+def _story(item: Item, history: Trail, project: Project) -> Group:
+    if isinstance(item, ProjectMap):
+        valid = item.validation.map
+        kind, name, title = _("Map"), item.entry.name, valid.question if valid else item.entry.name
+    else:
+        kind, name, title = _("Claim"), item.name, item.text
+    events = [
+        (event, changes)
+        for event in history.events.get(item, ())
+        if (changes := _public(event, item, project)) or event.what != "changed"
+    ]
+    rows = [_event(event, changes, history) for event, changes in events]
+    if (extra := len(rows) - _MOST_EVENTS) > 0:
+        left_out = ngettext("{n} more commit is not shown.", "{n} more commits are not shown.", extra)
+        rows[_MOST_EVENTS - 1 : -1] = [group(para(left_out, role="note"))]
+    return group(
+        para(*joined([kind, name and Span(name, "code")]), role="kicker"),
+        para(Span(title, "strong", Target(item.page, item.anchor))),
+        Bullets(tuple(rows)) if rows else para(_("Its text was not found in this repository."), role="note"),
+        role="story",
+    )
+
+
+def _public(event: Event, item: Item, project: Project) -> list[Change]:
+    """A link is told only if this build shows its other end, whose very name may be private."""
+    naming = ("link", "counterevidence", "acknowledgement") if isinstance(item, Subject) else ()
+    return [c for c in event.changes if c.aspect not in naming or c.part in project.index.named]
+
+
+def _event(event: Event, changes: Sequence[Change], history: Trail) -> Group:
+    commit = event.commit
+    if commit.id == UNCOMMITTED:
+        new = event.what in ("appeared", "restored")
+        heading = para(tag(_("not committed yet") if new else _("uncommitted changes"), "warn"))
+        if event.what == "oldest":
+            heading = para(_("Its committed text is not in this clone."), role="note")
+        lead = []
+    else:
+        link = without_credentials(history.commit_url or "").replace("{commit}", commit.id)
+        merge = _("in a merge") if len(commit.edits) > 1 else None
+        facts = joined([commit.date, plain(commit.author), Span(commit.id[:8], "code", link), merge])
+        heading, lead = para(*facts, role="small"), list(_lead(event))
+    changes = sorted(changes, key=_importance)
+    extra = len(changes) - _MOST_CHANGES
+    return group(
+        heading,
+        *lead,
+        *(block for change in changes[:_MOST_CHANGES] for block in _change(change)),
+        para(_("And {n} more.", n=extra), role="note") if extra > 0 else None,
+    )
+
+
+def _importance(change: Change) -> int:
+    order = [*_TONES, change.kind]
+    return len(order) if change.aspect == "receipt" else order.index(change.kind)
+
+
+def _lead(event: Event) -> Iterator[Para]:
+    version = event.version
+    if event.what in ("removed", "restored"):
+        yield para(Span(_("Removed") if event.what == "removed" else _("Brought back"), "strong"))
+    elif event.what != "changed":
+        label = _("Appeared") if event.what == "appeared" else _("Oldest version in this clone")
+        yield para(Span(label, "strong"), " · ", Span(plain(version.file), "code"))
+        if version.kind == "claim":
+            yield para(f"“{version.wording}”", role="quoted")
+        elif verdict := version.facts["verdict", ""]:
+            yield para(_("Verdict: {verdict}", verdict=verdict), role="quoted")
+        if receipt := version.facts.get(("receipt", "")):
+            yield para(_("Receipt"), " ", Span(receipt[:12], "code"), role="small")
+        elif version.kind == "map":
+            yield para(_("The map was not valid."), role="small")
+
+
+def _change(change: Change) -> Iterator[Para]:
+    label = _label(change)
+    named = [tag(label, _TONES[change.kind]) if change.kind in _TONES else Span(label, "strong")]
+    if change.part and change.aspect != "node-id":
+        named.append(Span(change.part, "code"))
+    if change.now and change.aspect == "counterevidence":
+        named.append(Span(_("now: {relation}", relation=_relations(change.now))))
+    values = [value for value in (change.before, change.after) if value]
+    if change.aspect == "validity":
+        yield para(*named)
+    elif change.aspect == "receipt":
+        receipts = joined([Span(value[:12], "code") for value in values], " → ")
+        yield para(label, " ", *receipts, role="small")
+    elif change.aspect in _SHORT:
+        yield para(*joined(named, " "), " · ", *joined([_value(change, value) for value in values], " → "))
+    else:
+        yield para(*joined(named, " "))
+        if len(values) == 1:
+            yield para(values[0], role="quoted")
+        else:
+            before, after = changed_words(*values)
+            yield _marked(_("Before:"), before)
+            yield _marked(_("After:"), after)
+
+
+def _marked(lead: str, runs: Runs) -> Para:
+    spans = (Span(text, "mark" if differs else "") for text, differs in runs)
+    return para(*joined([lead, *spans], " "), role="quoted")
+
+
+def _value(change: Change, value: str) -> Span:
+    if change.aspect == "link":
+        return Span(_relations(value))
+    if change.aspect == "lowered-rating":
+        return Span(words.rating_word(Rating(value)))
+    return Span(plain(value), "" if change.aspect in ("owner", "review-date") else "code")
+
+
+def _relations(value: str) -> str:
+    """An old, invalid map may have any word here."""
+    names = value.split(", ")
+    return ", ".join(words.relation_word(name) if name in words.RELATION_LOOKS else name for name in names)
+
+
+def _label(change: Change) -> str:
+    if change.aspect == "validity":
+        return _("Made valid") if change.after == "valid" else _("Made invalid")
+    by_kind = {
+        "counterevidence-added": _("Counterevidence added"),
+        "counterevidence-removed": _("Counterevidence removed"),
+        "counterevidence-changed": _("Counterevidence reworded"),
+        "unknown-added": _("Unknown added"),
+        "unknown-removed": _("Unknown removed"),
+        "unknown-changed": _("Unknown reworded"),
+        "node-added": _("Node added"),
+        "node-removed": _("Node removed"),
+        "node-changed": _("Node reworded"),
+        "source-added": _("Source added"),
+        "source-removed": _("Source removed"),
+        "source-changed": _("Source changed"),
+        "link-added": _("Link added"),
+        "link-removed": _("Link removed"),
+        "link-changed": _("Link changed"),
+        "acknowledgement-added": _("Risk acknowledged"),
+        "acknowledgement-removed": _("Acknowledgement removed"),
+        "acknowledgement-changed": _("Acknowledgement changed"),
+        "lowered-rating-removed": _("Rating no longer lowered"),
+        "review-date-removed": _("Review date removed"),
+        "owner-removed": _("Owner removed"),
+        "id-removed": _("Id removed"),
+        "id-added": _("Id given"),
+        "receipt-removed": _("Last valid receipt"),
+    }
+    by_aspect = {
+        "verdict": _("Verdict changed"),
+        "question": _("Question changed"),
+        "title": _("Title changed"),
+        "wording": _("Reworded"),
+        "receipt": _("Receipt"),
+        "id": _("Renamed"),
+        "file": _("Moved"),
+        "note": _("Note changed"),
+        "node-id": _("Node renamed"),
+        "node-source": _("Node's source changed"),
+        "lowered-rating": _("Rating lowered"),
+        "review-date": _("Review date set"),
+        "owner": _("Owner set"),
+    }
+    return by_kind.get(change.kind) or by_aspect[change.aspect]
