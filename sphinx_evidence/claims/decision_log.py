@@ -18,7 +18,7 @@ _FOLDER = re.compile(r"(?:^|[/_-])(?:m?adrs?|decisions?)(?:$|[/_-])", re.I)
 _TEMPLATE = re.compile(
     r"(?:[\dxn]+|m?adr|short|long|bare|minimal|full|decision|record|template|[-_. ])+", re.I
 )
-_TARGET = re.compile(r"\]\(<?([^)\s>]+)[^)]*\)|`[^`<]*<([^>]+)>`|[:}]`([^`]+)`|([\w./-]+\.(?:md|rst))\b")
+_TARGET = re.compile(r"\]\(<?([^)\s>]+)[^)]*\)|`[^`<]*<([^>]+)>`|[:}]`([^`<]+)`|([\w./-]+\.(?:md|rst))\b")
 _SUFFIX = re.compile(r"\.(?:md|markdown|rst|txt|html)$", re.I)
 _NOT_YET = ("proposed", "draft", "pending", "rejected", "withdrawn", "on hold", "in review", "under review")
 

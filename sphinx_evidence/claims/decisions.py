@@ -30,6 +30,7 @@ _DATES = [
         r"(?P<day>\d{1,2})[-/.](?P<month>\d{1,2})[-/.](?P<year>\d{4})(?P<either_order>)",
     )
 ]
+_NAMES_A_RECORD = re.compile(r"[`\]]|adr\W?\d|\b0\d|^\W*\d+\W*$|\.(?:md|rst)\b", re.I)
 _LONGEST_LINE = 600
 
 
@@ -65,7 +66,11 @@ def read_decision(text: str, *, markdown: bool) -> DecisionText:
 
     stated = next((line for line in statuses if _plain(line) and not _RELATION_LINE.match(_plain(line))), "")
     status = _status_words(stated)
-    retired_as = next((name for name, spelt in _RETIRED.items() if _begins(status, spelt)), "")
+    # Some records list each status that they have had. A bare word at the end of such a list is the latest.
+    listed = [words for line in statuses if (words := _status_words(line)) and _is_bare(line, words)]
+    if listed and _retired_as(listed[-1]):
+        status = listed[-1]
+    retired_as = _retired_as(status)
     if _is_placeholder(stated):
         status, retired_as, statuses = _plain(stated), "", []
     successors = tuple(_named_after(rf"{_SUPERSEDED}(?: (?:on|in) [\d/-]+)?\W+by", statuses, relations))
@@ -158,8 +163,7 @@ def _status_words(line: str) -> str:
     words = _plain(line)
     for pattern in _DATES:
         words = pattern.split(words)[0] or pattern.sub("", words).lstrip(" :-–—")
-    if not _is_placeholder(line):
-        words = re.split(r"\s+by\b|[,;:(.]|\s[-–—→]", words)[0] + _caveat(words)
+    words = re.split(r"\s+by\b|[,;:(.]|\s[-–—→]", words)[0] + _caveat(words)
     return re.sub(r"\s+(?:on|as of|since|in|at)$", "", words.strip()).strip()[:80]
 
 
@@ -169,13 +173,19 @@ def _caveat(words: str) -> str:
     return f" {match[0]}" if match else ""
 
 
-def _begins(status: str, spelt: str) -> bool:
-    return bool(re.match(rf"{spelt}\b", status, re.I)) and not _HEDGE.search(status)
+def _is_bare(line: str, words: str) -> bool:
+    """One word, alone or with its date."""
+    return " " not in words and (_plain(line) == words or _date(line) is not None)
+
+
+def _retired_as(status: str) -> str:
+    names = (name for name, spelt in _RETIRED.items() if re.match(rf"{spelt}\b", status, re.I))
+    return "" if _HEDGE.search(status) else next(names, "")
 
 
 def _is_placeholder(line: str) -> bool:
     """A template's list of choices, left as it was."""
-    return len(re.findall(r"\w\W?\s*[|/]\s*(?:proposed|accepted|rejected|deprecated|super)", line, re.I)) > 1
+    return len(re.findall(r"[|/]\s*(?:proposed|accepted|rejected|deprecated|super)", line, re.I)) > 1
 
 
 def _named_after(verb: str, statuses: Sequence[str], relations: Sequence[str]) -> Iterator[str]:
@@ -188,8 +198,8 @@ def _named_after(verb: str, statuses: Sequence[str], relations: Sequence[str]) -
             named = re.split(rf"\b(?:{_SUPERSEDED}|{_SUPERSEDES}|amend\w+) (?![^\[]*\])", match[1])[0]
             unlinked = re.sub(r"\[[^\]]*\]\([^)]*\)|`[^`]*`", "", named)
             partial = re.search(r"\b(?:in part|parts? of|partly|partially)\b", unlinked, re.I)
-            if not partial and (lines is statuses or re.search(r"[\d`\]]", named)):
-                yield named.strip(" *_:")
+            if not partial and (lines is statuses or _NAMES_A_RECORD.search(named)):
+                yield named.strip(" *_").removeprefix(": ")
 
 
 def _date(text: str) -> date | None:

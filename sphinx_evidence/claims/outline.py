@@ -12,7 +12,9 @@ from dataclasses import dataclass, field
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})(.*)")
 _UNDERLINE = re.compile(r"""([=\-~^"'`#*+:._])\1{2,}\s*""")
-_LITERAL_DIRECTIVE = re.compile(r"\s*\.\. (?:code|code-block|sourcecode|raw|(?!\S+::)[^_\[|])\b.*|\s*\.\.")
+_LITERAL_DIRECTIVE = re.compile(
+    r"\s*\.\. (?:(?:code|code-block|sourcecode|raw)::|(?!\S+ ?::)[^_\[|]).*|\s*\.\."
+)
 
 
 @dataclass

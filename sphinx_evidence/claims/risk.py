@@ -16,7 +16,7 @@ from sphinx_evidence.claims.model import Acceptance
 from sphinx_evidence.claims.subjects import CHAIN_END, Risk, Subject
 from sphinx_evidence.core.digraph import components
 
-MOST_CAUSES = 10
+MOST_CAUSES = 5
 
 
 @dataclass

@@ -64,6 +64,7 @@ def _plans(count: int) -> Iterator[_Plan]:
         for per_row in (5, 4, 3):
             yield _Plan("TB", per_row, row_gap, 16)
     yield _Plan("LR", count, 170, 24)
+    yield _Plan("TB", count, 150, 48)
 
 
 def _size(box: Box) -> PlacedBox:

@@ -26,7 +26,9 @@ def assign_rows(diagram: Diagram, per_row: int) -> dict[str, int]:
         if key in rows:
             continue
         row = max((rows[end] + 1 for end in above[key] if end in rows), default=0)
-        while filled[row] >= per_row:
+        # In a loop, a box that points here may have its row already. An arrow within a row has no room.
+        taken = {rows.get(start) for start in below[key]}
+        while filled[row] >= per_row or row in taken:
             row += 1
         rows[key] = row
         filled[row] += 1

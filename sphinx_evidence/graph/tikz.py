@@ -23,7 +23,7 @@ def draw_tikz(layout: Layout, colours: Mapping[str, str], escape: Callable[[str]
     """``colours`` gives each tone as RRGGBB; ``escape`` makes text safe for LaTeX."""
     body = "\n".join(_commands(layout, colours, escape))
     return (
-        "\n\\begin{center}\\setbox0=\\hbox{%\n"
+        "\n\\begin{center}\\leavevmode\\setbox0=\\hbox{%\n"
         f"\\begin{{tikzpicture}}[x=1pt,y=-1pt,inner sep=0pt]\n{body}\n\\end{{tikzpicture}}}}%\n"
         "\\ifdim\\wd0>\\linewidth\\resizebox{\\linewidth}{!}{\\box0}\\else\\box0\\fi\n\\end{center}\n"
     )

@@ -16,17 +16,17 @@ from sphinx_evidence.sources.model import Status
 def map_notice(quotes: Iterable[CheckedQuote], receipt: str, config: Config) -> Group:
     facts = [_("The map’s structure was validated."), *_quote_facts(quotes)]
     limit = _("A valid map is not a proven one: nothing checked that the quotes bear out the reasoning.")
-    stamp = para(
-        _("Receipt, which shows that the map is unchanged:"), " ", Span(receipt, "code"), role="small"
-    )
-    return _notice(facts, limit, config, stamp)
+    label = para(_("Its receipt changes with any edit:"), role="small")
+    return _notice(facts, limit, config, label, para(Span(receipt, "code"), role="small"))
 
 
 def page_notice(subjects: Sequence[Subject], config: Config) -> Group:
     claims = [subject for subject in subjects if subject.claim]
     facts = []
     if claims:
-        facts.append(ngettext("This page shows {n} claim.", "This page shows {n} claims.", len(claims)))
+        facts.append(
+            ngettext("The ratings here cover {n} claim.", "The ratings here cover {n} claims.", len(claims))
+        )
     if bare := sum(not claim.quotes for claim in claims):
         facts.append(ngettext("{n} has no source of its own.", "{n} have no source of their own.", bare))
     facts += _quote_facts(quote for subject in subjects for quote in subject.quotes)
@@ -34,13 +34,13 @@ def page_notice(subjects: Sequence[Subject], config: Config) -> Group:
     return _notice(facts, limit, config)
 
 
-def _notice(facts: Sequence[str], limit: str, config: Config, stamp: Para | None = None) -> Group:
+def _notice(facts: Sequence[str], limit: str, config: Config, *after: Para) -> Group:
     caveat = config.notice or _(
         "A quote that was found shows what a source says, not that it is true. "
         "A quote that could not be checked is not thereby wrong."
     )
     heading = Heading(_("What was checked, and what was not"))
-    return group(heading, para(" ".join(facts)), para(f"{limit} {caveat}"), stamp, role="notice")
+    return group(heading, para(" ".join(facts)), para(f"{limit} {caveat}"), *after, role="notice")
 
 
 def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:

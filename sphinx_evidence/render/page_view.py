@@ -16,6 +16,7 @@ from sphinx_evidence.render.claim_view import Card, Mention, banner, card, link_
 from sphinx_evidence.render.map_view import MapView, invalid_map
 from sphinx_evidence.render.notice import page_notice
 from sphinx_evidence.render.summary import summary
+from sphinx_evidence.render.trail import trail
 
 _SEARCH_FROM = 9
 """Rows from which a page's own table gets a search box without being asked."""
@@ -103,6 +104,8 @@ def _project_view(project: Project, page: str, entry: ViewEntry) -> tuple[Block,
         return claim_graph(project, entry)
     if entry.directive == "evidence-summary":
         return summary(project, entry)
+    if entry.directive == "evidence-trail":
+        return trail(project, page, entry), []
     if entry.directive == "decision-log":
         decisions = tables.logged(project, entry)
         rated = [claim for d in decisions if not d.retired for claim in project.claims_on(d.page)]

@@ -45,6 +45,10 @@ class HtmlOutput(PlainOutput):
             nodes.inline("", "", self.link(mention.target, text), _raw(after), classes=["evidence-mention"])
         ]
 
+    def link(self, target: Target | str, text: nodes.Node) -> nodes.Node:
+        address = target if isinstance(target, str) else self._href(target)
+        return nodes.reference("", "", text, refuri=address, internal=True)
+
     def _writer(self) -> HtmlWriter:
         return HtmlWriter(self._href, self.level)
 

@@ -16,6 +16,7 @@ from sphinx_evidence.render.claim_view import Card, Mention
 
 _INLINE = {"strong": nodes.strong, "mark": nodes.strong, "tag": nodes.strong, "code": nodes.literal}
 _TEXT_WIDTH = 68
+_NO_WIDE_TABLES = ("man", "texinfo")
 
 
 @dataclass
@@ -31,8 +32,7 @@ class PlainOutput:
     def card(self, card: Card, content: Sequence[nodes.Node]) -> list[nodes.Node]:
         statement, *body = content
         inside = (statement, *self.blocks(card.before), *body, *self.blocks(card.after))
-        box = nodes.admonition("", nodes.title("", _("Claim")), *inside, classes=["evidence-claim"])
-        return [nodes.target(ids=[card.anchor, *card.old_anchors]), box]
+        return [nodes.target(ids=[card.anchor, *card.old_anchors]), *self._box(_("Claim"), inside)]
 
     def mention(self, mention: Mention, text: nodes.Node) -> list[nodes.Node]:
         words = ", ".join(tag.text for tag in mention.tags)
@@ -65,7 +65,9 @@ class PlainOutput:
             case view.Excerpt():
                 yield nodes.paragraph("", "", nodes.emphasis("", f"“{' '.join(block.text.split())}”"))
             case view.Group(role="notice", blocks=(view.Heading() as heading, *rest)):
-                yield nodes.admonition("", nodes.title("", heading.text), *self.blocks(rest))
+                yield from self._box(heading.text, self.blocks(rest))
+            case view.Group(blocks=(view.Para(role="label") as label, *rest)):
+                yield from self._box(label.spans[0].text, self.blocks(rest))
             case view.Group():
                 if block.anchor:
                     yield nodes.target(ids=[block.anchor])
@@ -74,9 +76,24 @@ class PlainOutput:
                 items = (nodes.list_item("", *self._block(item)) for item in block.items)
                 yield nodes.bullet_list("", *items, bullet="-")
             case view.Table():
-                yield self._table(block)
+                yield (self._list if self.builder.format in _NO_WIDE_TABLES else self._table)(block)
             case view.Figure():
                 yield from self.figure(block)
+
+    def _box(self, title: str, content: Iterable[nodes.Node]) -> list[nodes.Node]:
+        if self.builder.format == "text":  # its writer runs an admonition's paragraphs together
+            return [nodes.rubric("", title), nodes.block_quote("", *content)]
+        return [nodes.admonition("", nodes.title("", title), *content)]
+
+    def _list(self, table: view.Table) -> nodes.bullet_list:
+        def labelled(title: str, blocks: Sequence[view.Block]) -> Sequence[view.Block]:
+            if blocks and isinstance(blocks[0], view.Para):
+                return [view.para(f"{title}: ", *blocks[0].spans), *blocks[1:]]
+            return blocks
+
+        rows = (zip(table.columns, cells, strict=True) for cells in table.rows)
+        items = ([b for (title, _share), cell in row for b in labelled(title, cell.blocks)] for row in rows)
+        return nodes.bullet_list("", *(nodes.list_item("", *self.blocks(item)) for item in items), bullet="-")
 
     def _table(self, table: view.Table) -> nodes.table:
         def row(cells: Iterable[Iterable[view.Block]]) -> nodes.row:

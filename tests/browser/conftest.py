@@ -1,0 +1,72 @@
+"""Chromium, driven by Playwright, on pages opened from disk."""
+
+import os
+import shutil
+
+import pytest
+
+from tests.site import SHARED, Site, directive
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+
+
+@pytest.fixture(scope="package")
+def browser():
+    # CI sets EVIDENCE_REQUIRE_BROWSER, so that these tests cannot be skipped there unnoticed.
+    unavailable = pytest.fail if os.environ.get("EVIDENCE_REQUIRE_BROWSER") else pytest.skip
+    try:
+        from playwright.sync_api import Error, sync_playwright
+    except ImportError:
+        unavailable("Playwright is not installed")
+    with sync_playwright() as playwright:
+        try:
+            launched = playwright.chromium.launch(
+                executable_path=next(filter(None, map(shutil.which, NAMES)), None)
+            )
+        except Error:
+            unavailable("no Chromium on the PATH, and none from `playwright install chromium`")
+        yield launched
+        launched.close()
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """The example site in a theme, with the shared real maps where they are present."""
+    folders = {}
+
+    def build(theme="furo"):
+        if theme not in folders:
+            site = Site(tmp_path_factory.mktemp(theme))
+            site.copy_example()
+            for file in SHARED.glob("real/doubt/*.doubt.json"):
+                shutil.copyfile(file, site.source / file.name)
+                site.write(
+                    f"real-{file.stem}.md",
+                    "---\norphan: true\n---\n# Map\n" + directive("evidence-map", file.name),
+                )
+            result = site.build(strict=True, html_theme=theme, html_show_search_summary=False)
+            assert result.status == 0, result.log
+            folders[theme] = result.out
+        return folders[theme]
+
+    return build
+
+
+@pytest.fixture
+def visit(browser):
+    contexts, trouble = [], []
+
+    def open_page(path, width=1280, **options):
+        context = browser.new_context(viewport={"width": width, "height": 900}, **options)
+        contexts.append(context)
+        context.set_default_timeout(10_000)
+        context.route("http*://**", lambda route: (trouble.append(route.request.url), route.abort()))
+        page = context.new_page()
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert trouble == []

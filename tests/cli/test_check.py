@@ -1,0 +1,62 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from sphinx_evidence.cli import main
+from tests.site import a_map, claim, directive, quoted
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, ["check", *map(str, arguments)], catch_exceptions=False)
+
+
+def test_gives_the_findings_of_the_build_and_writes_nothing(site, monkeypatch):
+    site.write("m.json", a_map(title=""))
+    site.page(
+        "a", directive("evidence-map", "m.json"), quoted(id="x", source="./gone.txt"), claim(depends_on="x")
+    )
+    site.page("b", "\n`````{only} html", claim(supports="nobody"), "`````\n")
+    site.configure(noisy=None)
+    site.replace("conf.py", "noisy = None", "print('hello')")
+    before = sorted(site.source.rglob("*"))
+    monkeypatch.chdir(site.source)
+    for _ in range(2):
+        result = run("--format", "json")
+        found = [(f["file"], f["line"], f["rule"]) for f in json.loads(result.stdout)["findings"]]
+        assert (result.exit_code, found) == (1, site.build().findings)
+    assert len(found) == 4 and sorted(site.source.rglob("*")) == before
+
+
+def test_the_calendar_fails_only_on_request(site):
+    site.page("a", claim(review_by="2001-01-01"))
+    quiet, advised = run(site.source), run(site.source, "--advice")
+    assert (quiet.exit_code, quiet.stdout, advised.exit_code) == (0, "", 0)
+    assert "[overdue]" in advised.stdout
+    assert run(site.source, "--fail-on", "overdue").exit_code == 1
+    assert "did you mean `overdue`?" in run(site.source, "--fail-on", "overdew").stderr
+
+
+def test_finds_the_docs_from_the_project_root(site, monkeypatch):
+    site.page("a", claim())
+    (site.folder / "evidence.toml").write_text('source-dir = "src"\n')
+    monkeypatch.chdir(site.folder)
+    assert run().stderr.startswith("1 claim and 0 maps checked")
+
+
+@pytest.mark.parametrize(
+    ("conf", "words"),
+    [
+        (None, "found no conf.py"),
+        ("", 'does not list "sphinx_evidence"'),
+        ("1 / 0", "ZeroDivisionError"),
+        ("(", "syntax"),
+    ],
+)
+def test_a_project_that_cannot_be_read_is_exit_2(site, conf, words):
+    path = site.write("conf.py", conf or "")
+    if conf is None:
+        path.unlink()
+    result = run(site.source)
+    assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
+    assert words in result.stderr
