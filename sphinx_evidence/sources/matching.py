@@ -12,15 +12,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, islice
 
-from sphinx_evidence.sources.normalise import BARRIER, fold, is_unspaced, is_word, one_line, tidy
+from sphinx_evidence.sources.normalise import BARRIER, SHAPERS, fold, is_unspaced, is_word, one_line, tidy
 
 MAX_GAP = 400
 """The most characters that one ellipsis may leave out."""
 _MAX_CANDIDATES = 50_000
 _CHUNK = 128
-_JOINERS = " \n\f-—"
+_JOINERS = f" \n\f-—{SHAPERS}"
 _JOINT = re.compile(f"[{re.escape(_JOINERS)}]+")
 _SOLID = re.compile(f"[^{re.escape(_JOINERS)}]")
+_PLAIN = str.maketrans("\n\f—", "  -", SHAPERS)
 _GAP = re.compile(r"\[ ?\.\.\. ?\]|\.\.\.(?!\.)")
 _FIRST_WORD = re.compile(r"""["'(\[¿¡«]*([^\W\d_])(\w*)""")
 
@@ -163,7 +164,7 @@ def _joints(text: str) -> dict[int, str]:
 
 
 def _plain(joint: str) -> str:
-    return joint.replace("\n", " ").replace("\f", " ").replace("—", "-")
+    return joint.translate(_PLAIN)
 
 
 def _is_dash(joint: str, after: str) -> bool:

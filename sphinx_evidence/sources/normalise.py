@@ -18,7 +18,14 @@ BARRIER = "\ufffc"
 HYPHENS = "-\u2010\u2011\u2212\ufe63\uff0d"
 LONG_DASHES = "\u2012\u2013\u2014\u2015\u2e3a\ufe58"
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060-\u2064\ufe0e\ufe0f\ufeff]")
+SHAPERS = "\u200c\u200d"
+"""Zero-width, but part of the spelling of Persian words and emoji: shown there, and never compared."""
+
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m"  # a colour in a saved log
+    r"|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060-\u2064\ufe0e\ufe0f\ufeff]"
+)
+_IDLE_SHAPER = re.compile(rf"[{SHAPERS}](?:(?<![^\0-\u05ff\s].)|(?![^\0-\u05ff\s]))")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Ligatures, the ellipsis and half-width kana: the only compatibility forms that are safe to expand.
 _EXPANDED = re.compile("[\u0132\u0133\u2026\ufb00-\ufb06\ufb13-\ufb17\uff61-\uff9f\uffe0-\uffe6]+")
@@ -41,7 +48,7 @@ def tidy(text: str) -> str:
     text = _INVISIBLE.sub("", text)
     if text.isascii():
         return text
-    text = _EXPANDED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = _EXPANDED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _IDLE_SHAPER.sub("", text))
     return unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
 
 

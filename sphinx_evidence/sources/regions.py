@@ -11,6 +11,7 @@ from sphinx_evidence.sources.matching import Match, comparable
 
 _TIME_SLACK = 2
 """Seconds by which a timestamp may come early, since people note the time at which to start playing."""
+_MAX_TITLE = 200
 _KIND = r"(?:(?:section|chapter|appendix|part|article|§)\s*)"
 _NUMBER = re.compile(
     rf"{_KIND}?(\d+(?:\.\d+)*|[a-z](?:\.\d+)+)[.):]?(?:\s+|$)|{_KIND}([a-z]|[ivx]+)[.):]?(?:\s+|$)"
@@ -99,7 +100,8 @@ def _split(heading: str) -> tuple[str, str]:
 
 def _heading_at(view: View, match: Match) -> Heading | None:
     """The innermost heading above the match. A map allows no name of one character."""
-    return next((h for h in reversed(view.headings) if h.start <= match.start < h.end and h.title[1:]), None)
+    above = (h for h in reversed(view.headings) if h.start <= match.start < h.end)
+    return next((heading for heading in above if 1 < len(heading.title) <= _MAX_TITLE), None)
 
 
 def describe(view: View, match: Match, like: list[Part]) -> str:

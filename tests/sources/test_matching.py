@@ -26,6 +26,8 @@ SAME = [
     ("Python's parser", "Python"),
     ("see l'état civil", "état civil"),
     ("the limit—30 requests", "30 requests"),
+    ("او می\u200cرود", "او میرود"),
+    ("zero\u200dwidth and \x1b[32mgreen\x1b[0m\0", "zerowidth and green"),
     ("use --force here", "--force here"),
 ]
 DIFFERENT = [
@@ -35,6 +37,7 @@ DIFFERENT = [
     ("it is lock-free", "it is lock"),
     ("you can't retry", "you can"),
     ("the limit is 300", "the limit is 30"),
+    ("the limit is 30\u200d0", "the limit is 30"),
     ("the limit is 30.5", "the limit is 30"),
     ("the limit is 30,000", "the limit is 30"),
     ("the limit is 30%", "the limit is 30"),

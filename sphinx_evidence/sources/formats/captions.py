@@ -10,8 +10,10 @@ from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.formats.charset import decode_text
 from sphinx_evidence.sources.locators import seconds
 from sphinx_evidence.sources.model import Unreadable
-from sphinx_evidence.sources.normalise import LINE
+from sphinx_evidence.sources.normalise import BLOCK, LINE
 
+_PAUSE = 3
+"""Seconds of silence that end a paragraph."""
 _TIME = r"((?:\d{1,4}:)?\d{1,2}:\d{2}(?:[.,]\d{1,3})?)"
 _TIMING = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}")
 _MARKUP = re.compile(r"</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
@@ -27,6 +29,8 @@ def read(content: Content, max_bytes: int) -> Document:
     scrolling = bool(_WORD_TIME.search(text))
     builder, previous = ViewBuilder(), ""
     for cue, lines in cues:
+        if builder.view.cues and cue.start - builder.view.cues.values[-1].end > _PAUSE:
+            builder.separate(BLOCK)
         builder.view.cues.mark(builder.offset, cue)
         for line in lines:
             words = html.unescape(_MARKUP.sub("", line)).strip()

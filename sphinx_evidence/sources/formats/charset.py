@@ -26,13 +26,15 @@ _SUPERSETS = {
     "euc_kr": "cp949",
 }
 _ALIASES = {"windows-31j": "cp932", "x-sjis": "cp932", "windows-874": "cp874", "x-gbk": "gbk"}
+_CONTROL = re.compile(r"[\x00-\x06\x0e-\x1a]")
 _NOT_CHARSETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined", "utf-7")
 
 
 def decode_text(content: Content) -> tuple[str, str]:
     """The text with ``\\n`` line ends, and a doubt about it when its encoding had to be guessed."""
     text, doubt = _decode(content)
-    if "\0" in text[:8192]:
+    head = text[:8192]
+    if len(_CONTROL.findall(head)) > 2 + len(head) / 100:
         kind = content.content_type.partition(";")[0].strip() or content.suffix
         raise Unreadable(f"the source is not in a format that can be read{f' (`{kind}`)' if kind else ''}")
     return text.replace("\r\n", "\n").replace("\r", "\n"), doubt
