@@ -70,4 +70,7 @@ def as_sarif(entries: Sequence[Entry]) -> str:
     rules = [{"id": kind} for kind in sorted({entry.change.kind for entry in entries})]
     driver = {"name": "sphinx-evidence diff", "version": __version__, "rules": rules}
     run = {"tool": {"driver": driver}, "results": list(map(result, entries))}
-    return json.dumps({"version": "2.1.0", "runs": [run]}, indent=2)
+    return json.dumps(
+        {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]},
+        indent=2,
+    )

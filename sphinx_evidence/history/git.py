@@ -26,8 +26,12 @@ _FORCED = {
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
 }
-# The project's own `.mailmap` applies. A personal one would make two builds of one commit differ.
-_GIT = ("git", "-c", f"mailmap.file={os.devnull}", "-c", "mailmap.blob=", "-c", "log.showSignature=false")
+_GIT = (
+    "git",
+    # The project's own `.mailmap` applies. A personal one would make two builds of one commit differ.
+    *("-c", f"mailmap.file={os.devnull}", "-c", "mailmap.blob="),
+    *("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor="),
+)
 
 BlobReader = Callable[[str], bytes | None]
 """Gives a blob's bytes, or None when this clone does not have it."""

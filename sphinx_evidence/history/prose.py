@@ -81,11 +81,12 @@ def _happened(entry: Entry, style: Style) -> str:
         return f"now {change.after}" if change.before else change.after
     if change.aspect == "receipt":
         return f"changed in other fields, such as dates (receipt {change.before[:12]} → {change.after[:12]})"
+    if change.aspect == "standing":
+        return "is live again" if change.after == "live" else _SILENCED[change.after]
+    if change.now and change.aspect == "counterevidence":
+        return f"edge {part} turned from contradicts to {style.words(_cut(change.now, 60))}"
     if change.now:
-        now = (
-            f"now {style.name(change.now)}" if change.aspect == "counterevidence" else "no longer an unknown"
-        )
-        return f"{part} {'was contradicts, ' if change.aspect == 'counterevidence' else 'is '}{now}"
+        return f"node {part} is no longer an unknown"
     what = _NOUNS.get(change.aspect, change.aspect)
     what += f" {part}" if part and change.aspect != "node-id" else ""
     if change.aspect in _QUOTED:

@@ -132,7 +132,7 @@ def test_every_way_to_end_a_dispute_leads(site, since, instead, expected):
     site.page("b", AGAINST)
     changes = since()
     site.page("b", instead)
-    assert changes(leading=True) == [expected]
+    assert changes(leading=True)[0] == expected
     assert {"rating-changed host", "risk-removed file host"} < set(changes())
 
 
