@@ -25,12 +25,19 @@ CORPORA = {
         "debian-reference-en": ("debian-reference/*.en.html", "debian-reference/*.en.pdf"),
         "developers-reference": ("developers-reference/*.html", "developers-reference/*.pdf"),
         "python3.11-doc": ("doc/python3.11/html/library/[a-d]*.html", None),
-    },
-    "held-out": {
         "debian-policy": ("doc/debian-policy/policy.html/*.html", "doc/debian-policy/**/*.pdf.gz"),
         "debian-faq": ("doc/debian/FAQ/*.en.html", "doc/debian/FAQ/*.en.pdf.gz"),
         "maint-guide": ("doc/maint-guide/html/*.en.html", "doc/maint-guide/*.en.pdf"),
         "debian-handbook": ("doc/debian-handbook/html/en-US/*.html", None),
+    },
+    "held-out": {
+        "debmake-doc": ("doc/debmake-doc/html/*.en.html", "doc/debmake-doc/*.en.pdf"),
+        "installation-guide-amd64": (
+            "doc/installation-guide-amd64/en/*.html",
+            "doc/installation-guide-amd64/en/*.pdf.gz",
+        ),
+        "debian-history": ("doc/debian-history/docs/*.en.html", "doc/debian-history/docs/*.en.pdf"),
+        "bash-doc": ("doc/bash/bashref.html", "doc/bash/bashref.pdf"),
     },
 }
 CONTENT_TYPES = {"HTML": "text/html", "PDF": "application/pdf"}

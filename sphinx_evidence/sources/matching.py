@@ -22,7 +22,8 @@ _JOINERS = f" \n\f-—{SHAPERS}"
 _JOINT = re.compile(f"[{re.escape(_JOINERS)}]+")
 _SOLID = re.compile(f"[^{re.escape(_JOINERS)}]")
 _PLAIN = str.maketrans("\n\f—", "  -", SHAPERS)
-_GAP = re.compile(r"\[ ?\.\.\. ?\]|\.\.\.(?!\.)")
+# Three dots, perhaps after a full stop. A longer row, as in a table of contents, is just dots.
+_GAP = re.compile(r"\[ ?\.\.\. ?\]|(?<!\.\.)\.\.\.(?!\.)")
 _FIRST_WORD = re.compile(r"""["'(\[¿¡«]*([^\W\d_])(\w*)""")
 
 # What makes the characters on each side of a cut one word or number, though one is punctuation.

@@ -66,6 +66,7 @@ DIFFERENT = [
     ("le résumé", "le resume"),
     ("यह किताबें हैं", "यह किताब"),
     ("first, then second", "second … first"),
+    ("Purpose ........ 17 Scope ........ 18", "Purpose ........ 18"),
     ("some words", "…"),
 ]
 

@@ -108,6 +108,12 @@ def test_a_raised_digit_is_an_exponent_and_a_loose_accent_is_composed():
     assert look(data, "a.pdf", "has 106 rows.").status == "not-found"
 
 
+def test_a_footnotes_number_is_set_apart_from_its_first_word():
+    data = pdf([text("5", 703.5, size=7) + text("This is a note.", 700, x=75.9) + text("3D is flat.", 650)])
+    statuses = [look(data, "a.pdf", words).status for words in ("This is a note.", "3D is flat.")]
+    assert statuses == ["matched", "matched"]
+
+
 def test_a_miss_on_a_scanned_page_is_unreachable():
     data = pdf([*BODIES, PICTURE])
     assert look(data, "a.pdf", "Words in the picture.", "p. 4").status == "unreachable"

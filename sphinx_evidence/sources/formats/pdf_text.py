@@ -17,13 +17,14 @@ from sphinx_evidence.sources.normalise import one_line, raised, tidy
 
 # PDFium puts U+FFFE in place of a hyphen that ends a line, and joins the two lines.
 _LINE = re.compile(r"([^\s\ufffe\x02][^\r\n\ufffe\x02]*)([\ufffe\x02])?")
-_TOKEN = re.compile(r"[A-Za-z]{3,}|[0-9]+[-−]?[0-9]+")
+_TOKEN = re.compile(r"^(?P<mark>[0-9]{1,3})[A-Z]|[A-Za-z]{3,}|[0-9]+[-−]?[0-9]+")
 _LETTER = re.compile(r"[^\W\d]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _ACCENTS = dict(
     zip("´ˆ˜¯˘˙¨˚˝ˇ¸", "\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", strict=True)
 )
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
+_RAISE = 0.2
 _WORD_SPACE = 0.17
 """The narrowest gap between words, as a share of the type size."""
 
@@ -54,6 +55,9 @@ class TextLayer:
         first, last = self._index(start), self._index(start + len(word) - 1)
         if last - first != len(word) - 1:
             return word
+        if token["mark"]:  # a footnote's number is no part of its first word
+            is_raised = self._baseline(first) > self._baseline(last) + _RAISE * self._size(last)
+            return f"{token['mark']} {word[-1]}" if is_raised else word
         return self._with_exponent(word, first) if word[0].isdigit() else self._with_space(word, first)
 
     def _with_space(self, word: str, first: int) -> str:
@@ -73,7 +77,7 @@ class TextLayer:
         last = first + len(number) - 1
         if self._same_run(first, last):
             return number
-        level = self._baseline(first) + 0.2 * self._size(first)
+        level = self._baseline(first) + _RAISE * self._size(first)
         if self._baseline(last) <= level or abs(self._box(last).left - self._box(first).left) < 1:
             return number
         at = next(at for at in range(len(number)) if self._baseline(first + at) > level)
