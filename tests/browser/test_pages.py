@@ -17,7 +17,8 @@ LAYOUT_FAULTS = """ours => {
     if (size < 11) faults.push(`${size}px: ${element.textContent}`);
     const shape = element.closest(".evidence-node, .evidence-edge-word")?.firstElementChild;
     const [inner, outer] = [element, shape ?? element].map((e) => e.getBoundingClientRect());
-    if (inner.left < outer.left - 0.5 || inner.right > outer.right + 0.5) faults.push(`clipped: ${element.textContent}`);
+    const spill = Math.max(outer.left - inner.left, inner.right - outer.right);
+    if (spill > 0.5) faults.push(`clipped: ${element.textContent}`);
   }
   return faults;
 }"""

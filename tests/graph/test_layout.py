@@ -1,9 +1,7 @@
 import random
 import sys
 from itertools import combinations
-from pathlib import Path
 
-import pygraphviz
 import pytest
 
 from sphinx_evidence.graph import engine
@@ -79,7 +77,7 @@ def test_a_dot_on_the_path_serves_when_pygraphviz_is_absent(tmp_path, monkeypatc
     expected = lay_out(diagram(1, 6))
     dot = tmp_path / "dot"
     dot.write_text(
-        f"#!{sys.executable}\nimport sys\nsys.path.insert(0, {str(Path(pygraphviz.__file__).parent.parent)!r})\n"
+        f"#!{sys.executable}\nimport sys\n"
         "import pygraphviz\ngraph = pygraphviz.AGraph(string=sys.stdin.read())\n"
         "sys.stdout.buffer.write(graph.draw(format=sys.argv[1][2:], prog='dot'))\n"
     )

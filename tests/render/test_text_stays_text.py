@@ -8,7 +8,10 @@ from selectolax.lexbor import LexborHTMLParser
 from sphinx_evidence import render_map
 from tests.site import a_map, claim, directive
 
-NASTY = "</script><script>alert(1)</script><img src=x onerror=alert(1)> {{ 7*7 }} \"]; \\input{x} $&%#_ 'javascript:x"
+NASTY = (
+    "</script><script>alert(1)</script><img src=x onerror=alert(1)> "
+    "{{ 7*7 }} \"]; \\input{x} $&%#_ 'javascript:x"
+)
 
 
 def nasty_map():

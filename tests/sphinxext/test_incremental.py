@@ -87,8 +87,9 @@ class Editor:
         )
 
     def edit(self):
-        names = "add_claim change_claim delete_claim move_claim cite change_status add_page delete_page rename_page"
-        getattr(self, self.random.choice([*names.split(), *["change_map", "change_quoted_file"] * 2]))()
+        claims = [self.add_claim, self.change_claim, self.delete_claim, self.move_claim, self.cite]
+        pages = [self.add_page, self.change_status, self.delete_page, self.rename_page]
+        self.random.choice([*claims, *pages, *[self.change_map, self.change_quoted_file] * 2])()
         self.save()
 
     def save(self):

@@ -1,0 +1,14 @@
+- id: sphinx-evidence-validate
+  name: validate evidence maps
+  description: Check each changed map against the map contract.
+  entry: sphinx-evidence validate
+  language: python
+  files: (?i)\.doubt\.(json|ya?ml)$
+
+- id: sphinx-evidence-check
+  name: check claims and evidence
+  description: Run every offline check. Any file may be quoted, so any change runs it.
+  entry: sphinx-evidence check
+  language: python
+  pass_filenames: false
+  always_run: true

@@ -1,0 +1,88 @@
+"""Development tasks. Plain ``nox`` lints, checks types and tests."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+import nox
+
+nox.options.sessions = ["lint", "types", "tests"]
+nox.options.reuse_venv = "yes"
+HERE = Path(__file__).parent.resolve()
+
+
+@nox.session(python=["3.11", "3.12", "3.13"])
+def tests(session: nox.Session) -> None:
+    """Run the tests with the newest Sphinx for each Python."""
+    session.install("-e", ".[test]")
+    session.run("pytest", "-n", "auto", *session.posargs)
+
+
+@nox.session(python="3.11")
+def oldest(session: nox.Session) -> None:
+    """Run the tests with the oldest supported Sphinx and MyST."""
+    session.install("-e", ".[test]", "sphinx==8.1.*", "myst-parser==4.0.*")
+    session.run("pytest", "-n", "auto", *session.posargs)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Check style and formatting, tests included."""
+    session.install("ruff")
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Run strict mypy on the package."""
+    session.install("-e", ".[lint]")
+    session.run("mypy")
+
+
+@nox.session
+def docs(session: nox.Session) -> None:
+    """Build the manual into docs/_build/html."""
+    session.install("-e", ".[docs]")
+    session.run("sphinx-build", "-W", "docs", "docs/_build/html")
+
+
+@nox.session
+def example(session: nox.Session) -> None:
+    """Build the example into example_site/_build/html."""
+    session.install("-e", ".[docs]")
+    session.run("sphinx-build", "-W", "example_site", "example_site/_build/html")
+
+
+@nox.session(reuse_venv=False)
+@nox.parametrize("origin", ["wheel", "git"])
+def package(session: nox.Session, origin: str) -> None:
+    """Install into an empty environment, and build a site outside the checkout with no `dot` on the PATH."""
+    with tempfile.TemporaryDirectory() as folder:
+        if origin == "wheel":
+            session.run("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ".")
+        session.install(str(next(Path(folder).glob("*.whl"), f"git+{HERE.as_uri()}")))
+        shutil.copytree(HERE / "example_site", Path(folder, "site"), ignore=shutil.ignore_patterns("_build"))
+        only_ours = {"PATH": session.bin}
+        with session.chdir(folder):
+            session.run("sphinx-build", "-W", "-q", "site", "out", env=only_ours)
+            session.run("sphinx-evidence", "demo", "--no-open", "--out", "demo", env=only_ours)
+        for site in ("out", "demo"):
+            if 'class="evidence-svg"' not in Path(folder, site, "claims.html").read_text("utf-8"):
+                session.error(f"{site} has no graph")
+
+
+@nox.session
+def benchmarks(session: nox.Session) -> None:
+    """Run the benchmarks: nox -s benchmarks -- --peer "node /path/to/doubt/bin/doubt.js"."""
+    session.install("-e", ".[test]")
+    for name in ("validate", "quotes", "fetch"):
+        session.run("python", f"benchmarks/{name}.py", *session.posargs)
+    session.run("python", "benchmarks/build.py")
+
+
+@nox.session
+def generate(session: nox.Session) -> None:
+    """Write the settings' schema and the message template again."""
+    session.install("-e", ".")
+    session.run("python", "tools/generate.py")

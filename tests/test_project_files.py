@@ -1,0 +1,97 @@
+"""The manual, the recipes and the generated files agree with the code."""
+
+import re
+import socket
+import string
+import subprocess
+import sys
+
+import pytest
+from babel.messages import pofile
+from markdown_it import MarkdownIt
+
+from tests.site import REPOSITORY, Site
+from tools import generate
+
+DOCS = REPOSITORY / "docs"
+SNIPPETS = [
+    pytest.param(token.info, token.content, id=f"{file.name}:{token.map[0] + 1}")
+    for file in sorted([*DOCS.glob("*.md"), REPOSITORY / "README.md"])
+    for token in MarkdownIt().parse(file.read_text("utf-8"))
+    if token.type == "fence"
+    and token.info in ("markdown", "rst")
+    and re.search("claim|evidence-|decision-", token.content)
+]
+
+
+@pytest.mark.parametrize(("markup", "text"), SNIPPETS)
+def test_a_documented_example_is_well_formed(site, markup, text):
+    site.write(
+        "a.md" if markup == "markdown" else "a.rst",
+        ("# T\n\n" if markup == "markdown" else "T\n=\n\n") + text,
+    )
+    built = site.build("dummy")
+    # An example may name files and claims that only the reader has.
+    assert set(built.rules) <= {"missing-map", "unknown-id", "quote-changed"}
+    assert len(built.log.splitlines()) == len(built.rules) + built.status
+
+
+def test_the_manual_builds_under_w(tmp_path):
+    command = [sys.executable, "-m", "sphinx", "-W", "-q", str(DOCS), str(tmp_path)]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "quote-changed" in (tmp_path / "rules.html").read_text("utf-8")
+
+
+def test_a_build_opens_no_connection(tmp_path, monkeypatch):
+    for name in ("connect", "connect_ex"):
+        monkeypatch.setattr(socket.socket, name, lambda *args: pytest.fail("a build connected"))
+    monkeypatch.setattr(
+        socket, "getaddrinfo", lambda *args, **options: pytest.fail("a build looked up a host")
+    )
+    site = Site(tmp_path)
+    site.copy_example()
+    assert site.build(strict=True).status == 0
+
+
+@pytest.mark.parametrize(
+    ("schema", "file"),
+    [("readthedocs", ".readthedocs.yaml"), ("github-workflows", "docs/recipes/pull-request.yml")],
+)
+def test_a_recipe_meets_its_published_schema(schema, file):
+    command = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", f"vendor.{schema}", file]
+    result = subprocess.run(command, cwd=REPOSITORY, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout
+
+
+def test_ci_runs_the_readmes_test_command():
+    command = next(
+        line for line in (REPOSITORY / "README.md").read_text("utf-8").splitlines() if "pytest" in line
+    )
+    assert (REPOSITORY / ".ci/run").read_text().splitlines()[-1] == command
+
+
+def test_generated_files_are_current():
+    assert (generate.PACKAGE / "schemas/config.schema.json").read_text("utf-8") == generate.settings_schema()
+    with (generate.PACKAGE / "locale/sphinx_evidence.pot").open("rb") as stream:
+        assert {m.id for m in pofile.read_po(stream) if m.id} == {m.id for m in generate.messages() if m.id}
+
+
+def test_the_german_catalogue_is_complete_and_is_used(site):
+    def fields(text):
+        return {name for _, name, _, _ in string.Formatter().parse(text) if name}
+
+    with (generate.PACKAGE / "locale/de/LC_MESSAGES/sphinx_evidence.po").open("rb") as stream:
+        german = {message.id: message.string for message in pofile.read_po(stream) if message.id}
+    assert german.keys() == {message.id for message in generate.messages() if message.id}
+    for original, translation in german.items():
+        pairs = (
+            zip(original, translation, strict=True)
+            if isinstance(original, tuple)
+            else [(original, translation)]
+        )
+        assert all(theirs and fields(ours) == fields(theirs) for ours, theirs in pairs), original
+    site.copy_example()
+    assert "Diese Entscheidung ist gefährdet." in site.build(language="de").read(
+        "decisions/0004-limit-rates-in-memory.html"
+    )
