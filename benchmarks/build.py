@@ -2,7 +2,7 @@
 
     python benchmarks/build.py
 
-The plain project has a note wherever ours has a claim. Each claim quotes a file and depends on the one before.
+The plain project has a note wherever ours has a claim. Each claim quotes a file and depends on the last.
 """
 
 from __future__ import annotations

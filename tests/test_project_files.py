@@ -32,7 +32,7 @@ def test_a_documented_example_is_well_formed(site, markup, text):
     )
     built = site.build("dummy")
     # An example may name files and claims that only the reader has.
-    assert set(built.rules) <= {"missing-map", "unknown-id", "quote-changed"}
+    assert set(built.rules) <= {"missing-map", "unknown-id", "quote-changed", "at-risk"}
     assert len(built.log.splitlines()) == len(built.rules) + built.status
 
 

@@ -67,7 +67,7 @@ def _falls(subject: Subject) -> list[Fall]:
 def _own_rating(subject: Subject) -> tuple[Rating, str]:
     kinds = {fall.kind for fall in subject.falls}
     if "fabrication-risk" in kinds:
-        return Rating.FABRICATION_RISK, _("the source was read, and the quote has never been in it")
+        return Rating.FABRICATION_RISK, _("the source was read, and the quote has never been found in it")
     if "disputed" in kinds:
         names = [fall.by.label for fall in subject.falls if fall.kind == "disputed" and fall.by]
         listed = ", ".join(names[:3]) + (", …" if len(names) > 3 else "")

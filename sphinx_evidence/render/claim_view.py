@@ -127,7 +127,7 @@ def link_lines(subject: Subject) -> list[Block]:
                 " ",
                 *joined(state_tags(other), " "),
             ),
-            para(other.text, role="small"),
+            para(other.text, role="small") if other.text != other.label else None,
         )
         for inverse, links in ((False, subject.outgoing), (True, subject.incoming))
         for relation in words.RELATION_LOOKS

@@ -74,7 +74,9 @@ def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:
             "{n} quote is no longer in its source.", "{n} quotes are no longer in their sources.", n
         )
     if n := count[Status.NOT_FOUND]:
-        yield ngettext("{n} quote was never in its source.", "{n} quotes were never in their sources.", n)
+        yield ngettext(
+            "{n} quote was never found in its source.", "{n} quotes were never found in their sources.", n
+        )
     if n := count[Status.UNREACHABLE]:
         yield ngettext("{n} source could not be read.", "{n} sources could not be read.", n)
     if (n := count[Status.UNCHECKED]) and n < len(checks):

@@ -66,6 +66,10 @@ class Record:
     unknown: dict[str, Any] = field(default_factory=dict)
     """Fields that a later release added, kept until the record is replaced."""
 
+    def serves(self, quote: Quote) -> bool:
+        """A result from an archived copy counts only for a citation that names that copy."""
+        return self.archive in ("", without_credentials(quote.archive))
+
 
 @dataclass
 class Lock:

@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.sources.address import is_web, local_path, without_credentials
+from sphinx_evidence.sources.address import is_web, local_path
 from sphinx_evidence.sources.document import Document
 from sphinx_evidence.sources.examine import examine
 from sphinx_evidence.sources.formats import extract
@@ -81,7 +81,10 @@ class OfflineChecker:
 
 def recorded_check(quote: Quote, record: Record | None) -> Check:
     """What a record of the lock says about a quote."""
-    if record is None or record.archive not in ("", without_credentials(quote.archive)):
+    if record and record.archive and not quote.archive:
+        reason = "only an archived copy could be read, and this citation names none"
+        return Check(Status.UNREACHABLE, reason, checked=record.checked, link=link(quote))
+    if record is None or not record.serves(quote):
         return Check(Status.UNCHECKED, NOT_CHECKED_YET, link=link(quote))
     result, archived = record.result, bool(record.archive)
     return replace(

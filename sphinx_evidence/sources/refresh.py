@@ -83,7 +83,7 @@ class Refresh:
 
     def _history(self, quote: Quote) -> Record | None:
         record = self._before.get(Key.of(quote))
-        return None if recorded_check(quote, record).status is Status.UNCHECKED else record
+        return record if record and record.serves(quote) else None
 
     def _failed(self, key: Key, old: Record | None, reason: str) -> Record:
         """A failure says nothing about the quote, so the last result stands."""

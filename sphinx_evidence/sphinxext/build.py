@@ -38,6 +38,11 @@ def choose_language(app: Sphinx) -> None:
     ClaimIndex.localname, ClaimIndex.shortname = i18n._("Claim index"), i18n._("claims")
 
 
+def forget_language(app: Sphinx, exception: Exception | None) -> None:
+    """The catalogue belongs to the process, which may go on to render a map on its own."""
+    i18n.use_language("en")
+
+
 def after_reading(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Runs in every build, even with no page out of date. Returns the pages to write again."""
     domain = EvidenceDomain.of(env)
@@ -82,7 +87,7 @@ def _report(app: Sphinx, findings: Sequence[Finding]) -> None:
     for item in findings:
         place, message = f"{item.file}:{item.line}", one_line(describe(item))
         if item.severity in log:
-            where = f"{item.path} (column {item.column}): " if item.path and item.column > 1 else ""
+            where = f"{item.path} (column {item.column}): " if item.path not in (None, "$") else ""
             log[item.severity]("%s", where + message, type="evidence", subtype=item.rule, location=place)
         else:
             logger.verbose("%s: INFO: %s [evidence.%s]", place, message, item.rule)

@@ -34,6 +34,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("env-updated", build.after_reading)
     app.connect("html-page-context", html_output.link_assets)
     app.connect("build-finished", build.after_writing)
+    app.connect("build-finished", build.forget_language, priority=900)
     return {
         "version": __version__,
         "env_version": _code_version(),

@@ -38,12 +38,13 @@ class HtmlOutput(PlainOutput):
         return [nodes.compound("", *inside, ids=[card.anchor, *card.old_anchors], classes=classes)]
 
     def mention(self, mention: Mention, text: nodes.Node) -> list[nodes.Node]:
-        after = "".join(f" {self._writer().spans([tag])}" for tag in mention.tags)
+        whole = nodes.inline("", "", self.link(mention.target, text), classes=["evidence-mention"])
+        for tag in mention.tags:
+            classes = ["evidence-tag", f"evidence-tone-{tag.tone}"]
+            whole += [nodes.Text(" "), nodes.inline("", tag.text, classes=classes)]
         if mention.tip:
-            after += f'<span class="evidence-tip" role="tooltip"> {escape(mention.tip)}</span>'
-        return [
-            nodes.inline("", "", self.link(mention.target, text), _raw(after), classes=["evidence-mention"])
-        ]
+            whole += _raw(f'<span class="evidence-tip" role="tooltip"> {escape(mention.tip)}</span>')
+        return [whole]
 
     def link(self, target: Target | str, text: nodes.Node) -> nodes.Node:
         address = target if isinstance(target, str) else self._href(target)

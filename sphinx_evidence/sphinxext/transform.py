@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from docutils import nodes
@@ -72,7 +73,10 @@ def _fill(node: nodes.Element, view: PageView, output: PlainOutput) -> list[node
     if isinstance(part, Card):
         return output.card(part, node.children)
     if isinstance(part, Mention):
-        return output.mention(part, node[0])
+        # Search results repeat a heading's whole text, and would show the tip's markup.
+        return output.mention(
+            replace(part, tip="") if isinstance(node.parent, nodes.title) else part, node[0]
+        )
     if part:
         return output.blocks([part])  # type: ignore[list-item]
     # A role that we cannot resolve is left for intersphinx.

@@ -134,7 +134,8 @@ def test_an_archived_copy_is_tried_when_the_original_is_gone(project, server):
     server.add("/a", reply(status=410))
     check = project.verify(cited, day=2)
     assert (check.status, check.archived, check.link.startswith(cited.archive)) == ("matched", True, True)
-    assert project.checker().check(replace(cited, archive="")).status == "unchecked"
+    assert project.checker().check(replace(cited, archive="")).status == "unreachable"
+    assert project.checker().check(replace(cited, archive=server.base + "/other")).status == "unchecked"
 
 
 def test_an_archived_copy_neither_hides_a_change_nor_invents_one(project, server):

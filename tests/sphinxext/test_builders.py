@@ -189,6 +189,7 @@ def test_a_role_in_a_heading_stays_out_of_the_contents(site):
         assert (built.status, built.log) == (0, "")
     assert built.texts("index", ".toctree-l2") == ["On x"]
     assert built.texts("a", ".contents li li") == ["On x"]
+    assert "<span" not in built.read("searchindex.js")
 
 
 def test_claims_and_nodes_are_in_search_and_other_sites_link_to_them(site, tmp_path):
