@@ -32,7 +32,7 @@ def test_a_documented_example_is_well_formed(site, markup, text):
     )
     built = site.build("dummy")
     # An example may name files and claims that only the reader has.
-    assert set(built.rules) <= {"missing-map", "unknown-id", "quote-changed", "at-risk"}
+    assert set(built.rules) <= {"missing-map", "unknown-id", "unknown-page", "quote-changed", "at-risk"}
     assert len(built.log.splitlines()) == len(built.rules) + built.status
 
 
@@ -95,3 +95,11 @@ def test_the_german_catalogue_is_complete_and_is_used(site):
     assert "Diese Entscheidung ist gefährdet." in site.build(language="de").read(
         "decisions/0004-limit-rates-in-memory.html"
     )
+
+
+def test_the_drift_recipe_meets_its_published_schema(tmp_path):
+    workflow = re.search(
+        r"```yaml\n(name: Source drift.*?)```", (DOCS / "verify.md").read_text("utf-8"), re.S
+    )
+    (tmp_path / "drift.yml").write_text(workflow[1])
+    test_a_recipe_meets_its_published_schema("github-workflows", tmp_path / "drift.yml")

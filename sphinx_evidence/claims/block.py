@@ -15,6 +15,7 @@ from sphinx_evidence.core.suggest import did_you_mean
 
 _OPTION = re.compile(r"(\s*):([A-Za-z][\w-]*):(?!`)\s*")
 _YAML_OPTION = re.compile(r"(\s*)([A-Za-z][\w-]*):(?:\s+|$)")
+_NEAR_MISS = re.compile(r"(\s*:\s*)?([A-Za-z]+(?:[ _-][A-Za-z]+)?)(?:\s*:(?!`)|(?(1)\s|(?!)))")
 _FENCE = re.compile(r"\s*(```|~~~|:::)")
 _SENTENCE_END = re.compile(r"""[.!?。]["'”’)*_]*$""")
 _PROSE = ("excerpt", "accept-risk", "stake", "title")
@@ -94,6 +95,7 @@ def split_block(lines: Sequence[Line], known: Collection[str], *, markdown: bool
     end = 1
     while end < len(lines) and texts[end].strip() and not (markdown and _FENCE.match(texts[end])):
         end += 1
+    head_end = end
     start = next((i for i in range(1, end) if _OPTION.match(texts[i]) or opens_yaml(i)), end)
     if not wraps and start > 1:
         start = end = 1
@@ -112,6 +114,7 @@ def split_block(lines: Sequence[Line], known: Collection[str], *, markdown: bool
     elif start < end:
         end = start + _read_options(block, lines[start:end], _OPTION, markdown)
 
+    _check_near_misses(block, lines[1:head_end], known, colon_optional=wraps or bool(block.options))
     while end < len(lines) and not texts[end].strip():
         end += 1
     block.body = lines[end:]
@@ -154,6 +157,27 @@ def _unquote(value: str) -> str:
     if re.fullmatch(r"'(?:[^']|'')*'", value):
         return value[1:-1].replace("''", "'")
     return value
+
+
+def _check_near_misses(
+    block: Block, head: Sequence[Line], known: Collection[str], colon_optional: bool
+) -> None:
+    """A mistyped option would pass for part of the statement, the value above it, or the body."""
+    read = {option.place.line for option in block.options}
+    for line in head:
+        match = _NEAR_MISS.match(line.text)
+        if (
+            match is None
+            or line.place.line in read
+            or not (match[1] or (colon_optional and match[2].islower()))
+        ):
+            continue
+        name = re.sub(r"[ _]", "-", match[2].lower())
+        if name in known:
+            fix = f"Write `:{name}: value`, level with the other options."
+            block.findings.append(
+                finding("invalid-option", line.place, f"this is not read as `:{name}:`", fix=fix)
+            )
 
 
 def _check_names(block: Block, known: Collection[str]) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
-from sphinx_evidence.claims.decisions import DecisionText
+from sphinx_evidence.claims.decisions.read import DecisionText
 from sphinx_evidence.core.findings import Finding, Place
 from sphinx_evidence.sources.model import Quote
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 from sphinx_evidence.claims.collect import Index
-from sphinx_evidence.claims.decision_log import Decision, decision_log
+from sphinx_evidence.claims.decisions.log import Decision, decision_log, matches
 from sphinx_evidence.claims.links import Resolver, connect, cycles
 from sphinx_evidence.claims.model import Citation, ClaimEntry, Condition, Entry, MapEntry, Page, ViewEntry
 from sphinx_evidence.claims.rating import rate
@@ -148,6 +148,9 @@ def _page_findings(
             for quote in shown.quotes.values():
                 yield from quote_findings(quote.quote, quote.check, stale=quote.stale)
         elif isinstance(entry, ViewEntry):
+            for glob in entry.pages:
+                if not any(matches(name, [glob]) for name in project.pages):
+                    yield finding("unknown-page", entry.place, f"no page matches `{glob}`")
             for name in entry.targets:
                 if name not in index.maps and name not in index.named:
                     yield from resolver.unknown(

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
-from sphinx_evidence.claims.decision_log import Decision
+from sphinx_evidence.claims.decisions.log import Decision
 from sphinx_evidence.claims.model import Rating
 from sphinx_evidence.claims.subjects import CheckedQuote, Fall, Subject
 from sphinx_evidence.core.findings import Finding, finding

@@ -27,7 +27,10 @@ class Config:
     """The project root. A build reads nothing outside it."""
 
     source_dir: str | None = _setting(
-        None, _TEXT, "The folder with `conf.py`, from the project root, for commands that are given none."
+        None, _TEXT, "Sphinx's source folder, from the project root, for commands that are given none."
+    )
+    conf_dir: str | None = _setting(
+        None, _TEXT, "The folder with `conf.py`, from the project root, if you build with `sphinx-build -c`."
     )
     severity: Mapping[str, str] = _setting(
         {},

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from sphinx_evidence.core.config_file import load_config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.reporters import one_line
 from sphinx_evidence.history.git import Repository
@@ -123,7 +124,7 @@ def base_source(folder: Path, top: Path, source: Path) -> Path | None:
     def names(root: Path) -> set[str]:
         return {path.name for path in root.rglob("*")} - {"conf.py"}
 
-    if (same / "conf.py").is_file():
+    if (same / "conf.py").is_file() or (same.is_dir() and load_config(same)[0].conf_dir):
         return same
     gone = [
         conf.parent

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from sphinx_evidence.claims.decision_log import Decision, matches
+from sphinx_evidence.claims.decisions.log import Decision, matches
 from sphinx_evidence.claims.model import Rating, ViewEntry
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import Subject

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 from typing import ClassVar
@@ -16,11 +15,7 @@ from sphinx_evidence.claims.block import Block, Line, split_block
 from sphinx_evidence.claims.model import Entry
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.sphinxext.nodes import evidence_entry
-
-
-def place_of(source: str | None, line: int | None) -> Place:
-    """autodoc names a source ``module.py:docstring of thing``; the file is the first part."""
-    return Place(os.path.abspath((source or "").partition(":docstring of ")[0]), line or 1)  # noqa: PTH100
+from sphinx_evidence.sphinxext.places import place_of
 
 
 class OwnOptions(SphinxDirective):
@@ -53,15 +48,16 @@ class OwnOptions(SphinxDirective):
     def parse_lines(self, block: Block, lines: Sequence[Line], into: nodes.Element) -> None:
         if not lines:
             return
-        source = self.get_source_info()[0] or ""
-        content = StringList([k.text for k in lines], items=[(source, k.place.line - 1) for k in lines])
+        source, first = self.get_source_info()
         offset = lines[0].place.line - block.place.line - 1
+        items = [(source or "", (first or 1) + offset + row) for row in range(len(lines))]
+        content = StringList([line.text for line in lines], items=items)
         self.state.nested_parse(content, offset if self.markdown else self.lineno + offset, into)
 
     def complain(self, block: Block, message: str, fix: str | None = None) -> None:
         block.findings.append(finding("invalid-directive", block.place, message, fix=fix))
 
-    def placeholder(self, block: Block, record: Entry | None, *children: nodes.Node) -> list[nodes.Node]:
+    def placeholder(self, block: Block, record: Entry | None, *children: nodes.Node) -> evidence_entry:
         node = evidence_entry("", *children, record=record, findings=block.findings)
         self.set_source_info(node)
-        return [node]
+        return node

@@ -37,7 +37,11 @@ class ClaimDirective(OwnOptions):
         self.parse_lines(block, body_lines, body)
         claim = read_claim(block, " ".join(statement.astext().split()), self._take_sources(block, body))
         record = ClaimEntry(claim, claim.statement) if written else None
-        return [*self.placeholder(block, record, statement, *body.children), *messages]
+        node = self.placeholder(block, record, statement, *body.children)
+        node["wording"] = [
+            (isinstance(n, nodes.substitution_reference), n.astext()) for n in statement.children
+        ]
+        return [node, *messages]
 
     def _statement(self, written: str) -> tuple[nodes.paragraph, list[nodes.system_message]]:
         """Inline markup works in a statement, but HTML and script addresses stay text."""

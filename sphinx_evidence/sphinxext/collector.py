@@ -3,32 +3,67 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
-from sphinx_evidence.claims.decisions import read_decision
+from sphinx_evidence.claims.decisions.read import DecisionText, read_decision
 from sphinx_evidence.claims.model import Citation, ClaimEntry, Condition, Entry, Page
 from sphinx_evidence.core.findings import Finding, Place, finding
-from sphinx_evidence.sphinxext.base import place_of
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.nodes import evidence_edge, evidence_entry, evidence_source
+from sphinx_evidence.sphinxext.places import place_of
 
 _BROKEN_FENCE = re.compile(r"^[ >]*`{3,}\{(?:evidence:)?(claim|claim-source|evidence-map)\}.*`", re.MULTILINE)
 
 
 def note_source(app: Sphinx, docname: str, source: list[str]) -> None:
-    EvidenceDomain.of(app.env).source_text = source[0]
+    EvidenceDomain.of(app.env).sources = [(app.env.doc2path(docname).suffix, source[0])]
+
+
+def note_include(app: Sphinx, path: Path, docname: str, content: list[str]) -> None:
+    sources = EvidenceDomain.of(app.env).sources
+    sources.append((path.suffix if path.suffix in (".md", ".rst") else sources[0][0], content[0]))
+
+
+def _decision(app: Sphinx) -> DecisionText:
+    """What the page says of itself or, if it is only a stub, what it includes first."""
+    own, *included = (
+        read_decision(
+            text, markdown=suffix == ".md" or "markdown" in (app.config.source_suffix.get(suffix) or "")
+        )
+        for suffix, text in EvidenceDomain.of(app.env).sources[:2]
+    )
+    return included[0] if included and not (own.status or own.has_usual_headings) else own
+
+
+def _wording(node: evidence_entry, doctree: nodes.document, app: Sphinx) -> str:
+    """The statement before translation, with rST substitutions expanded so that a pin notices them."""
+
+    def expanded(name: str) -> str:
+        definition = doctree.substitution_defs.get(doctree.substitution_names.get(name.lower(), name))
+        return (
+            definition.astext()
+            if definition
+            else app.config[name]
+            if name in ("version", "release")
+            else name
+        )
+
+    parts = (expanded(text) if substituted else text for substituted, text in node.attributes.pop("wording"))
+    return " ".join("".join(parts).split())
 
 
 def collect(app: Sphinx, doctree: nodes.document) -> None:
     domain, name = EvidenceDomain.of(app.env), app.env.docname
     path = app.env.doc2path(name)
-    markdown = app.config.source_suffix.get(path.suffix) not in (None, "restructuredtext")
-    page = Page(name, str(path), decision=read_decision(domain.source_text, markdown=markdown))
+    page = Page(name, str(path), decision=_decision(app))
+    cited: Counter[tuple[int, str]] = Counter()
 
     for node in list(doctree.findall(nodes.Element)):
         record: Entry | None = None
@@ -36,9 +71,10 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
             page.findings += node.attributes.pop("findings")
             record = node.attributes.pop("record")
             if isinstance(record, ClaimEntry):
-                record = replace(record, shown=" ".join(node[0].astext().split()))
+                claim = replace(record.claim, statement=_wording(node, doctree, app))
+                record = ClaimEntry(claim, " ".join(node[0].astext().split()))
         elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") == "evidence":
-            record = _citation(node)
+            record = _citation(node, cited)
         elif isinstance(node, evidence_source):
             fix = "Put it directly in a claim's body; in Markdown, give the claim the longer fence."
             page.findings.append(
@@ -69,7 +105,7 @@ def _conditions(node: nodes.Element) -> Iterator[Condition]:
     return ((a.tagname, a["expr"]) for a in _ancestors(node) if a.tagname in ("only", "ifconfig"))
 
 
-def _citation(node: addnodes.pending_xref) -> Citation | None:
+def _citation(node: addnodes.pending_xref, cited: Counter[tuple[int, str]]) -> Citation | None:
     for above in _ancestors(node):
         if isinstance(above, nodes.topic) and "contents" in above["classes"]:  # a copy of a heading's role
             node.replace_self(node.children)
@@ -82,8 +118,10 @@ def _citation(node: addnodes.pending_xref) -> Citation | None:
     # A role is given its paragraph's first line. Its own is that plus the line breaks before it.
     block = next((a for a in _ancestors(node) if isinstance(a, nodes.paragraph)), None)
     if block is not None and block.line == node.line:
-        role = re.search(rf"[`<]{re.escape(node['reftarget'])}[`>@]", block.rawsource)
-        place = Place(place.file, place.line + block.rawsource.count("\n", 0, role.start() if role else 0))
+        pattern = rf"(?:(?:claim|map)[:}}]`|<){re.escape(node['reftarget'])}[`>@]"
+        starts = [role.start() for role in re.finditer(pattern, block.rawsource)][cited[id(block), pattern] :]
+        cited[id(block), pattern] += 1
+        place = Place(place.file, place.line + block.rawsource.count("\n", 0, starts[0] if starts else 0))
     return Citation(node["reftarget"], node.get("pin", ""), place, node["reftype"] == "map")
 
 

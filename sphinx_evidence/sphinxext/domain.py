@@ -81,7 +81,8 @@ class EvidenceDomain(Domain):
     def __init__(self, env: BuildEnvironment) -> None:
         super().__init__(env)
         # Only `pages` is cached between builds. The rest is derived from it in each one.
-        self.source_text = ""
+        self.sources: list[tuple[str, str]] = []
+        """The suffix and text of the page being read, then of each file that it includes."""
         self.builder: Builder | None = None
         self.project: Project | None = None
         self.views: dict[str, PageView] = {}
@@ -125,7 +126,7 @@ class EvidenceDomain(Domain):
         node: pending_xref,
         contnode: nodes.Element,
     ) -> nodes.reference | None:
-        """A plain link, for ``any`` and its like. Our own roles are resolved with their page's view."""
+        """A plain link, for other extensions. Our own roles are resolved with their page's view."""
         if self.project is None:
             return None
         found = (self.project.index.maps if typ == "map" else self.project.index.named).get(target)
@@ -140,6 +141,5 @@ class EvidenceDomain(Domain):
         node: pending_xref,
         contnode: nodes.Element,
     ) -> list[tuple[str, nodes.reference]]:
-        # Not maps: one is often named like the page that shows it, and links to that page would be ambiguous.
-        link = self.resolve_xref(env, fromdocname, builder, "claim", target, node, contnode)
-        return [("evidence:claim", link)] if link else []
+        """Nothing: such a link would show no rating, go stale in a rebuild, and clash with page names."""
+        return []

@@ -30,6 +30,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
 
     app.connect("builder-inited", build.choose_language)
     app.connect("source-read", collector.note_source, priority=900)
+    app.connect("include-read", collector.note_include, priority=900)
     app.connect("doctree-read", collector.collect, priority=900)
     app.connect("env-updated", build.after_reading)
     app.connect("html-page-context", html_output.link_assets)

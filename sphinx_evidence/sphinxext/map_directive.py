@@ -27,7 +27,7 @@ class MapDirective(OwnOptions):
 
     def run(self) -> list[nodes.Node]:
         block = self.read_block()
-        return self.placeholder(block, self._record(block))
+        return [self.placeholder(block, self._record(block))]
 
     def _record(self, block: Block) -> MapEntry | None:
         name = read_name(block, block.one("name"))

@@ -47,6 +47,9 @@ def find_source(start: Path | None) -> Path:
     if not folder.is_dir():
         raise EvidenceError(f"{start} is not a folder")
     config = load_config(folder)[0]
+    if config.conf_dir:
+        at_root = start is None or folder == config.root
+        return (config.root / (config.source_dir or ".")).resolve() if at_root else folder
     candidates = [folder, *([config.root / config.source_dir] if config.source_dir else [])]
     candidates += (folder / name for name in _USUAL_FOLDERS)
     if start is None:
@@ -57,18 +60,20 @@ def find_source(start: Path | None) -> Path:
             return candidate.resolve()
     raise EvidenceError(
         f"found no conf.py in or under {shown_path(folder)}; "
-        "name the Sphinx source folder, or set `source-dir` in evidence.toml"
+        "name the Sphinx source folder, or set `source-dir` or `conf-dir` in evidence.toml"
     )
 
 
 def read_project(path: Path | None, *, tags: Sequence[str] = (), cache: bool = True) -> Project:
     """The project as an HTML build with these ``tags`` would see it."""
     source = find_source(path)
+    config = load_config(source)[0]
+    conf = config.root / config.conf_dir if config.conf_dir else source
     # What conf.py or an extension prints is not a result, so it stays off stdout.
     with _workspace(source, tags, cache) as work, contextlib.redirect_stdout(sys.stderr):
         try:
-            with patch_docutils(source), docutils_namespace():
-                app = _start(source, work, tags)
+            with patch_docutils(conf), docutils_namespace():
+                app = _start(source, conf, work, tags)
                 app.build()
         except EvidenceError:
             raise
@@ -87,15 +92,15 @@ def read_project(path: Path | None, *, tags: Sequence[str] = (), cache: bool = T
     return project
 
 
-def _start(source: Path, work: Path, tags: Sequence[str]) -> Sphinx:
-    folders, quiet = (source, source, work / "out", work / "doctrees"), io.StringIO()
+def _start(source: Path, conf: Path, work: Path, tags: Sequence[str]) -> Sphinx:
+    folders, quiet = (source, conf, work / "out", work / "doctrees"), io.StringIO()
     try:
         return Sphinx(*folders, READER, status=quiet, warning=quiet, tags=[*_HTML_TAGS, *tags])
     except Exception as error:
         if READER not in str(error):
             raise
-        conf = shown_path(source / "conf.py")
-        raise ExtensionOff(f'{conf} does not list "sphinx_evidence" in `extensions`') from None
+        file = shown_path(conf / "conf.py")
+        raise ExtensionOff(f'{file} does not list "sphinx_evidence" in `extensions`') from None
 
 
 class ExtensionOff(EvidenceError):

@@ -30,14 +30,14 @@ class ViewDirective(OwnOptions):
             self.directive,
             block.place,
             targets=tuple(block.argument.replace(",", " ").split()) if self.takes_targets else (),
-            pages=tuple(self._glob(word.value) for word in block.words("page")),
+            pages=tuple(self._glob(word.value) for word in block.words("page", ",")),
             tags=tuple(word.value for word in block.words("tag")),
             ratings=tuple(filter(None, ratings)),
             categories=tuple(word.value for word in block.words("category", ",")),
             flags=tuple(filter(None, flags)),
             depth=self._depth(block),
         )
-        return self.placeholder(block, record)
+        return [self.placeholder(block, record)]
 
     def _glob(self, pattern: str) -> str:
         """Globs start from the source folder, or from this page's folder when they start with a dot."""

@@ -4,8 +4,8 @@ import shutil
 import myst_parser
 import pytest
 
-from sphinx_evidence.claims.decision_log import decision_log
-from sphinx_evidence.claims.decisions import read_decision
+from sphinx_evidence.claims.decisions.log import decision_log
+from sphinx_evidence.claims.decisions.read import read_decision
 from tests.site import SHARED, directive
 
 NEW = "# 2. New\n\n## Status\n\nAccepted\n"
@@ -58,6 +58,27 @@ def log(**files):
             "Accepted",
             False,
         ),
+        ("# T\n\n## Status\n\n- [ ] Proposed\n- [x] Accepted\n- [ ] Deprecated\n", "Accepted", False),
+        ("# T\n\nStatus: [ ] Proposed / [ ] Accepted / [x] Rejected\n", "Rejected", True),
+        ("# T\n\n## Status\n\n- Proposed\n- Accepted\n- Deprecated\n", "Proposed", False),
+        ("# T\n\n## Status\n\nAccepted\n\nSuperseded by none\n", "Accepted", False),
+        ("# T\n\n- Status: accepted\n- Superseded by: [ADR-XXXX]\n", "accepted", False),
+        ("# T\n\n- Superseded by:\n- Status: accepted\n- Deciders: team 2\n", "accepted", False),
+        ("# T\n\n## Status\n\nAccepted. The scripts are being\nreplaced by charts.\n", "Accepted", False),
+        ("# T\n\n## Context\n\n## Options\n\n### Mongo\n\n#### Status\n\nRejected\n", "", False),
+        ("# T\n\n## Context\n\n## Decision\n\n## Status\n\nRejected\n", "Rejected", True),
+        ("# T\n\nStatus: Rejected as not needed\n", "Rejected as not needed", True),
+        ("# T\n\nStatus: Accepted, deprecated 2023-04-01\n", "deprecated", True),
+        ("# T\n\nStatus: Accepted → Deprecated\n", "Deprecated", True),
+        ("# T\n\n## Status\n\nThis decision has been superseded.\n", "superseded", True),
+        ("# T\n\n## Status\n\nRejected 2020-01-01\n\nAccepted 2021-02-01\n", "Accepted", False),
+        ("# T\n\n## Status\n\n- 2021-02-01 Accepted\n- 2020-01-01 Rejected\n", "Accepted", False),
+        ("# T\n\n|Date|Status|\n|-|-|\n|2020-01-01|Accepted|\n|2021-01-01|Deprecated|\n", "Deprecated", True),
+        ("# T\n\n**Date:** 2025-03-26 | **Status:** Deprecated | **Review:** soon\n", "Deprecated", True),
+        ("# T\n\n**Status**\n\nRejected\n", "Rejected", True),
+        ('---\n"status": "deprecated"\nother:\n  status: accepted\n---\n# T\n', "deprecated", True),
+        ("T\n===\n\nStatus\n   Rejected\n", "Rejected", True),
+        ("T\n===\n\n.. admonition:: Status\n\n   Rejected\n", "Rejected", True),
         ("T\n===\n\nAn example::\n\n   Status: rejected\n", "", False),
     ],
 )
@@ -82,6 +103,12 @@ def test_status(text, status, retired):
         "---\nstatus: superseded\nsuperseded_by:\n  - 0002-new.md\n---\n# T\n",
         "T\n===\n\nStatus\n------\n\n**Superseded** by :doc:`the new one <0002-new>`\n",
         "T\n===\n\nStatus\n------\n\nSuperseded by :ref:`Newer`\n",
+        "# T\n\n```{warning}\nSuperseded by [ADR-2](0002-new.md)\n```\n",
+        "# T\n\n> **Note:** This ADR is superseded by [ADR-2](0002-new.md).\n",
+        "# T\n\nStatus: Superseded, see [the new one][n]\n\n[n]: 0002-new.md\n",
+        "# T\n\nStatus: Superseded by [2](0002-new.md). See also [3](0003-other.md).\n",
+        "# T\n\nStatus: Superseded by [renumbered](0003-new.html)\n",
+        "---\nsuperseded_by:\n- 0002-new.md\nowner: team 3\n---\n# T\n",
     ],
 )
 def test_a_record_names_its_successor(old):
@@ -96,6 +123,14 @@ def test_a_record_names_its_successor(old):
         ("## Status\n\nSupercedes ADR-1\n\nAccepted\n", True),
         ("## Status\n\nAccepted, supersedes ADR-0001\n", True),
         ("- Status: accepted\n\n## Links\n\n* Supersedes [ADR-0001](0001-old.md)\n", True),
+        ("## Status\n\nAccepted\n\nSupersedes:\n\n- [9](0009-gone.md)\n- [1](0001-old.md)\n", True),
+        ("## Status\n\nAccepted\n\nSupersedes ADR-9 and ADR-1\n", True),
+        ("## Status\n\nProposed 2020-01-01\n\nAccepted 2020-02-01\n\nSupersedes 0001\n", True),
+        ("## Status\n\nAccepted\n\nSupersedes ADR-9, and builds on [1](0001-old.md).\n", False),
+        ("## Status\n\nAccepted\n\nSupersedes the retry section of [1](0001-old.md).\n", False),
+        ("## Status\n\nAccepted\n\nReplaces 1 cron job with a worker.\n", False),
+        ("## Status\n\nIn discussion\n\nSupersedes ADR-1\n", False),
+        (":::{claim} Words.\n:supersedes: adr1-latency\n:::\n", False),
         ("## Status\n\nProposed\n\nSupersedes ADR-1\n", False),
         ("## Status\n\nRejected\n\nSupersedes ADR-1\n", False),
         ("## Status\n\nAccepted\n\nPartially supersedes ADR-1\n", False),
@@ -139,6 +174,36 @@ def test_a_number_used_twice_is_never_guessed(words, successors):
 )
 def test_date(written, day):
     assert str(read_decision(f"# T\n\nDate: {written}\n", markdown=True).date) == day
+
+
+def test_a_claims_own_option_retires_no_record():
+    assert not log(_0001_old=NEW, _0002_new="T\n===\n\n.. claim:: S.\n   :supersedes: adr1-x\n")[
+        "0001-old"
+    ].retired
+
+
+def test_records_with_folders_of_their_own_or_odd_titles_are_found():
+    texts = {
+        "adr/use-pg/index": "# Use it\n\nStatus: accepted\n",
+        "adr/0017-theme": "# [Design Guideline]\n\n* Status: accepted\n* Date accepted: 2020-01-02\n",
+        "adr/ODH-ADR-0000-template": "# A template\n\nStatus: approved\n",
+        "tutorial/01-install": "# Install\n\n## Context managers\n",
+    }
+    found = decision_log({name: read_decision(text, markdown=True) for name, text in texts.items()})
+    assert {name: str(record.date) for name, record in found.items()} == {
+        "adr/0017-theme": "2020-01-02",
+        "adr/use-pg/index": "None",
+    }
+
+
+@pytest.mark.parametrize(
+    ("stub", "text"),
+    [("0001-a.md", "```{include} ../real.inc\n```\n"), ("0001-a.rst", ".. include:: ../real.inc\n")],
+)
+def test_a_page_that_only_includes_its_record(site, stub, text):
+    site.write("real.inc", "Old\n===\n\nStatus\n------\n\nDeprecated\n")
+    site.write(f"adr/{stub}", text)
+    assert [record["status"] for record in site.build("dummy").data["decisions"]] == ["deprecated"]
 
 
 def test_templates_indexes_and_ordinary_pages_are_not_records():

@@ -60,3 +60,12 @@ def test_a_project_that_cannot_be_read_is_exit_2(site, conf, words):
     result = run(site.source)
     assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
     assert words in result.stderr
+
+
+def test_conf_py_may_be_in_another_folder(site, monkeypatch):
+    site.page("a", claim())
+    (site.folder / "cfg").mkdir()
+    (site.source / "conf.py").rename(site.folder / "cfg/conf.py")
+    (site.folder / "evidence.toml").write_text('source-dir = "src"\nconf-dir = "cfg"\n')
+    monkeypatch.chdir(site.folder)
+    assert run().stderr == run("src").stderr and run().stderr.startswith("1 claim")

@@ -99,3 +99,11 @@ def test_exports_meet_their_schema(site):
     assert [(row["id"] or None, row["rating"]) for row in rows] == [
         (c["id"], c["rating"]) for c in built.data["claims"]
     ]
+
+
+def test_a_page_glob_may_hold_a_space_and_must_match_something(site):
+    site.page("Design Notes/a", claim("One."))
+    site.page("t", directive("claim-table", page="Design Notes/*, desing/*"))
+    built = site.build()
+    assert built.texts("t", ".evidence-claims td:first-child a") == ["One."]
+    assert built.findings == [("t.md", 3, "unknown-page")]

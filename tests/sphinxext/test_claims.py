@@ -164,6 +164,11 @@ def test_other_ways_to_write_a_claim(site, text):
         ("```{claim} Words.\n:id: c\n:id: d\n```", 5, "invalid-option"),
         ("```{claim} Words.\n:id: c\n:accept-risk: c\n```", 5, "invalid-option"),
         ("```{claim} Words.\n:rating: certain\n```", 4, "invalid-option"),
+        ("```{claim} Words.\n:id: c\ndepends-on: a\n```", 5, "invalid-option"),
+        ("```{claim} Words.\n:id: c\n:depends-on : a\n```", 5, "invalid-option"),
+        ("```{claim} Words.\n:id: c\n:depends-on a\n```", 5, "invalid-option"),
+        ("```{claim} Words\n:depends on: a\n:id: c\n```", 4, "invalid-option"),
+        ("```{claim} Words.\n:owner: me\n :depends-on: a\n```", 5, "invalid-option"),
         ("```{claim}\n```", 3, "invalid-directive"),
         ("```{claim-source} ./notes.txt\nWords.\n```", 3, "invalid-directive"),
         ("```{evidence-map}\n```", 3, "invalid-directive"),
@@ -240,3 +245,29 @@ def test_file_url_links_a_quote_to_its_lines(site):
     site.configure(evidence_file_url="https://example.org/blob/main/{path}")
     links = site.build(strict=True).dom("sub/a").css(".evidence-source a")
     assert [link.attributes["href"] for link in links] == ["https://example.org/blob/main/notes.txt#L3"]
+
+
+def test_an_rst_substitution_is_part_of_the_wording(site):
+    site.write("a.rst", "T\n=\n\n.. |limit| replace:: 100\n\n.. claim:: The limit is |limit|.\n   :id: c\n")
+    assert site.build(strict=True).claims["c"]["statement"] == "The limit is 100."
+
+
+def test_each_citation_in_a_paragraph_has_its_own_line(site):
+    site.page("a", "\nOne `x`\n{claim}`x`\nand\n{claim}`x`.\n")
+    assert [line for _, line, _ in site.build().findings] == [4, 6]
+
+
+def test_a_claim_named_like_a_page_leaves_links_to_the_page_alone(site):
+    site.page("postgres", claim(id="postgres"), "\n[the page](postgres)\n")
+    assert site.build(strict=True).log == ""
+
+
+def test_a_claim_in_a_docstring_is_reported_at_its_line_in_the_module(site, monkeypatch):
+    function = 'def {}():\n    """\n    Words.\n\n    .. claim:: Safe.\n       :id: safe\n    """\n'
+    site.write("claimed_module.py", function.format("one") + "\n\n" + function.format("two"))
+    monkeypatch.syspath_prepend(site.source)
+    site.replace("conf.py", '"myst_parser"', '"myst_parser", "sphinx.ext.autodoc"')
+    site.write("a.rst", "T\n=\n\n.. automodule:: claimed_module\n   :members:\n")
+    built = site.build()
+    assert built.findings == [("claimed_module.py", 14, "duplicate-id")]
+    assert "already used at claimed_module.py:5" in built.log

@@ -11,16 +11,21 @@ from datetime import date
 from fnmatch import fnmatchcase
 from urllib.parse import unquote
 
-from sphinx_evidence.claims.decisions import DecisionText
+from sphinx_evidence.claims.decisions.read import DecisionText
+from sphinx_evidence.claims.decisions.references import Reference
 
-_NUMBERED = re.compile(r"(?:[am]?a?dr[-_ ]?)?(\d+)(?:[-_. ]|$)", re.I)
+_NUMBERED = re.compile(r"^(?:(?:[a-z]+[-_])?m?adr[-_ ]?)?(\d+)(?:[-_. ]|$)", re.I)
 _FOLDER = re.compile(r"(?:^|[/_-])(?:m?adrs?|decisions?)(?:$|[/_-])", re.I)
 _TEMPLATE = re.compile(
-    r"(?:[\dxn]+|m?adr|short|long|bare|minimal|full|decision|record|template|[-_. ])+", re.I
+    r"(?:[\dxn]|(?:^[a-z]+-)?m?adr|short|long|bare|minimal|full|decision|record|template|[-_. ])+", re.I
 )
-_TARGET = re.compile(r"\]\(<?([^)\s>]+)[^)]*\)|`[^`<]*<([^>]+)>`|[:}]`([^`<]+)`|([\w./-]+\.(?:md|rst))\b")
 _SUFFIX = re.compile(r"\.(?:md|markdown|rst|txt|html)$", re.I)
-_NOT_YET = ("proposed", "draft", "pending", "rejected", "withdrawn", "on hold", "in review", "under review")
+_NOT_IN_EFFECT = re.compile(
+    r"propos|draft|pending|withdraw|on hold|review|discuss|consider|progress|"
+    r"\b(?:wip|rfc|open)\b|defer|abandon",
+    re.I,
+)
+_INDEXES = ("index", "readme", "toc")
 
 
 @dataclass
@@ -44,7 +49,10 @@ class Decision:
 
 def matches(page: str, globs: Sequence[str]) -> bool:
     """Whether a glob names the page or a folder that holds it. ``*`` also crosses folders."""
-    patterns = [_SUFFIX.sub("", glob.strip("/")).removesuffix(".*") for glob in globs]
+    # A space may be part of a folder's name, or stand between two globs.
+    patterns = [
+        _SUFFIX.sub("", g.strip("/")).removesuffix(".*") for glob in globs for g in (glob, *glob.split())
+    ]
     spellings = {form for p in patterns for form in (p, p.replace("**/", ""), f"{p}/*")}
     return any(fnmatchcase(page, spelling) for spelling in spellings)
 
@@ -61,12 +69,11 @@ def decision_log(texts: Mapping[str, DecisionText], globs: Sequence[str] = ()) -
     }
     finder = _Finder({name: texts[name] for name in names})
     for name in names:
-        for words in texts[name].superseded_by:
-            log[name].superseded_by += finder.named(words, name)
+        log[name].superseded_by = finder.named(texts[name].superseded_by, name)
     for name in names:
-        if texts[name].status.lower().startswith(_NOT_YET):
+        if _NOT_IN_EFFECT.search(texts[name].status) or log[name].rejected:
             continue
-        for old in (log[page] for words in texts[name].supersedes for page in finder.named(words, name)):
+        for old in map(log.__getitem__, finder.named(texts[name].supersedes, name)):
             if re.search(r"\bpart", old.status, re.I):  # the older record knows better how much is left
                 continue
             old.superseded_by.append(name)
@@ -77,9 +84,19 @@ def decision_log(texts: Mapping[str, DecisionText], globs: Sequence[str] = ()) -
     return log
 
 
+def _stem(page: str) -> str:
+    """The part of a page's name that tells it from the other records."""
+    parts = page.lower().rstrip("/").split("/")
+    return parts[-2] if parts[-1] in _INDEXES and len(parts) > 1 else parts[-1]
+
+
 def _number(page: str) -> int | None:
-    match = _NUMBERED.match(posixpath.basename(page))
+    match = _NUMBERED.match(_stem(page))
     return int(match[1]) if match else None
+
+
+def _unnumbered(page: str) -> str:
+    return _NUMBERED.sub("", _stem(page), count=1)
 
 
 def _records(texts: Mapping[str, DecisionText], globs: Sequence[str]) -> Collection[str]:
@@ -91,8 +108,8 @@ def _records(texts: Mapping[str, DecisionText], globs: Sequence[str]) -> Collect
         text, base = texts[name], posixpath.basename(name)
         signs = (
             _number(name) is not None,
-            bool(_FOLDER.search(posixpath.dirname(name)) or re.match(r"adr[-_ \d]", base, re.I)),
-            bool(text.status),
+            bool(_FOLDER.search(posixpath.dirname(name)) or re.search(r"(?:^|[-_])adr[-_ \d]", base, re.I)),
+            0 < len(text.status.split()) <= 3,
             text.has_usual_headings,
         )
         if sum(signs) >= 2 or (text.status and re.match(r"adr\b", text.title, re.I)):
@@ -104,47 +121,42 @@ def _records(texts: Mapping[str, DecisionText], globs: Sequence[str]) -> Collect
 def _is_furniture(page: str, text: DecisionText) -> bool:
     """An index or a template, which stands among the records without being one."""
     base = posixpath.basename(page).lower()
-    if base in ("index", "readme", "toc"):
-        return not (text.status and text.has_usual_headings)
+    if base in _INDEXES:  # some projects give each record a folder
+        return not text.status
     if "template" in base and (_TEMPLATE.fullmatch(base) or (_number(page) is None and not text.status)):
         return True
-    return bool(re.fullmatch(r"\{[^}]*\}|\[[^\]]*\]|NUMBER\. TITLE", text.title))
+    return text.date is None and bool(re.fullmatch(r"\{[^}]*\}|\[[^\]]*\]|NUMBER\. TITLE", text.title))
 
 
 class _Finder:
-    """Finds the records that some words name: by link, by label, or else by number."""
+    """Finds the record that a reference names: by path, file name or label, or else by number."""
 
     def __init__(self, texts: Mapping[str, DecisionText]) -> None:
         self._texts = texts
-        self._by_key: defaultdict[str | int, list[str]] = defaultdict(list)
+        self._by_key: defaultdict[str | int | None, list[str]] = defaultdict(list)
         for name, text in texts.items():
             numbers = [n for n in (_number(name), _number(re.sub("[:/]", " ", text.title))) if n is not None]
-            keys: set[str | int] = {posixpath.basename(name).lower(), *text.labels, *numbers[:1]}
-            for key in keys:
+            keys: set[str | int] = {_stem(name), _unnumbered(name), *text.labels, *numbers[:1]}
+            for key in keys - {""}:
                 self._by_key[key].append(name)
 
-    def named(self, words: str, origin: str) -> list[str]:
+    def named(self, references: Sequence[Reference], origin: str) -> list[str]:
         found = []
-        targets = [_SUFFIX.sub("", unquote("".join(t)).partition("#")[0]) for t in _TARGET.findall(words)]
-        for target in targets:
+        for reference in references:
+            target = _SUFFIX.sub("", unquote(reference.target).partition("#")[0])
             path = posixpath.normpath(posixpath.join(posixpath.dirname(origin), target)).lstrip("/")
-            base = posixpath.basename(target.rstrip("/")).lower()
-            found += [path] if path in self._texts else self._one(base, words, origin)
-        if not found and "://" not in words:  # a number beside an address is another project's
-            undated = re.sub(r"\d{4}-\d\d-\d\d|\]\([^)]*\)", "", words)
-            listed = re.match(r"\W*(?:(?:the|adrs?|decisions?|records?|and|\d+)[\W_]*)+", undated, re.I)
-            numbers = re.findall(r"\d+", listed[0]) if listed else re.findall(r"(?i)adr\W?(\d+)", undated)
-            found = [page for number in numbers for page in self._one(int(number), words, origin)]
+            # A record that was renumbered keeps the rest of its name; one at another address may not be ours.
+            keys = (_stem(target), reference.number, "" if "://" in target else _unnumbered(target))
+            candidates = (self._one(key, reference.words, origin) for key in keys)
+            found += [path] if path in self._texts else next(filter(None, candidates), [])
         return [page for page in found if page != origin]
 
-    def _one(self, key: str | int, words: str, origin: str) -> list[str]:
+    def _one(self, key: str | int | None, words: str, origin: str) -> list[str]:
         """The record with this key. Of several, the one in the same folder, or whose title is given."""
         pages = [page for page in self._by_key.get(key, ()) if page != origin]
         beside = [page for page in pages if posixpath.dirname(page) == posixpath.dirname(origin)]
         pages = beside or pages
         if len(pages) > 1:
-            titles = {
-                page: re.sub(r"^\W*(?:adr)?[\W\d]*", "", self._texts[page].title.lower()) for page in pages
-            }
-            pages = [page for page in pages if titles[page] and titles[page] in words.lower()]
+            titles = {p: re.sub(r"^\W*(?:adr)?[\W\d]*", "", self._texts[p].title.lower()) for p in pages}
+            pages = [page for page in pages if titles[page] and titles[page] in words]
         return pages if len(pages) == 1 else []

@@ -1,0 +1,1 @@
+"""Decision records, read as people already write them."""
