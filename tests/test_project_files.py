@@ -98,8 +98,7 @@ def test_the_german_catalogue_is_complete_and_is_used(site):
 
 
 def test_the_drift_recipe_meets_its_published_schema(tmp_path):
-    workflow = re.search(
-        r"```yaml\n(name: Source drift.*?)```", (DOCS / "verify.md").read_text("utf-8"), re.S
-    )
+    page = (DOCS / "verify.md").read_text("utf-8")
+    workflow = re.search(r"```yaml\n(name: Source drift.*?)```", page, re.S)
     (tmp_path / "drift.yml").write_text(workflow[1])
     test_a_recipe_meets_its_published_schema("github-workflows", tmp_path / "drift.yml")

@@ -213,3 +213,13 @@ def test_markdown_fits_in_a_comment(repo, diff):
     assert "Verdicts changed (1)" in markdown
     shown = markdown.count("- Claim `c")
     assert f"… {70 - shown} not shown" in markdown
+
+
+def test_conf_py_may_be_in_another_folder(repo, diff):
+    (repo.folder / "cfg").mkdir()
+    (repo.folder / "src/conf.py").rename(repo.folder / "cfg/conf.py")
+    (repo.folder / "evidence.toml").write_text('conf-dir = "cfg"\n')
+    repo.page("b", claim("It is 1.", id="x"))
+    repo.commit()
+    repo.page("b", claim("It is 2.", id="x"))
+    assert kinds(diff("--json")) == [("wording-changed", "x")]
