@@ -247,3 +247,7 @@ def test_real_records_give_the_right_log_and_no_new_warning(site):
     ]
     assert sorted(found) == sorted(expected)
     assert len(built.dom("log").css(".evidence-decisions tbody tr")) == len(expected)
+
+
+def test_a_title_of_two_letters_is_still_the_title():
+    assert read_decision("Go\n==\n\nStatus\n------\n\nAccepted\n", markdown=False).status == "Accepted"

@@ -47,7 +47,8 @@ def outline(text: str, *, markdown: bool) -> tuple[list[str], list[Section]]:
 def _underlines(line: str, above: str, markdown: bool) -> bool:
     if markdown and (line[:1] not in "=-" or re.match(r"\s*[-*+|>]\s", above)):
         return False
-    return bool(_UNDERLINE.fullmatch(line))
+    # A title of one or two characters may have an underline as short.
+    return bool(_UNDERLINE.fullmatch(line.rstrip() * (3 if len(line) >= len(above) else 1)))
 
 
 def _markdown_prose(source: list[str]) -> list[str]:
