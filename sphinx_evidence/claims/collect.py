@@ -12,6 +12,7 @@ from sphinx_evidence.claims.subjects import CheckedQuote, ProjectMap, Subject, a
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.model import EvidenceMap, Validation
 from sphinx_evidence.maps.read import load_map, parse_map
 from sphinx_evidence.maps.validate import validate_map
@@ -19,6 +20,12 @@ from sphinx_evidence.sources.offline import OfflineChecker
 
 Slot = tuple[str, int]
 """A page's name and an entry's serial number."""
+
+
+def read_map(entry: MapEntry) -> MapDocument:
+    if entry.file is None:
+        return parse_map(entry.inline, entry.origin or entry.place)
+    return load_map(entry.file)
 
 
 def check_map(evidence_map: EvidenceMap, checker: OfflineChecker) -> dict[str, CheckedQuote]:
@@ -74,11 +81,7 @@ class Index:
             message = f"`{Path(entry.file).name}` is outside the project root, so it is not read"
             fix = "Move the map into the project, or put an `evidence.toml` in a folder that holds both."
             return Validation(False, None, {}, (finding("missing-map", entry.place, message, fix=fix),))
-        if entry.file is None:
-            document = parse_map(entry.inline, entry.origin or entry.place)
-        else:
-            document = load_map(entry.file)
-        return validate_map(document, old_source_days=self.config.old_source_days)
+        return validate_map(read_map(entry), old_source_days=self.config.old_source_days)
 
     def _add_claim(self, slot: Slot, entry: ClaimEntry, history: bool) -> None:
         claim = entry.claim

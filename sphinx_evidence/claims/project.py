@@ -60,6 +60,13 @@ class Project:
         names = (entry.target for entry in entries if isinstance(entry, Citation) and not entry.is_map)
         return list(dict.fromkeys(self.index.named[name] for name in names if name in self.index.named))
 
+    def is_acknowledged(self, page: str) -> bool:
+        """For a page at risk: every one of its risks is acknowledged."""
+        return all(risk.acknowledged for risk in self.page_risks[page])
+
+    def pages_for(self, entry: ViewEntry) -> list[str]:
+        return [page for page in self.pages if not entry.pages or matches(page, entry.pages)]
+
     def is_retired(self, page: str) -> bool:
         return page in self.decisions and self.decisions[page].retired
 

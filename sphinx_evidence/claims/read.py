@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from datetime import date
+from itertools import takewhile
 
-from sphinx_evidence.claims.block import Block, Option
+from sphinx_evidence.claims.block import Block, Line, Option
 from sphinx_evidence.claims.model import RELATIONS, Acceptance, Claim, ClaimSource, Link, Rating
 from sphinx_evidence.core.dates import parse_date
 from sphinx_evidence.core.findings import Place, finding
@@ -38,6 +39,14 @@ def read_name(block: Block, option: Option | None) -> str | None:
     message = f"`:{option.name}:` takes letters, digits, `-`, `_` and `.`, not `{option.value}`"
     block.reject(option, message, f"did you mean `{usable}`?")
     return None
+
+
+def split_statement(block: Block) -> tuple[str, Sequence[Line]]:
+    """A claim's statement as written, and its body. The statement may be the body's first paragraph."""
+    first = list(takewhile(lambda line: line.text.strip(), block.body))
+    if block.argument or not first or first[0].text.startswith(("```", "~~~", ":::", ".. ")):
+        return block.argument, block.body
+    return " ".join(line.text.strip() for line in first), block.body[len(first) :]
 
 
 def read_claim(block: Block, statement: str, nested: Sequence[ClaimSource] = ()) -> Claim:

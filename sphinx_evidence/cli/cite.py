@@ -16,10 +16,10 @@ from sphinx_evidence.core.reporters import one_line as printable
 from sphinx_evidence.sources.address import host_of, is_web, without_credentials, without_fragment
 from sphinx_evidence.sources.examine import examine
 from sphinx_evidence.sources.matching import quote_parts
-from sphinx_evidence.sources.model import Quote, Status, Unreadable
+from sphinx_evidence.sources.model import MAX_EXCERPT, MIN_EXCERPT, Quote, Status, Unreadable
 from sphinx_evidence.sources.nearest import word_diff
 from sphinx_evidence.sources.normalise import one_line, tidy
-from sphinx_evidence.sources.passage import MAX_LENGTH, MIN_LENGTH, Passage, find_passages
+from sphinx_evidence.sources.passage import Passage, find_passages
 from sphinx_evidence.sources.readings import Reader, Source
 
 _FORM_OF_SUFFIX = {".rst": "rst", ".json": "map", ".yaml": "map", ".yml": "map"}
@@ -79,7 +79,7 @@ def command(
         source = Reader(config, allow_private=allow_private).open(address, Path.cwd() / "-")
     except Unreadable as error:
         raise EvidenceError(printable(f"cannot read {without_credentials(address)}: {error}")) from None
-    passage = _choose(source, address, phrase, occurrence, MIN_LENGTH if form == "map" else 0)
+    passage = _choose(source, address, phrase, occurrence, MIN_EXCERPT if form == "map" else 0)
 
     document, day = source.document, today().isoformat()
     path = None if is_web(address) else Path(source.origin.final_address)
@@ -107,8 +107,8 @@ def command(
         )
     if form == "map" and not citation.publisher:
         _note("the source names no publisher: fill in `publisher`")
-    if form == "map" and not MIN_LENGTH <= len(passage.excerpt) <= MAX_LENGTH:
-        _note(f"a map's excerpt must have {MIN_LENGTH} to {MAX_LENGTH} characters")
+    if form == "map" and not MIN_EXCERPT <= len(passage.excerpt) <= MAX_EXCERPT:
+        _note(f"a map's excerpt must have {MIN_EXCERPT} to {MAX_EXCERPT} characters")
     if outside:
         _note("the file is outside the project, so a build will not check it")
 

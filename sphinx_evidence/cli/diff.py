@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sphinx_evidence.cli.options import format_choice
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.reporters import FORMATS, one_line
@@ -41,13 +42,7 @@ _READER = (
 )
 @click.option("--exit-code", is_flag=True, help="Exit 1 when a change needs a close look.")
 @click.option("-t", "--tag", "tags", multiple=True, help="A tag for `only`, as for sphinx-build.")
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice([*FORMATS, "markdown"], case_sensitive=False),
-    help="How to print the results.  [default: text]",
-)
-@click.option("--json", "json_flag", is_flag=True, help="The same as --format json.")
+@format_choice([*FORMATS, "markdown"])
 @click.pass_context
 def command(
     ctx: click.Context,
@@ -56,8 +51,7 @@ def command(
     merge_base: bool,
     exit_code: bool,
     tags: tuple[str, ...],
-    output_format: str | None,
-    json_flag: bool,
+    output_format: str,
 ) -> None:
     """Tell a reviewer what a change does to the evidence.
 
@@ -71,8 +65,6 @@ def command(
     from sphinx_evidence.history.snapshot import snapshot
     from sphinx_evidence.sphinxext.reader import find_source, read_project
 
-    if json_flag and output_format not in (None, "json"):
-        raise click.UsageError(f"--json contradicts --format {output_format}")
     folder = find_source(source)
     repository = Repository.around(folder)
     base = choose_base(repository, ref, merge_base=merge_base)
@@ -80,7 +72,7 @@ def command(
         _note(f"this clone has no commit that HEAD and `{ref}` share, so `{ref}` itself is the base")
     now = snapshot(read_project(folder, tags=tags), folder, repository.top)
     entries = review(_read_base(repository, base, folder, tags), now)
-    if text := _report(entries, base, repository.top, "json" if json_flag else output_format or "text"):
+    if text := _report(entries, base, repository.top, output_format):
         click.echo(text)
     ctx.exit(1 if exit_code and any(entry.leading for entry in entries) else 0)
 

@@ -4,34 +4,46 @@ from __future__ import annotations
 
 import functools
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import click
 
+from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.reporters import FORMATS, as_json, one_line, report
 from sphinx_evidence.maps.model import Validation
 
 
-def format_option(command: Callable[..., Any]) -> Callable[..., Any]:
+def format_choice(formats: Sequence[str]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Add ``--format`` and its short form ``--json``. The command receives ``output_format``."""
 
-    @click.option(
-        "--format",
-        "output_format",
-        type=click.Choice(FORMATS, case_sensitive=False),
-        help="How to print the results.  [default: text]",
-    )
-    @click.option("--json", "json_flag", is_flag=True, help="The same as --format json.")
-    @functools.wraps(command)
-    def with_format(*args: Any, output_format: str | None, json_flag: bool, **kwargs: Any) -> Any:
-        if json_flag and output_format not in (None, "json"):
-            raise click.UsageError(f"--json contradicts --format {output_format}")
-        return command(*args, output_format="json" if json_flag else output_format or "text", **kwargs)
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        @click.option(
+            "--format",
+            "output_format",
+            type=click.Choice(formats, case_sensitive=False),
+            help="How to print the results.  [default: text]",
+        )
+        @click.option("--json", "json_flag", is_flag=True, help="The same as --format json.")
+        @functools.wraps(command)
+        def with_format(*args: Any, output_format: str | None, json_flag: bool, **kwargs: Any) -> Any:
+            if json_flag and output_format not in (None, "json"):
+                raise click.UsageError(f"--json contradicts --format {output_format}")
+            return command(*args, output_format="json" if json_flag else output_format or "text", **kwargs)
 
-    return with_format
+        return with_format
+
+    return decorate
+
+
+format_option = format_choice(FORMATS)
+
+
+def require_valid_settings(problems: Sequence[Finding]) -> None:
+    if problems:
+        raise EvidenceError(f"the settings are not valid\n{report(problems, 'text')}")
 
 
 def echo_findings(findings: Iterable[Finding], output_format: str, *, err: bool = False) -> None:

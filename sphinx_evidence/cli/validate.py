@@ -7,10 +7,15 @@ from pathlib import Path
 
 import click
 
-from sphinx_evidence.cli.options import echo_findings, echo_validation, exit_status, format_option
-from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.cli.options import (
+    echo_findings,
+    echo_validation,
+    exit_status,
+    format_option,
+    require_valid_settings,
+)
 from sphinx_evidence.core.findings import Finding, settle
-from sphinx_evidence.core.reporters import as_json, report
+from sphinx_evidence.core.reporters import as_json
 from sphinx_evidence.maps.model import Validation
 from sphinx_evidence.maps.read import MapDocument, load_map
 from sphinx_evidence.maps.validate import check_contract, validate_map
@@ -54,7 +59,6 @@ def _with_advice(document: MapDocument) -> Validation:
     from sphinx_evidence.core.config_file import load_config
 
     config, problems = load_config(Path(document.file).parent)
-    if problems:
-        raise EvidenceError(f"the settings are not valid\n{report(problems, 'text')}")
+    require_valid_settings(problems)
     validation = validate_map(document, old_source_days=config.old_source_days)
     return replace(validation, advice=tuple(settle(validation.advice, config.severity)))

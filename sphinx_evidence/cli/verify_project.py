@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sphinx_evidence.cli.options import require_valid_settings
 from sphinx_evidence.cli.verify_report import Outcome, echo_outcome
 from sphinx_evidence.cli.verify_shared import Options, with_progress, with_timeout
 from sphinx_evidence.core.catalogue import RULES, Severity
@@ -18,7 +19,6 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.findings import Finding, finding, settle
-from sphinx_evidence.core.reporters import report
 from sphinx_evidence.sources.address import is_web, without_credentials
 from sphinx_evidence.sources.lock import Key
 from sphinx_evidence.sources.model import Check, Quote, Status
@@ -39,8 +39,7 @@ def verify_project(path: Path | None, options: Options) -> int:
     from sphinx_evidence.sphinxext.reader import read_project
 
     project = read_project(path)
-    if bad_settings := [item for item in project.findings if item.rule == "invalid-config"]:
-        raise EvidenceError(f"the settings are not valid\n{report(bad_settings, 'text')}")
+    require_valid_settings([item for item in project.findings if item.rule == "invalid-config"])
     outcome = _Run(project, with_timeout(project.config, options.timeout), options).finish()
     echo_outcome(outcome, options.output_format)
     if outcome.write_error:

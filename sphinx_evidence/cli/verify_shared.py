@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 
 import click
 
+from sphinx_evidence.cli.options import require_valid_settings
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.config_file import load_config
-from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.core.reporters import one_line, report
+from sphinx_evidence.core.reporters import one_line
 from sphinx_evidence.sources.model import DiffPart
 
 T = TypeVar("T")
@@ -53,8 +53,7 @@ def network_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def config_for(folder: Path, timeout: int | None) -> Config:
     config, problems = load_config(folder)
-    if problems:
-        raise EvidenceError(f"the settings are not valid\n{report(problems, 'text')}")
+    require_valid_settings(problems)
     return with_timeout(config, timeout)
 
 

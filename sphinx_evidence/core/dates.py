@@ -9,6 +9,9 @@ from datetime import UTC, date, datetime
 from sphinx_evidence.core.errors import EvidenceError
 
 _ISO_DATE = re.compile(r"\d{4}-\d{2}-\d{2}", re.ASCII)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+"""A pattern for a month's English name, whole or shortened."""
 
 
 def now() -> datetime:
@@ -24,6 +27,12 @@ def now() -> datetime:
 
 def today() -> date:
     return now().date()
+
+
+def month_number(month: str) -> int:
+    """From digits, or from the ``month`` group of ``MONTH``."""
+    name = month.lower()
+    return _MONTHS.index(name) + 1 if name in _MONTHS else int(name)
 
 
 def parse_date(text: str) -> date | None:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+from sphinx_evidence.sources.formats.citations import indent_end
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
@@ -69,17 +71,12 @@ def _in_rst(rows: Sequence[str], first_line: int) -> Iterator[Directive]:
         if explicit:
             if not explicit[2] and not explicit[3] and not "".join(rows[start + 1 : start + 2]).strip():
                 continue  # an empty comment takes nothing with it
-            end = _block_end(rows, start, len(explicit[1]))
+            end = indent_end(rows, start, len(explicit[1]))
             if explicit[2]:
                 content = _dedent(rows[start + 1 : end])
                 yield Directive(_short(explicit[2]), first_line + start, (explicit[3], *content), False)
         elif row.rstrip().endswith("::") and (lead_in := _LEAD_IN.match(row)):
-            end = _block_end(rows, start, lead_in.end())
-
-
-def _block_end(rows: Sequence[str], start: int, indent: int) -> int:
-    ends = (at for at in range(start + 1, len(rows)) if rows[at][: indent + 1].strip())
-    return next(ends, len(rows))
+            end = indent_end(rows, start, lead_in.end())
 
 
 def _dedent(rows: Sequence[str]) -> list[str]:

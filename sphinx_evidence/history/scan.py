@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
 from textwrap import dedent
 
 from sphinx_evidence.claims.block import Block, Line, split_block
 from sphinx_evidence.claims.model import ClaimSource, Condition
-from sphinx_evidence.claims.read import CLAIM_OPTIONS, read_claim, read_kind, read_name, read_source
+from sphinx_evidence.claims.read import (
+    CLAIM_OPTIONS,
+    read_claim,
+    read_kind,
+    read_name,
+    read_source,
+    split_statement,
+)
 from sphinx_evidence.core.files import Decoded, NotText, decode
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.history.directives import Directive, directives
@@ -89,18 +95,13 @@ def _block(directive: Directive, file: str, *, wraps: bool = False) -> Block:
 
 def _claim(directive: Directive, file: str) -> Version | None:
     block = _block(directive, file, wraps=True)
-    statement = block.argument or _first_paragraph(block.body)
+    statement, _ = split_statement(block)
     if not statement:
         return None
     body = directives([line.text for line in block.body], 1, markdown=directive.markdown)
     nested = [_nested_source(child, file, read_kind(block)) for child in body if child.name == "claim-source"]
     # The two markups differ in how they mark code, and converting a page rewords nothing.
     return claim_version(read_claim(block, statement.replace("``", "`"), nested), file)
-
-
-def _first_paragraph(body: Sequence[Line]) -> str:
-    text = " ".join(takewhile(str.strip, (line.text for line in body)))
-    return "" if text.startswith(("```", "~~~", ":::", ".. ")) else text
 
 
 def _nested_source(directive: Directive, file: str, kind: str) -> ClaimSource:

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from sphinx_evidence.claims.collect import read_map
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.rules import how_fallen
 from sphinx_evidence.claims.subjects import CHAIN_END, ProjectMap, Risk, Subject
 from sphinx_evidence.history.versions import Source, Version, claim_version, map_version, plain
 from sphinx_evidence.maps.document import MapDocument
-from sphinx_evidence.maps.read import load_map, parse_map
 
 OPEN, ACKNOWLEDGED = "open", "acknowledged"
 
@@ -75,7 +75,7 @@ def _chain(risk: Risk) -> str:
 
 def _map(shown: ProjectMap, file: str) -> tuple[Version, Remarks]:
     entry = shown.entry
-    document = load_map(entry.file) if entry.file else parse_map(entry.inline, entry.origin or entry.place)
+    document = read_map(entry)
     version = map_version(document, entry.name, file, whole_file=entry.file is not None)
     remarks = dict(_lines(document))
     for first in shown.validation.findings[:1]:
@@ -110,7 +110,7 @@ def _page(project: Project, name: str, file: str) -> tuple[Version, Remarks]:
         if decision.superseded_by:
             remarks["status", ""] = Remark(plain(f"by {', '.join(decision.superseded_by)}"))
     if risks := project.page_risks.get(name):
-        facts["risk", ""] = ACKNOWLEDGED if all(risk.acknowledged for risk in risks) else OPEN
+        facts["risk", ""] = ACKNOWLEDGED if project.is_acknowledged(name) else OPEN
         first = min(risks, key=lambda risk: risk.acknowledged)
         words = (
             f"{'cites' if first.cited else 'holds'} {first.subject.label}, which {how_fallen(first.subject)}"

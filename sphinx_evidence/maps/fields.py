@@ -28,7 +28,7 @@ KNOWN_FIELDS = {
     ),
 }
 
-MIN_EXCERPT, MAX_EXCERPT, MIN_SYMBOLS = 40, 500, 6
+MIN_SYMBOLS = 6
 
 _TIME = re.compile(r"T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,3})?Z", re.ASCII)
 _ADDRESS = re.compile(r"(?:https?|file)://|(?:\.{0,2}|[A-Za-z]:)[/\\]")

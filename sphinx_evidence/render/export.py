@@ -42,8 +42,7 @@ def as_json(project: Project) -> Json:
             for decision in project.decisions.values()
         ],
         "pages_at_risk": [
-            {"page": page, "acknowledged": all(risk.acknowledged for risk in risks)}
-            for page, risks in project.page_risks.items()
+            {"page": page, "acknowledged": project.is_acknowledged(page)} for page in project.page_risks
         ],
     }
 

@@ -9,7 +9,7 @@ from sphinx_evidence.core.i18n import _
 from sphinx_evidence.graph import engine
 from sphinx_evidence.graph.layout import lay_out
 from sphinx_evidence.graph.model import Diagram, Layout
-from sphinx_evidence.render.blocks import Para, para
+from sphinx_evidence.render.blocks import Block, Figure, Para, para
 
 
 def drawable(nodes: int, edges: int, config: Config) -> bool:
@@ -27,6 +27,10 @@ def not_drawn(nodes: int, edges: int) -> Para:
         edges=edges,
     )
     return para(note, role="note")
+
+
+def undrawn(figure: Figure) -> list[Block]:
+    return [not_drawn(len(figure.diagram.boxes), len(figure.diagram.arrows)), *figure.stand_in]
 
 
 def legend(diagram: Diagram) -> list[Para]:

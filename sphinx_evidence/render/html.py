@@ -17,7 +17,7 @@ from sphinx_evidence.graph.column import WIDTH, lay_out_column
 from sphinx_evidence.graph.model import Layout
 from sphinx_evidence.graph.svg import draw_svg
 from sphinx_evidence.render.blocks import Block, Figure, Span, Target
-from sphinx_evidence.render.figure import layout_of, legend, not_drawn
+from sphinx_evidence.render.figure import layout_of, legend, undrawn
 
 STATIC = Path(__file__).parent.parent / "static"
 _FIGURE = re.compile(r"^\d+ \w|\d{4}-\d\d-\d\d")
@@ -93,9 +93,7 @@ class HtmlWriter:
         return self.blocks(legend(figure.diagram))
 
     def undrawn(self, figure: Figure) -> Markup:
-        return self.blocks(
-            [not_drawn(len(figure.diagram.boxes), len(figure.diagram.arrows)), *figure.stand_in]
-        )
+        return self.blocks(undrawn(figure))
 
     @staticmethod
     def relations(figure: Figure) -> dict[str, str]:

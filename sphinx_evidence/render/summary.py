@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from sphinx_evidence.claims.decisions.log import matches
 from sphinx_evidence.claims.model import ViewEntry
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
@@ -18,7 +17,7 @@ _MOST = 20
 
 def summary(project: Project, entry: ViewEntry) -> tuple[Group, list[Subject]]:
     """The view, and the claims and map nodes that it speaks for."""
-    pages = [page for page in project.pages if not entry.pages or matches(page, entry.pages)]
+    pages = project.pages_for(entry)
     claims = select(project, entry)
     maps = list(dict.fromkeys(shown for page in pages for shown in project.maps_on(page)))
     live = [claim for claim in claims if claim.live]
@@ -65,7 +64,7 @@ def _attention(
     standing = [subject for subject in subjects if not subject.falls]
     yield from listed(_("At risk"), "bad", [troubled(s) for s in standing if s.open_risk])
 
-    states = {p: all(r.acknowledged for r in project.page_risks[p]) for p in pages if p in project.page_risks}
+    states = {page: project.is_acknowledged(page) for page in pages if page in project.page_risks}
     rows = [
         group(para(page_link(project, page), " ", risk_tag(acknowledged=states[page])))
         for page in sorted(states, key=states.__getitem__)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from sphinx_evidence.claims.decisions.log import Decision, matches
+from sphinx_evidence.claims.decisions.log import Decision
 from sphinx_evidence.claims.model import Rating, ViewEntry
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import Subject
@@ -21,7 +21,7 @@ def select(project: Project, entry: ViewEntry) -> list[Subject]:
     def passes(wanted: Sequence[str], values: Iterable[str]) -> bool:
         return not wanted or bool({w.casefold() for w in wanted} & {v.casefold() for v in values})
 
-    pages = (page for page in project.pages if not entry.pages or matches(page, entry.pages))
+    pages = project.pages_for(entry)
     return [
         subject
         for subject in dict.fromkeys(subject for page in pages for subject in project.claims_on(page))
@@ -74,7 +74,8 @@ def rating_counts(subjects: Iterable[Subject]) -> list[Span]:
 
 
 def logged(project: Project, entry: ViewEntry) -> list[Decision]:
-    return [d for d in project.decisions.values() if not entry.pages or matches(d.page, entry.pages)]
+    pages = set(project.pages_for(entry))
+    return [decision for decision in project.decisions.values() if decision.page in pages]
 
 
 def decision_table(decisions: Sequence[Decision], project: Project) -> Block:
@@ -105,8 +106,8 @@ def _health(decision: Decision, project: Project) -> tuple[list[Span], int]:
     health, urgency = rating_counts(claims), 2
     if valid := sum(shown.validation.valid for shown in maps):
         health.append(tag(ngettext("{n} map", "{n} maps", valid), "plain"))
-    if risks := project.page_risks.get(page):
-        acknowledged = all(risk.acknowledged for risk in risks)
+    if page in project.page_risks:
+        acknowledged = project.is_acknowledged(page)
         health, urgency = [risk_tag(acknowledged=acknowledged), *health], int(acknowledged)
     if valid < len(maps):
         health, urgency = [tag(_("invalid map"), "bad"), *health], 0

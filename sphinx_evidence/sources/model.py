@@ -9,6 +9,9 @@ from typing import Literal
 
 from sphinx_evidence.core.findings import Place
 
+MIN_EXCERPT, MAX_EXCERPT = 40, 500
+"""The limits that the map contract sets for an excerpt. `cite` aims for them too."""
+
 
 class Status(StrEnum):
     MATCHED = "matched"

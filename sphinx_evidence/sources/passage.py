@@ -8,11 +8,9 @@ from dataclasses import dataclass
 from sphinx_evidence.sources.document import Document, View
 from sphinx_evidence.sources.locators import Lines, Part, parse_fragment
 from sphinx_evidence.sources.matching import Haystack, Match
+from sphinx_evidence.sources.model import MAX_EXCERPT
 from sphinx_evidence.sources.normalise import BARRIER, is_unspaced, one_line
 from sphinx_evidence.sources.regions import Region, describe
-
-MIN_LENGTH, MAX_LENGTH = 40, 500
-"""The limits that the map contract sets for an excerpt."""
 
 _NOT_AN_END = r"(?<!\be\.g)(?<!\bi\.e)(?<!\b[Cc]f)(?<!\bvs)(?<!\b[DM]r)(?<!\bFig)(?<!\bNo)(?<!\b[A-Z])(?<!\.)"
 _SENTENCE_END = re.compile(
@@ -57,7 +55,7 @@ def _rank(view: View, match: Match, linked: list[Part]) -> tuple[bool, bool]:
 def _widened(view: View, match: Match, is_code: bool, at_least: int) -> Match:
     """The whole sentences, or lines of code, around the match, as far as the length allows."""
     text = view.text
-    room = max(MAX_LENGTH - (match.end - match.start), 0)
+    room = max(MAX_EXCERPT - (match.end - match.start), 0)
     low, high = max(match.start - room, 0), min(match.end + room, len(text))
     ends = (_LINE_END if is_code else _SENTENCE_END).finditer(text, low, high + 2)
     cuts = sorted({0, len(text), *(end.end() for end in ends)})
@@ -71,7 +69,7 @@ def _widened(view: View, match: Match, is_code: bool, at_least: int) -> Match:
             start = before.pop()
         else:
             break
-    if end - start > MAX_LENGTH:
+    if end - start > MAX_EXCERPT:
         start = match.start
     passage = text[start:end]
     return Match(start + len(passage) - len(passage.lstrip(_EDGE)), start + len(passage.rstrip(_EDGE)))

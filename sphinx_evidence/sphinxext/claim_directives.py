@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from itertools import takewhile
 
 from docutils import nodes
 
 from sphinx_evidence.claims.block import Block
 from sphinx_evidence.claims.model import ClaimEntry, ClaimSource
-from sphinx_evidence.claims.read import CLAIM_OPTIONS, SOURCE_OPTIONS, read_claim, read_kind, read_source
+from sphinx_evidence.claims.read import (
+    CLAIM_OPTIONS,
+    SOURCE_OPTIONS,
+    read_claim,
+    read_kind,
+    read_source,
+    split_statement,
+)
 from sphinx_evidence.sphinxext.base import OwnOptions
 from sphinx_evidence.sphinxext.nodes import evidence_source
 
@@ -23,11 +29,7 @@ class ClaimDirective(OwnOptions):
 
     def run(self) -> list[nodes.Node]:
         block = self.read_block()
-        written, body_lines = block.argument, block.body
-        if not written:  # the statement may also be the first paragraph of the body
-            first = list(takewhile(lambda line: line.text.strip(), body_lines))
-            if first and not re.match(r"```|~~~|:::|\.\. ", first[0].text):
-                written, body_lines = " ".join(k.text.strip() for k in first), body_lines[len(first) :]
+        written, body_lines = split_statement(block)
         if not written:
             self.complain(block, "the claim has no statement", "Write it on the directive's first line.")
 

@@ -12,7 +12,7 @@ from sphinx_evidence.claims.model import first_graph
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.graph.tikz import draw_tikz, legible_on_paper
 from sphinx_evidence.render.blocks import Figure
-from sphinx_evidence.render.figure import layout_of, legend, not_drawn
+from sphinx_evidence.render.figure import layout_of, legend, undrawn
 from sphinx_evidence.render.words import PALETTE
 from sphinx_evidence.sphinxext.plain_output import PlainOutput
 
@@ -21,8 +21,7 @@ class LatexOutput(PlainOutput):
     def figure(self, figure: Figure) -> list[nodes.Node]:
         layout = layout_of(figure.diagram)
         if layout is None or not legible_on_paper(layout):
-            note = not_drawn(len(figure.diagram.boxes), len(figure.diagram.arrows))
-            return self.blocks([note, *figure.stand_in])
+            return self.blocks(undrawn(figure))
         escape = partial(texescape.escape, latex_engine=self.builder.config.latex_engine)
         return [
             nodes.raw("", draw_tikz(layout, PALETTE, escape), format="latex"),

@@ -7,15 +7,15 @@ import re
 import unicodedata
 from datetime import date
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+from sphinx_evidence.core.dates import MONTH, month_number
+
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 DATES = [
     re.compile(rf"(?<![\d-]){pattern}(?!\d)", re.I)
     for pattern in (
         r"(?P<year>\d{4})[-/.](?P<month>\d{1,2})[-/.](?P<day>\d{1,2})",
-        rf"\b{_MONTH} {_DAY},? (?P<year>\d{{4}})",
-        rf"{_DAY}[ -](?:of )?{_MONTH},?[ -](?P<year>\d{{4}})",
+        rf"\b{MONTH} {_DAY},? (?P<year>\d{{4}})",
+        rf"{_DAY}[ -](?:of )?{MONTH},?[ -](?P<year>\d{{4}})",
         r"(?P<day>\d{1,2})[-/.](?P<month>\d{1,2})[-/.](?P<year>\d{4})(?P<either_order>)",
     )
 ]
@@ -34,9 +34,7 @@ def find_date(text: str) -> date | None:
     text = re.sub(r"\]\([^)]*\)|<[^>]*>", "", text)
     for pattern in DATES:
         if match := pattern.search(text):
-            name = match["month"].lower()
-            year, day = int(match["year"]), int(match["day"])
-            month = _MONTHS.index(name) + 1 if name in _MONTHS else int(name)
+            year, month, day = int(match["year"]), month_number(match["month"]), int(match["day"])
             if "either_order" in pattern.groupindex:
                 if max(day, month) <= 12 and day != month:
                     return None

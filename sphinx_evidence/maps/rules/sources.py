@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from sphinx_evidence.maps.fields import (
-    MAX_EXCERPT,
-    MIN_EXCERPT,
     MIN_SYMBOLS,
     SOURCE_TEXTS,
     day,
@@ -17,6 +15,7 @@ from sphinx_evidence.maps.fields import (
 from sphinx_evidence.maps.hints import address_fix, date_fix, locator_fix, shown
 from sphinx_evidence.maps.javascript import identity, length, trim, truthy
 from sphinx_evidence.maps.rules.view import MapView, Problem, is_text
+from sphinx_evidence.sources.model import MAX_EXCERPT, MIN_EXCERPT
 
 
 def fields(view: MapView) -> Iterator[Problem]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.normalise import BARRIER
@@ -34,12 +35,12 @@ def without_citations(text: str, content: Content) -> list[str]:
             if stays and start < claim_end:
                 continue
             end = _fence_end(lines, start, opening["fence"]) if opening.re is _FENCED else None
-            end = end or _indent_end(lines, start, opening.end())
+            end = end or indent_end(lines, start, opening.end())
             if stays:
                 claim_end = end
                 continue
         elif start < claim_end and (option := _EXCERPT.match(line)):
-            end = _indent_end(lines, start, option.end())
+            end = indent_end(lines, start, option.end())
         else:
             continue
         kept[start:end] = [BARRIER if line.strip() else "" for line in lines[start:end]]
@@ -55,6 +56,7 @@ def _fence_end(lines: list[str], start: int, fence: str) -> int:
     return len(lines)
 
 
-def _indent_end(lines: list[str], start: int, indent: int) -> int:
+def indent_end(lines: Sequence[str], start: int, indent: int) -> int:
+    """The first line after ``start`` with text at column ``indent`` or before it."""
     ends = (at for at in range(start + 1, len(lines)) if lines[at][: indent + 1].strip())
     return next(ends, len(lines))

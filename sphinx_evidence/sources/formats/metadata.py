@@ -6,13 +6,13 @@ import contextlib
 import re
 from datetime import date
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+from sphinx_evidence.core.dates import MONTH, month_number
+
 _FORMS = (
     r"(?P<year>\d{4})[-/](?P<month>\d{1,2})[-/](?P<day>\d{1,2})(?!\d)",
     r"D:(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)",
-    rf"(?P<day>\d{{1,2}})[ -]{_MONTH},?[ -](?P<year>\d{{4}})",
-    rf"{_MONTH} (?P<day>\d{{1,2}}),? (?P<year>\d{{4}})",
+    rf"(?P<day>\d{{1,2}})[ -]{MONTH},?[ -](?P<year>\d{{4}})",
+    rf"{MONTH} (?P<day>\d{{1,2}}),? (?P<year>\d{{4}})",
 )
 
 
@@ -20,8 +20,7 @@ def stated_date(text: str) -> str:
     """The day that ``text`` gives, as YYYY-MM-DD. A bare year, or ``01/02/2024``, gives none."""
     for form in _FORMS:
         if found := re.match(form, text.strip(), re.IGNORECASE):
-            month = found["month"].lower()
-            number = _MONTHS.index(month) + 1 if month in _MONTHS else int(month)
+            month = month_number(found["month"])
             with contextlib.suppress(ValueError):
-                return date(int(found["year"]), number, int(found["day"])).isoformat()
+                return date(int(found["year"]), month, int(found["day"])).isoformat()
     return ""
