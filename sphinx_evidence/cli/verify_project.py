@@ -29,7 +29,7 @@ from sphinx_evidence.sources.relocate import relocate
 from sphinx_evidence.sources.rules import quote_findings
 
 if TYPE_CHECKING:
-    from sphinx_evidence.sphinxext.reader import Project
+    from sphinx_evidence.claims.project import Project
 
 _SAVE_EVERY = 10
 """Seconds between saves of the lock, so that even a killed run keeps most of its work."""
@@ -146,11 +146,10 @@ class _Run:
                 # `--check` confirms the lock. What the lock already admits is for the build to weigh.
                 admitted = self._options.check and not check.local and not difference
                 for item in found:
-                    (
-                        confirmed
-                        if admitted and check.lost and item.rule != "source-unreachable"
-                        else failing
-                    ).append(item)
+                    if admitted and check.lost and item.rule != "source-unreachable":
+                        confirmed.append(item)
+                    else:
+                        failing.append(item)
                 failing += difference
 
         severities = dict(self._config.severity)

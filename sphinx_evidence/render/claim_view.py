@@ -77,10 +77,10 @@ def risk_tag(*, acknowledged: bool) -> Span:
     return tag(_("at risk, acknowledged"), "warn") if acknowledged else tag(_("at risk"), "bad")
 
 
-def rating_line(subject: Subject, *after: Span | str) -> Para:
+def rating_line(subject: Subject) -> Para:
     rating, *flags = state_tags(subject)
     reason = coded(subject.reason, "muted") if subject.claim else []
-    return para(rating, " ", *reason, " ", *joined([*flags, *after], " "), role="check")
+    return para(rating, " ", *reason, " ", *joined(flags, " "), role="check")
 
 
 def mention(subject: Subject) -> Mention:

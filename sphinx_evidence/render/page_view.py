@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from sphinx_evidence.claims.model import Citation, ClaimEntry, MapEntry, ViewEntry
 from sphinx_evidence.claims.project import Project
@@ -29,12 +30,9 @@ class PageView:
     """By the serial number of the entry that each one shows."""
     foot: Group | None = None
 
-    @property
-    def empty(self) -> bool:
-        return not (self.head or self.parts or self.foot)
-
-    @property
+    @cached_property
     def digest(self) -> str:
+        """Of the finished view. A build asks before writing and after."""
         return hashlib.sha256(repr(self).encode()).hexdigest()
 
 

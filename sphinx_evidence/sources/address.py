@@ -69,7 +69,7 @@ def local_path(address: str, folder: Path) -> Path:
         written = drive[1]
     bare = written.rpartition("#")[0] or written
     # A name may really hold `#` or `%20`, so each reading is tried; the plain one is the default.
-    names = [name.replace("\\", "/") for name in (bare, unquote(bare), written)]
+    names = dict.fromkeys(name.replace("\\", "/") for name in (bare, unquote(bare), written))
     try:
         paths = [Path(os.path.realpath(folder / name)) for name in names]
     except (ValueError, OSError):

@@ -51,7 +51,6 @@ class Result:
             suggested_locator=self.suggested_locator,
             suggested_fragment=self.suggested_fragment,
             only_line_shifted=self.only_line_shifted,
-            gapped=bool(self.omitted),
             omitted=self.omitted,
             diff=self.diff,
         )

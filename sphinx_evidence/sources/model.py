@@ -63,7 +63,6 @@ class Check:
     """For a moved quote, the locator that would be right."""
     only_line_shifted: bool = False
     """A moved quote that occurs once in its file and has only changed its line number."""
-    gapped: bool = False
     omitted: tuple[str, ...] = ()
     """The source's words that each gap in the quote leaves out."""
     diff: tuple[DiffPart, ...] = ()
@@ -76,6 +75,10 @@ class Check:
     """An http(s) address that opens the source at the quote; empty for a local file."""
     suggested_fragment: str = ""
     """For a quote that has left the ``#fragment`` of its address, the right one, without the ``#``."""
+
+    @property
+    def gapped(self) -> bool:
+        return bool(self.omitted)
 
     @property
     def found(self) -> bool:

@@ -23,8 +23,6 @@ from sphinx_evidence.core.files import cache_dir, shown_path
 from sphinx_evidence.sphinxext.build import READER
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 
-__all__ = ["ExtensionOff", "Project", "Reader", "find_source", "read_project"]
-
 _USUAL_FOLDERS = (".", "docs", "doc", "docs/source", "doc/source", "source")
 _HTML_TAGS = ("html", "format_html", "builder_html")
 

@@ -62,12 +62,12 @@ def decision_log(texts: Mapping[str, DecisionText], globs: Sequence[str] = ()) -
     names = sorted(
         _records(texts, globs), key=lambda name: (posixpath.dirname(name), _number(name) or 0, name)
     )
+    records = {name: texts[name] for name in names}
     log = {
         name: Decision(name, text.title, text.status, text.retired_as, text.date)
-        for name in names
-        for text in [texts[name]]
+        for name, text in records.items()
     }
-    finder = _Finder({name: texts[name] for name in names})
+    finder = _Finder(records)
     for name in names:
         log[name].superseded_by = finder.named(texts[name].superseded_by, name)
     for name in names:
