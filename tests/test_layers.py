@@ -7,7 +7,22 @@ import pytest
 import sphinx_evidence
 from tests.site import REPOSITORY, a_map
 
-LAYERS = ["core", "sources", "maps", "claims", "history", "graph", "render", "sphinxext", "cli"]
+LAYERS = [
+    "core",
+    "sources",
+    "maps",
+    "claims",
+    "history",
+    "ledgers",
+    "contracts",
+    "audit",
+    "obligations",
+    "knowledge",
+    "graph",
+    "render",
+    "sphinxext",
+    "cli",
+]
 PACKAGE = REPOSITORY / "sphinx_evidence"
 
 

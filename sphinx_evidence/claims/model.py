@@ -127,7 +127,23 @@ class ViewEntry:
     depth: int = 2
 
 
-Entry = ClaimEntry | MapEntry | Citation | ViewEntry
+@dataclass(frozen=True, slots=True)
+class FeatureEntry:
+    """The base of the records that the directives of other subjects leave."""
+
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    title: str
+    ids: tuple[str, ...]
+    """The anchors that the published section has, its labels' included."""
+    place: Place
+    """Of its title; in rST, of the line under it."""
+
+
+Entry = ClaimEntry | MapEntry | Citation | ViewEntry | FeatureEntry
 Condition = tuple[str, str]
 """A directive that can leave content out (``only`` or ``ifconfig``), and its expression."""
 
@@ -142,6 +158,7 @@ class Page:
     conditions: dict[int, tuple[Condition, ...]] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     decision: DecisionText | None = None
+    sections: list[Section] = field(default_factory=list)
 
 
 def first_graph(pages: Mapping[str, Page]) -> Place | None:

@@ -79,8 +79,12 @@ def analyse(
     holds: Callable[[Condition], bool],
     is_external: Callable[[Citation], bool],
     earlier: Iterable[Finding] = (),
+    extend: Callable[[Index], None] = lambda index: None,
 ) -> Project:
-    """``holds`` decides ``only`` and ``ifconfig``; ``is_external`` knows the claims of other sites."""
+    """``holds`` decides ``only`` and ``ifconfig``; ``is_external`` knows the claims of other sites.
+
+    ``extend`` may add to the index before links are resolved.
+    """
     pages, hidden = {}, list[Entry]()
     for name, page in sorted(read.items()):
         left_out = {serial for serial, needs in page.conditions.items() if not all(map(holds, needs))}
@@ -91,6 +95,7 @@ def analyse(
     decisions = decision_log(texts, config.decisions)
     index = Index(config, OfflineChecker(config, today))
     index.add_pages(pages.values(), {name for name, decision in decisions.items() if decision.retired})
+    extend(index)
     project = Project(config, today, pages, decisions, index)
     resolver = Resolver(index, set(_names(hidden)))
 

@@ -12,7 +12,22 @@ import click
 from sphinx_evidence import __version__
 from sphinx_evidence.core.errors import EvidenceError
 
-COMMANDS = ("init", "validate", "map", "check", "verify", "cite", "diff", "explain", "demo")
+COMMANDS = (
+    "init",
+    "validate",
+    "map",
+    "check",
+    "verify",
+    "cite",
+    "diff",
+    "ledger",
+    "contracts",
+    "audit",
+    "obligations",
+    "kb",
+    "explain",
+    "demo",
+)
 
 
 class _Commands(click.Group):

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from sphinx_evidence.core.catalogue import Severity
+from sphinx_evidence.core.findings import Place
+from sphinx_evidence.core.tables import audit, knowledge, obligations
 
 _TEXT = {"type": "string", "pattern": r"\S"}
 _TEXTS = {"type": "array", "items": _TEXT}
@@ -77,6 +79,26 @@ class Config:
         {"type": "object", "additionalProperties": {"type": "object", "additionalProperties": _TEXT}},
         "Request headers for each host. `${NAME}` in a value is read from that environment variable.",
     )
+    check_contracts: bool | None = _setting(
+        None,
+        {"type": "boolean"},
+        "Whether builds check the external contracts in all files. By default they do if a page shows any.",
+    )
+    contract_max_age_days: int = _setting(
+        365, _count(0), "Days after its `verified` date at which an external contract is stale."
+    )
+    audit: Mapping[str, Any] = _setting({}, audit.SCHEMA, "A table of settings for the prose audit.")
+    obligations: Sequence[Mapping[str, Any]] = _setting(
+        (), obligations.SCHEMA, "A list of tables, each naming files that must answer for others."
+    )
+    knowledge_base: str | None = _setting(
+        None, _TEXT, "The folder of a knowledge base, from the project root, to publish with the site."
+    )
+    substrate: Mapping[str, Any] = _setting(
+        {}, knowledge.SCHEMA, "A table of settings for knowledge bases, as in their `config.yaml`."
+    )
+    places: Mapping[str, Place] = field(default_factory=dict, compare=False)
+    """Where each setting that was given is written."""
 
     @property
     def lock_path(self) -> Path:

@@ -61,6 +61,7 @@ def load_config(
         origins.append(_Origin(conf_py, text, overrides, "evidence_"))
 
     values: dict[str, Any] = {}
+    places: dict[str, Place] = {}
     for origin in origins:
         for key, given in origin.values.items():
             name = key.removeprefix(origin.prefix).replace("-", "_")
@@ -71,7 +72,8 @@ def load_config(
                 # JSON Schema takes 4.0 for an integer, and `range` does not.
                 value = int(value) if SETTINGS[name].get("type") == "integer" else value
                 values[name] = values.get(name, {}) | value if isinstance(value, dict) else value
-    return Config(root, **values), findings
+                places[name] = origin.place(key)
+    return Config(root, **values, places=places), findings
 
 
 def git_root(start: Path) -> Path | None:
@@ -122,7 +124,8 @@ def _problems(origin: _Origin, key: str, name: str, value: Any) -> Iterator[Find
 
     for error in Draft202012Validator(SETTINGS[name]).iter_errors(value):
         blank = error.validator == "pattern" and not error.instance.strip()
-        message = f"`{key}`: {'it cannot be empty' if blank else error.message}"
+        inner = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in error.absolute_path)
+        message = f"`{key}{inner}`: {'it cannot be empty' if blank else error.message}"
         fix = f"The setting means: {SETTINGS[name]['description']}"
         yield finding("invalid-config", origin.place(key), message, fix=fix)
     if name == "severity" and isinstance(value, dict):

@@ -1,8 +1,12 @@
-"""The address of a commit's web page, from the address of a remote."""
+"""The address of a commit's or a file's web page, from the address of a remote."""
 
 from __future__ import annotations
 
 import re
+from pathlib import Path
+from urllib.parse import quote
+
+from sphinx_evidence.history.git import GitError, Repository
 
 _URL = re.compile(
     r"(?P<scheme>https?|ssh|git|git\+ssh)://(?:[^/]*@)?(?P<host>[\w.-]+)(?P<port>:\d+)?/(?P<path>[^?#]*).*",
@@ -38,3 +42,19 @@ def commit_url(remote: str) -> str | None:
     scheme = match.groupdict().get("scheme", "").lower()
     site = f"{scheme}://{host}{match['port'] or ''}" if scheme.startswith("http") else f"https://{host}"
     return f"{site}/{path}/{page}/{{commit}}"
+
+
+def file_url(root: Path) -> str | None:
+    """An address with ``{path}`` in it, for the files under ``root`` at the commit that is checked out."""
+    try:
+        repository = Repository.around(root)
+        page = commit_url(repository.text("remote", "get-url", "origin", may_fail=True))
+        commit = repository.commit("HEAD")
+    except GitError:
+        return None
+    if not (page and commit) or page.endswith("/commits/{commit}"):  # Bitbucket has other line anchors
+        return None
+    site = page.removesuffix("/commit/{commit}")
+    blob = "blob" if site.endswith("/-") or "github" in site.split("/")[2] else "src/commit"
+    folder = "".join(f"{quote(part)}/" for part in root.resolve().relative_to(repository.top).parts)
+    return f"{site}/{blob}/{commit}/{folder}{{path}}"

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from sphinx_evidence.claims.model import Citation, ClaimEntry, MapEntry, ViewEntry
+from sphinx_evidence.claims.model import Citation, ClaimEntry, FeatureEntry, MapEntry, ViewEntry
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import Subject, anchor
 from sphinx_evidence.core.i18n import _
@@ -29,6 +30,8 @@ class PageView:
     parts: dict[int, Card | Mention | Block] = field(default_factory=dict)
     """By the serial number of the entry that each one shows."""
     foot: Group | None = None
+    sections: dict[str, list[Block]] = field(default_factory=dict)
+    """What to show under the title of the section that has an id."""
 
     @cached_property
     def digest(self) -> str:
@@ -36,7 +39,8 @@ class PageView:
         return hashlib.sha256(repr(self).encode()).hexdigest()
 
 
-def page_view(project: Project, page: str) -> PageView:
+def page_view(project: Project, page: str, show: Callable[[FeatureEntry], Block | None]) -> PageView:
+    """``show`` gives the view of another subject's directive."""
     view = PageView(head=banner(project, page))
     own = project.claims_on(page)
     rated, tabled = [*own, *project.cited_on(page)], set[Subject]()
@@ -54,6 +58,9 @@ def page_view(project: Project, page: str) -> PageView:
         elif isinstance(entry, Citation):
             if found := _mention(project, entry):
                 view.parts[serial] = found
+        elif isinstance(entry, FeatureEntry):
+            if block := show(entry):
+                view.parts[serial] = block
         else:
             view.parts[serial], subjects = _project_view(project, page, entry)
             rated += subjects

@@ -13,20 +13,24 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from sphinx_evidence.claims.model import Page, first_graph
+from sphinx_evidence.claims.collect import Index
+from sphinx_evidence.claims.model import FeatureEntry, Page, first_graph
 from sphinx_evidence.claims.project import Project, analyse
 from sphinx_evidence.core import i18n
 from sphinx_evidence.core.catalogue import Severity
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import write_atomic
-from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.core.findings import Finding, finding, settle
 from sphinx_evidence.core.reporters import describe, one_line
 from sphinx_evidence.graph import engine
-from sphinx_evidence.render import export
-from sphinx_evidence.render.page_view import page_view
+from sphinx_evidence.render import export, links
+from sphinx_evidence.render.blocks import Block
+from sphinx_evidence.render.page_view import PageView, page_view
 from sphinx_evidence.sphinxext import digests, html_output, latex_output, settings
 from sphinx_evidence.sphinxext.domain import ClaimIndex, EvidenceDomain
+from sphinx_evidence.sphinxext.features.base import Feature
+from sphinx_evidence.sphinxext.features.registry import FEATURES
 
 logger = logging.getLogger(__name__)
 READER = "evidence-reader"
@@ -47,11 +51,14 @@ def after_reading(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Runs in every build, even with no page out of date. Returns the pages to write again."""
     domain = EvidenceDomain.of(env)
     with _failures(app):
-        domain.project = project = _analyse(app, domain)
+        project, features = _analyse(app, domain)
+        domain.project = project
         if app.builder.name == READER:
             return []
         _report(app, project.findings)
-        domain.views = {name: page_view(project, name) for name, page in domain.pages.items() if page.entries}
+        links.forget_remote()
+        views = ((name, _view(project, name, features)) for name in project.pages)
+        domain.views = {name: view for name, view in views if domain.pages[name].entries or view.sections}
         domain.builder, domain.resolved = app.builder, set()
         html_output.copy_assets(app)
         latex_output.require_packages(app, project)
@@ -59,17 +66,39 @@ def after_reading(app: Sphinx, env: BuildEnvironment) -> list[str]:
     return []
 
 
-def _analyse(app: Sphinx, domain: EvidenceDomain) -> Project:
+def _analyse(app: Sphinx, domain: EvidenceDomain) -> tuple[Project, list[Feature]]:
     config, findings = settings.project_config(app)
-    pages = {name: replace(page, title=_title(app, page)) for name, page in domain.pages.items()}
-    return analyse(
+    pages = {name: replace(page, title=_title(app, page)) for name, page in sorted(domain.pages.items())}
+    features = [feature(app, config) for feature in FEATURES]
+    for feature in features:
+        feature.expand(pages)
+
+    def extend(index: Index) -> None:
+        for feature in features:
+            feature.extend(index)
+
+    project = analyse(
         pages,
         config,
         today(),
         holds=partial(settings.holds, app),
         is_external=partial(settings.is_external, app),
         earlier=[*findings, *_missing_layout(pages)],
+        extend=extend,
     )
+    if more := [item for feature in features for item in feature.check(project)]:
+        project.findings = settle([*project.findings, *more], config.severity, preview=config.preview)
+    return project, features
+
+
+def _view(project: Project, page: str, features: Sequence[Feature]) -> PageView:
+    def show(entry: FeatureEntry) -> Block | None:
+        return next(filter(None, (feature.view(page, entry) for feature in features)), None)
+
+    view = page_view(project, page, show)
+    for feature in features:
+        feature.annotate(page, view)
+    return view
 
 
 def _title(app: Sphinx, page: Page) -> str:
@@ -116,9 +145,7 @@ def after_writing(app: Sphinx, exception: Exception | None) -> None:
     if exception or domain.project is None or app.builder.name == READER:
         return
     with _failures(app):
-        digests.note_written(
-            app, {n: view.digest for n, view in domain.views.items() if n in domain.resolved}
-        )
+        digests.note_written(app, {name: view.digest for name, view in domain.views.items()}, domain.resolved)
         if app.builder.name.startswith("epub") or app.builder.name == "gettext":
             return  # everything in these folders is packed or translated
         data = export.as_json(domain.project)

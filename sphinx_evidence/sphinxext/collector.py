@@ -13,7 +13,7 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 
 from sphinx_evidence.claims.decisions.read import DecisionText, read_decision
-from sphinx_evidence.claims.model import Citation, ClaimEntry, Condition, Entry, Page
+from sphinx_evidence.claims.model import Citation, ClaimEntry, Condition, Entry, Page, Section
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.nodes import evidence_edge, evidence_entry, evidence_source
@@ -81,6 +81,9 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
                 finding("invalid-directive", node["place"], "`claim-source` is not in a claim", fix=fix)
             )
             node.parent.remove(node)
+        elif isinstance(node, nodes.section) and node["ids"] and node.children:
+            at = place_of(node.source or node[0].source, node.line or node[0].line)
+            page.sections.append(Section(node[0].astext(), tuple(node["ids"]), at))
         elif isinstance(node, nodes.paragraph) and "```{" in node.rawsource:
             page.findings += _broken_fences(node)
         if record:

@@ -18,6 +18,7 @@ from sphinx_evidence.core.i18n import _
 from sphinx_evidence.render.page_view import PageView
 from sphinx_evidence.sphinxext import view_directives
 from sphinx_evidence.sphinxext.claim_directives import ClaimDirective, ClaimSourceDirective
+from sphinx_evidence.sphinxext.features.registry import FEATURES
 from sphinx_evidence.sphinxext.map_directive import MapDirective
 
 if TYPE_CHECKING:
@@ -73,6 +74,7 @@ class EvidenceDomain(Domain):
         "claim-source": ClaimSourceDirective,
         "evidence-map": MapDirective,
         **{view.directive: view for view in view_directives.ViewDirective.__subclasses__()},
+        **{name: directive for feature in FEATURES for name, directive in feature.directives.items()},
     }
     roles: ClassVar = {"claim": Cite("claim"), "map": Cite("map")}
     indices: ClassVar = [ClaimIndex]

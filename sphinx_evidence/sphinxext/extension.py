@@ -11,6 +11,7 @@ from sphinx.util.typing import ExtensionMetadata
 from sphinx_evidence import __version__
 from sphinx_evidence.sphinxext import build, collector, html_output, nodes, settings
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
+from sphinx_evidence.sphinxext.features.registry import FEATURES
 from sphinx_evidence.sphinxext.reader import Reader
 from sphinx_evidence.sphinxext.transform import FillPlaceholders
 
@@ -27,6 +28,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         app.add_node(node)
     app.add_post_transform(FillPlaceholders)
     app.add_builder(Reader)
+    for feature in FEATURES:
+        feature.register(app)
 
     app.connect("builder-inited", build.choose_language)
     app.connect("source-read", collector.note_source, priority=900)

@@ -22,6 +22,9 @@ from sphinx_evidence.sphinxext.plain_output import PlainOutput
 
 _WORDS_ONLY = ("gettext", "linkcheck")
 """Builders that want the author's own words and addresses, not our rendering of them."""
+_ONE_TREE = ("latex", "man", "texinfo")
+_STRUCTURE = (nodes.section, nodes.compound, addnodes.start_of_file, addnodes.only)
+"""The nodes that can hold a section."""
 
 
 def _output_for(builder: Builder) -> type[PlainOutput]:
@@ -43,6 +46,7 @@ class FillPlaceholders(SphinxPostTransform):
         domain = EvidenceDomain.of(self.env)
         builder = domain.builder
         assert builder
+        self._annotate_sections(domain, builder)
         # One tree can hold many pages (singlehtml, latex), so each placeholder knows its own.
         changes: dict[int, tuple[nodes.Element, dict[int, list[nodes.Node]]]] = {}
         for node in reversed(list(self.document.findall(_is_ours))):
@@ -61,6 +65,20 @@ class FillPlaceholders(SphinxPostTransform):
             changes.setdefault(id(node.parent), (node.parent, {}))[1][id(node)] = new
         for change in changes.values():
             _replace_children(*change)
+
+    def _annotate_sections(self, domain: EvidenceDomain, builder: Builder) -> None:
+        pending: list[tuple[nodes.Element, str]] = [(self.document, self.env.docname)]
+        joined = builder.name == "singlehtml" or builder.format in _ONE_TREE
+        while pending:
+            node, page = pending.pop()
+            page = node["docname"] if isinstance(node, addnodes.start_of_file) else page
+            domain.resolved.add(page)
+            added = domain.views[page].sections if page in domain.views else {}
+            if added or joined:
+                pending += ((child, page) for child in node.children if isinstance(child, _STRUCTURE))
+            blocks = [block for name in node["ids"] for block in added.get(name, ())]
+            if blocks and isinstance(node, nodes.section) and builder.name not in _WORDS_ONLY:
+                node[1:1] = _output_for(builder)(builder, page, _heading_level(node) + 1).blocks(blocks)
 
 
 def _replace_children(parent: nodes.Element, new: dict[int, list[nodes.Node]]) -> None:

@@ -1,6 +1,15 @@
 """Every rule's id, default severity, summary and fix. ``explain`` and the manual are made from this."""
 
-from sphinx_evidence.core.catalogue import claims, maps, sources
+from sphinx_evidence.core.catalogue import (
+    audit,
+    claims,
+    contracts,
+    knowledge,
+    ledgers,
+    maps,
+    obligations,
+    sources,
+)
 from sphinx_evidence.core.catalogue.rule import Rule, Severity
 
 __all__ = ["CONTRACT", "GROUPS", "RULES", "Rule", "Severity"]
@@ -10,6 +19,11 @@ GROUPS: dict[str, tuple[Rule, ...]] = {
     "Map advice": maps.ADVICE,
     "Claims and pages": claims.RULES,
     "Sources": sources.RULES,
+    "Ledgers": ledgers.RULES,
+    "External contracts": contracts.RULES,
+    "Prose audit": audit.RULES,
+    "Obligations": obligations.RULES,
+    "Knowledge base": knowledge.RULES,
 }
 RULES: dict[str, Rule] = {rule.id: rule for group in GROUPS.values() for rule in group}
 CONTRACT = frozenset(rule.id for rule in maps.CONTRACT)

@@ -1,0 +1,5 @@
+"""``sphinx-evidence audit``."""
+
+import click
+
+command = click.Command("audit")

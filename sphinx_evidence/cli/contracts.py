@@ -1,0 +1,5 @@
+"""``sphinx-evidence contracts``."""
+
+import click
+
+command = click.Command("contracts")

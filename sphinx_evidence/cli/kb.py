@@ -1,0 +1,5 @@
+"""``sphinx-evidence kb``."""
+
+import click
+
+command = click.Command("kb")

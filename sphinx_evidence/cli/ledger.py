@@ -1,0 +1,5 @@
+"""``sphinx-evidence ledger``."""
+
+import click
+
+command = click.Command("ledger")

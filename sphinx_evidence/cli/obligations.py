@@ -1,0 +1,5 @@
+"""``sphinx-evidence obligations``."""
+
+import click
+
+command = click.Command("obligations")

@@ -1,0 +1,1 @@
+"""External contracts: records of the outside behaviour that code or prose relies on."""

@@ -1,0 +1,5 @@
+"""Rules about obligations."""
+
+from sphinx_evidence.core.catalogue.rule import Rule
+
+RULES: tuple[Rule, ...] = ()

@@ -1,0 +1,1 @@
+"""The JSON Schemas of the settings that are tables, one for each subject."""

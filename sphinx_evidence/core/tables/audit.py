@@ -1,0 +1,5 @@
+"""The ``audit`` setting."""
+
+from typing import Any
+
+SCHEMA: dict[str, Any] = {"type": "object"}

@@ -1,0 +1,5 @@
+"""The ``obligations`` setting."""
+
+from typing import Any
+
+SCHEMA: dict[str, Any] = {"type": "array"}

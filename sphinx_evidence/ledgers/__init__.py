@@ -1,0 +1,1 @@
+"""Claim ledgers: what checking did to each statement of one draft."""

@@ -1,0 +1,1 @@
+"""Obligations: every unit of one set of files is answered by another."""

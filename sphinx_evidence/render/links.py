@@ -1,0 +1,34 @@
+"""Web addresses for the lines of a project's files."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from pathlib import Path
+from urllib.parse import quote
+
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.render.blocks import Span
+
+
+def file_link(config: Config, file: str | Path, line: int) -> str:
+    """From ``file-url``, else from the ``origin`` remote at the current commit; empty if neither serves."""
+    template = config.file_url or _remote_template(config.root)
+    return f"{template.replace('{path}', quote(shown_path(file, config.root)))}#L{line}" if template else ""
+
+
+def file_span(config: Config, file: str | Path, line: int) -> Span:
+    """``path:line``, as a link where there is an address for it."""
+    return Span(f"{shown_path(file, config.root)}:{line}", "code", file_link(config, file, line))
+
+
+@lru_cache(maxsize=1)
+def _remote_template(root: Path) -> str:
+    from sphinx_evidence.history.remote import file_url
+
+    return file_url(root) or ""
+
+
+def forget_remote() -> None:
+    """Each build asks git again: one process may build several commits."""
+    _remote_template.cache_clear()

@@ -1,0 +1,1 @@
+"""The subjects that join a build beside claims and maps, one module each."""

@@ -1,0 +1,7 @@
+"""Audit in a build."""
+
+from sphinx_evidence.sphinxext.features.base import Feature
+
+
+class Audit(Feature):
+    pass

@@ -1,0 +1,62 @@
+"""How a subject joins a build."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, ClassVar, TypeVar
+
+from sphinx_evidence.claims.model import FeatureEntry, Page
+
+if TYPE_CHECKING:
+    from docutils.parsers.rst import Directive
+    from sphinx.application import Sphinx
+
+    from sphinx_evidence.claims.collect import Index
+    from sphinx_evidence.claims.project import Project
+    from sphinx_evidence.core.config import Config
+    from sphinx_evidence.core.findings import Finding
+    from sphinx_evidence.render.blocks import Block
+    from sphinx_evidence.render.page_view import PageView
+
+_Entry = TypeVar("_Entry", bound=FeatureEntry)
+
+
+class Feature:
+    """One instance serves one build, after all pages are read. Its methods run in the order below.
+
+    Nothing that it works out is cached, so a rebuild cannot differ from a clean build. ``check`` and the
+    other project-wide commands stop after ``check``.
+    """
+
+    directives: ClassVar[Mapping[str, type[Directive]]] = {}
+    """By name. Each is registered with and without the ``evidence:`` prefix."""
+
+    @classmethod
+    def register(cls, app: Sphinx) -> None:
+        """Connect any other hooks. Called from ``setup``, so it must import nothing heavy."""
+
+    def __init__(self, app: Sphinx, config: Config) -> None:
+        self.app, self.config = app, config
+
+    def expand(self, pages: dict[str, Page]) -> None:
+        """Replace a page with a copy that holds more entries, such as the claims of a file that it names."""
+
+    def extend(self, index: Index) -> None:
+        """Add subjects that claims and roles may name."""
+
+    def check(self, project: Project) -> Iterable[Finding]:
+        """Claims are rated by now. The configured severities are applied to what this yields."""
+        return ()
+
+    def view(self, page: str, entry: FeatureEntry) -> Block | None:
+        """What stands in the place of one of this feature's directives; None for another feature's."""
+        return None
+
+    def annotate(self, page: str, view: PageView) -> None:
+        """Add to any page: to ``view.sections``, or to the claim cards in ``view.parts``."""
+
+
+def entries_of(pages: Mapping[str, Page], kind: type[_Entry]) -> Iterator[tuple[Page, int, _Entry]]:
+    """Each entry of one kind, with its page and serial number."""
+    for page in pages.values():
+        yield from ((page, serial, e) for serial, e in page.entries.items() if isinstance(e, kind))

@@ -1,0 +1,7 @@
+"""Contracts in a build."""
+
+from sphinx_evidence.sphinxext.features.base import Feature
+
+
+class Contracts(Feature):
+    pass

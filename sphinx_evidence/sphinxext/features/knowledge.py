@@ -1,0 +1,7 @@
+"""Knowledge in a build."""
+
+from sphinx_evidence.sphinxext.features.base import Feature
+
+
+class Knowledge(Feature):
+    pass

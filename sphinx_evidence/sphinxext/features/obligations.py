@@ -1,0 +1,7 @@
+"""Obligations in a build."""
+
+from sphinx_evidence.sphinxext.features.base import Feature
+
+
+class Obligations(Feature):
+    pass
