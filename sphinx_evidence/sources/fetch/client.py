@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import os
 import re
 import threading
@@ -60,7 +61,7 @@ class Fetched(NamedTuple):
     """Why this may not be the page that was asked for."""
 
 
-class _Answer(NamedTuple):
+class Answer(NamedTuple):
     status: int
     headers: Mapping[str, str]
     body: bytes = b""
@@ -82,6 +83,9 @@ class _Visit:
     cookies: RequestsCookieJar = field(default_factory=RequestsCookieJar)
     confidential: bool = False
     """A secret has been sent, so what comes back is neither cached nor recorded in full."""
+    api_headers: Mapping[str, str] | None = None
+    """Set for a call to an API, whose refusals have a body worth reading."""
+    payload: bytes | None = None
 
 
 class Fetcher:
@@ -133,13 +137,10 @@ class Fetcher:
     def fetch(self, address: str) -> Fetched:
         """Follow one address to its content, or raise `Unreadable`."""
         raw = raw_address(address)
-        visit = _Visit(time.monotonic() + min(self._config.timeout, _DAY), [raw or without_fragment(address)])
-        try:
-            answer = self._follow(visit)
-        except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
-            raise (
-                self._timed_out() if time.monotonic() >= visit.deadline else failures.from_error(error)
-            ) from None
+        visit = _Visit(self._deadline(), [raw or without_fragment(address)])
+        answer = self._visit(visit)
+        if answer.status not in (200, 203):
+            raise failures.from_status(answer.status, answer.headers)
         first, last = (unquote(urlsplit(url).path) for url in (visit.trail[0], visit.trail[-1]))
         sent_to_login = _LOGIN_PATH.search(last) and not _LOGIN_PATH.search(first)
         name = last if "." in last.rpartition("/")[2] else first
@@ -149,7 +150,30 @@ class Fetcher:
         content = Content(answer.body, name, answer.headers.get("Content-Type", ""), bool(raw))
         return Fetched(content, final, "the page is behind a login" if sent_to_login else "")
 
-    def _follow(self, visit: _Visit) -> _Answer:
+    def call(self, address: str, *, key: Mapping[str, str] | None = None, payload: object = None) -> Answer:
+        """An API's last answer, whatever its status, or raise `Unreadable`.
+
+        ``payload`` is posted as JSON. Neither it nor the headers in ``key`` follow a redirect.
+        """
+        headers = {"Accept": "application/json, application/atom+xml;q=0.9, */*;q=0.5", **(key or {})}
+        visit = _Visit(self._deadline(), [address], confidential=bool(key), api_headers=headers)
+        if payload is not None:
+            headers["Content-Type"] = "application/json"
+            visit.payload, visit.confidential = json.dumps(payload).encode(), True
+        return self._visit(visit, may_redirect=not visit.confidential)
+
+    def _deadline(self) -> float:
+        return time.monotonic() + min(self._config.timeout, _DAY)
+
+    def _visit(self, visit: _Visit, *, may_redirect: bool = True) -> Answer:
+        try:
+            return self._follow(visit) if may_redirect else self._ask(visit)
+        except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
+            raise (
+                self._timed_out() if time.monotonic() >= visit.deadline else failures.from_error(error)
+            ) from None
+
+    def _follow(self, visit: _Visit) -> Answer:
         while (answer := self._ask(visit)).status in _REDIRECTS:
             if not answer.headers.get("Location"):
                 raise Unreadable(f"the server's redirect (HTTP {answer.status}) names no address")
@@ -162,11 +186,9 @@ class Fetcher:
                     f"there are more than {self._config.max_redirects} redirects (`max-redirects`)"
                 )
             visit.trail.append(target)
-        if answer.status not in (200, 203):
-            raise failures.from_status(answer.status, answer.headers)
         return answer
 
-    def _ask(self, visit: _Visit) -> _Answer:
+    def _ask(self, visit: _Visit) -> Answer:
         """Request the last address of the trail, again if the server says to come back."""
         url = visit.trail[-1]
         self._admit(url)
@@ -204,26 +226,28 @@ class Fetcher:
         if url != without_credentials(url) and not self._allow_private:
             raise Unreadable("the address holds credentials, which need `--allow-private`")
 
-    def _exchange(self, visit: _Visit) -> _Answer:
+    def _exchange(self, visit: _Visit) -> Answer:
         url = visit.trail[-1]
         own = configured_headers(self._config.headers, visit.trail)
         visit.confidential |= bool(own) or url != without_credentials(url)
         cached = None if visit.confidential else self._cache.get(url)
-        headers = _HEADERS | own | (cached.conditions if cached else {})
-        request = requests.Request("GET", url, headers, cookies=visit.cookies).prepare()
+        headers = {**_HEADERS, **(visit.api_headers or {}), **own, **(cached.conditions if cached else {})}
+        method = "GET" if visit.payload is None else "POST"
+        request = requests.Request(method, url, headers, data=visit.payload, cookies=visit.cookies).prepare()
         exchange = Exchange(visit.deadline, self._allow_private)
         with exchange.running(), self._send(request, exchange) as response:
             requests.cookies.extract_cookies_to_jar(visit.cookies, request, response.raw)  # type: ignore[no-untyped-call]
-            body = self._body(response) if response.status_code in (200, 203) else b""
+            wanted = response.status_code in (200, 203) or (visit.api_headers and response.status_code >= 400)
+            body = self._body(response) if wanted else b""
         if exchange.remaining <= 0:  # a cut connection can look like the end of the body
             raise self._timed_out()
         if cached and response.status_code == 304 and len(cached.body) <= self._config.max_source_bytes:
-            return _Answer(200, {"Content-Type": cached.content_type}, cached.body)
+            return Answer(200, {"Content-Type": cached.content_type}, cached.body)
         if cached and response.status_code == 304:
             raise size_limit(self._config.max_source_bytes)
         if response.status_code == 200 and not visit.confidential:
             self._cache.put(url, response.headers, body)
-        return _Answer(response.status_code, response.headers, body)
+        return Answer(response.status_code, response.headers, body)
 
     def _send(self, request: requests.PreparedRequest, exchange: Exchange) -> requests.Response:
         url = request.url or ""
