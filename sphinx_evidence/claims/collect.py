@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from sphinx_evidence.claims.model import Claim, ClaimEntry, MapEntry, Page
+from sphinx_evidence.claims.model import Claim, ClaimEntry, ClaimSource, MapEntry, Page
 from sphinx_evidence.claims.subjects import CheckedQuote, ProjectMap, Subject, anchor
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
@@ -37,6 +37,12 @@ def check_map(evidence_map: EvidenceMap, checker: OfflineChecker) -> dict[str, C
             source.quote, check, checker.is_stale(check), *details, recorded=source.recorded
         )
     return quotes
+
+
+def checked_source(source: ClaimSource, checker: OfflineChecker) -> CheckedQuote:
+    check = checker.check(source.quote)
+    details = (source.title, source.publisher, source.published, source.accessed, source.kind, source.stake)
+    return CheckedQuote(source.quote, check, checker.is_stale(check), *details)
 
 
 @dataclass
@@ -96,14 +102,7 @@ class Index:
                 self._duplicate(f"the claim id `{name}`", claim.place, first.claim.place)
             elif name == claim.id:
                 subject.anchor = anchor("claim", name)
-        for source in claim.sources:
-            check = self.checker.check(source.quote)
-            details = (source.title, source.publisher, source.published, source.accessed)
-            subject.quotes.append(
-                CheckedQuote(
-                    source.quote, check, self.checker.is_stale(check), *details, source.kind, source.stake
-                )
-            )
+        subject.quotes += (checked_source(source, self.checker) for source in claim.sources)
         self.claims.append(subject)
         self._seen[claim] = self.claim_at[slot] = subject
         self.anchors[slot] = subject.anchor

@@ -88,6 +88,8 @@ class ClaimEntry:
     claim: Claim
     shown: str
     """The statement as the page shows it, which may be a translation."""
+    written: str = ""
+    """The statement with its markup. Empty when the claim has no directive, and another view shows it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +161,10 @@ class Page:
     findings: list[Finding] = field(default_factory=list)
     decision: DecisionText | None = None
     sections: list[Section] = field(default_factory=list)
+    included: list[str] = field(default_factory=list)
+    """The files that it includes."""
+    whole: bool = True
+    """False when a file that it names is defective, and may be hiding quotes."""
 
 
 def first_graph(pages: Mapping[str, Page]) -> Place | None:

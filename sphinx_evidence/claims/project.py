@@ -184,7 +184,7 @@ def _page_findings(
 def _list_quotes(project: Project, read: Mapping[str, Page]) -> None:
     every, live = dict[Quote, None](), dict[Quote, None]()
     for name, page in sorted(read.items()):
-        project.complete &= not any(map(_is_error, page.findings))
+        project.complete &= page.whole and not any(map(_is_error, page.findings))
         for serial, entry in page.entries.items():
             quotes = []
             if isinstance(entry, ClaimEntry):

@@ -4,19 +4,27 @@ from __future__ import annotations
 
 import functools
 import json
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from sphinx_evidence.core.catalogue import RULES, Severity
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.reporters import FORMATS, as_json, one_line, report
-from sphinx_evidence.maps.model import Validation
+from sphinx_evidence.core.suggest import did_you_mean
+
+if TYPE_CHECKING:
+    from sphinx_evidence.maps.model import Validation
 
 
-def format_choice(formats: Sequence[str]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def format_choice(
+    formats: Sequence[str], default: str = "text"
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Add ``--format`` and its short form ``--json``. The command receives ``output_format``."""
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -24,21 +32,59 @@ def format_choice(formats: Sequence[str]) -> Callable[[Callable[..., Any]], Call
             "--format",
             "output_format",
             type=click.Choice(formats, case_sensitive=False),
-            help="How to print the results.  [default: text]",
+            help=f"How to print the results.  [default: {default}]",
         )
         @click.option("--json", "json_flag", is_flag=True, help="The same as --format json.")
         @functools.wraps(command)
         def with_format(*args: Any, output_format: str | None, json_flag: bool, **kwargs: Any) -> Any:
             if json_flag and output_format not in (None, "json"):
                 raise click.UsageError(f"--json contradicts --format {output_format}")
-            return command(*args, output_format="json" if json_flag else output_format or "text", **kwargs)
+            return command(*args, output_format="json" if json_flag else output_format or default, **kwargs)
 
         return with_format
 
     return decorate
 
 
+def _rules(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> set[str]:
+    names = {name.strip() for value in values for name in value.split(",")}
+    for name in sorted(names - RULES.keys()):
+        raise click.BadParameter(
+            f"no rule is called `{name}`; {did_you_mean(name, RULES) or 'see `explain`'}"
+        )
+    return names
+
+
 format_option = format_choice(FORMATS)
+advice_option = click.option(
+    "--advice", is_flag=True, help="Also show advice and honest states, which never fail."
+)
+fail_on_option = click.option(
+    "--fail-on",
+    multiple=True,
+    metavar="RULE",
+    callback=_rules,
+    help="Treat this rule as a warning, such as `overdue` or `quote-stale` in a scheduled run.",
+)
+
+
+def finish(
+    findings: Iterable[Finding], checked: str, output_format: str, *, advice: bool, fail_on: Set[str]
+) -> NoReturn:
+    """Print the findings and a count of them, and exit as ``sphinx-build -W`` would."""
+    raised = [
+        replace(item, severity=Severity.WARNING)
+        if item.rule in fail_on and item.severity is Severity.INFO
+        else item
+        for item in findings
+    ]
+    count = Counter(item.severity for item in raised)
+    echo_findings((item for item in raised if advice or item.severity is not Severity.INFO), output_format)
+    if output_format == "text":
+        found = f"{counted(count[Severity.ERROR], 'errors')}, {counted(count[Severity.WARNING], 'warnings')}"
+        notes = f", {counted(count[Severity.INFO], 'notes')}{'' if advice else ' (see --advice)'}"
+        click.echo(f"{checked} checked: {found}{notes if count[Severity.INFO] else ''}", err=True)
+    click.get_current_context().exit(1 if count[Severity.ERROR] or count[Severity.WARNING] else 0)
 
 
 def require_valid_settings(problems: Sequence[Finding]) -> None:

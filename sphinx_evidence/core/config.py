@@ -79,10 +79,8 @@ class Config:
         {"type": "object", "additionalProperties": {"type": "object", "additionalProperties": _TEXT}},
         "Request headers for each host. `${NAME}` in a value is read from that environment variable.",
     )
-    check_contracts: bool | None = _setting(
-        None,
-        {"type": "boolean"},
-        "Whether builds check the external contracts in all files. By default they do if a page shows any.",
+    skip_contracts: Sequence[str] = _setting(
+        (), _TEXTS, "Patterns, as in `.gitignore`, of files that are not searched for external contracts."
     )
     contract_max_age_days: int = _setting(
         365, _count(0), "Days after its `verified` date at which an external contract is stale."

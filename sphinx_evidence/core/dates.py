@@ -29,6 +29,11 @@ def today() -> date:
     return now().date()
 
 
+def latest_today() -> date:
+    """Today here or in UTC, whichever is later: the last day that an author could honestly have written."""
+    return today() if os.environ.get("SOURCE_DATE_EPOCH") else max(today(), now().astimezone().date())
+
+
 def month_number(month: str) -> int:
     """From digits, or from the ``month`` group of ``MONTH``."""
     name = month.lower()

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.findings import Finding, Place, finding
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -27,6 +28,20 @@ class NotText(ValueError):
     def __init__(self, message: str, line: int) -> None:
         super().__init__(message)
         self.line = line
+
+
+class UnreadableFile(EvidenceError):
+    """A file cannot be opened or understood. ``line`` is 0 when no line of it is to blame."""
+
+    def __init__(self, file: str, reason: str, line: int = 0, fix: str | None = None) -> None:
+        super().__init__(f"cannot read {shown_path(file)}{f':{line}' if line else ''}: {reason}")
+        self.file, self.reason, self.line, self.fix = file, reason, line, fix
+
+    def as_finding(self, rule: str, root: Path, named_at: Place | None = None) -> Finding:
+        """With no line to edit in the file, the place to report is where it is named."""
+        place = Place(self.file, self.line or 1) if self.line or named_at is None else named_at
+        name = shown_path(self.file, root) if Path(self.file).is_relative_to(root) else Path(self.file).name
+        return finding(rule, place, f"cannot read `{name}`: {self.reason}", fix=self.fix)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +66,24 @@ def decode(data: bytes) -> Decoded:
         line = body[: error.start].decode(encoding, "replace").count("\n") + 1
         message = f"byte 0x{body[error.start]:02X} is not valid {encoding.upper()}"
         raise NotText(message, line) from None
+
+
+def read_text(path: Path, max_bytes: int) -> Decoded:
+    """A text file of bounded size, or ``UnreadableFile``."""
+    file = str(path.absolute())
+    try:
+        with path.open("rb") as stream:
+            size = os.fstat(stream.fileno()).st_size  # 0 for a pipe
+            data = b"" if size > max_bytes else stream.read(size + 1 if size else max_bytes + 1)
+        if max(size, len(data)) > max_bytes:
+            raise UnreadableFile(file, f"it is larger than the limit of {max_bytes // 2**20} MiB")
+        return decode(data)
+    except NotText as error:
+        raise UnreadableFile(
+            file, f"it is not Unicode text: {error}", error.line, "Save it as UTF-8."
+        ) from None
+    except (OSError, ValueError) as error:
+        raise UnreadableFile(file, str(getattr(error, "strerror", None) or error).lower()) from None
 
 
 def _unmarked_encoding(data: bytes) -> str:

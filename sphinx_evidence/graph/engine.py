@@ -22,6 +22,13 @@ def available() -> bool:
     return _bundled() is not None or shutil.which("dot") is not None
 
 
+# external-contract:
+#   source: https://graphviz.org/docs/outputs/json/
+#   version: as bundled in pygraphviz 2
+#   evidence: empirical
+#   verified: 2026-12-25
+#   purpose: json0 gives box centres in points with y upward, and keeps a fixed size that was given in inches.
+#   reverify: tests/contracts/test_assumptions.py::test_graphviz_reports_fixed_boxes_in_points
 def run_dot(source: str) -> dict[str, Any] | None:
     """Graphviz's JSON for a DOT graph, or None when Graphviz is absent or gives up."""
     try:

@@ -179,14 +179,21 @@ Runs = list[tuple[str, bool]]
 """A text in runs of words, each with whether the other text lacks it."""
 
 
-def changed_words(before: str, after: str) -> tuple[Runs, Runs]:
-    """Nothing is marked in texts that have little in common, where marks would be noise."""
+def word_steps(before: str, after: str) -> list[tuple[str, str]]:
+    """Both texts in pairs of runs, alike or not. Texts with little in common make one pair."""
     old, new = before.split(), after.split()
     matcher = SequenceMatcher(None, old, new, autojunk=False)
     if len(old) + len(new) > _LONGEST_COMPARED or matcher.ratio() < 0.4:
+        return [(before, after)]
+    return [(" ".join(old[a:b]), " ".join(new[c:d])) for _step, a, b, c, d in matcher.get_opcodes()]
+
+
+def changed_words(before: str, after: str) -> tuple[Runs, Runs]:
+    """Nothing is marked in texts that have little in common, where marks would be noise."""
+    steps = word_steps(before, after)
+    if len(steps) == 1:
         return [(before, False)], [(after, False)]
-    steps = matcher.get_opcodes()
     return (
-        [(" ".join(old[i:j]), step != "equal") for step, i, j, _, _ in steps if i < j],
-        [(" ".join(new[i:j]), step != "equal") for step, _, _, i, j in steps if i < j],
+        [(old, old != new) for old, new in steps if old],
+        [(new, old != new) for old, new in steps if new],
     )

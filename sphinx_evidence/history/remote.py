@@ -44,17 +44,23 @@ def commit_url(remote: str) -> str | None:
     return f"{site}/{path}/{page}/{{commit}}"
 
 
-def file_url(root: Path) -> str | None:
-    """An address with ``{path}`` in it, for the files under ``root`` at the commit that is checked out."""
+def project_url(folder: Path) -> str | None:
+    """The web address of the repository that holds ``folder``."""
     try:
-        repository = Repository.around(root)
-        page = commit_url(repository.text("remote", "get-url", "origin", may_fail=True))
-        commit = repository.commit("HEAD")
+        remote = Repository.around(folder).text("remote", "get-url", "origin", may_fail=True)
     except GitError:
         return None
-    if not (page and commit) or page.endswith("/commits/{commit}"):  # Bitbucket has other line anchors
+    page = commit_url(remote)
+    return re.sub(r"(?:/-)?/commits?/\{commit\}$", "", page) if page else None
+
+
+def file_url(root: Path) -> str | None:
+    """An address with ``{path}`` in it, for the files under ``root`` at the commit that is checked out."""
+    site = project_url(root)
+    if site is None or "bitbucket" in (host := site.split("/")[2]):  # its line anchors differ
         return None
-    site = page.removesuffix("/commit/{commit}")
-    blob = "blob" if site.endswith("/-") or "github" in site.split("/")[2] else "src/commit"
+    repository = Repository.around(root)
+    blob = "blob" if "github" in host else "-/blob" if "gitlab" in host else "src/commit"
     folder = "".join(f"{quote(part)}/" for part in root.resolve().relative_to(repository.top).parts)
-    return f"{site}/{blob}/{commit}/{folder}{{path}}"
+    commit = repository.commit("HEAD")
+    return f"{site}/{blob}/{commit}/{folder}{{path}}" if commit else None

@@ -19,6 +19,7 @@ from sphinx_evidence.claims.read import (
 )
 from sphinx_evidence.core.files import Decoded, NotText, decode
 from sphinx_evidence.core.findings import Place
+from sphinx_evidence.core.markup import LITERAL_DIRECTIVE
 from sphinx_evidence.history.directives import Directive, directives
 from sphinx_evidence.history.versions import Version, claim_version, map_version, plain
 from sphinx_evidence.maps.limits import MAX_BYTES
@@ -27,11 +28,6 @@ from sphinx_evidence.maps.read import SUFFIXES, parse_map, parse_text, syntax_of
 MARKDOWN = (".md", ".markdown", ".myst")
 _OUR_FENCE = re.compile(r"[`~:]{3}\s*\{(?:evidence:)?(?:claim|evidence-map)\}", re.IGNORECASE)
 _OUR_NAME = re.compile(r"(?:claim|evidence-map)(?:\}\s| ?::)", re.IGNORECASE)
-_LITERAL = re.compile(
-    r"(?:code|source|literal|parsed-literal|doctest|test(?:code|output|setup|cleanup)|ipython|jupyter).*"
-    r"|raw|math|highlight|mermaid|graphviz|digraph|uml|claim-source"
-)
-"""Directives whose content is not markup."""
 _DEEPEST = 40
 
 
@@ -74,7 +70,7 @@ class Scanner:
             hidden = name in ("only", "ifconfig") and (name, plain(rows[0])) not in self.holds
             if (
                 _OUR_NAME.search("\n".join(rows[1:]))
-                and not (hidden or _LITERAL.fullmatch(name))
+                and not (hidden or LITERAL_DIRECTIVE.fullmatch(name))
                 and depth < _DEEPEST
             ):
                 yield from self._versions(file, directive.children(), depth + 1)

@@ -23,7 +23,7 @@ class Target:
 class Span:
     text: str
     style: str = ""
-    """``strong``, ``code``, ``muted``, ``mark`` or ``tag``."""
+    """``strong``, ``code``, ``muted``, ``emphasis``, ``mark``, ``added``, ``removed`` or ``tag``."""
     link: Target | str = ""
     """A place in the site, or an http(s) address."""
     tone: str = ""

@@ -22,7 +22,14 @@ from sphinx_evidence.render.figure import layout_of, legend, undrawn
 STATIC = Path(__file__).parent.parent / "static"
 _FIGURE = re.compile(r"^\d+ \w|\d{4}-\d\d-\d\d")
 """A short phrase with a count or a date reads badly when a line breaks inside it."""
-_ELEMENTS = {"strong": "strong", "code": "code", "mark": "mark"}
+_ELEMENTS = {
+    "strong": "strong",
+    "code": "code",
+    "mark": "mark",
+    "added": "ins",
+    "removed": "del",
+    "emphasis": "em",
+}
 
 
 @cache

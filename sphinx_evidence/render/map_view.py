@@ -8,8 +8,6 @@ from dataclasses import dataclass
 
 from sphinx_evidence.claims.subjects import CheckedQuote
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.files import shown_path
-from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.i18n import _, ngettext
 from sphinx_evidence.graph.model import Box, Diagram
 from sphinx_evidence.maps.model import Edge, EvidenceMap, Node, Validation
@@ -25,7 +23,6 @@ from sphinx_evidence.render.blocks import (
     Table,
     Target,
     cell,
-    coded,
     group,
     joined,
     para,
@@ -36,28 +33,6 @@ from sphinx_evidence.render.notice import map_notice
 PARTS = ("summary", "graph", "outline", "sources")
 _DEEPEST = 3
 """Deeper reasons start a new list: phones run out of width, and LaTeX out of list levels."""
-_MOST_FINDINGS = 50
-
-
-def invalid_map(name: str, findings: Sequence[Finding], config: Config, anchor: str) -> Group:
-    items = [
-        group(
-            para(
-                Span(f"{shown_path(item.file, config.root)}:{item.line}", "code"), " ", *coded(item.message)
-            ),
-            para(Span(item.rule, "code"), " ", *coded(item.fix), role="small"),
-        )
-        for item in findings[:_MOST_FINDINGS]
-    ]
-    more = len(findings) - len(items)
-    return group(
-        Heading(_("The evidence map “{name}” is invalid, so it is not shown", name=name), depth=0),
-        Bullets(tuple(items)),
-        para(_("And {n} more.", n=more)) if more else None,
-        role="alert",
-        tone="bad",
-        anchor=anchor,
-    )
 
 
 @dataclass

@@ -8,9 +8,34 @@ from datetime import date
 
 from sphinx_evidence.claims.subjects import CheckedQuote, Subject
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.i18n import _, ngettext
-from sphinx_evidence.render.blocks import Group, Heading, Para, Span, group, para
+from sphinx_evidence.render.blocks import Bullets, Group, Heading, Para, Span, coded, group, para
 from sphinx_evidence.sources.model import Status
+
+_MOST_FINDINGS = 50
+
+
+def invalid(title: str, findings: Sequence[Finding], config: Config, *anchors: str) -> Group:
+    """What stands in the place of anything that must not be shown as if it were sound."""
+    items = [
+        group(
+            para(Span(f"{shown_path(f.file, config.root)}:{f.line}", "code"), " ", *coded(f.message)),
+            para(Span(f.rule, "code"), " ", *coded(f.fix), role="small"),
+        )
+        for f in findings[:_MOST_FINDINGS]
+    ]
+    more = len(findings) - len(items)
+    return group(
+        Heading(title, depth=0),
+        Bullets(tuple(items)),
+        para(_("And {n} more.", n=more)) if more else None,
+        *(group(anchor=anchor) for anchor in anchors[1:]),
+        role="alert",
+        tone="bad",
+        anchor=anchors[0] if anchors else "",
+    )
 
 
 def map_notice(quotes: Iterable[CheckedQuote], receipt: str, config: Config) -> Group:
@@ -39,8 +64,12 @@ def _notice(facts: Sequence[str], limit: str, config: Config, *after: Para) -> G
         "A quote that was found shows what a source says, not that it is true. "
         "A quote that could not be checked is not thereby wrong."
     )
+    return notice(facts, f"{limit} {caveat}", *after)
+
+
+def notice(facts: Sequence[str], limits: str, *after: Para) -> Group:
     heading = Heading(_("What was checked, and what was not"))
-    return group(heading, para(" ".join(facts)), para(f"{limit} {caveat}"), *after, role="notice")
+    return group(heading, para(" ".join(facts)), para(limits), *after, role="notice")
 
 
 def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:

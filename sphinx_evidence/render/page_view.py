@@ -15,8 +15,8 @@ from sphinx_evidence.render import tables
 from sphinx_evidence.render.blocks import Block, Group, Heading, Target, group
 from sphinx_evidence.render.claim_graph import claim_graph
 from sphinx_evidence.render.claim_view import Card, Mention, banner, card, link_lines, mention
-from sphinx_evidence.render.map_view import MapView, invalid_map
-from sphinx_evidence.render.notice import page_notice
+from sphinx_evidence.render.map_view import MapView
+from sphinx_evidence.render.notice import invalid, page_notice
 from sphinx_evidence.render.summary import summary
 from sphinx_evidence.render.trail import trail
 
@@ -46,7 +46,9 @@ def page_view(project: Project, page: str, show: Callable[[FeatureEntry], Block 
     rated, tabled = [*own, *project.cited_on(page)], set[Subject]()
     for serial, entry in project.pages[page].entries.items():
         at = project.index.anchors.get((page, serial), "")
-        if isinstance(entry, ClaimEntry):
+        if isinstance(entry, ClaimEntry) and not entry.written:
+            tabled.add(project.index.claim_at[page, serial])
+        elif isinstance(entry, ClaimEntry):
             subject = project.index.claim_at[page, serial]
             aliases = [
                 a for a in entry.claim.aliases if project.index.named[a] is subject and a != subject.name
@@ -78,7 +80,8 @@ def page_view(project: Project, page: str, show: Callable[[FeatureEntry], Block 
 def _map(project: Project, page: str, serial: int, entry: MapEntry, at: str) -> Group:
     shown = project.index.map_at[page, serial]
     if shown.validation.map is None:
-        return invalid_map(entry.name, shown.validation.findings, project.config, at)
+        title = _("The evidence map “{name}” is invalid, so it is not shown", name=entry.name)
+        return invalid(title, shown.validation.findings, project.config, at)
 
     def node_anchor(node_id: str) -> str:
         first = at == anchor("map", entry.name)

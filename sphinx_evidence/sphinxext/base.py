@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import ClassVar
 
 from docutils import nodes
@@ -53,6 +55,12 @@ class OwnOptions(SphinxDirective):
         items = [(source or "", (first or 1) + offset + row) for row in range(len(lines))]
         content = StringList([line.text for line in lines], items=items)
         self.state.nested_parse(content, offset if self.markdown else self.lineno + offset, into)
+
+    def path_of(self, block: Block, written: str) -> str:
+        """From the folder of the directive's file, or with a leading ``/`` from the source folder."""
+        path = written.strip("\"'").replace("\\", "/").replace("\0", "")
+        folder = self.env.srcdir if path.startswith("/") else Path(block.place.file).parent
+        return os.path.normpath(folder / path.lstrip("/"))
 
     def complain(self, block: Block, message: str, fix: str | None = None) -> None:
         block.findings.append(finding("invalid-directive", block.place, message, fix=fix))

@@ -47,6 +47,13 @@ def forget_language(app: Sphinx, exception: Exception | None) -> None:
     i18n.use_language("en")
 
 
+# external-contract:
+#   source: https://www.sphinx-doc.org/en/master/extdev/event_callbacks.html
+#   version: Sphinx 9.0
+#   evidence: empirical
+#   verified: 2026-12-25
+#   purpose: env-updated fires even when no page is out of date, and what it returns is written again.
+#   reverify: tests/contracts/test_assumptions.py::test_sphinx_rewrites_what_env_updated_returns
 def after_reading(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Runs in every build, even with no page out of date. Returns the pages to write again."""
     domain = EvidenceDomain.of(env)
@@ -124,6 +131,13 @@ def _report(app: Sphinx, findings: Sequence[Finding]) -> None:
         _fail(app, f"{errors} evidence {'error fails' if errors == 1 else 'errors fail'} this build")
 
 
+# external-contract:
+#   source: https://www.sphinx-doc.org/en/master/extdev/appapi.html
+#   version: Sphinx 9.0
+#   evidence: empirical
+#   verified: 2026-12-25
+#   purpose: Logging an error does not fail a build. Setting app.statuscode does, and pages are still written.
+#   reverify: tests/contracts/test_assumptions.py::test_only_the_status_code_fails_a_sphinx_build
 def _fail(app: Sphinx, message: str) -> None:
     """With no type, so that ``suppress_warnings`` cannot leave a failure without a message."""
     logger.error("%s", message)

@@ -38,7 +38,7 @@ class ClaimDirective(OwnOptions):
         body.document = self.state.document
         self.parse_lines(block, body_lines, body)
         claim = read_claim(block, " ".join(statement.astext().split()), self._take_sources(block, body))
-        record = ClaimEntry(claim, claim.statement) if written else None
+        record = ClaimEntry(claim, claim.statement, written) if written else None
         node = self.placeholder(block, record, statement, *body.children)
         node["wording"] = [
             (isinstance(n, nodes.substitution_reference), n.astext()) for n in statement.children

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -23,22 +24,22 @@ _BROKEN_FENCE = re.compile(r"^[ >]*`{3,}\{(?:evidence:)?(claim|claim-source|evid
 
 
 def note_source(app: Sphinx, docname: str, source: list[str]) -> None:
-    EvidenceDomain.of(app.env).sources = [(app.env.doc2path(docname).suffix, source[0])]
+    EvidenceDomain.of(app.env).sources = [(Path(app.env.doc2path(docname)), source[0])]
 
 
 def note_include(app: Sphinx, path: Path, docname: str, content: list[str]) -> None:
-    sources = EvidenceDomain.of(app.env).sources
-    sources.append((path.suffix if path.suffix in (".md", ".rst") else sources[0][0], content[0]))
+    EvidenceDomain.of(app.env).sources.append((Path(os.path.normpath(app.srcdir / path)), content[0]))
 
 
 def _decision(app: Sphinx) -> DecisionText:
     """What the page says of itself or, if it is only a stub, what it includes first."""
-    own, *included = (
-        read_decision(
-            text, markdown=suffix == ".md" or "markdown" in (app.config.source_suffix.get(suffix) or "")
-        )
-        for suffix, text in EvidenceDomain.of(app.env).sources[:2]
-    )
+    sources = EvidenceDomain.of(app.env).sources
+
+    def is_markdown(path: Path) -> bool:
+        suffix = (path if path.suffix in (".md", ".rst") else sources[0][0]).suffix
+        return suffix == ".md" or "markdown" in (app.config.source_suffix.get(suffix) or "")
+
+    own, *included = (read_decision(text, markdown=is_markdown(path)) for path, text in sources[:2])
     return included[0] if included and not (own.status or own.has_usual_headings) else own
 
 
@@ -62,7 +63,7 @@ def _wording(node: evidence_entry, doctree: nodes.document, app: Sphinx) -> str:
 def collect(app: Sphinx, doctree: nodes.document) -> None:
     domain, name = EvidenceDomain.of(app.env), app.env.docname
     path = app.env.doc2path(name)
-    page = Page(name, str(path), decision=_decision(app))
+    page = Page(name, str(path), decision=_decision(app), included=[str(p) for p, _ in domain.sources[1:]])
     cited: Counter[tuple[int, str]] = Counter()
 
     for node in list(doctree.findall(nodes.Element)):
@@ -72,7 +73,7 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
             record = node.attributes.pop("record")
             if isinstance(record, ClaimEntry):
                 claim = replace(record.claim, statement=_wording(node, doctree, app))
-                record = ClaimEntry(claim, " ".join(node[0].astext().split()))
+                record = ClaimEntry(claim, " ".join(node[0].astext().split()), record.written)
         elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") == "evidence":
             record = _citation(node, cited)
         elif isinstance(node, evidence_source):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from docutils import nodes
@@ -83,8 +84,8 @@ class EvidenceDomain(Domain):
     def __init__(self, env: BuildEnvironment) -> None:
         super().__init__(env)
         # Only `pages` is cached between builds. The rest is derived from it in each one.
-        self.sources: list[tuple[str, str]] = []
-        """The suffix and text of the page being read, then of each file that it includes."""
+        self.sources: list[tuple[Path, str]] = []
+        """The path and text of the page being read, then of each file that it includes."""
         self.builder: Builder | None = None
         self.project: Project | None = None
         self.views: dict[str, PageView] = {}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from pathlib import Path
 from textwrap import dedent
@@ -39,9 +38,7 @@ class MapDirective(OwnOptions):
             )
             return None
         if block.argument:
-            path = block.argument.strip("\"'").replace("\\", "/").replace("\0", "")
-            folder = self.env.srcdir if path.startswith("/") else Path(block.place.file).parent
-            file = os.path.normpath(folder / path.lstrip("/"))
+            file = self.path_of(block, block.argument)
             return MapEntry(name or default_name(file), block.place, show, file=file)
 
         text = dedent("\n".join(line.text for line in block.body))

@@ -14,7 +14,12 @@ from sphinx_evidence.core.i18n import _
 from sphinx_evidence.render import blocks as view
 from sphinx_evidence.render.claim_view import Card, Mention
 
-_INLINE = {"strong": nodes.strong, "mark": nodes.strong, "tag": nodes.strong, "code": nodes.literal}
+_INLINE: dict[str, type[nodes.TextElement]] = {
+    **dict.fromkeys(("strong", "mark", "tag", "added"), nodes.strong),
+    **dict.fromkeys(("emphasis", "removed"), nodes.emphasis),
+    "code": nodes.literal,
+}
+_BRACKETS = {"tag": ("[", "]"), "added": ("{+", "+}"), "removed": ("[-", "-]")}
 _TEXT_WIDTH = 68
 _NO_WIDE_TABLES = ("man", "texinfo")
 
@@ -50,7 +55,7 @@ class PlainOutput:
             return text
 
     def _span(self, span: view.Span) -> nodes.Node:
-        words = f"[{span.text}]" if span.style == "tag" else span.text
+        words = span.text.join(_BRACKETS.get(span.style, ("", "")))
         words = words.replace("\r", " ").replace("\n", " ")
         return self.link(
             span.link, _INLINE[span.style]("", words) if span.style in _INLINE else nodes.Text(words)

@@ -62,6 +62,13 @@ def find_source(start: Path | None) -> Path:
     )
 
 
+def source_around(page: Path) -> Path:
+    """The nearest folder above a page that has a ``conf.py``, else the root of the page's project."""
+    folders = page.resolve().parents
+    config = load_config(folders[0])[0]
+    return next((f for f in folders if not config.conf_dir and (f / "conf.py").is_file()), config.root)
+
+
 def read_project(path: Path | None, *, tags: Sequence[str] = (), cache: bool = True) -> Project:
     """The project as an HTML build with these ``tags`` would see it."""
     source = find_source(path)
