@@ -1,1 +1,1 @@
-"""Obligations: every unit of one set of files is answered by another."""
+"""Obligations: one set of files must account for every unit of another."""

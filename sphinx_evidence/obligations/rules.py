@@ -1,0 +1,167 @@
+"""The rules over one obligation's accepted answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from sphinx_evidence.claims.rules import how_fallen
+from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.obligations import globs
+from sphinx_evidence.obligations.model import Unit
+from sphinx_evidence.obligations.results import Answer, Obligation, Trace
+
+
+def _answers(obligation: Obligation) -> Iterator[Answer]:
+    return (answer for answers in obligation.answers.values() for answer in answers)
+
+
+def _by_host(answers: Iterable[Answer]) -> dict[Unit, list[Answer]]:
+    grouped: dict[Unit, list[Answer]] = {}
+    for answer in answers:
+        grouped.setdefault(answer.host, []).append(answer)
+    return grouped
+
+
+def nothing_selected(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
+    """Never a silent 100%."""
+    hosts, units = obligation.hosts, obligation.units
+    for rule, side, selected, noun in (
+        ("no-hosts", hosts, hosts.hosts, "host"),
+        ("empty-reference", units, units.units, "unit"),
+    ):
+        if not selected and not side.problems:
+            selection = side.selection
+            matched = side.files or selection.type == "claims"
+            why = f"holds no {' or '.join(selection.kinds)}" if matched else "matches no file"
+            yield finding(
+                rule, selection.place, f"`{obligation.name}` has no {noun}: `{selection.label}` {why}"
+            )
+    carriers = obligation.entry.carriers
+    if carriers and hosts.files and not any(globs.matches(path, carriers) for path in hosts.files):
+        message = f"in `{obligation.name}`, `evidence-exclude-carriers` matches none of the entry's files"
+        yield finding("invalid-config", hosts.selection.place, message, fix="Write the globs as for `files`.")
+
+
+def _describe(obligation: Obligation, unit: Unit, trace: Trace) -> str:
+    return f"`{obligation.units.name(unit)}` ({unit.kinds[0]} “{unit.title}”, {trace.where(unit)})"
+
+
+def _paste(obligation: Obligation, unit: Unit, host: Unit) -> str:
+    tag = obligation.units.tag_for(unit, host.source)
+    fix = f"Write `{tag} <reason>`"
+    if not obligation.reference.checklist:
+        fix += f" on the {' or '.join(obligation.entry.hosts.kinds)} that answers it"
+    if tag.startswith("@link") and not obligation.reference.checklist:
+        fix += f" (this path is from `{obligation.hosts.path_of(host.source)}`)"
+    return fix + ("." if obligation.reference.no_exclusions else ", or exclude it with `@evidenceExclude`.")
+
+
+def unanswered(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
+    """With no host at all, one finding says so for every unit."""
+    hosts = obligation.hosts.hosts
+    if obligation.reference.checklist or not hosts:
+        return
+    named = obligation.answers.keys() | obligation.doubtful
+    for unit in obligation.units.units:
+        if unit not in named and named.isdisjoint(unit.lineage()):
+            message = f"nothing answers {_describe(obligation, unit, trace)} for `{obligation.name}`"
+            yield finding("unanswered-unit", unit.place, message, fix=_paste(obligation, unit, hosts[0]))
+
+
+def checklist(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
+    if not obligation.reference.checklist:
+        return
+    units, by_host = obligation.units, _by_host(_answers(obligation))
+    for host in obligation.hosts.hosts:
+        cited, sweeping = set[Unit](), set[Unit]()
+        for answer in by_host.get(host, ()):
+            aggregate = not units.selects(answer.target) and units.sizes[answer.target]
+            (sweeping if answer.tag.excludes or aggregate else cited).add(answer.target)
+            if aggregate and not answer.tag.excludes:
+                message = (
+                    f"`{answer.tag.target}` is not an item of `{obligation.name}`, but holds {aggregate}"
+                )
+                yield finding("aggregate-citation", answer.tag.place, message)
+        for unit in units.units:
+            if unit not in cited and sweeping.isdisjoint(unit.lineage()):
+                message = f"`{host.title}` does not answer {_describe(obligation, unit, trace)}"
+                fix = _paste(obligation, unit, host)
+                yield finding("unanswered-unit", host.place, f"{message} for `{obligation.name}`", fix=fix)
+
+
+def duplicates(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
+    for answers in obligation.answers.values():
+        first: dict[Unit, Answer] = {}
+        for answer in answers:
+            if not answer.tag.excludes and (earlier := first.setdefault(answer.host, answer)) is not answer:
+                where = trace.where(earlier.tag)
+                message = f"`{answer.host.title}` already cites `{answer.tag.target}` at {where}"
+                yield finding("duplicate-tag", answer.tag.place, message)
+
+
+def conflicts(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
+    """Two targets share a unit exactly when one is the other, or an ancestor of it."""
+    per_host = obligation.reference.checklist
+    for answers in _by_host(_answers(obligation)).values() if per_host else [list(_answers(obligation))]:
+        excluded = {answer.target: answer for answer in reversed(answers) if answer.tag.excludes}
+        if not excluded:
+            continue
+        cited = {answer.target: answer for answer in reversed(answers) if not answer.tag.excludes}
+        clashes: dict[Answer, Answer] = {}
+        for answer in answers:
+            lineage = list(answer.target.lineage())
+            others = [excluded[u] for u in lineage if u in excluded and excluded[u].tag is not answer.tag]
+            if not answer.tag.excludes:
+                clashes |= {other: answer for other in others if other not in clashes}
+                continue
+            if others:
+                message = f"`{answer.tag.target}` is already excluded at {trace.where(others[0].tag)}"
+                yield finding("overlapping-exclusion", answer.tag.place, message)
+            if not per_host and (above := next((cited[u] for u in lineage if u in cited), None)):
+                clashes.setdefault(answer, above)
+        for exclusion, citation in clashes.items():
+            message = f"`{exclusion.tag.target}` is excluded here, and {trace.where(citation.tag)} cites"
+            yield finding("cited-and-excluded", exclusion.tag.place, f"{message} `{citation.tag.target}`")
+
+
+def unique_evidence(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
+    for unit in obligation.units.units if obligation.reference.unique else ():
+        citing = _by_host(answer for answer in obligation.covering(unit) if not answer.tag.excludes)
+        if len(citing) > 1:
+            first, second = (answers[0] for answers in list(citing.values())[:2])
+            name, where = obligation.units.name(unit), trace.where(first.tag)
+            message = f"{len(citing)} hosts cite `{name}`, and `{obligation.name}` allows one"
+            message += f"; `{first.host.title}` does at {where}"
+            yield finding("shared-unit", second.tag.place, message)
+
+
+def single_evidence(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
+    """A reference that is empty or not read whole gives no count to judge."""
+    if not obligation.reference.single or obligation.units.problems or not obligation.units.units:
+        return
+    by_host = _by_host(answer for answer in _answers(obligation) if not answer.tag.excludes)
+    for host in obligation.hosts.hosts:
+        targets = {answer.target for answer in by_host.get(host, ())}
+        outermost = (t for t in targets if not (t.parent and not targets.isdisjoint(t.parent.lineage())))
+        if (count := sum(obligation.units.sizes[target] for target in outermost)) != 1:
+            message = f"`{host.title}` cites {count} units of `{obligation.reference.selection.label}`"
+            yield finding("not-one-citation", host.place, f"{message}, and `{obligation.name}` asks for one")
+
+
+def at_risk(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
+    for answer in _answers(obligation) if obligation.reference.selection.type == "claims" else ():
+        if (subject := answer.trouble) and (subject.falls or subject.open_risk):
+            message = f"`{answer.host.title}` cites `{answer.tag.target}`, which {how_fallen(subject)}"
+            yield finding("code-at-risk", answer.tag.place, message)
+
+
+RULES = (
+    nothing_selected,
+    unanswered,
+    checklist,
+    duplicates,
+    conflicts,
+    unique_evidence,
+    single_evidence,
+    at_risk,
+)
