@@ -26,6 +26,13 @@ def oldest(session: nox.Session) -> None:
 
 
 @nox.session
+def judge(session: nox.Session) -> None:
+    """Test `audit --judge` with the real models, which are downloaded (about 650 MB) the first time."""
+    session.install("-e", ".[judge]", "pytest", *session.posargs)
+    session.run("pytest", "tests/audit/test_real_judge.py", env={"EVIDENCE_REQUIRE_JUDGE": "1"})
+
+
+@nox.session
 def lint(session: nox.Session) -> None:
     """Check style and formatting, tests included."""
     session.install("ruff")

@@ -23,7 +23,8 @@ _END = re.compile(
 )
 _ABBREVIATION = re.compile(
     r"(?:(?<![\w'])(?:(?i:e\.g|i\.e|eg|ie|cf|vs?|viz|approx|ca|fig|figs|eq|vol|pp?|sec|resp|incl|a\.k\.a)"
-    r"|Dr|Mrs?|Ms|Prof|St|Jr|Sr|Art|al|U\.S|U\.K|U\.S\.C|C\.F\.R|Ph\.D)|(?:^|[A-Z]\S* |by |and |, )[A-Z]|\.\.)$"
+    r"|Dr|Mrs?|Ms|Prof|St|Jr|Sr|Art|al|U\.S|U\.K|U\.S\.C|C\.F\.R|Ph\.D)"
+    r"|(?:^|[A-Z]\S* |by |and |, )[A-Z]|\.\.)$"
 )
 _ENDS_UNLESS_CONTINUED = re.compile(
     r"\b(?:etc|Inc|Ltd|Co|Corp|No|no|[ap]\.m|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)$"
@@ -53,8 +54,9 @@ _ADVICE = any_of(
 )
 _ABOUT_THE_TEXT = any_of(
     r"""(?:this|the (?:next|following|previous)) (?:section|chapter|page|guide|tutorial|document|article|post)
-    [ ](?:\w+ )?(?:describes|explains|covers|shows|lists|introduces|discusses|provides|contains|walks|is about)
+    [ ](?:\w+ )?(?:describes|explains|covers|shows|lists|introduces|discusses|provides|contains|walks)
     |we(?:'ll| will) (?:now |then )?(?:see|look|cover|discuss|use|show|create|add|start|explore|talk)
+    |^(?:listing|figure|table) \d|^(?:what|how|which) (?!is more)\w+ (?:to|do|does|is|are|can|should)
     |for more (?:information|details)|welcome to|thanks? (?:you|for)"""
 )
 _OPINION = any_of(

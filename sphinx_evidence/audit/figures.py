@@ -105,7 +105,7 @@ _DATE = re.compile(
 )
 _BEFORE_YEAR = re.compile(
     r"(?:\b(?:in|since|until|till|from|to|by|of|before|after|during|between|and|early|late|mid|year|the|a"
-    r"|around|circa|Q[1-4])[ -]|\(|[a-z.], )$",
+    r"|around|circa|his|her|their|its|Q[1-4])[ -]|\(|[a-z.], )$",
     re.IGNORECASE,
 )
 _VERSION = re.compile(
@@ -114,11 +114,11 @@ _VERSION = re.compile(
     r"|(?P<name>[A-Z][\w+#.]*[\w+#]|[a-z]+[A-Z]\w*) (?P<named>\d{1,4}(?:\.\d{1,4}){0,2}))(?![.,]?\d|[%\w])"
 )
 _QUANTITY = re.compile(
-    rf"""(?<![\w.,/:\#{MASK}])(?<![A-Za-z]-)
+    rf"""(?<![\w.,/:\#{MASK}])(?<![A-Za-z{MASK}]-)
     (?:(?:{"|".join(f"(?P<{k}>{v.replace(' ', '[ ]')})" for k, v in _BOUNDS.items())})\ |(?P<tilde>~\ ?))?
     (?P<currency>US\$|[$€£¥]|(?:USD|EUR|GBP)\ )?
     (?P<number>\d{{1,3}}(?:[,\ ]\d{{3}}(?!\d)){{1,6}}(?:\.\d{{1,9}})?|\d{{1,18}}(?:\.\d{{1,9}})?
-      |(?:{"|".join(_NUMBER_WORDS)})\b)(?![.,:/]?\d|st\b|nd\b|rd\b|th\b)
+      |(?:{"|".join(_NUMBER_WORDS)})\b)(?![.,:/]?\d|st\b|nd\b|rd\b|th\b|(?<=\d\d\d0)s\b)
     (?:\ ?(?P<scale>{"|".join(_SCALES)})\b)?(?P<plus>\+)?""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -209,6 +209,8 @@ def _measure(text: str, at: int) -> tuple[str, float, int]:
     word = _singular(match[1])
     if word in _UNITS or word in _CURRENCIES:
         return *_UNITS.get(word, (_CURRENCIES.get(word, ""), 1)), match.end(1)
+    if text[at].isalpha():  # as in 3pm and 4xx
+        return "", 1, at
     # In "500 concurrent users" the second word is what is counted.
     second = match[2] and match[2].endswith("s") and match[2] not in _NOT_COUNTED
     noun = 2 if second and not match[1].endswith("s") else 1

@@ -33,6 +33,8 @@ _FORMS = {
 }
 _PATTERNS = {registry: re.compile(form, re.IGNORECASE) for registry, form in _FORMS.items()}
 _HINT = re.compile(r"10\.\d{4}|arxiv|rfc|cve-|pep|pypi|==", re.IGNORECASE)
+_PACKAGING = re.compile(r"\b(?:pip|pypi|install\w*|pin(?:s|ned)?|depend\w*|require\w*|package)\b", re.I)
+"""Without such a word, ``x==1.0`` is a comparison."""
 AUTHOR_YEAR = re.compile(
     r"\b([A-Z][^\W\d_]+)(?: et al\.?,? \(?|(?: (?:and|&) [A-Z][^\W\d_]+)? \(|(?: (?:and|&) [A-Z][^\W\d_]+)?, "
     r"(?=\d{4}[a-z]?\)))((?:19|20)\d\d)[a-z]?\b(?![-–/])"
@@ -49,6 +51,7 @@ def references(text: str, addresses: Iterable[str] = ()) -> list[Reference]:
         Reference(registry, _key(registry, match))
         for registry, pattern in _PATTERNS.items()
         for match in pattern.finditer(whole)
+        if registry != "pypi" or _PACKAGING.search(whole)
     )
     return list(dict.fromkeys(found))
 

@@ -43,7 +43,11 @@ SCHEMA: dict[str, Any] = _table(
         },
         "sources": _texts("Folders and files, from the project root, that are searched for passages."),
         "primary-hosts": _texts("Globs of hosts whose pages count as primary when a search finds them."),
-        "judge-model": _text("The entailment model for `--judge`: a name on Hugging Face, or a folder."),
+        "judge-models": {
+            **_texts("For `--judge`, the model that screens and the one that confirms: names or folders."),
+            "minItems": 1,
+            "maxItems": 2,
+        },
         "search": _table(
             {
                 "service": {"enum": ["searxng", "brave"], "description": "The API that the address speaks."},

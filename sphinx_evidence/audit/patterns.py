@@ -1,0 +1,220 @@
+"""The patterns that can be seen in a sentence alone. Each rule is a function that yields flags.
+
+A warning has to be worth an author's time, so a sign that is often harmless is only advice.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from datetime import date
+from itertools import pairwise
+
+from sphinx_evidence.audit import signs
+from sphinx_evidence.audit.figures import Figure
+from sphinx_evidence.audit.model import Flag
+from sphinx_evidence.audit.references import AUTHOR_YEAR, impossibility, references
+from sphinx_evidence.audit.sentences import Sentence
+from sphinx_evidence.audit.words import names
+from sphinx_evidence.sources.address import host_of
+
+_UNPINNED = re.compile(r"https?://[^/]+/.+?/(?:blob|tree|src(?:/branch)?)/(main|master|trunk|HEAD|dev\w*)/\S")
+
+
+def flags_of(sentence: Sentence, today: date) -> list[Flag]:
+    """At most one for each rule."""
+    found = [*_impossible(sentence, today), *_out_of_order(sentence, today)]
+    if sentence.narrates:
+        found += (flag for rule in _RULES for flag in rule(sentence))
+    strongest: dict[str, Flag] = {}
+    for flag in sorted(found, key=lambda flag: flag.advice):
+        strongest.setdefault(flag.rule, flag)
+    return list(strongest.values())
+
+
+def _said(sentence: Sentence, words: re.Match[str] | Figure) -> str:
+    start, end = (words.start, words.end) if isinstance(words, Figure) else words.span()
+    return f"“{sentence.text[start:end]}”"
+
+
+def _impossible(sentence: Sentence, today: date) -> Iterator[Flag]:
+    for reference in references(sentence.plain, sentence.addresses):
+        if (reason := impossibility(reference, today)) and not sentence.supposed:
+            yield Flag("fabricated-citation", f"{reference} cannot exist: {reason}")
+
+
+def _out_of_order(sentence: Sentence, today: date) -> Iterator[Flag]:
+    dates, text = [figure for figure in sentence.figures if figure.unit == "date"], sentence.plain
+    if not dates or sentence.supposed:
+        return
+    fix = "Check the dates against a source."
+    for first, second in pairwise(dates):
+        between, shared = text[first.end : second.start], min(len(first.parts), len(second.parts))
+        earlier, later = first.parts[:shared], second.parts[:shared]
+        is_range = between.strip() in ("to", "until") and text[: first.start].lower().endswith("from ")
+        if (earlier > later and (is_range or signs.THEN.search(between))) or (
+            earlier < later and signs.BEFORE_THAT.search(between)
+        ):
+            message = f"{first.text} and {second.text} are in the wrong order for what is told"
+            yield Flag("temporal-confusion", message, fix=fix)
+    for figure in dates:
+        now = today.timetuple()[: len(figure.parts)]
+        if figure.parts > now and signs.PAST_EVENT.search(text, max(figure.start - 40, 0), figure.start):
+            # The build's date only ever takes this finding away.
+            yield Flag("temporal-confusion", f"{figure.text} is told as past, and is yet to come", fix=fix)
+
+
+def _undated(sentence: Sentence) -> Iterator[Flag]:
+    text = sentence.plain
+    if sentence.dated or sentence.paragraph.kind == "quote" or signs.ANCHOR.search(text):
+        return
+    if any(figure.unit == "date" for figure in sentence.figures):
+        return
+    words = signs.PERISHABLE.search(text)
+    if not words and any(_is_empirical(figure, text) for figure in sentence.figures):
+        words = signs.RELATIVE.search(text)
+    if words:
+        yield Flag("temporal-confusion", f"{_said(sentence, words)} has no date", sentence.supposed)
+    elif words := signs.NOW.search(text):
+        yield Flag("temporal-confusion", f"{_said(sentence, words)} has no date", advice=True)
+
+
+def _figures(sentence: Sentence) -> Iterator[Flag]:
+    if not sentence.figures or sentence.sourced or sentence.paragraph.kind == "cell" or sentence.supposed:
+        return
+    text = sentence.plain
+    stated = not (signs.NOT_A_FINDING.search(text) or _shows_its_origin(sentence))
+    for figure in sentence.figures:
+        if _is_empirical(figure, text):
+            counted = figure.unit.startswith("#") or figure.is_money
+            rule = "round-number" if counted and figure.is_round and figure.bound else "unsourced-precision"
+            yield Flag(rule, f"{_said(sentence, figure)} has no source", not stated)
+        elif stated and _is_exact(figure):
+            yield Flag("unsourced-precision", f"{_said(sentence, figure)} has no source", advice=True)
+
+
+def _shows_its_origin(sentence: Sentence) -> bool:
+    """The page tells how it was measured, or the sentence leads into the output that shows it."""
+    paragraph = sentence.paragraph
+    measuring = any(map(signs.MEASURING.search, paragraph.headings))
+    return measuring or sentence.text.endswith(":") or bool(signs.ORIGIN.search(paragraph.text))
+
+
+def _is_exact(figure: Figure) -> bool:
+    """Three significant digits, and no power of two, which somebody chose."""
+    exact = figure.is_quantity and not figure.bound and figure.value / figure.step >= 100
+    return exact and bool(figure.unit) and not math.log2(figure.value).is_integer()
+
+
+def _is_empirical(figure: Figure, text: str) -> bool:
+    """Whether somebody would have had to count or measure it, as opposed to choosing it."""
+    if not (figure.is_quantity and figure.unit):
+        return False
+    before, after = text[max(figure.start - 70, 0) : figure.start], text[figure.end : figure.end + 50]
+    if figure.unit == "percent":
+        if figure.value in (0, 100):
+            return bool(signs.COMPARED.match(after))
+        if signs.AVAILABILITY.match(after):
+            return bool(signs.OFFERS.search(before))
+        if signs.SHARE_OF.match(after):
+            return True
+    if figure.unit in ("percent", "factor"):
+        return bool(signs.COMPARED.match(after) or signs.CHANGED_BY.search(before))
+    if figure.is_money:
+        return not re.fullmatch(r"\$\d", figure.text)  # that is a shell's
+    if not re.search(r"\d|illion", figure.text):
+        return False
+    if "/" in figure.unit:
+        return bool(signs.PERFORMS.search(before) or signs.RATE_LIMIT.search(before))
+    if figure.unit.startswith("#"):
+        return figure.value >= 100 and bool(signs.POPULATION.search(figure.text))
+    measured = signs.MEASURE.search(f"{before[-40:]} {after[:20]}") or (
+        figure.bound and signs.PERFORMS.search(before)
+    )
+    return figure.unit in ("time", "bandwidth") and bool(measured)
+
+
+def _specifics(sentence: Sentence) -> Iterator[Flag]:
+    dates = [figure for figure in sentence.figures if figure.unit == "date"]
+    if sentence.sourced or not dates or sentence.supposed or sentence.paragraph.kind == "cell":
+        return
+    if signs.EVENT.search(sentence.plain) and names(sentence.text):
+        own = signs.OURS.search(sentence.plain)
+        yield Flag("confident-specifics", f"the event of {dates[0].text} has no source", bool(own))
+
+
+def _generalisation(sentence: Sentence) -> Iterator[Flag]:
+    if sentence.sourced or sentence.supposed or signs.CONDITION.match(sentence.plain):
+        return
+    if words := signs.ALL_OF_THEM.search(sentence.plain):
+        yield Flag("overgeneralisation", f"{_said(sentence, words)} covers more than anyone has checked")
+    elif (words := signs.ALWAYS.search(sentence.plain)) and names(sentence.text):
+        yield Flag("overgeneralisation", f"{_said(sentence, words)} allows no exception", advice=True)
+
+
+def _authority(sentence: Sentence) -> Iterator[Flag]:
+    text = sentence.plain
+    if sentence.sourced:
+        return
+    if words := signs.UNNAMED_AUTHORITY.search(text):
+        yield Flag("borrowed-authority", f"{_said(sentence, words)} names no source that a reader can open")
+    elif words := signs.NAMED_AUTHORITY.search(text) or AUTHOR_YEAR.search(text):
+        weak = words.re is AUTHOR_YEAR or sentence.supposed
+        yield Flag(
+            "borrowed-authority", f"{_said(sentence, words)} has no link to the words themselves", weak
+        )
+
+
+def _chain(sentence: Sentence) -> Iterator[Flag]:
+    if words := signs.SECOND_HAND.search(sentence.plain):
+        yield Flag("chain-of-quotes", f"{_said(sentence, words)} shows that the source is second-hand")
+    elif any(_is_empirical(figure, sentence.plain) for figure in sentence.figures):
+        hosts = [host_of(address) for address in sentence.addresses]
+        if hosts and all(map(signs.SECONDARY_HOST.search, hosts)):
+            yield Flag("chain-of-quotes", f"the figure is cited from {hosts[0]}, which repeats others", True)
+
+
+def _cross_claim(sentence: Sentence) -> Iterator[Flag]:
+    text = sentence.plain
+    loose = next(filter(None, map(_UNPINNED.match, sentence.addresses)), None)
+    told = signs.OTHER_REPOSITORY.search(text)
+    if loose and signs.BEHAVES.search(text):
+        message = f"the link follows the branch `{loose[1]}`, so the code may no longer do this"
+        yield Flag("paraphrased-cross-claim", message, not (told or "#L" in loose.string))
+    elif told and not sentence.sourced and not sentence.supposed:
+        yield Flag("paraphrased-cross-claim", f"{_said(sentence, told)} has no link to that code")
+
+
+def _vendor_word(sentence: Sentence) -> Iterator[Flag]:
+    words = signs.DOCUMENTATION_SAYS.search(sentence.plain)
+    if words and signs.RUN_TIME.search(sentence.plain) and not signs.TESTED.search(sentence.paragraph.text):
+        yield Flag("vendor-word-as-behaviour", f"{_said(sentence, words)} stands in for a test of it")
+
+
+def _unrun(sentence: Sentence) -> Iterator[Flag]:
+    if (words := signs.UNRUN.search(sentence.plain)) and not sentence.supposed:
+        yield Flag("unrun-check", f"{_said(sentence, words)} tells of a check that was not run")
+
+
+def _comparison(sentence: Sentence) -> Iterator[Flag]:
+    text = sentence.plain
+    if sentence.sourced or sentence.supposed or signs.CONDITION.match(text):
+        return
+    if words := signs.SUPERLATIVE.search(text) or signs.OUTDOES.search(text):
+        weak = bool(signs.HEDGED.search(text, 0, words.end()) or _shows_its_origin(sentence))
+        yield Flag("unsourced-comparison", f"{_said(sentence, words)} has no source", weak)
+
+
+_RULES: tuple[Callable[[Sentence], Iterator[Flag]], ...] = (
+    _figures,
+    _specifics,
+    _undated,
+    _generalisation,
+    _authority,
+    _chain,
+    _cross_claim,
+    _vendor_word,
+    _unrun,
+    _comparison,
+)

@@ -1,0 +1,195 @@
+"""The English wordings by which the patterns are known. They are data: the rules are in ``patterns``."""
+
+from __future__ import annotations
+
+import re
+
+from sphinx_evidence.audit.words import any_of
+
+_NAME = r"(?-i:[A-Z][\w+#-]+|[a-z]+[A-Z]\w*)"
+_BETTER = (
+    r"faster|slower|quicker|smaller|larger|bigger|cheaper|higher|lower|better|worse|longer|shorter|safer"
+)
+
+# Figures
+COMPARED = re.compile(
+    rf" (?:or more |\w+ly )?(?:{_BETTER}|more \w+|less \w+|fewer|as \w+ as|(?:\w+ ){{0,2}}(?:speed-?ups?"
+    r"|improvements?|reductions?|increases?|decreases?|gains?|savings?|overhead|boost|drop|slow-?down|penalty"
+    r"|growth|accuracy|loss))\b",
+    re.IGNORECASE,
+)
+CHANGED_BY = re.compile(
+    r"\b(?:(?:reduc|increas|improv|decreas|boost|cut|sav|lower|rais|gr[eo]w|f[ae]ll|ros|drop|shr[aiu]nk"
+    r"|speed|slow|outperform|degrad)\w* (?:[^.;]* )?by|(?:speed-?up|improvement|reduction|overhead|penalty"
+    r"|gain|saving|share|accuracy|rate)s? (?:of|is|was)|accounts? for|saves?|saved|grew|rose|fell|dropped)"
+    r"(?: \d+(?:-| to|–))? ?$",
+    re.IGNORECASE,
+)
+AVAILABILITY = re.compile(r" (?:uptime|availability|durability)\b", re.IGNORECASE)
+OFFERS = any_of(r"guarantees?|offers?|provides?|promises?|has|had|achieve[sd]|delivers?|maintain(?:s|ed)")
+RATE_LIMIT = any_of(r"allows|permits|(?:limited|capped) (?:to|at)|limit (?:is|of)|limits [\w ]{1,30} to")
+_PEOPLE = (
+    r"users|people|customers|companies|organi[sz]ations|developers|engineers|programmers|respondents|teams"
+    r"|contributors|maintainers|businesses|enterprises|employees|patients|adults|children|students|countries"
+    r"|websites|sites|projects|downloads|installs|installations|stars|deployments|breaches|attacks|incidents"
+    r"|vulnerabilities|bugs|defects|deaths|packages|applications|apps|devices|households|consumers|members"
+)
+POPULATION = any_of(_PEOPLE)
+SHARE_OF = re.compile(
+    rf" of (?:the |all |our |their )?(?:[\w-]+ ){{0,3}}(?:{_PEOPLE}|cases|use cases|traffic|market|population"
+    r"|world|web|internet|workloads|failures|outages|errors|problems)\b",
+    re.IGNORECASE,
+)
+PERFORMS = any_of(
+    r"""handles?|sustains?|achieves?|achieved|reach(?:es|ed)?|processes|serves|delivers|scales? to|ingests?
+    |throughput|latency|overhead|can (?:\w+ly )?(?:process|serve|do|push|write|read|store)|capable of
+    |(?:typically|usually|only|generally) (?:takes?|uses?|needs?)"""
+)
+MEASURE = any_of(r"latency|throughput|overhead|response times?|p\d\d|start-?up time|cold starts?")
+NOT_A_FINDING = any_of(
+    r"""if|when|whenever|unless|once|until|defaults?|configur\w+|set to|sets?|thresholds?|should|must|would
+    |ha(?:s|ve) to|let|means|aims?|goals?|targets?|want|need to|alerts?|quantiles?|SL[OI]s?|required?
+    |requires|minimum|reserve[sd]?|timeouts?|you|your|maybe|might|allowing"""
+)
+ORIGIN = any_of(
+    r"""we (?:measured|ran|tested|benchmarked|observed|counted|surveyed)|measured (?:on|with|by|using)
+    |(?:table|figure|graph|chart|plot|results?|output|benchmarks?|listing) (?:above|below|\d)
+    |(?:following|above) (?:table|figure|graph|chart|plot|results?|output|benchmarks?)
+    |as (?:you|we) can see|(?:my|our|this|these) (?:\w+ )?(?:tests?|benchmarks?|experiments?|runs?)|^here,"""
+)
+MEASURING = any_of(r"benchmark\w*|results?|experiments?|profiling|measurements?|analysis")
+"""Under such a heading a figure is the page's own result."""
+
+# Time
+_SUBJECT = rf"(?!(?:it|this|there|that|we|you|they|i|which|what|is|the|not|our|these|and|but|most)\b){_NAME}"
+PERISHABLE = any_of(
+    rf"""(?:at|as of) (?:the |this )?(?:time|moment) of (?:this )?writing(?! (?:the|a|your) (?!doc))
+    |as of (?:this writing|now|today)|in recent (?:years|months)|in the coming (?:weeks|months)
+    |(?:will|plans?|planned|hopes?|expected)\b[^.]{{0,80}} in the near future|are coming soon
+    |in the (?:last|past) (?:few|couple of) years
+    |(?:latest|newest|current|most recent) (?:stable |major |LTS )?(?:version|release)
+    (?= (?:of [\w\ufffd ]{{1,25}} )?(?:is |\()(?:\w+ )?v?\d+\.\d|, v?\d+\.\d)
+    |(?:(?:was|were) (?:only |just |very )?recently|ha(?:s|ve) (?:only |just |very )?recently been)
+    [ ](?:released|introduced|announced|gained|launched|acquired)
+    |{_SUBJECT} (?:has )?recently (?:added|released|introduced|announced|gained|launched|acquired)
+    |(?:is|are) currently (?:in (?:beta|alpha|preview)|working on|the (?:most|only|best|fastest|\w+est))
+    |{_SUBJECT} (?:currently (?:only )?(?:supports|offers|lacks|charges|costs|employs|leads|holds|serves)
+    |does(?: not|n't) (?:yet|currently) (?:support|offer|provide))"""
+)
+RELATIVE = any_of(
+    r"""(?:last|this|next) (?:year|month|summer|winter)|(?:a few|several|two|three|\d+) (?:years|months) ago
+    |in the (?:last|past) (?:\w+ years|decade|year)|currently|at present|today|to date|so far"""
+)
+"""These go stale beside a figure about the world."""
+NOW = any_of(
+    r"""(?<!is )(?<!are )currently(?! \w+(?:ing|ed) \w)|(?:is|are) currently(?! \w+ing)|at present|presently
+    |at the moment|nowadays|these days|(?<!least )(?<!most )recently|does not yet|coming soon|near future
+    |the (?:latest|newest) (?:version|release)|(?:last|next) year|years ago|state[- ]of[- ]the[- ]art"""
+)
+ANCHOR = re.compile(r"\b(?:as of|since|writing,? \(?)\s*(?:version |v|\w+ )?\d", re.IGNORECASE)
+THEN = any_of(r"(?:years?|months?|days?) later|and later|and then|subsequently|followed by")
+BEFORE_THAT = any_of(r"(?:years?|months?|days?) earlier|, after [\w ]+ in|preceded by")
+PAST_EVENT = any_of(r"(?:was|were) (?:first )?(?:released|founded|published|launched|announced|discovered)")
+EVENT = any_of(
+    r"""founded|acquired|invented|discovered|disclosed|breach(?:ed)?|hacked|leaked|stole|stolen|lost|fined|sued
+    |ruled|banned|announced|launched|published|coined|bought|sold|suffered|compromised|died|won|reported
+    |estimated|demonstrated|(?:created|developed|designed|introduced|proposed|written) (?:by|at)"""
+)
+OURS = any_of(r"we|our|i|my|this (?:project|document|guide|page)")
+
+# Scope
+CONDITION = any_of(r"if|when|unless|whether|once|while|although|to|make sure|ensure")
+ALL_OF_THEM = any_of(
+    r"""(?<!not )(?:(?:all|every) (?:the )?(?:other )?(?:major|modern|popular|mainstream|known)
+    [ ](?:[\w-]+ )?(?:browsers?|systems?|platforms?|languages?|databases?|providers?|vendors?|frameworks?
+    |distributions?|compilers?|CPUs?|processors?|clouds?|editors?|IDEs?|tools?|libraries|drives?|hardware)
+    |(?:all|every) (?:web )?(?:browsers?|vendors?|cloud providers?|compan(?:y|ies)|countr(?:y|ies)|experts?)
+    [ ](?:supports?|ha(?:s|ve)|uses?|does|do|is|are|agrees?|offers?)
+    |no other (?:[\w-]+ )?(?:tool|database|library|framework|language|product|vendor|system)
+    |^(?:everyone|everybody|nobody|no one) (?:knows|agrees|uses|has ever)|has never been (?:broken|hacked)
+    |never (?:crashes|loses data)|(?:is|are) universally (?:accepted|supported|agreed|used)
+    |(?<!almost )(?<!not )always (?:faster|cheaper|outperforms?))"""
+)
+ALWAYS = any_of(r"always|never|in (?:all|every) cases?|without exception|guaranteed")
+
+# Whose word it is
+UNNAMED_AUTHORITY = any_of(
+    r"""(?:stud(?:y|ies)|research|surveys?|statistics|science|evidence|experiments|benchmarks)
+    [ ](?:has |have )?(?:\w+ly |also )?(?:shows?|showed|shown|suggests?|indicates?|found|finds?|proves?|proven
+    |demonstrates?|demonstrated|confirms?|reveals?)(?! (?:above|below|in|on|how|the following))
+    |(?:experts|scientists|researchers|analysts|cryptographers|doctors|economists) (?:have |\w+ly )?
+    (?:agree|say|recommend|believe|found|shown|warn|estimate|consider|demonstrated|discovered)
+    |according to (?:a |one |some |many |most |recent )+(?:stud(?:y|ies)|surveys?|reports?|experts|estimates)
+    |according to (?:research|experts|studies)|it (?:is|has been) (?:estimated|proven|shown|reported) that
+    |it(?: is|'s) (?:well|widely|generally)[ -](?:known|accepted|established|believed|agreed) that
+    |(?:scientifically|clinically) proven|(?:has|have) been (?:shown|proven) to
+    |(?:is|are) widely (?:regarded|considered|recogni[sz]ed)"""
+)
+NAMED_AUTHORITY = any_of(
+    rf"""according to (?:an? (?:\d{{4}} )?(?:{_NAME} )?(?:study|survey|report)
+    |(?-i:[A-Z][a-z]+)(?: {_NAME})?(?=,))
+    |(?:study|survey|report|research) (?:by|from) (?:the )?{_NAME}
+    |{_NAME} (?:once|famously) (?:said|wrote|remarked)|as {_NAME}(?: {_NAME})? (?:said|put it|wrote|observed)
+    |in the words of {_NAME}|(?<=\w )(?-i:[A-Z][a-z]+) (?:estimates|found|reported|estimated|said) that
+    |an? (?:(?:\d{{4}}|recent|{_NAME}) )+(?:study|survey) (?:found|showed|shows|finds)
+    |(?:Gartner|Forrester|McKinsey|IDC|NIST|NASA) (?:says|predicts|estimates|found|reports|recommends)"""
+)
+SECOND_HAND = any_of(
+    rf"""as (?:cited|quoted) (?:in|by)|(?:which|who) (?:in turn |itself )?(?:cites|quotes) (?:an? |{_NAME})
+    |,[ ]?(?:citing|quoting) (?:an? |the )?(?:{_NAME}|study|survey|report|figures|data)
+    |(?:often|widely|frequently|commonly)[ -](?:cited|quoted) (?:figure|statistic|number|estimate)"""
+)
+SECONDARY_HOST = re.compile(
+    r"(?:^|\.)(?:wikipedia\.org|medium\.com|dev\.to|substack\.com|reddit\.com|quora\.com|stackoverflow\.com"
+    r"|stackexchange\.com|ycombinator\.com|statista\.com|forbes\.com|techcrunch\.com|zdnet\.com|linkedin\.com"
+    r"|twitter\.com|x\.com|blogspot\.com|wordpress\.com|geeksforgeeks\.org|w3schools\.com)$"
+)
+_DOES = (
+    r"(?:already |also |now |still |only |never |always |silently |simply )?"
+    r"(?:does(?: not|n't)? \w+|uses|calls|implements|handles|retries|checks|validates|returns|ignores|parses"
+    r"|caches|rejects|swallows|hard-?codes)"
+)
+BEHAVES = any_of(_DOES)
+OTHER_REPOSITORY = any_of(
+    rf"""(?:(?:the )?upstream(?: (?:project|repo(?:sitory)?|code|library|implementation))
+    |their (?:repo(?:sitory)?|code(?:base)?|implementation)|the (?:other|sibling) repo(?:sitory)?
+    |the (?!same|local|remote|git|main)(?:[\w.-]+/[\w.-]+|\ufffd+|{_NAME}) repo(?:sitory)?
+    |{_NAME}'s (?:source code|codebase)) {_DOES}"""
+)
+DOCUMENTATION_SAYS = any_of(
+    r"""(?:according to|per|based on|going by) (?:the |their |its )?(?:[\w']+ ){0,3}
+    (?:docs|documentation|manual|data ?sheet|readme|vendor)
+    |(?:docs|documentation|manual|data ?sheet|vendor)
+    [ ](?:says?|states?|claims?|promises?|guarantees?|confirms?)
+    |as documented"""
+)
+RUN_TIME = any_of(
+    r"""retr(?:y|ies|ied)|guarantee[sd]?|never|always|atomic(?:ally)?|idempotent|times? out
+    |deliver(?:s|ed)?|fails? over|thread-safe|durable|returns|recovers|exactly once|in order|within
+    |automatically|handles"""
+)
+TESTED = any_of(r"(?:we|i) (?:have )?(?:tested|confirmed|measured|observed|verified)|in practice|our tests?")
+UNRUN = any_of(
+    r"""(?:tests?|checks?|suite|build|CI) would (?:\w+ly |now |still )?pass(?= (?:if|once)|\.)|would pass if
+    |(?:tests?|checks?|suite|build|CI) should (?:\w+ly |now |still )?pass (?:if|once)
+    |(?:likely|probably|presumably)\b[^.]{0,60}, pending|pending (?:verification|confirmation|testing)
+    |could (?:be )?(?:confirm(?:ed)?|verif(?:y|ied)) (?:this |that |it )?(?:with|by)
+    |(?:should|ought to|probably) works?,? (?:[\w ]{1,30},? )?(?:but|though|although) [\w' ]{0,30}
+    (?:not|never|\w+n't) (?:yet )?(?:been )?(?:tested|tried|verified)
+    |(?:we|i) (?:have not|haven't|did not|didn't) (?:yet |actually )?
+    (?:test(?:ed)?|verif(?:y|ied)|measured?)"""
+)
+
+# Comparisons
+SUPERLATIVE = any_of(
+    r"""(?:is|are|remains|become|became) (?:by far |still |now |currently )?(?:one of |among )?the
+    [ ](?:world's |industry's )?(?:most (?:popular|widely[ -](?:used|deployed|adopted)|downloaded|secure)
+    |fastest[ -]growing|(?:market|industry) leader|leading(?= (?:cause|provider|platform))
+    |fastest (?:[\w-]+ ){1,3}(?:available|in the world|on the market|in existence))"""
+)
+OUTDOES = any_of(
+    rf"""(?:much|far|significantly|considerably|substantially|dramatically|vastly) (?:faster|slower|cheaper
+    |more (?:efficient|secure|reliable|performant)) than (?:the )?{_NAME}|outperforms? (?:all |most |{_NAME})
+    |(?:an order|orders) of magnitude (?:faster|slower|cheaper|better|more \w+|less \w+)"""
+)
+HEDGED = any_of(r"may|might|could|probably|perhaps|should|must")
