@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import TypeVar
 
 from sphinx_evidence.claims.project import Project
@@ -82,9 +83,8 @@ class TraceView:
         where += (", ", _("as part of"), " ", self._title(answer.target)) if through else ()
         return group(
             para(*joined([*lead, self._title(answer.host), *marks], " ")),
-            para(*coded(answer.tag.reason), role="small"),
+            para(*coded(answer.tag.reason), " (", *where, ")", role="small"),
             para(_("Review:"), " ", *coded(review.reason), role="small") if review else None,
-            para(*where, role="small"),
         )
 
     def answers(self, answers: Sequence[Answer]) -> Group:
@@ -120,7 +120,9 @@ class TraceView:
         return Bullets(tuple(items), "links")
 
     def coverage(self, obligations: Sequence[Obligation], states: Sequence[str]) -> Group:
-        blocks = [block for obligation in obligations for block in self._obligation(obligation, states)]
+        blocks: list[Block] = []
+        for name, named in groupby(obligations, key=lambda obligation: obligation.name):
+            blocks += (Heading(name, depth=0), *(b for o in named for b in self._obligation(o, states)))
         units = sum(len(obligation.rows) for obligation in obligations)
         facts = [
             ngettext(
@@ -151,7 +153,7 @@ class TraceView:
             for answer, subject in risky.values()
         ]
         is_open = any(subject.falls or subject.open_risk for _answer, subject in risky.values())
-        title = para(Span(f"{_('Code at risk')} ({len(items)})", "strong"))
+        title = para(Span(_("Code at risk") + f" ({len(items)})", "strong"))
         return (
             group(title, Bullets(tuple(items)), role="alert", tone="bad" if is_open else "warn")
             if items
@@ -161,9 +163,9 @@ class TraceView:
     def _obligation(self, obligation: Obligation, states: Sequence[str]) -> Iterator[Block]:
         hosts, units = obligation.entry.hosts, obligation.reference.selection
         title = obligation.name
-        yield Heading(title, depth=0)
         sides = (Span(hosts.label, "code"), " ", _("must answer"), " ", Span(units.label, "code"))
-        yield para(*sides, f" ({_('checklist')})" if obligation.reference.checklist else None, role="small")
+        mode = " (" + _("checklist") + ")" if obligation.reference.checklist else None
+        yield group(para(*sides, mode, role="small"), role="story")
         if not obligation.complete:
             empty = (f for f in self._trace.findings if Place(f.file, f.line) in (hosts.place, units.place))
             problems = list(dict.fromkeys([*obligation.hosts.problems, *obligation.units.problems, *empty]))

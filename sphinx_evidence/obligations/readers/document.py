@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.core.markup import LITERAL_DIRECTIVE
@@ -73,7 +74,7 @@ class Document(Source):
         super().__init__(file, text)
         self.lines = text.split("\n")
         self.outline = self.read_outline()
-        self.root = self.add("file", file.replace("\\", "/").rpartition("/")[2], 1)
+        self.root = self.add("file", Path(file).name, 1)
         self.root.spans.append((1, len(self.lines)))
         self._add_sections()
         starts = [unit.spans[0][0] for unit in self.units]

@@ -10,6 +10,7 @@ import sys
 import tokenize
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 from sphinx_evidence.obligations.model import Source, Unit, Unparsed
 from sphinx_evidence.obligations.readers.code_words import CLOSERS, OPENERS, WORD, literal, unwrapped
@@ -44,7 +45,7 @@ class PythonSource(Source):
         tree = _parse(text)
         statements = list(_flatten(tree.body))
         self._exported = _all(statements) if "__all__" in text else None
-        self.module = self.add("module", file.replace("\\", "/").rpartition("/")[2], 1)
+        self.module = self.add("module", Path(file).name, 1)
         self.module.spans.append((1, len(self._lines)))
         self._document(self.module, tree.body[:1])
         self._declare(statements, self.module)
@@ -135,7 +136,9 @@ class PythonSource(Source):
                 documents = any(_assigned(body[index - 1])) if index and body else is_definition
                 if documents and id(statement) not in self._taken and (found := self._docstring(statement)):
                     where = "in the docstring of something that is not public"
-                    found.refuse(self, where, "Move it to a public class, function, method or attribute.")
+                    found.refuse(
+                        self, where, "Move it to a public name, which `__all__` lists if there is one."
+                    )
         if not _IN_COMMENT.search(self.text):
             return
         with contextlib.suppress(tokenize.TokenError, SyntaxError):
@@ -200,8 +203,11 @@ def _assigned(node: ast.stmt) -> Iterator[ast.expr]:
         yield vars(node)["name"]
 
 
-def _all(statements: Iterable[ast.stmt]) -> set[str] | None:
-    """The names in ``__all__``, if it is written out. One that is computed decides nothing."""
+def _all(statements: Sequence[ast.stmt]) -> set[str] | None:
+    """The names in ``__all__``, if it is written out and speaks of the module's own definitions.
+
+    One that lists only imports, as a test module's does for its fixtures, decides nothing.
+    """
     names: set[str] | None = None
     for node in statements:
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
@@ -215,7 +221,9 @@ def _all(statements: Iterable[ast.stmt]) -> set[str] | None:
             if items is None or not all(isinstance(item, ast.Constant) for item in items):
                 return None
             names = (names or set()) | {item.value for item in items}
-    return names
+    own = {getattr(node, "name", "") for node in statements}
+    own |= {getattr(target, "id", "") for node in statements for target in _assigned(node)}
+    return names if not names or names & own else None
 
 
 def _is_property(node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:

@@ -82,7 +82,7 @@ class Obligations(Feature):
             return
         message = f"no obligation is called `{entry.name}`" if names else "no obligation is declared"
         fix = did_you_mean(entry.name, names) or "Declare it under `[[obligations]]` in evidence.toml."
-        yield finding("invalid-directive", entry.place, message, fix=fix)
+        yield finding("unknown-id", entry.place, message, fix=fix)
 
     @cached_property
     def _view(self) -> TraceView:
@@ -122,8 +122,14 @@ class Obligations(Feature):
         additions = dict(self._additions.get(page, {})) if self._is_used else {}
         for serial, part in view.parts.items() if additions else ():
             if isinstance(part, Card) and (answers := additions.pop(part.anchor, None)):
-                view.parts[serial] = replace(part, after=(*part.after, self._view.answers(answers)))
+                at = len(part.after) - 1  # the line with the claim's id stays last
+                after = (*part.after[:at], self._view.answers(answers), *part.after[at:])
+                view.parts[serial] = replace(part, after=after)
             elif not isinstance(part, Card):
                 view.parts[serial] = self._view.within(part, additions)
+        if view.head and additions:  # a warning about the page stays the first thing under its title
+            top = self._project.pages[page].sections[:1]
+            if top and (answers := additions.pop(top[0].ids[0], None)):
+                view.head = group(view.head, self._view.answers(answers))
         for anchor, answers in additions.items():
             view.sections.setdefault(anchor, []).append(self._view.answers(answers))
