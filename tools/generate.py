@@ -1,6 +1,6 @@
-"""Writes the files that are made from the source: the settings' schema and the message template.
+"""Writes what is made from the source: the settings' schema, the message template and the rules.
 
-Run it with ``nox -s generate``. A test fails while either is out of date.
+Run it with ``nox -s generate``. A test fails while any is out of date.
 """
 
 from __future__ import annotations
@@ -11,18 +11,40 @@ from pathlib import Path
 
 from babel.messages import Catalog, extract, pofile
 
+from sphinx_evidence.core.catalogue import GROUPS
 from sphinx_evidence.core.config import SETTINGS
+from sphinx_evidence.core.tables import obligations
 
 PACKAGE = Path(__file__).parent.parent / "sphinx_evidence"
+RULE_PAGE = PACKAGE.parent / "docs/rules.md"
+RULE_PAGE_HEAD = """\
+% Written by tools/generate.py from the rule catalogue.
+
+# Rules
+
+`sphinx-evidence explain RULE` prints the same text. [What a build does](builds.md#findings) explains the
+severities. Under each rule are the tests that answer for it: an [obligation](obligations.md) fails this
+manual's build when a rule has none."""
+
+
+def rule_page() -> str:
+    """A file with a heading for each rule, so that a test can cite it."""
+    parts = [RULE_PAGE_HEAD]
+    for title, rules in GROUPS.items():
+        parts.append(f"## {title}")
+        for rule in rules:
+            parts += (f"### {rule.id}", f"**{rule.severity.capitalize()}.** {rule.summary} {rule.fix}")
+    return "\n\n".join(parts) + "\n"
 
 
 def settings_schema() -> str:
+    settings = SETTINGS | {"obligations": SETTINGS["obligations"] | {"items": obligations.ENTRY}}
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "evidence.toml",
         "type": "object",
         "additionalProperties": False,
-        "properties": {name.replace("_", "-"): schema for name, schema in SETTINGS.items()},
+        "properties": {name.replace("_", "-"): schema for name, schema in settings.items()},
     }
     return json.dumps(schema, indent=2) + "\n"
 
@@ -42,5 +64,6 @@ def message_template() -> str:
 
 
 if __name__ == "__main__":
+    RULE_PAGE.write_text(rule_page(), "utf-8")
     (PACKAGE / "schemas/config.schema.json").write_text(settings_schema(), "utf-8")
     (PACKAGE / "locale/sphinx_evidence.pot").write_text(message_template(), "utf-8")

@@ -1,4 +1,4 @@
-"""Directives that write the manual's rule and settings reference from the package's own declarations."""
+"""A directive that writes the manual's settings reference from the package's own declarations."""
 
 from __future__ import annotations
 
@@ -9,22 +9,12 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from sphinx_evidence.core.catalogue import GROUPS
 from sphinx_evidence.core.config import SETTINGS, Config
 
 
 def _table(head: str, rows: list[tuple[str, ...]]) -> str:
     lines = ("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows)
     return "\n".join([head, "|---" * len(rows[0]) + "|", *lines])
-
-
-class Rules(SphinxDirective):
-    def run(self) -> list[nodes.Node]:
-        parts = []
-        for title, rules in GROUPS.items():
-            rows = [(f"`{rule.id}`", rule.severity.value, f"{rule.summary} {rule.fix}") for rule in rules]
-            parts += (f"## {title}", _table("| Rule | Default | When it fires, and what to do |", rows))
-        return self.parse_text_to_nodes("\n\n".join(parts), allow_section_headings=True)
 
 
 class Settings(SphinxDirective):
@@ -38,6 +28,5 @@ class Settings(SphinxDirective):
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    app.add_directive("rule-reference", Rules)
     app.add_directive("settings-reference", Settings)
     return {"parallel_read_safe": True}

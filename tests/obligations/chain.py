@@ -57,7 +57,10 @@ FILES = {
           /buyers/{id}:
             get: {summary: Read a buyer}
         """,
-    "src/index.ts": 'export * as orders from "./orders.js";\nexport { Buyers as Customers } from "./buyers.js";\n',
+    "src/index.ts": """\
+        export * as orders from "./orders.js";
+        export { Buyers as Customers } from "./buyers.js";
+        """,
     "src/orders.ts": """\
         /**
          * @evidence POST:/orders Serves it.

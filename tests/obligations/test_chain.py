@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tests.obligations.chain import FILES, write_chain
+from tools import generate
 
 CITATIONS = [
     (name, line.strip(), found[1])
@@ -92,6 +93,10 @@ def test_a_project_with_no_obligation_does_not_pass(repo):
     repo.configure()
     result = repo.run()
     assert result.exit_code == 2 and "no obligation is declared" in result.stderr
+
+
+def test_the_manuals_page_of_rules_is_current():
+    assert generate.RULE_PAGE.read_text("utf-8") == generate.rule_page()
 
 
 def test_sphinx_is_not_loaded():

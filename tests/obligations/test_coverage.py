@@ -24,7 +24,7 @@ def check(repo, *hosts):
 
 
 def test_an_unanswered_unit_is_named_with_the_tag_to_paste(repo):
-    """@evidence docs/rules.md#unanswered-unit The finding has the target, kind, title, place, name and tag."""
+    """@evidence docs/rules.md#unanswered-unit It gives the target, kind, title, place, name and tag."""
     repo.spec()
     result = check(repo, [cites(RETRIES)])
     assert (result.status, result.findings) == (1, [("docs/spec.md", 11, "unanswered-unit")])
@@ -73,7 +73,7 @@ def test_citations_may_overlap_but_one_host_may_not_repeat_a_target(repo):
 
 @pytest.mark.parametrize("second", [RETRIES, BACKOFF])
 def test_exclusions_may_not_overlap(repo, second):
-    """@evidence docs/rules.md#overlapping-exclusion The same unit, or one inside another, on any two hosts."""
+    """@evidence docs/rules.md#overlapping-exclusion The same unit, or one inside it, on two hosts."""
     repo.spec(symbol=BOTH)
     result = check(repo, [excludes(RETRIES), excludes(LIMITS)], [excludes(second)])
     assert result.findings == [("src/b.py", 3, "overlapping-exclusion")] and "src/a.py:3" in result.text
@@ -141,7 +141,7 @@ def test_unique_evidence_allows_one_host_for_a_unit(repo):
     [([], 0), ([excludes(LIMITS)], 0), ([cites(FILE)], 2), ([cites(RETRIES), cites(LIMITS)], 2)],
 )
 def test_single_evidence_asks_one_unit_of_every_host(repo, tags, count):
-    """@evidence docs/rules.md#not-one-citation None and two both fail, and a parent counts as all it covers."""
+    """@evidence docs/rules.md#not-one-citation None and two fail; a parent counts as all it covers."""
     repo.spec(single_evidence_per_symbol=True)
     result = check(repo, [cites(RETRIES)], tags)
     assert [f for f in result.findings if f[2] != "unanswered-unit"] == [("src/b.py", 1, "not-one-citation")]

@@ -148,7 +148,7 @@ def test_the_recipe_is_fixed_whatever_ends_a_line(repo, type, newline):
         ("rst", "Limits\n------", ".. _label:\n\nOthers\n------"),
         ("python", '"""An order."""', "'''Other.\n\n    @evidence a b\n    '''  # c"),
         ("python", "        if card:", '        """New."""\n\n        if card:'),
-        ("python", "(self, card, amount=(1,))", "(\n        self,\n        card,\n        amount=(1,),\n    )"),
+        ("python", "(self, card, amount=(1,))", "(\n  self,\n  card,\n  amount=(1,),\n    )"),
         ("python", "card.charge(amount) + 1", "(\n            card.charge(\n amount,\n)\n + 1\n        )"),
         ("python", ") + 1", ") \\\n + 1"),
         ("python", "    ", "\t"),
@@ -160,7 +160,11 @@ def test_the_recipe_is_fixed_whatever_ends_a_line(repo, type, newline):
         ("typescript", "card.id + 1", "(\n card.id +\n 1\n )"),
         ("typescript", "other = 1", "other = 2"),
         ("prisma", "The sum.", "@evidence a b"),
-        ("prisma", "  id    Int    @id\n  /// The sum.\n  total Int    @default(0)", "total Int @default(0)\nid Int @id"),
+        (
+            "prisma",
+            "  id    Int    @id\n  /// The sum.\n  total Int    @default(0)",
+            "total Int @default(0)\nid Int @id",
+        ),
         ("prisma", "[id, total]", "[\n id,\n total,\n]"),
         ("prisma", "Other", "Another"),
         ("swagger", "name: tenant, in: header", "in: header, name: tenant"),
@@ -169,7 +173,7 @@ def test_the_recipe_is_fixed_whatever_ends_a_line(repo, type, newline):
         ("swagger", "Other", "Another"),
         ("swagger", "string", "number"),
     ],
-)  # fmt: skip
+)
 def test_layout_comments_and_edits_elsewhere_change_nothing(repo, type, old, new):
     assert fingerprint(repo, type, old, new) == CASES[type][3]
 

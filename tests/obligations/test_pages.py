@@ -63,14 +63,14 @@ def test_the_matrix_shows_every_state_with_links(site, repo):
         repo.run("review", target, "--note", "Read.", "--write")
     built = site.build()
     assert rows(built) == [
-        [f"Retries {RETRIES}", "answered", "f reviewed Counts <i>tries</i>. Review: Read. src/a.py:3"],
+        [f"Retries {RETRIES}", "answered", "f reviewed Counts <i>tries</i>. (src/a.py:3) Review: Read."],
         [
             f"Limits {LIMITS}",
             "excluded",
-            "excluded by f reviewed The proxy does it. Review: Read. src/a.py:5",
+            "excluded by f reviewed The proxy does it. (src/a.py:5) Review: Read.",
         ],
         ["Größe docs/spec.md#größe", "missing", "none"],
-        ["Old docs/spec.md#old", "review expired", "f review expired Once. Review: Long ago. src/a.py:7"],
+        ["Old docs/spec.md#old", "review expired", "f review expired Once. (src/a.py:7) Review: Long ago."],
     ]
     found = links(built, "matrix", "table")
     assert found["src/a.py:3"] == "https://code.example/src/a.py#L3"
@@ -90,7 +90,7 @@ def test_the_matrix_can_be_narrowed_and_never_looks_whole_when_it_is_not(site, r
     built = site.build()
     assert rows(built) == [[f"Limits {LIMITS}", "missing", "Not answered by: f"]]
     assert "could not be checked in full" in built.text("matrix")
-    assert {("typo.md", 3, "invalid-directive"), ("typo.md", 4, "invalid-option")} <= set(built.findings)
+    assert {("typo.md", 3, "unknown-id"), ("typo.md", 4, "invalid-option")} <= set(built.findings)
     repo.replace("evidence.toml", "checklist", "cheklist")
     built = site.build()
     assert ("evidence.toml", 5, "invalid-config") in built.findings and "cheklist" in built.text("matrix")
@@ -129,7 +129,7 @@ def test_claims_and_nodes_are_units_and_show_what_implements_them(site, repo):
     assert result.findings[:2] == [("a.md", 10, "unanswered-unit"), ("m.json", 13, "unanswered-unit")]
     built = site.build()
     assert built.findings == result.findings
-    assert "answered by f Keeps it. src/a.py:3" in built.text("a", "#claim-x")
+    assert "answered by f Keeps it. (src/a.py:3)" in built.text("a", "#claim-x")
     assert "answered by f Uses one." in built.text("a", "#node-m--adopt")
     assert links(built, "matrix", "table")["Text of adopt."] == "a.html#node-m--adopt"
 

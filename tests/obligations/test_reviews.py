@@ -98,16 +98,24 @@ def test_review_shows_both_sides_and_changes_nothing(repo):
     ("type", "before", "after"),
     [
         ("python", 'def é():\n    """TAG"""\n', 'def é():\n    """TAG\n    NEW"""\n'),
-        ("python", 'def f():\n\t"""É.\n\n\tTAG\n\t  On.\n\t"""', 'def f():\n\t"""É.\n\n\tTAG\n\t  On.\n\tNEW\n\t"""'),
+        (
+            "python",
+            'def f():\n\t"""É.\n\n\tTAG\n\t  On.\n\t"""',
+            'def f():\n\t"""É.\n\n\tTAG\n\t  On.\n\tNEW\n\t"""',
+        ),
         ("typescript", "/** TAG */\nexport let f", "/** TAG\n * NEW */\nexport let f"),
-        ("typescript", "/**\n * TAG\n * @see x\n */\nexport let f", "/**\n * TAG\n * NEW\n * @see x\n */\nexport let f"),
+        (
+            "typescript",
+            "/**\n * TAG\n * @see x\n */\nexport let f",
+            "/**\n * TAG\n * NEW\n * @see x\n */\nexport let f",
+        ),
         ("prisma", "model A {\n  /// TAG\n  a Int\n}", "model A {\n  /// TAG\n  /// NEW\n  a Int\n}"),
         ("markdown", "# T\n<!-- TAG -->\n", "# T\n<!-- TAG\n     NEW -->\n"),
         ("markdown", "# É <!-- TAG -->\n", "# É <!-- TAG --> <!-- NEW -->\n"),
         ("markdown", "# T\n% TAG\n", "# T\n% TAG\n% NEW\n"),
         ("rst", "T\n=\n\n.. TAG\n\nText.\n", "T\n=\n\n.. TAG\n   NEW\n\nText.\n"),
     ],
-)  # fmt: skip
+)
 def test_review_writes_beside_its_tag_and_then_in_its_own_place(repo, type, before, after, newline, encoding):
     def saved(text, note):
         text = text.replace("TAG", CITE).replace("NEW", REVIEW.replace("Read.", note))

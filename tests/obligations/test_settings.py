@@ -69,12 +69,22 @@ def test_nothing_outside_the_project_is_read(repo):
         (entry("python", DOCS, files=["!a"]), 3, "only removes"),
         (entry("python", side("prisma", checklist=True)), 4, "cannot be a checklist"),
         (entry("python", side("markdown", checklist=True, unique_evidence=True)), 4, "contradicts"),
-        (entry("python", side("markdown", checklist=True, single_evidence_per_symbol=True)), 4, "contradicts"),
+        (
+            entry("python", side("markdown", checklist=True, single_evidence_per_symbol=True)),
+            4,
+            "contradicts",
+        ),
         (entry("python", side("markdown", checklist=True), evidence_exclude_carriers="a"), 4, "contradicts"),
         (entry("python", DOCS, disabled=True, symbol="h2"), 5, "not a symbol"),
-        ("[[obligations]]\ntype = 'python'\nfiles = 'a'\n" + 2 * "[[obligations.reference]]\ntype = 'rst'\nfiles = 'a'\n" + "symbol = 'h9'", 10, "`h9`"),
+        (
+            "[[obligations]]\ntype = 'python'\nfiles = 'a'\n"
+            + 2 * "[[obligations.reference]]\ntype = 'rst'\nfiles = 'a'\n"
+            + "symbol = 'h9'",
+            10,
+            "`h9`",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_broken_option_is_reported_at_its_line(repo, table, line, words):
     repo.configure(entry("python", DOCS), table)
     result = repo.run()

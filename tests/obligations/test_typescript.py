@@ -31,8 +31,14 @@ SALE = "export class Sale { static currency = 1; price = 1 }\nexport function cr
         ),
         ("export function f(a: 1): 1; export function f(a: 2): 2; export function f(a) {}", "f:f"),
         ("export interface I { a: 1 } export interface I { a: 1; b: 1 }", "I:t I.a:p I.b:p"),
-        ("export interface C { a: 1 } export class C {} export namespace C { export let s }", "C:t C.prototype.a:p C.s:p"),
-        ("export function get() {} export namespace get { export type Output = 1; export const path = 1 }", "get:f"),
+        (
+            "export interface C { a: 1 } export class C {} export namespace C { export let s }",
+            "C:t C.prototype.a:p C.s:p",
+        ),
+        (
+            "export function get() {} export namespace get { export type Output = 1; export const path = 1 }",
+            "get:f",
+        ),
         ("export namespace A.B { export function f() {} function no() {} }", "A:t A.B:t A.B.f:f"),
         ("export declare namespace N { function f(): 1 }", "N:t N.f:f"),
         ("class C { m() {} } interface I { m(): 1 } export type { C, I as J }", "C:t J:t J.m:f"),
@@ -40,7 +46,7 @@ SALE = "export class Sale { static currency = 1; price = 1 }\nexport function cr
         ("const a = 1; export default a", "default:p"),
         ('declare module "x" { export function f(): 1 }\ndeclare global { var a: 1 }', {}),
     ],
-)  # fmt: skip
+)
 def test_exports_are_units(repo, code, kinds):
     repo.write("src/a.ts", code)
     words = {"t": "type", "f": "function", "p": "property"}
@@ -158,6 +164,8 @@ def test_a_re_export_from_nowhere_or_from_a_broken_file_is_a_finding(repo):
         "const a = sql<A[]>`x`;",
         "interface A {\n  a: 1\n  <T>(x: T): void\n}",
         "const a = <T>b;",
+        "type A = { [K in keyof readonly any[]]: 1 };",
+        "type A = `a \\`b\\``;\nconst f = () =>\n  <T>(x: T) => x;",
     ],
 )
 def test_valid_syntax_that_the_grammar_lacks_is_read(repo, code):

@@ -98,7 +98,7 @@ def test_a_path_is_from_the_references_root(repo, path):
 
 @pytest.mark.parametrize("target", ["docs/Spec.md#retries", "docs/spec.md#retrys", "spec.md#retries"])
 def test_a_target_that_does_not_exist_gets_the_nearest(repo, target):
-    """@evidence docs/rules.md#unknown-target A slip in the case, path or anchor is told the nearest target."""
+    """@evidence docs/rules.md#unknown-target A slip in case, path or anchor gets the nearest target."""
     repo.write("docs/spec.md", SPEC)
     result = repo.refer(MARKDOWN, "docs/spec.md", target)
     assert result.findings == [("t/t.py", 4, "unknown-target")]
@@ -261,7 +261,7 @@ def test_all_decides_what_is_public_and_an_imported_name_is_the_same_unit(repo):
     repo.write(
         "src/shop/_impl.py", "__all__ = ['Order']\nclass Order:\n    def pay(self): ...\ndef helper(): ..."
     )
-    repo.write("src/shop/more.py", "from shop import *\ndef ship(): ...")
+    repo.write("src/shop/more.py", "from shop import *\n__all__ = ['Sale']\ndef ship(): ...")
     result = repo.refer(
         side("python", symbol=["function", "method"]), "shop.Sale.pay", "shop.ship", "shop.nil"
     )
