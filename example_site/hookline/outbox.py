@@ -17,10 +17,21 @@ def connect(path):
 
 
 def put(db, url, body):
+    """Store a webhook.
+
+    @evidence decisions/0001-keep-the-queue-in-sqlite.md Each webhook is a row in the one SQLite file.
+    @evidence claim:durable The row is committed and flushed before this returns.
+    @evidenceReview claim:durable #5138233fb082 The connection autocommits, with `synchronous = FULL`.
+    """
     db.execute("INSERT INTO outbox (url, body, due) VALUES (?, ?, ?)", (url, body, time.time()))
 
 
 def take(db):
+    """Lease the oldest webhook that is due.
+
+    @evidence claim:at-least-once The row stays until `done`, and is due again when its lease ends.
+    @evidenceReview claim:at-least-once #bd8aeac6d82f The `UPDATE` moves `due` and deletes nothing.
+    """
     now = time.time()
     rows = db.execute(
         "UPDATE outbox SET due = ? WHERE id = (SELECT min(id) FROM outbox WHERE due <= ?) RETURNING *",
