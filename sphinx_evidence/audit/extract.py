@@ -24,7 +24,7 @@ _END = re.compile(
 _ABBREVIATION = re.compile(
     r"(?:(?<![\w'])(?:(?i:e\.g|i\.e|eg|ie|cf|vs?|viz|approx|ca|fig|figs|eq|vol|pp?|sec|resp|incl|a\.k\.a)"
     r"|Dr|Mrs?|Ms|Prof|St|Jr|Sr|Art|al|U\.S|U\.K|U\.S\.C|C\.F\.R|Ph\.D)"
-    r"|(?:^|[A-Z]\S* |by |and |, )[A-Z]|\.\.)$"
+    r"|(?:^|[A-Z]\S* |by |and |[,.]\W? )[A-Z]|\.\.)$"
 )
 _ENDS_UNLESS_CONTINUED = re.compile(
     r"\b(?:etc|Inc|Ltd|Co|Corp|No|no|[ap]\.m|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)$"

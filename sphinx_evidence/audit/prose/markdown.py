@@ -69,6 +69,7 @@ class _Reader:
     def read(self, text: str, first: int, outer: str, depth: int) -> None:
         prose, within, line = self._prose, list[Token](), first
         ordered_at: int | None = None  # how deep the comment stands whose block is still to end
+        is_comment = False
         for token in _parser().parse(text, self._env):
             line = first + token.map[0] if token.map else line
             if token.nesting > 0:
@@ -76,8 +77,10 @@ class _Reader:
                 continue
             if token.nesting < 0:
                 within.pop()
-            elif self._leaf(token, line, within, outer, depth):
-                ordered_at = len(within)
+            else:
+                is_comment = self._leaf(token, line, within, outer, depth)
+            if is_comment and (token.nesting == 0 or token.type == "paragraph_close"):
+                ordered_at, is_comment = len(within), token.type == "inline"
                 continue
             if len(within) <= (ordered_at or 0) and (depth == 0 or ordered_at is not None):
                 prose.end_block()
@@ -159,8 +162,8 @@ class _Reader:
                 continue
             elif kind in ("code_inline", "math_inline") or (literal and kind == "text"):
                 paragraph.add_code(token.content)
-                self._catch_up(paragraph, token.content)
             elif kind == "text":
+                self._catch_up(paragraph, token.content)
                 self._text(token.content, paragraph)
             elif kind == "myst_role":
                 add_role(paragraph, token.meta["name"], token.content)
@@ -185,11 +188,11 @@ class _Reader:
                     paragraph.add(" ")
                 paragraph.skip(token.content)
 
-    def _catch_up(self, paragraph: Paragraph, code: str) -> None:
-        """The parser turns a line break inside code into a space, so the line shows whether there was one."""
-        line = paragraph.line_at(len(paragraph.text))
-        row = self._prose.rows[line - 1] if line <= len(self._prose.rows) else code
-        if " " in code and paragraph.kind != "cell" and code not in row:
+    def _catch_up(self, paragraph: Paragraph, text: str) -> None:
+        """The parser drops a line break inside code or a link's address, so the next words must show it."""
+        line, words = paragraph.line_at(len(paragraph.text)), text.strip()
+        rows = self._prose.rows[line - 1 : line + 1]
+        if len(rows) == 2 and words not in rows[0] and words in rows[1]:
             paragraph.skip("\n")
 
     @staticmethod

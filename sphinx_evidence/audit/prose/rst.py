@@ -103,7 +103,9 @@ class _Reader:
             if not isinstance(node, nodes.Element):
                 continue
             if isinstance(node, nodes.comment):
-                ordered |= self._prose.comment(node.astext(), self._comment_line(node))
+                line = self._comment_line(node)
+                ordered |= self._prose.comment(node.astext(), line)
+                self._line = line + 1
                 continue
             self._block(node, kind, level)
             if ordered and not isinstance(node, nodes.target):
