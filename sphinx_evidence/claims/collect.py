@@ -51,8 +51,9 @@ class Index:
     checker: OfflineChecker
     claims: list[Subject] = field(default_factory=list)
     maps: dict[str, ProjectMap] = field(default_factory=dict)
+    components: list[Subject] = field(default_factory=list)
     named: dict[str, Subject] = field(default_factory=dict)
-    """Claims by id and alias, and map nodes by ``map#node``."""
+    """Claims by id and alias, map nodes by ``map#node``, and components by code."""
     claim_at: dict[Slot, Subject] = field(default_factory=dict)
     map_at: dict[Slot, ProjectMap] = field(default_factory=dict)
     anchors: dict[Slot, str] = field(default_factory=dict)

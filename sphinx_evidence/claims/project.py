@@ -46,6 +46,8 @@ class Project:
     live_quotes: list[Quote] = field(default_factory=list)
     complete: bool = True
     """False when an invalid map or a broken directive may be hiding quotes."""
+    hidden: set[str] = field(default_factory=set)
+    """The ids of claims and the names of maps that this build leaves out."""
 
     def claims_on(self, page: str) -> list[Subject]:
         slots = ((page, serial) for serial in self.pages[page].entries)
@@ -96,12 +98,12 @@ def analyse(
     index = Index(config, OfflineChecker(config, today))
     index.add_pages(pages.values(), {name for name, decision in decisions.items() if decision.retired})
     extend(index)
-    project = Project(config, today, pages, decisions, index)
-    resolver = Resolver(index, set(_names(hidden)))
+    project = Project(config, today, pages, decisions, index, hidden=set(_names(hidden)))
+    resolver = Resolver(index, project.hidden)
 
     about_claims = list(connect(resolver))
     nodes = [node for shown in index.maps.values() for node in shown.nodes.values()]
-    about_claims += rate([*index.claims, *nodes], decisions, today)
+    about_claims += rate([*index.claims, *nodes, *index.components], decisions, today)
     risks = Risks(index)
     about_claims += ((s, item) for s in index.claims for item in claim_findings(s, resolver, risks))
     project.page_risks = {name: risk for name in pages if (risk := _page_risks(project, name))}

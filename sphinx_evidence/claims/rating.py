@@ -27,7 +27,7 @@ def rate(
             if not (by.history and decisions[by.page].rejected)
         ]
     for subject in subjects:
-        subject.falls += _falls(subject)
+        subject.falls += (*subject.standing, *_falls(subject))
         subject.rating, subject.reason = _own_rating(subject)
     _spread_support(subjects)
 

@@ -19,6 +19,7 @@ _FALLS = {
     "fabrication-risk": "is a fabrication risk",
     "changed": "has a quote that changed",
     "retired": "stands in a retired decision record",
+    "deprecated": "is deprecated",
 }
 
 

@@ -55,7 +55,7 @@ class Fall:
     """One way in which something has fallen."""
 
     kind: str
-    """``disputed``, ``superseded``, ``fabrication-risk``, ``changed`` or ``retired``."""
+    """``disputed``, ``superseded``, ``fabrication-risk``, ``changed``, ``retired`` or ``deprecated``."""
     by: Subject | None = None
 
 
@@ -80,7 +80,7 @@ CHAIN_END = 4
 
 @dataclass(eq=False)
 class Subject:
-    """A claim or a map node: something that a link can name."""
+    """A claim, a map node or a knowledge base's component: something that a link can name."""
 
     name: str
     """``id`` or ``map#node``; empty for a claim with no id."""
@@ -105,6 +105,10 @@ class Subject:
     risks: list[Risk] = field(default_factory=list, repr=False)
     """The first few causes, those not yet acknowledged first."""
     risk_count: int = 0
+    kind: str = ""
+    """For a component, the reader's word for its type."""
+    standing: list[Fall] = field(default_factory=list, repr=False)
+    """How a component has fallen inside its own base."""
 
     @cached_property
     def fingerprint(self) -> str:
@@ -126,8 +130,12 @@ class Subject:
         return any(fall.kind == "superseded" for fall in self.falls)
 
     @property
+    def deprecated(self) -> bool:
+        return any(fall.kind == "deprecated" for fall in self.standing)
+
+    @property
     def live(self) -> bool:
-        return not self.history and not self.superseded
+        return not (self.history or self.superseded or self.deprecated)
 
     @property
     def open_risk(self) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import io
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -30,16 +31,24 @@ COMMANDS = (
 )
 
 
-class _Commands(click.Group):
+class LazyGroup(click.Group):
+    """Each of ``names`` is a module of ``package`` that has a ``command``."""
+
+    def __init__(self, name: str, package: str, names: Sequence[str], **options: Any) -> None:
+        super().__init__(name, **options)
+        self._package, self._names = package, names
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(self._names)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in self._names:
             return None
-        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        command: click.Command = importlib.import_module(f"{self._package}.{cmd_name}").command
         return command
 
+
+class _Commands(LazyGroup):
     def invoke(self, ctx: click.Context) -> Any:
         # A map may hold any character, and the terminal may not be able to show it.
         for stream in (sys.stdout, sys.stderr):
@@ -55,7 +64,9 @@ class _Commands(click.Group):
             ctx.exit(2)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands, package=__name__, names=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(__version__, "--version", prog_name="sphinx-evidence")
 def main() -> None:
     """Check the claims in documentation the way a compiler checks code.

@@ -42,8 +42,8 @@ _PROJECT_ONLY = ("only_unchecked", "older_than", "fail_unreachable")
 def command(path: Path | None, **given: Any) -> None:
     """Look for each quote in its source, at its locator.
 
-    With a folder or nothing, check the whole project and record the results in evidence.lock. With a
-    file, check that one map. Whether a quote supports its claim is not judged.
+    With a folder or nothing, check the whole project, or a knowledge base, and record the results in
+    evidence.lock. With a file, check that one map. Whether a quote supports its claim is not judged.
 
     Exit status: 0 fine, 1 findings, 2 could not run.
     """

@@ -18,7 +18,8 @@ from sphinx_evidence.core.catalogue import RULES, Severity
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.core.findings import Finding, finding, settle
+from sphinx_evidence.core.findings import Finding, Place, finding, settle
+from sphinx_evidence.knowledge.settings import is_base, settings_for
 from sphinx_evidence.sources.address import is_web, without_credentials
 from sphinx_evidence.sources.lock import Key
 from sphinx_evidence.sources.model import Check, Quote, Status
@@ -36,15 +37,42 @@ _SAVE_EVERY = 10
 
 
 def verify_project(path: Path | None, options: Options) -> int:
-    from sphinx_evidence.sphinxext.reader import read_project
-
-    project = read_project(path)
+    project = _base_alone(path) if path and is_base(path) and not (path / "conf.py").exists() else _site(path)
     require_valid_settings([item for item in project.findings if item.rule == "invalid-config"])
     outcome = _Run(project, with_timeout(project.config, options.timeout), options).finish()
     echo_outcome(outcome, options.output_format)
     if outcome.write_error:
         raise outcome.write_error
     return int(outcome.failed)
+
+
+def _site(path: Path | None) -> Project:
+    from sphinx_evidence.sphinxext.reader import read_project
+
+    return read_project(path)
+
+
+def _base_alone(path: Path) -> Project:
+    """The lock may hold a site's quotes too, so the project is never complete, and nothing is pruned."""
+    from sphinx_evidence.claims.project import analyse
+    from sphinx_evidence.knowledge.graph import read_base
+    from sphinx_evidence.knowledge.journal import locked
+    from sphinx_evidence.knowledge.quotes import sources_of
+
+    root = path.resolve()
+    project = analyse({}, settings_for(root).config, today(), holds=bool, is_external=bool)
+    with locked(root):
+        base = read_base(root)[0]
+    for component in base.files.values():
+        quotes = [source.quote for source in sources_of(component, root) if source.quote.excerpt]
+        project.quotes += quotes
+        project.live_quotes += quotes if component.status != "deprecated" else ()
+        places = (
+            (p, Place(str(root / component.file), p.line)) for p in component.problems if component.broken
+        )
+        project.findings += (finding(p.rule, place, p.message, fix=p.fix) for p, place in places)
+    project.complete = False
+    return project
 
 
 class _Run:
@@ -136,9 +164,9 @@ class _Run:
         failing: list[Finding] = list(self._lock.findings)
         confirmed: list[Finding] = []
         if not self._project.complete:
-            errors = (f for f in self._project.findings if RULES[f.rule].severity is Severity.ERROR)
+            errors = [f for f in self._project.findings if RULES[f.rule].severity is Severity.ERROR]
             failing += errors
-            outcome.incomplete = True
+            outcome.incomplete = bool(errors)
         for quote, check in outcome.checks.items():
             if quote in self._live:
                 difference = self._difference(quote, check)

@@ -14,6 +14,7 @@ from sphinx_evidence.core.catalogue import CONTRACT, RULES
 from sphinx_evidence.core.config import SETTINGS, Config
 from sphinx_evidence.core.files import NotText, decode
 from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.core.schema import problems
 from sphinx_evidence.core.suggest import did_you_mean
 
 _OUR_TABLE = re.compile(r"""^\s*\[\s*tool\.["']?sphinx[-_]evidence""", re.MULTILINE)
@@ -66,9 +67,9 @@ def load_config(
         for key, given in origin.values.items():
             name = key.removeprefix(origin.prefix).replace("-", "_")
             value: Any = list(given) if isinstance(given, tuple) else given
-            problems = list(_problems(origin, key, name, value))
-            findings += problems
-            if not problems:
+            wrong = list(_problems(origin, key, name, value))
+            findings += wrong
+            if not wrong:
                 # JSON Schema takes 4.0 for an integer, and `range` does not.
                 value = int(value) if SETTINGS[name].get("type") == "integer" else value
                 values[name] = values.get(name, {}) | value if isinstance(value, dict) else value
@@ -120,14 +121,10 @@ def _problems(origin: _Origin, key: str, name: str, value: Any) -> Iterator[Find
         yield finding("invalid-config", origin.place(key), f"`{key}`: {value} is not a finite number")
         return
 
-    from jsonschema import Draft202012Validator
-
-    for error in Draft202012Validator(SETTINGS[name]).iter_errors(value):
-        blank = error.validator == "pattern" and not error.instance.strip()
-        inner = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in error.absolute_path)
-        message = f"`{key}{inner}`: {'it cannot be empty' if blank else error.message}"
+    for at, problem, _keyword in problems(value, SETTINGS[name]):
+        inner = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in at)
         fix = f"The setting means: {SETTINGS[name]['description']}"
-        yield finding("invalid-config", origin.place(key), message, fix=fix)
+        yield finding("invalid-config", origin.place(key), f"`{key}{inner}`: {problem}", fix=fix)
     if name == "severity" and isinstance(value, dict):
         for rule, level in value.items():
             place = origin.place(str(rule))

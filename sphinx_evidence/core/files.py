@@ -129,7 +129,9 @@ def write_atomic(path: Path, data: bytes) -> None:
 def cache_dir() -> Path:
     """The user's cache folder for this tool. Deleting it loses nothing."""
     base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    return (Path(base) if base else Path.home() / ".cache") / "sphinx-evidence"
+    home = os.path.expanduser("~")  # noqa: PTH111 (never raises)
+    # With no home, nothing can be made under this path, and every user of the cache does without it.
+    return Path(base or (os.devnull if home == "~" else Path(home, ".cache")), "sphinx-evidence")
 
 
 def shown_path(file: str | Path, base: Path | None = None) -> str:

@@ -48,6 +48,11 @@ class Excerpt:
 
 
 @dataclass(frozen=True, slots=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Group:
     blocks: tuple[Block, ...]
     role: str = ""
@@ -88,7 +93,7 @@ class Figure:
     """For outputs that cannot draw, when the page does not say the same in words already."""
 
 
-Block = Para | Heading | Excerpt | Group | Bullets | Table | Figure
+Block = Para | Heading | Excerpt | Code | Group | Bullets | Table | Figure
 
 
 def para(*parts: Span | str | None, role: str = "") -> Para:

@@ -28,7 +28,7 @@ def claim_graph(project: Project, entry: ViewEntry) -> tuple[Group, list[Subject
         chosen = select(project, entry)
         # A claim with no links adds nothing to a graph of links; the table is the place for it.
         linked = [subject for subject in chosen if subject.incoming or subject.outgoing] or chosen
-        subjects = list(dict.fromkeys([*linked, *(n for s in linked for n in _neighbours(s) if n.node)]))
+        subjects = list(dict.fromkeys([*linked, *(n for s in linked for n in _neighbours(s) if not n.claim)]))
     if not subjects:
         return group(para(_("No claim matches."), role="note")), []
 

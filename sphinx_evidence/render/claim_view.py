@@ -56,12 +56,15 @@ def page_link(project: Project, page: str) -> Span:
 
 
 def state_tags(subject: Subject) -> list[Span]:
-    """A claim's rating and flags. A map's node has a rating only when something is wrong with it."""
+    """A claim's rating and flags. Anything else has a rating only when something is wrong with it."""
     tags = [words.rating_tag(subject.rating)]
-    if subject.node and not any(
-        fall.kind in ("disputed", "changed", "fabrication-risk") for fall in subject.falls
-    ):
+    is_wrong = any(fall.kind in ("disputed", "changed", "fabrication-risk") for fall in subject.falls)
+    if subject.node and not is_wrong:
         tags = [tag(words.type_word(subject.node.type), "plain")]
+    elif subject.kind:
+        tags = [tag(subject.kind, "plain"), *(tags if is_wrong else ())]
+    if subject.deprecated:
+        tags.append(tag(_("deprecated"), "warn"))
     if subject.history:
         tags.append(tag(_("history"), "plain"))
     if subject.superseded:
@@ -147,6 +150,7 @@ def how_fallen(subject: Subject) -> list[Span | str]:
                 "fabrication-risk": _("fabrication risk"),
                 "changed": _("its quote has changed"),
                 "retired": _("its decision record is retired"),
+                "deprecated": _("deprecated"),
             }[fall.kind]
 
     parts: list[Span | str] = []

@@ -24,7 +24,7 @@ from sphinx_evidence.render.blocks import (
     tag,
 )
 from sphinx_evidence.render.claim_view import link_lines, rating_line
-from sphinx_evidence.render.words import RATING_TONES
+from sphinx_evidence.render.words import RATING_TONES, level_word
 
 
 def ledger_view(
@@ -61,15 +61,6 @@ def _disposition(name: str) -> str:
     }[name]
 
 
-def _confidence(name: str) -> str:
-    return {
-        "high": _("high confidence"),
-        "medium": _("medium confidence"),
-        "low": _("low confidence"),
-        "none": _("no confidence"),
-    }[name]
-
-
 def _row(
     row: Row, subject: Subject | None, source: CheckedQuote | None, anchor: str, config: Config
 ) -> Group:
@@ -86,7 +77,7 @@ def _row(
             _("Recorded by the author:"),
             tag(_disposition(row.disposition), "plain"),
             " ",
-            _confidence(row.confidence),
+            _("confidence: {level}", level=level_word(row.confidence)),
         ),
         labelled(_("Gap:"), row.gap) if row.gap else None,
         labelled(_("Computed rating:"), *rating_line(subject).spans) if subject else None,

@@ -59,6 +59,16 @@ def page_notice(subjects: Sequence[Subject], config: Config) -> Group:
     return _notice(facts, limit, config)
 
 
+def component_notice(subjects: Sequence[Subject], config: Config) -> Group:
+    facts = list(_quote_facts(quote for subject in subjects for quote in subject.quotes))
+    if len(subjects) > 1 and (bare := sum(not subject.quotes for subject in subjects)):
+        facts.append(ngettext("{n} entry has no source.", "{n} entries have no source.", bare))
+    limit = _(
+        "Types, links and confidence are the authors’ own, and no statement was compared with its quote."
+    )
+    return _notice(facts, limit, config)
+
+
 def _notice(facts: Sequence[str], limit: str, config: Config, *after: Para) -> Group:
     caveat = config.notice or _(
         "A quote that was found shows what a source says, not that it is true. "

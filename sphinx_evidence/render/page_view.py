@@ -31,7 +31,7 @@ class PageView:
     """By the serial number of the entry that each one shows."""
     foot: Group | None = None
     sections: dict[str, list[Block]] = field(default_factory=dict)
-    """What to show under the title of the section that has an id."""
+    """What to show after the own text of the section that has an id."""
 
     @cached_property
     def digest(self) -> str:

@@ -67,6 +67,11 @@ def status_tag(status: Status) -> Span:
     }[status]
 
 
+def level_word(level: str) -> str:
+    """For the confidence that an author records."""
+    return {"high": _("high"), "medium": _("medium"), "low": _("low"), "none": _("none")}.get(level, level)
+
+
 def type_word(node_type: str) -> str:
     return {
         "position": _("position"),

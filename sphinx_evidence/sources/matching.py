@@ -60,6 +60,7 @@ class Haystack:
         chunks = [_skeleton(self.text[at : at + _CHUNK]) for at in range(0, len(text), _CHUNK)]
         self._skeleton = "".join(chunks)
         self._chunk_starts = list(accumulate(map(len, chunks), initial=0))
+        self._resume = 0
 
     def find(self, excerpt: str) -> list[Match]:
         """Every occurrence, in order. An ellipsis is a gap unless the text itself has one there."""
@@ -77,6 +78,14 @@ class Haystack:
             chains = _join(found.pop(), chains)
         return chains
 
+    def holds(self, excerpt: str) -> bool:
+        """Quick for quotes that come in the text's own order, since it looks on from the last one."""
+        quote = comparable(excerpt)
+        if BARRIER not in quote and (ahead := next(self._find_part(quote, self._resume), None)):
+            self._resume = self._chunk_starts[ahead.start // _CHUNK]
+            return True
+        return bool(self.find(excerpt))
+
     def _find_opening(self, part: str) -> list[Match]:
         """A quote may start in the other case, unless the word is one like ``mW`` or ``MUST``."""
         found = list(self._find_part(part))
@@ -85,14 +94,14 @@ class Haystack:
             found += self._find_part(part[: word.start(1)] + word[1].swapcase() + part[word.end(1) :])
         return sorted(found, key=lambda match: match.start)
 
-    def _find_part(self, part: str) -> Iterator[Match]:
+    def _find_part(self, part: str, first: int = 0) -> Iterator[Match]:
         core = part.strip(_JOINERS)
         if not core:
             return
         lead = part[: part.index(core)]
         trail = part[len(lead) + len(core) :]
         skeleton = _skeleton(core)
-        at = -1
+        at = first - 1
         for _ in range(_MAX_CANDIDATES):
             at = self._skeleton.find(skeleton, at + 1)
             if at < 0:

@@ -36,8 +36,12 @@ def find_passages(document: Document, words: str, address: str, *, at_least: int
             if matches:
                 whole = [_widened(view, match, document.is_code, at_least) for match in matches[:_MAX_PLACES]]
                 ranked = sorted(dict.fromkeys(whole), key=lambda match: _rank(view, match, linked))
-                return [Passage(_typed(view, match), _locator(view, match, document)) for match in ranked]
+                return [passage_at(document, view, match) for match in ranked]
     return []
+
+
+def passage_at(document: Document, view: View, match: Match) -> Passage:
+    return Passage(_typed(view, match), describe(view, match, [Lines(1, 1)] if document.is_code else []))
 
 
 def _in_any_case(view: View, words: str) -> list[Match]:
@@ -90,7 +94,3 @@ def _typed(view: View, match: Match) -> str:
     return one_line(
         re.sub(r"(?<=(.))\n(?=(.))", lambda at: "" if all(map(is_unspaced, at.groups())) else " ", text)
     )
-
-
-def _locator(view: View, match: Match, document: Document) -> str:
-    return describe(view, match, [Lines(1, 1)] if document.is_code else [])

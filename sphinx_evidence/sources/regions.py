@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from functools import lru_cache
 
 from sphinx_evidence.sources.document import Heading, View
@@ -100,7 +101,8 @@ def _split(heading: str) -> tuple[str, str]:
 
 def _heading_at(view: View, match: Match) -> Heading | None:
     """The innermost heading above the match. A map allows no name of one character."""
-    above = (h for h in reversed(view.headings) if h.start <= match.start < h.end)
+    before = range(bisect_right(view.headings, match.start, key=lambda heading: heading.start))
+    above = (view.headings[at] for at in reversed(before) if match.start < view.headings[at].end)
     return next((heading for heading in above if 1 < len(heading.title) <= _MAX_TITLE), None)
 
 

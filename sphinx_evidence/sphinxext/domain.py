@@ -68,6 +68,7 @@ class EvidenceDomain(Domain):
     object_types: ClassVar = {
         "claim": ObjType("claim", "claim"),
         "node": ObjType("map node", "claim"),
+        "component": ObjType("component", "claim"),
         "map": ObjType("evidence map", "map"),
     }
     directives: ClassVar = {
@@ -106,7 +107,13 @@ class EvidenceDomain(Domain):
         self.pages.update((name, page) for name, page in otherdata["pages"].items() if name in docnames)
 
     def get_type_name(self, type: ObjType, primary: bool = False) -> str:
-        return {"claim": _("claim"), "map node": _("map node"), "evidence map": _("evidence map")}[type.lname]
+        words = {
+            "claim": _("claim"),
+            "map node": _("map node"),
+            "evidence map": _("evidence map"),
+            "component": _("component"),
+        }
+        return words[type.lname]
 
     def get_objects(self) -> Iterator[tuple[str, str, str, str, str, int]]:
         if self.project is None:
@@ -114,7 +121,7 @@ class EvidenceDomain(Domain):
         for name, shown in self.project.index.maps.items():
             yield name, name, "map", shown.page, shown.anchor, 1
         for name, subject in self.project.index.named.items():
-            kind = "claim" if subject.claim else "node"
+            kind = "claim" if subject.claim else "node" if subject.node else "component"
             searchable = 1 if name == subject.name else -1  # an alias can be linked to, but is not listed
             line = " ".join(name.split())
             yield line, line, kind, subject.page, subject.anchor, searchable

@@ -69,9 +69,13 @@ class PlainOutput:
                 yield nodes.rubric("", " ".join(block.text.split()))
             case view.Excerpt():
                 yield nodes.paragraph("", "", nodes.emphasis("", f"“{' '.join(block.text.split())}”"))
+            case view.Code():
+                yield nodes.literal_block(block.text, block.text, language="text")
             case view.Group(role="notice", blocks=(view.Heading() as heading, *rest)):
                 yield from self._box(heading.text, self.blocks(rest))
             case view.Group(blocks=(view.Para(role="label") as label, *rest)):
+                if block.anchor:
+                    yield nodes.target(ids=[block.anchor])
                 yield from self._box(label.spans[0].text, self.blocks(rest))
             case view.Group():
                 if block.anchor:
@@ -79,7 +83,10 @@ class PlainOutput:
                 yield from self.blocks(block.blocks)
             case view.Bullets():
                 items = (nodes.list_item("", *self._block(item)) for item in block.items)
-                yield nodes.bullet_list("", *items, bullet="-")
+                if block.role == "steps":
+                    yield nodes.enumerated_list("", *items, enumtype="arabic", prefix="", suffix=".")
+                else:
+                    yield nodes.bullet_list("", *items, bullet="-")
             case view.Table():
                 yield (self._list if self.builder.format in _NO_WIDE_TABLES else self._table)(block)
             case view.Figure():

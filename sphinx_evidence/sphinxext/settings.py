@@ -65,7 +65,7 @@ def is_external(app: Sphinx, citation: Citation) -> bool:
         (getattr(app.env, "intersphinx_inventory", {}), citation.target),
         (getattr(app.env, "intersphinx_named_inventory", {}).get(site, {}), name),
     )
-    kinds = ("map",) if citation.is_map else ("claim", "node")
+    kinds = ("map",) if citation.is_map else ("claim", "node", "component")
     return any(
         key in inventory.get(f"evidence:{kind}", ()) for inventory, key in inventories for kind in kinds
     )

@@ -78,7 +78,13 @@ class FillPlaceholders(SphinxPostTransform):
                 pending += ((child, page) for child in node.children if isinstance(child, _STRUCTURE))
             blocks = [block for name in node["ids"] for block in added.get(name, ())]
             if blocks and isinstance(node, nodes.section) and builder.name not in _WORDS_ONLY:
-                node[1:1] = _output_for(builder)(builder, page, _heading_level(node) + 1).blocks(blocks)
+                own = (
+                    at
+                    for at, child in enumerate(node.children)
+                    if isinstance(child, nodes.section | evidence_edge) and at > 1
+                )
+                end = next(own, len(node))
+                node[end:end] = _output_for(builder)(builder, page, _heading_level(node) + 1).blocks(blocks)
 
 
 def _replace_children(parent: nodes.Element, new: dict[int, list[nodes.Node]]) -> None:

@@ -27,7 +27,7 @@ def test_a_ledger_shows_the_authors_word_apart_from_the_rating(site):
     }
     first, second, third = built.texts("a", "li.evidence-reason")
     assert all(
-        words in first for words in (FIRST, FINAL, "narrowed high confidence", "The page gives 100.", LIMIT)
+        words in first for words in (FIRST, FINAL, "narrowed confidence: high", "The page gives 100.", LIMIT)
     )
     assert second.startswith("It is <b>free</b>.")
     assert "Recorded by the author: verified" in second

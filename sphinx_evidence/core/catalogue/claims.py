@@ -22,7 +22,7 @@ RULES: tuple[Rule, ...] = (
          "Two claims share an id or alias, or two different maps share a name.",
          "Rename one of them; give a map its own `:name:`."),
     Rule("unknown-id", ERROR,
-         "A link, role or option names a claim, map or map node that does not exist.",
+         "A link, role or option names a claim, map, map node, component or obligation that does not exist.",
          "Correct the id, or list the old id under the renamed claim's `:aliases:`."),
     Rule("dependency-cycle", ERROR,
          "Claims depend on, or supersede, each other in a loop, or a claim links to itself.",

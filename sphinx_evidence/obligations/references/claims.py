@@ -110,8 +110,9 @@ class Claims(Population):
         return [self._own[subject]] if subject in self._own and subject and fits else []
 
     def may_hide(self, target: str) -> bool:
-        shown = self._project.index.maps.get(target.partition("#")[0])
-        return bool(shown and not shown.validation.valid)
+        owner = target.removeprefix("claim:").partition("#")[0]
+        shown = self._project.index.maps.get(owner)
+        return owner in self._project.hidden or bool(shown and not shown.validation.valid)
 
     def name(self, unit: Unit) -> str:
         return f"claim:{unit.detail.name}" if unit.detail.claim else str(unit.detail.name)

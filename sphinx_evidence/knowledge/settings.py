@@ -1,0 +1,143 @@
+"""Where a base is, and its settings: our own ``substrate`` table, under those of a ``config.yaml``."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.config_file import load_config
+from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.files import UnreadableFile, read_text, shown_path
+from sphinx_evidence.core.reporters import report
+from sphinx_evidence.core.schema import problems
+from sphinx_evidence.core.tables.knowledge import DEFAULTS, MAINTAIN_DEFAULTS, PROPERTIES
+
+FOLDER_PREFIX = "substrate-"
+
+
+@dataclass(frozen=True)
+class Settings:
+    config: Config
+    values: Mapping[str, Any]
+    home: Path
+    """The folder that holds the bases."""
+
+    def __getitem__(self, key: str) -> Any:
+        if key in MAINTAIN_DEFAULTS:
+            return self.values.get("maintain", {}).get(key, MAINTAIN_DEFAULTS[key])
+        return self.values.get(key, DEFAULTS.get(key))
+
+
+def is_base(folder: Path) -> bool:
+    return os.path.isdir(folder / "components")  # noqa: PTH112 (never raises)
+
+
+def name_of(base: Path) -> str:
+    return base.name.removeprefix(FOLDER_PREFIX)
+
+
+def settings_for(folder: Path, file: Path | None = None, config: Config | None = None) -> Settings:
+    """``file`` is a ``config.yaml``; without one, the nearest beside or above ``folder`` is taken."""
+    if config is None:
+        config, found = load_config(folder)
+        if (
+            is_base(folder) and config.root == folder and not config.places
+        ):  # its sources usually lie beside it
+            config = replace(config, root=folder.parent)
+        if found:
+            raise EvidenceError(f"the settings are not valid\n{report(found, 'text')}")
+    values, home = (
+        _underscored(config.substrate),
+        config.root if "base_path" in _underscored(config.substrate) else folder,
+    )
+    nearby = dict.fromkeys(place / "config.yaml" for place in (folder, folder.parent, config.root))
+    inside = (path for path in nearby if path.is_relative_to(config.root) or is_base(folder))
+    for path in [file] if file else filter(os.path.isfile, inside):
+        if given := _from_yaml(path, asked_for=bool(file)):
+            home = path.resolve().parent if "base_path" in given else home
+            values |= {key: values.get(key, {}) | v if isinstance(v, dict) else v for key, v in given.items()}
+            break
+    written = os.path.expanduser(os.path.expandvars(values.get("base_path", ".")))  # noqa: PTH111 (never raises)
+    return Settings(config, values, home / written)
+
+
+def _underscored(table: Mapping[str, Any]) -> dict[str, Any]:
+    """Keys may have hyphens, as is usual in TOML. The names of bases stay as they are."""
+    return {
+        key.replace("-", "_"): (
+            {name: _underscored(inner) if isinstance(inner, dict) else inner for name, inner in value.items()}
+            if key.endswith("overrides") and isinstance(value, dict)
+            else _underscored(value)
+            if isinstance(value, dict)
+            else value
+        )
+        for key, value in table.items()
+        if value is not None
+    }
+
+
+def _from_yaml(path: Path, *, asked_for: bool) -> dict[str, Any]:
+    """Other tools have files of this name, and keys of their own in this one."""
+    from sphinx_evidence.core.positioned import Lines, ParseError
+    from sphinx_evidence.core.positioned.from_yaml import parse_yaml
+
+    try:
+        text = read_text(path, 2**20).text
+    except UnreadableFile:
+        if asked_for:
+            raise
+        return {}
+    if "substrate" not in text:
+        return {}
+    try:
+        tree = parse_yaml(text, 50)
+    except ParseError as error:
+        raise UnreadableFile(
+            str(path.absolute()), str(error), Lines(text).position(error.offset)[0]
+        ) from None
+    table = tree.data.get("substrate") if isinstance(tree.data, dict) else None
+    values = (
+        {k: v for k, v in _underscored(table).items() if k in PROPERTIES} if isinstance(table, dict) else {}
+    )
+    for at, message, keyword in problems(values, {"properties": PROPERTIES}):
+        if keyword != "additionalProperties":
+            line = Lines(text).position(tree.find(("substrate", *at))[0][2])[0]
+            raise UnreadableFile(str(path.absolute()), f"`{'.'.join(map(str, at))}`: {message}", line)
+    return values
+
+
+def find_base(wanted: str | None, file: Path | None) -> tuple[Path, Settings]:
+    """By path or by name; with neither, the configured base, the one that we are in, or the only one."""
+    here = Path.cwd()
+    if wanted and is_base(Path(wanted)):
+        base = Path(wanted).resolve()
+        return base, settings_for(base, file)
+    settings = settings_for(here, file)
+    published = settings.config.knowledge_base
+    known = [settings.config.root / published] if published else []
+    wanted = wanted or settings["default_substrate"]
+    if wanted:
+        known = [base for base in known if wanted in (base.name, name_of(base))]
+        known += (settings.home / name for name in (FOLDER_PREFIX + wanted, wanted))
+    else:
+        known = [here, *here.parents[:2], *known]
+    others = sorted(filter(is_base, settings.home.glob(f"{FOLDER_PREFIX}*")))
+    for base in (*known, *(others if len(others) == 1 and not wanted else ())):
+        if is_base(base):
+            return base.resolve(), settings if file or not _has_own(base, settings) else settings_for(
+                base.resolve()
+            )
+    names = ", ".join(map(name_of, others))
+    hint = f"name one of these with --substrate: {names}" if others else "make one with `kb create NAME`"
+    raise EvidenceError(
+        f"found no knowledge base {f'`{wanted}` ' if wanted else ''}in {shown_path(settings.home)}; {hint}"
+    )
+
+
+def _has_own(base: Path, settings: Settings) -> bool:
+    """The working folder's settings apply, unless there are none and the base has its own beside it."""
+    return not settings.values and any((folder / "config.yaml").is_file() for folder in (base, base.parent))
