@@ -1,5 +1,0 @@
-"""``sphinx-evidence kb``."""
-
-import click
-
-command = click.Command("kb")
