@@ -16,7 +16,6 @@ from sphinx_evidence.core.files import cache_dir
 from sphinx_evidence.knowledge.graph import Base, Graph, listing
 from sphinx_evidence.knowledge.model import Component, Link
 from sphinx_evidence.knowledge.terms import terms, title_key
-from sphinx_evidence.knowledge.text import front_matter
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS folders (name PRIMARY KEY, stamp);
@@ -88,6 +87,7 @@ class Index(Graph):
 
     def _update(self, folder: bytes, stamps: dict[bytes, int]) -> None:
         from sphinx_evidence.knowledge.read import load
+        from sphinx_evidence.knowledge.text import front_matter
 
         if not self.db.in_transaction:  # another reader may be doing the same
             self.db.execute("BEGIN IMMEDIATE")

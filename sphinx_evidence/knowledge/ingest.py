@@ -37,7 +37,8 @@ _CUES = {
     "ID": r"what if|(?:one|an|another) idea|worth (?:exploring|trying)|we (?:might|could) (?:try|explore)",
     "VA": r"we (?:value|believe in)|(?:our|a) (?:core |guiding )?(?:value|principle) is",
     "PL": r"we (?:plan|are planning) to|(?:the|our) (?:plan|roadmap) is",
-    "PR": r"""problems?|bottlenecks?|shortages?|outages?|too (?:slow|high|low|expensive|long|many|few)
+    "PR": r"""problems?|bottlenecks?|shortages?|outages? (?:are|is|keeps?)
+        |too (?:slow|high|low|expensive|long|many|few)
         |suffers? from|struggl\w+|lacks?|fails? to|unable to|unreliable|overcrowded|backlog
         |keeps? (?:failing|crashing)""",
     "EV": r"took place|was held|occurred|was (?:launched|founded|opened|announced)",

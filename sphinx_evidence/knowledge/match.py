@@ -40,6 +40,9 @@ class Verdict(NamedTuple):
     other: Component | None = None
 
 
+_NEW = Verdict("new", "no component has a like title, summary or quote")
+
+
 def _likeness(ours: Collection[str], theirs: Collection[str]) -> float:
     """Halfway between the share of the shorter that is common, and the share of both."""
     one, other = set(ours), set(theirs)
@@ -96,6 +99,10 @@ def judge(candidate: Component, match: Match) -> Verdict:
     same_title = title_key(candidate.title) == title_key(other.title)
     # A title that was cut short, or a fact's heading, may stand over two different statements.
     cut = candidate.title.endswith("…") and title_key(candidate.summary) != title_key(other.summary)
+    alike = max(match.signals.get(name, 0) for name in ("title", "description", "meaning"))
+    same_quote = any(key[:6] == "quote " for key in {*exact_keys(candidate)} & {*exact_keys(other)})
+    if not (same_title or same_quote or alike >= _OVERLAPPING):
+        return _NEW
     differs = conflict(candidate.title, other.title) or (
         "their summaries differ" if cut and same_title else ""
     )
@@ -103,17 +110,12 @@ def judge(candidate: Component, match: Match) -> Verdict:
         differs = differs or conflict(candidate.summary, other.summary)
     if same_title and same_type and not differs:
         return Verdict("same", "the titles have the same words", other)
-    if (
-        same_type
-        and not differs
-        and any(key[:6] == "quote " for key in {*exact_keys(candidate)} & {*exact_keys(other)})
-    ):
+    if same_type and same_quote and not differs:
         if match.signals.get("title", 0) >= _OVERLAPPING:
             return Verdict("same", "they quote the same words, under like titles", other)
         return Verdict("overlapping", "they quote the same words", other)
     if same_title and not same_type:
         return Verdict("overlapping", f"a {other.type.name} has the same title", other)
-    alike = max(match.signals.get(name, 0) for name in ("title", "description", "meaning"))
     if same_type and alike >= _OVERLAPPING:
         shared = (
             "their meanings are close"
@@ -121,7 +123,7 @@ def judge(candidate: Component, match: Match) -> Verdict:
             else "they share most of their words"
         )
         return Verdict("overlapping", shared + (f", but {differs}" if differs else ""), other)
-    return Verdict("new", "no component has a like title, summary or quote")
+    return _NEW
 
 
 def verdicts(
@@ -132,7 +134,7 @@ def verdicts(
     found = sorted(
         (verdict for verdict in judged if verdict.other), key=lambda verdict: verdict.word != "same"
     )
-    return found or [Verdict("new", "no component has a like title, summary or quote")]
+    return found or [_NEW]
 
 
 def suggestions(

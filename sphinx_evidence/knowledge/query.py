@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from sphinx_evidence.knowledge.graph import Graph
 from sphinx_evidence.knowledge.index import Index
 from sphinx_evidence.knowledge.model import Component
+from sphinx_evidence.knowledge.taxonomy import canonical
 from sphinx_evidence.knowledge.terms import terms
-from sphinx_evidence.knowledge.text import references
 
 _SOURCED, _RETIRED = 1.25, 0.5
 _POOL = 100
@@ -24,12 +24,13 @@ def search(
     found = {component.code: component for component, _score in hits}
     # BM25 gives next to nothing for a word that most components have, so a small base needs the second part.
     scores = {
-        c.code: (score / best + len(words & {*terms(f"{c.title} {c.summary}")}) / len(words)) / 2
+        c.code: (score / best + len(words & {*terms(" ".join([c.title, c.summary, *c.tags]))}) / len(words))
+        / 2
         for c, score in hits
     }
     for code, likeness in (
         *meanings.items(),
-        *((reference.code, 2) for reference in references(text.upper())),
+        *((code, 2) for code in map(canonical, text.split()) if code),
     ):
         if (component := index.get(code)) and not component.broken and (not types or code[:2] in types):
             found[code], scores[code] = component, max(scores.get(code, 0), likeness)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from sphinx_evidence.core.errors import EvidenceError
@@ -54,7 +55,8 @@ _CODE = re.compile(rf"\[?({PREFIX})-([0-9]{{1,9}})\]?", re.IGNORECASE)
 
 
 def _word(text: str) -> str:
-    return re.sub(r"[\s_-]+", "_", text.strip().lower()).replace("organisation", "organization")
+    words = text.lower().replace("-", " ").replace("_", " ").split()
+    return "_".join(words).replace("organisation", "organization")
 
 
 _TYPE_NAMES = {_word(name): kind for kind in TYPES.values() for name in (kind.code, kind.name, kind.folder)}
@@ -92,8 +94,13 @@ class Relation(NamedTuple):
 
     def joins(self, start: str, end: str) -> bool:
         """Takes codes or type codes."""
-        groups = (group.split(">") for group in self.pairs.split())
-        return any(first == start[:2] and end[:2] in rest.split(",") for first, rest in groups)
+        return (start[:2], end[:2]) in _pairs(self.pairs)
+
+
+@cache
+def _pairs(written: str) -> frozenset[tuple[str, str]]:
+    groups = (group.split(">") for group in written.split())
+    return frozenset((first, end) for first, ends in groups for end in ends.split(","))
 
 
 RELATIONS = {

@@ -2,18 +2,47 @@
 
 from __future__ import annotations
 
+import atexit
 import re
+import sqlite3
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from sphinx_evidence.audit.words import STOP_WORDS, is_negated, stem
-from sphinx_evidence.sources.normalise import is_unspaced
+from sphinx_evidence.sources.stop_words import STOP_WORDS
 
 _TOKEN = re.compile(
     r"\d+(?:[.,]\d+)*|[^\s!-/:-@\[-`{-~\u2000-\u206f\u3000-\u303f«»，！？：；（）]+(?:\+\+|#|'[a-z]+)?"
 )
 _ACCENT = re.compile("[\u0300-\u036f]")
 _FILLERS = frozenset(("a", "an", "the"))
+
+
+@cache
+def _stemmer() -> sqlite3.Connection:
+    """SQLite's own Porter stemmer, which unlike the Python ones takes no time to load."""
+    db = sqlite3.connect(":memory:", check_same_thread=False)
+    db.execute("CREATE VIRTUAL TABLE word USING fts5 (text, content = '', tokenize = 'porter ascii')")
+    db.execute("CREATE VIRTUAL TABLE stem USING fts5vocab (word, instance)")
+    atexit.register(db.close)
+    return db
+
+
+@lru_cache(maxsize=2**16)
+def stem(word: str) -> str:
+    word = word.removesuffix("'s")
+    if not (word.isascii() and word.isalpha()):
+        return word
+    db = _stemmer()
+    db.execute("INSERT INTO word VALUES (?)", (word,))
+    found: str = db.execute("SELECT term FROM stem").fetchone()[0]
+    db.rollback()
+    return found
+
+
+def _is_unspaced(token: str) -> bool:
+    from sphinx_evidence.sources.normalise import is_unspaced
+
+    return any(map(is_unspaced, token))
 
 
 def _tokens(text: str) -> list[str]:
@@ -28,7 +57,7 @@ def terms(text: str) -> tuple[str, ...]:
     """Stems and numbers; in scripts with no spaces, each pair of characters."""
     found: list[str] = []
     for token in _tokens(text):
-        if not token.isascii() and any(map(is_unspaced, token)):
+        if not token.isascii() and _is_unspaced(token):
             found += [token[at : at + 2] for at in range(max(len(token) - 1, 1))]
         elif token[0].isdigit():
             found.append(token.replace(",", "").replace(".", "·"))
@@ -37,6 +66,7 @@ def terms(text: str) -> tuple[str, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=2**14)
 def title_key(title: str) -> str:
     """Equal for titles that differ only in case, punctuation, articles and word endings."""
     return " ".join(stem(token) for token in _tokens(title) if token not in _FILLERS) or title
@@ -44,6 +74,8 @@ def title_key(title: str) -> str:
 
 def conflict(one: str, other: str) -> str:
     """Why two wordings that look alike do not say the same, if that shows."""
+    from sphinx_evidence.audit.words import is_negated
+
     ours, theirs = ({term for term in terms(text) if term[0].isdigit()} for text in (one, other))
     if ours and theirs and ours != theirs:
         return "their figures differ"

@@ -37,7 +37,7 @@ from sphinx_evidence.render.blocks import (
 from sphinx_evidence.render.claim_view import link_lines, state_tags, trouble
 from sphinx_evidence.render.figure import drawable
 from sphinx_evidence.render.knowledge_words import label_word, map_titles, status_word, type_words
-from sphinx_evidence.render.links import file_span
+from sphinx_evidence.render.links import file_link
 from sphinx_evidence.render.markdown import MarkdownBlocks
 from sphinx_evidence.render.notice import component_notice
 from sphinx_evidence.sources.address import is_web
@@ -93,7 +93,7 @@ class KnowledgePages:
             type_words(component.code[:2])[0], "tag", Target(f"{self.prefix}/{component.type.folder}"), "info"
         )
         fallen = (
-            para(Span(_("Do not rest anything on this."), "strong"), " ", *trouble(subject))
+            para(Span(_("Whatever rests on this is at risk:"), "strong"), " ", *trouble(subject))
             if subject.falls
             else None
         )
@@ -107,7 +107,12 @@ class KnowledgePages:
             *((Heading(_("In these pages")), *cited) if cited else ()),
             Heading(_("Sources")),
             *(sources or [para(_("No source is given."), role="note")]),
-            para(file_span(self.config, self.base.root / component.file, 1), role="small"),
+            para(
+                _("Kept in:"),
+                " ",
+                Span(component.file, "code", file_link(self.config, self.base.root / component.file, 1)),
+                role="small",
+            ),
             component_notice([subject], self.config),
             role="prose",
             anchor=subject.anchor,
@@ -242,10 +247,11 @@ class KnowledgePages:
 
     def _map(self, name: str) -> Group:
         gaps = {"PR": _("Nothing addresses this yet."), "CL": _("No evidence or argument is linked to this.")}
-        items = []
+        items, shown = [], dict[str, None]()
         for component, links in MAPS[name].entries(self.base):
+            shown |= dict.fromkeys((component.code, *(other.code for _label, other in links)))
             lines = [
-                para(Span(label_word(label), "muted"), " ", *self._name(other), role="check")
+                para(Span(f"{label_word(label)}:", "strong"), " ", *self._name(other), role="check")
                 for label, other in links
             ]
             gap = (
@@ -258,11 +264,10 @@ class KnowledgePages:
                     para(*self._name(component)), *lines, gap, role="reason", tone="open" if gap else "plain"
                 )
             )
-        return group(
-            Bullets(tuple(items), "reasons")
-            if items
-            else para(_("There is nothing to show yet."), role="note")
-        )
+        if not items:
+            return group(para(_("There is nothing to show yet."), role="note"))
+        subjects = [self.subjects[code] for code in shown if code in self.subjects]
+        return group(Bullets(tuple(items), "reasons"), component_notice(subjects, self.config))
 
     def _overview(self) -> Group:
         rows = []

@@ -33,7 +33,7 @@ def test_each_component_has_a_page_with_links_sources_and_a_graph(published, tow
     )
     assert (built.texts("kb/PR-00001", ".evidence-code"), 'class="evidence-svg"' in page) == (["<hr>"], True)
     assert built.texts("kb/FA-00001", ".evidence-source .evidence-tag") == ["matched"]
-    assert "against The database is the real bottleneck" in built.text("kb/claim-evidence-trails")
+    assert "against: The database is the real bottleneck" in built.text("kb/claim-evidence-trails")
     assert len(built.texts("kb/arguments", "tbody tr")) == 2
     assert 'href="kb/index.html"' in built.read("index.html")
     assert not list(built.out.glob("_sources/kb/*")) and not list(built.out.glob("substrate-*"))

@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 
 from sphinx_evidence import validate_map
+from sphinx_evidence.knowledge.taxonomy import RELATIONS, TYPES
 from tests.command import run
+from tests.site import REPOSITORY
 
 
 def codes(found):
@@ -94,8 +96,9 @@ def test_the_cache_follows_the_files_and_may_be_lost(town):
 def test_a_warm_query_loads_no_heavy_library(town):
     town("query", "imports")
     code = (
-        "import sys; from sphinx_evidence.cli import main; main(['kb', 'query', 'zz'], standalone_mode=False);"
-        "print([name for name in ('sphinx', 'yaml', 'jsonschema', 'jinja2', 'requests') if name in sys.modules])"
+        "import sys; from sphinx_evidence.cli import main;"
+        "main(['kb', 'query', 'zz'], standalone_mode=False);"
+        "print(sorted({'sphinx', 'yaml', 'jsonschema', 'jinja2', 'requests'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("[]\n")
 
@@ -196,3 +199,9 @@ def test_a_claim_becomes_a_valid_map_whose_quotes_match(town):
     town.replace("FA-00001", " for each access token.", "")
     assert "source 1 of `FA-00001`" in town("map", "CL-1", status=1)["missing"][0]
     assert "no fact" in town("map", town.add("CL", "Bare", source=None), status=1)["missing"][0]
+
+
+def test_the_manual_lists_every_type_and_relation():
+    page = (REPOSITORY / "docs/knowledge-layout.md").read_text("utf-8")
+    assert all(f"| {k.code} | {k.name} | `{k.folder}` | {k.level} |" in page for k in TYPES.values())
+    assert all(re.search(rf"\| `{r.name}` \|.*\| {r.inverse} \|", page) for r in RELATIONS.values())
