@@ -24,6 +24,8 @@ _LEANS_ON_CONTEXT = any_of(
     |above|below|following|previous|next|first|second|other|another|also|but|however|you|your|we
     |the default|by default"""
 )
+_DEFINES = re.compile(r"^(?:\w+s (?:an?|the)|The (?:\w+ )?(?:number|count|size|length) of) ")
+"""A definition leaves out its subject, which is the heading or the term above it."""
 _LARGEST_GROUP = 40
 """So many sentences of one form are a generated list, whose items are meant to differ."""
 
@@ -43,7 +45,7 @@ def comparable(statement: Statement, sentence: Sentence) -> Comparable | None:
         return None
     if statement.category == UNFALSIFIABLE or "statements-disagree" in statement.ignored:
         return None
-    if _LEANS_ON_CONTEXT.search(sentence.plain) or sentence.supposed:
+    if _LEANS_ON_CONTEXT.search(sentence.plain) or _DEFINES.search(sentence.plain) or sentence.supposed:
         return None
     words = frozenset(stems(without_figures(statement.text))) - _LIGHT
     units = tuple(sorted(figure.unit for figure in sentence.figures))
@@ -71,7 +73,8 @@ def _are_parallel(one: Comparable, other: Comparable) -> bool:
     names = {re.sub(r"\d", "", path.stem) for path in (ours, theirs)}
     if ours != theirs and len(names) == 1 and names != {"index"}:
         return True
-    return one.headings != other.headings and one.headings[-1:] == other.headings[-1:]
+    here, there = (set(stems(" ".join(entry.headings[-1:]))) for entry in (one, other))
+    return one.headings != other.headings and 3 * len(here & there) > len(here | there)
 
 
 def _difference(one: str, other: str) -> tuple[str, str] | None:

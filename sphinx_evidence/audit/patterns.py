@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
@@ -15,7 +16,7 @@ from sphinx_evidence.audit import signs
 from sphinx_evidence.audit.figures import Figure
 from sphinx_evidence.audit.model import Flag
 from sphinx_evidence.audit.references import AUTHOR_YEAR, impossibility, references
-from sphinx_evidence.audit.sentences import Sentence
+from sphinx_evidence.audit.sentences import Sentence, is_reference_page
 from sphinx_evidence.audit.words import names
 from sphinx_evidence.sources.address import host_of
 
@@ -26,7 +27,12 @@ def flags_of(sentence: Sentence, today: date) -> list[Flag]:
     """At most one for each rule."""
     found = [*_impossible(sentence, today), *_out_of_order(sentence, today)]
     if sentence.narrates:
-        found += (flag for rule in _RULES for flag in rule(sentence))
+        signs_seen = [flag for rule in _RULES for flag in rule(sentence)]
+        # A reference page is the source for its own project's limits, and is versioned with them.
+        lenient = bool(signs_seen) and is_reference_page(sentence.place.file)
+        for flag in signs_seen:
+            answered = sentence.source_above and flag.rule != "temporal-confusion"
+            found.append(replace(flag, advice=True) if lenient or answered else flag)
     strongest: dict[str, Flag] = {}
     for flag in sorted(found, key=lambda flag: flag.advice):
         strongest.setdefault(flag.rule, flag)
@@ -84,21 +90,30 @@ def _figures(sentence: Sentence) -> Iterator[Flag]:
     if not sentence.figures or sentence.sourced or sentence.paragraph.kind == "cell" or sentence.supposed:
         return
     text = sentence.plain
-    stated = not (signs.NOT_A_FINDING.search(text) or _shows_its_origin(sentence))
+    # An entry in a list of expenses or results is a record, and asserts nothing.
+    is_entry = not text.rstrip("\"')").endswith((".", "!")) and (": " in text or len(sentence.figures) > 2)
+    stated = not (is_entry or signs.NOT_A_FINDING.search(text) or _shows_its_origin(sentence))
     for figure in sentence.figures:
         if _is_empirical(figure, text):
             counted = figure.unit.startswith("#") or figure.is_money
             rule = "round-number" if counted and figure.is_round and figure.bound else "unsourced-precision"
-            yield Flag(rule, f"{_said(sentence, figure)} has no source", not stated)
+            # Those who write are the source for their own numbers, but not for a comparison.
+            own = sentence.first_hand or (
+                figure.unit not in ("percent", "factor") and signs.OURS.search(text)
+            )
+            yield Flag(rule, f"{_said(sentence, figure)} has no source", bool(own) or not stated)
         elif stated and _is_exact(figure):
             yield Flag("unsourced-precision", f"{_said(sentence, figure)} has no source", advice=True)
 
 
 def _shows_its_origin(sentence: Sentence) -> bool:
-    """The page tells how it was measured, or the sentence leads into the output that shows it."""
+    """The page tells how it was measured, or the figure follows from what stands beside it."""
     paragraph = sentence.paragraph
     measuring = any(map(signs.MEASURING.search, paragraph.headings))
-    return measuring or sentence.text.endswith(":") or bool(signs.ORIGIN.search(paragraph.text))
+    derived = paragraph.after_data or paragraph.kind == "quote" or signs.DERIVED.search(sentence.text)
+    return (
+        measuring or bool(derived) or sentence.text.endswith(":") or bool(signs.ORIGIN.search(paragraph.text))
+    )
 
 
 def _is_exact(figure: Figure) -> bool:
@@ -120,15 +135,17 @@ def _is_empirical(figure: Figure, text: str) -> bool:
         if signs.SHARE_OF.match(after):
             return True
     if figure.unit in ("percent", "factor"):
-        return bool(signs.COMPARED.match(after) or signs.CHANGED_BY.search(before))
+        named = before.endswith((" a ", " an ")) and not signs.RIVAL.search(text)  # "a 2x speed-up"
+        return bool((signs.COMPARED.match(after) and not named) or signs.CHANGED_BY.search(before))
     if figure.is_money:
-        return not re.fullmatch(r"\$\d", figure.text)  # that is a shell's
+        return bool(signs.MONEY.search(text)) and not re.fullmatch(r"\$\d", figure.text)  # that is a shell's
     if not re.search(r"\d|illion", figure.text):
         return False
     if "/" in figure.unit:
         return bool(signs.PERFORMS.search(before) or signs.RATE_LIMIT.search(before))
     if figure.unit.startswith("#"):
-        return figure.value >= 100 and bool(signs.POPULATION.search(figure.text))
+        told = figure.bound or figure.value >= 1e6 or signs.COUNTED.search(text)
+        return figure.value >= 100 and bool(told and signs.POPULATION.search(figure.text))
     measured = signs.MEASURE.search(f"{before[-40:]} {after[:20]}") or (
         figure.bound and signs.PERFORMS.search(before)
     )
@@ -139,8 +156,9 @@ def _specifics(sentence: Sentence) -> Iterator[Flag]:
     dates = [figure for figure in sentence.figures if figure.unit == "date"]
     if sentence.sourced or not dates or sentence.supposed or sentence.paragraph.kind == "cell":
         return
-    if signs.EVENT.search(sentence.plain) and names(sentence.text):
-        own = signs.OURS.search(sentence.plain)
+    told = re.search(r"(?i)\b(?:in|on|during) (?:\w+ ){0,3}$", sentence.plain[: dates[0].start])
+    if told and signs.EVENT.search(sentence.plain) and names(sentence.text):
+        own = signs.OURS.search(sentence.plain) or sentence.first_hand
         yield Flag("confident-specifics", f"the event of {dates[0].text} has no source", bool(own))
 
 
@@ -148,7 +166,8 @@ def _generalisation(sentence: Sentence) -> Iterator[Flag]:
     if sentence.sourced or sentence.supposed or signs.CONDITION.match(sentence.plain):
         return
     if words := signs.ALL_OF_THEM.search(sentence.plain):
-        yield Flag("overgeneralisation", f"{_said(sentence, words)} covers more than anyone has checked")
+        message = f"{_said(sentence, words)} covers more than the page shows"
+        yield Flag("overgeneralisation", message, bool(signs.INTENDED.search(sentence.plain)))
     elif (words := signs.ALWAYS.search(sentence.plain)) and names(sentence.text):
         yield Flag("overgeneralisation", f"{_said(sentence, words)} allows no exception", advice=True)
 
@@ -159,8 +178,13 @@ def _authority(sentence: Sentence) -> Iterator[Flag]:
         return
     if words := signs.UNNAMED_AUTHORITY.search(text):
         yield Flag("borrowed-authority", f"{_said(sentence, words)} names no source that a reader can open")
-    elif words := signs.NAMED_AUTHORITY.search(text) or AUTHOR_YEAR.search(text):
-        weak = words.re is AUTHOR_YEAR or sentence.supposed
+    elif (
+        words := signs.NAMED_AUTHORITY.search(text)
+        or signs.ACCORDING_TO.search(text)
+        or AUTHOR_YEAR.search(text)
+    ):
+        bare = words.re is signs.ACCORDING_TO and not any(figure.is_quantity for figure in sentence.figures)
+        weak = bare or words.re is AUTHOR_YEAR or sentence.supposed
         yield Flag(
             "borrowed-authority", f"{_said(sentence, words)} has no link to the words themselves", weak
         )
@@ -179,9 +203,10 @@ def _cross_claim(sentence: Sentence) -> Iterator[Flag]:
     text = sentence.plain
     loose = next(filter(None, map(_UNPINNED.match, sentence.addresses)), None)
     told = signs.OTHER_REPOSITORY.search(text)
-    if loose and signs.BEHAVES.search(text):
+    exact = signs.BEHAVES.search(text)
+    if loose and (exact or signs.WORKS.search(text)):
         message = f"the link follows the branch `{loose[1]}`, so the code may no longer do this"
-        yield Flag("paraphrased-cross-claim", message, not (told or "#L" in loose.string))
+        yield Flag("paraphrased-cross-claim", message, not (told or (exact and "#L" in loose.string)))
     elif told and not sentence.sourced and not sentence.supposed:
         yield Flag("paraphrased-cross-claim", f"{_said(sentence, told)} has no link to that code")
 

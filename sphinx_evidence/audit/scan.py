@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+import contextlib
+import gc
+import os
+import signal
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
+from pathlib import Path
 
 from sphinx_evidence.audit.disagree import Comparable, comparable
 from sphinx_evidence.audit.extract import LONGEST_SENTENCE, UNFALSIFIABLE, classify
 from sphinx_evidence.audit.model import Flag, Statement
-from sphinx_evidence.audit.pages import Page
+from sphinx_evidence.audit.pages import Page, read_page
 from sphinx_evidence.audit.patterns import flags_of
 from sphinx_evidence.audit.profiles import watched
 from sphinx_evidence.audit.prose.page import EVERYTHING, Prose
@@ -20,6 +27,7 @@ from sphinx_evidence.core.findings import Finding, Place, finding
 
 Extractor = Callable[[Sequence[str]], Mapping[int, str]]
 """A second opinion on sentences that the rules passed over: a category for each that is checkable."""
+_PAGES_FOR_A_WORKER = 40
 
 
 @dataclass
@@ -34,6 +42,38 @@ class Scan:
     """Where each sentence is, checkable or not."""
     conditional: set[str] = field(default_factory=set)
     """The sentences under ``only`` or ``ifconfig``, which a published report must not give away."""
+
+
+def scan_files(
+    files: Sequence[Path],
+    format: str | None,
+    today: date,
+    profiles: Sequence[str],
+    extractor: Extractor | None,
+) -> Iterator[Scan]:
+    """In order. A large site is shared out among the processors."""
+    scan = partial(_scan_file, format=format, today=today, profiles=profiles, extractor=extractor)
+    workers = min(os.cpu_count() or 1, len(files) // _PAGES_FOR_A_WORKER, 8)
+    pool = None
+    if workers > 1 and extractor is None:
+        with contextlib.suppress(OSError, NotImplementedError):  # some sandboxes have no semaphores
+            pool = ProcessPoolExecutor(workers, initializer=_start_worker)
+    try:
+        yield from pool.map(scan, files, chunksize=8) if pool else map(scan, files)
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the command itself answers Ctrl-C
+    gc.set_threshold(50_000)  # parsers make many small objects, and the usual pace costs a sixth of the time
+
+
+def _scan_file(
+    file: Path, format: str | None, today: date, profiles: Sequence[str], extractor: Extractor | None
+) -> Scan:
+    return scan_page(read_page(file, format), today, profiles, extractor)
 
 
 def scan_page(page: Page, today: date, profiles: Sequence[str], extractor: Extractor | None = None) -> Scan:

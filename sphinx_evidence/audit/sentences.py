@@ -17,16 +17,30 @@ from sphinx_evidence.core.findings import Place
 from sphinx_evidence.sources.address import is_web
 
 _RECORD = re.compile(
-    r"change-?\s?log|changes\b|release[-_ ]?(?:notes?|history)|what'?s[-_ ]?new|^(?:news|history|releases)\b"
-    r"|licen[cs]e|code[-_ ]of[-_ ]conduct",
+    r"change-?\s?log|changes(?![a-z])|release[-_ ]?(?:notes?|history)|what'?s[-_ ]?new"
+    r"|^(?:news|history|releases)\b|licen[cs]e|code[-_ ]of[-_ ]conduct",
     re.IGNORECASE,
 )
 _DATED_NAME = re.compile(r"(?:19|20)\d\d[-_/]\d\d")
+_DATED_HEAD = re.compile(
+    r"(?:date|created|updated|revised|reviewed|published)\b[\W ]{0,12}[\w ,]{0,16}(?:19|20)\d\d",
+    re.IGNORECASE,
+)
+_REFERENCE = re.compile(r"(?:^|[-_ ])(?:api|reference|ref|man|commands)$", re.IGNORECASE)
 _WORKED = any_of(r"examples?|exercises?|scenarios?|tutorial|walkthrough|samples?|assumptions?|templates?")
 _FOR_INSTANCE = any_of(
     r"""for (?:example|instance)|e\.g|such as|an example|(?:this|our|the|above|following) example|let's
     |suppose|imagine|assum(?:e|ing)|(?-i:Say)|say,|consider (?:a|an|the)|hypothetical\w*"""
 )
+_WE = any_of(r"we|our")
+_SOURCES = any_of(r"references?|sources?|bibliography")
+_SHORT_PAGE = 25
+_KEYED = re.compile(
+    r"\[(?:\d{1,3}|[A-Z][\w-]*\d{2,4}[a-z]?|@[^\]]{1,200})\]|[:\\]cite[tp]?[:{]"
+    r"|\bISBN\b|`<?https?://[^`]+/[^`/]{20,}"
+)
+"""A citation that is no link: a key in brackets, a book's number, or an article's address set as code."""
+_PAPER = re.compile(r"\.pdf$|/papers?/|/abs/|openreview\.net|aclanthology\.org")
 _CITING_WORDS = any_of(r"sources?|see|stud(?:y|ies)|papers?|reports?|surveys?|benchmarks?|here|details|data")
 
 
@@ -40,6 +54,10 @@ class Sentence:
     """With offsets in the paragraph. A footnote's own links stand in for it."""
     linked_nearby: bool
     """Its paragraph, or the words that lead into its list or quote, point to a source."""
+    source_above: bool
+    """Its section has cited a paper, its short page lists references, or it is a quote under a link."""
+    first_hand: bool
+    """The page is a dated account by the people whom it is about."""
     on_record: bool
     """The page is a changelog, a licence or the like, which is its own source."""
     dated: bool
@@ -79,12 +97,27 @@ class Sentence:
 def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
     path = PurePath(file)
     on_record = any(_RECORD.search(name) for name in (path.stem, path.parent.name, prose.title))
-    dated = prose.dated or bool(_DATED_NAME.search(f"{path.parent.name}/{path.name}"))
+    head = " ".join(paragraph.text for paragraph in prose.paragraphs[:6] if len(paragraph.text) < 100)
+    dated = prose.dated or bool(
+        _DATED_NAME.search(f"{path.parent.name}/{path.name}") or _DATED_HEAD.search(head)
+    )
+    first_hand = dated and sum(bool(_WE.search(paragraph.text)) for paragraph in prose.paragraphs) >= 3
+    listed = len(prose.paragraphs) < _SHORT_PAGE and any(
+        _SOURCES.fullmatch(heading) for paragraph in prose.paragraphs for heading in paragraph.headings[-1:]
+    )
+    cited_under: tuple[str, ...] | None = None
     lead: Paragraph | None = None
     for paragraph in prose.paragraphs:
         if paragraph.kind == "text" or (lead and lead.headings != paragraph.headings):
             lead = None
         nearby = _cites(paragraph) or bool(lead and lead.text.rstrip().endswith(":") and lead.links)
+        if any(references("", [link.address]) or _PAPER.search(link.address) for link in paragraph.links):
+            cited_under = paragraph.headings
+        beside = (
+            listed
+            or cited_under == paragraph.headings
+            or (paragraph.kind == "quote" and bool(lead and lead.links))
+        )
         supposed = any(map(_WORKED.search, paragraph.headings[-1:])) or _supposes(lead)
         in_record = on_record or any(map(_RECORD.search, paragraph.headings))
         for start, end in split_sentences(paragraph.text):
@@ -97,8 +130,15 @@ def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
             ]
             supposed = supposed or bool(_FOR_INSTANCE.match(text))
             place = _place(prose, file, paragraph.line_at(start), text)
-            yield Sentence(text, place, paragraph, start, links, nearby, in_record, dated, supposed)
+            yield Sentence(
+                text, place, paragraph, start, links, nearby, beside, first_hand, in_record, dated, supposed
+            )
         lead = paragraph if paragraph.kind == "text" else lead
+
+
+def is_reference_page(file: str) -> bool:
+    path = PurePath(file)
+    return any(_REFERENCE.search(name) for name in (path.stem, path.parent.name))
 
 
 def _supposes(lead: Paragraph | None) -> bool:
@@ -106,7 +146,7 @@ def _supposes(lead: Paragraph | None) -> bool:
 
 
 def _cites(paragraph: Paragraph) -> bool:
-    return any(
+    return bool(_KEYED.search(paragraph.text)) or any(
         link.address.startswith((NOTE, CLAIM))
         or is_web(link.address)
         or _CITING_WORDS.search(paragraph.text, max(link.start - 30, 0), link.end + 12)

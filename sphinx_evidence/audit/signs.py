@@ -35,11 +35,19 @@ _PEOPLE = (
     r"|vulnerabilities|bugs|defects|deaths|packages|applications|apps|devices|households|consumers|members"
 )
 POPULATION = any_of(_PEOPLE)
+COUNTED = any_of(
+    r"uses?|used|using|trust\w*|rel(?:y|ies)|adopted|affect\w+|ha(?:s|ve|d)|serv\w+|surveyed|found|reported"
+)
 SHARE_OF = re.compile(
     rf" of (?:the |all |our |their )?(?:[\w-]+ ){{0,3}}(?:{_PEOPLE}|cases|use cases|traffic|market|population"
     r"|world|web|internet|workloads|failures|outages|errors|problems)\b",
     re.IGNORECASE,
 )
+MONEY = any_of(
+    r"""costs?|lost|loss(?:es)?|save[sd]?|fined|revenue|raised|worth|paid|pays|prices?|priced|charges?|spent
+    |acquired|valued|damages?|per (?:month|year|user|seat)"""
+)
+RIVAL = any_of(r"than|over|compared|versus|vs|gives|brings|delivers|achieve[sd]|offers|provides|saw")
 PERFORMS = any_of(
     r"""handles?|sustains?|achieves?|achieved|reach(?:es|ed)?|processes|serves|delivers|scales? to|ingests?
     |throughput|latency|overhead|can (?:\w+ly )?(?:process|serve|do|push|write|read|store)|capable of
@@ -47,15 +55,24 @@ PERFORMS = any_of(
 )
 MEASURE = any_of(r"latency|throughput|overhead|response times?|p\d\d|start-?up time|cold starts?")
 NOT_A_FINDING = any_of(
-    r"""if|when|whenever|unless|once|until|defaults?|configur\w+|set to|sets?|thresholds?|should|must|would
+    r"""if|when|whenever|unless|once|until|whether
+    |defaults?|configur\w+|set to|sets?|thresholds?|should|must|would
     |ha(?:s|ve) to|let|means|aims?|goals?|targets?|want|need to|alerts?|quantiles?|SL[OI]s?|required?
-    |requires|minimum|reserve[sd]?|timeouts?|you|your|maybe|might|allowing"""
+    |requires|minimum|reserve[sd]?|timeouts?|you|your|maybe|might|may|allowing
+    |(?:an?|on|with) (?:\w+ ){1,2}that(?:'s| is| takes)"""
 )
 ORIGIN = any_of(
     r"""we (?:measured|ran|tested|benchmarked|observed|counted|surveyed)|measured (?:on|with|by|using)
     |(?:table|figure|graph|chart|plot|results?|output|benchmarks?|listing) (?:above|below|\d)
     |(?:following|above) (?:table|figure|graph|chart|plot|results?|output|benchmarks?)
+    |(?:figure|table) @|the benchmark|in short
     |as (?:you|we) can see|(?:my|our|this|these) (?:\w+ )?(?:tests?|benchmarks?|experiments?|runs?)|^here,"""
+)
+DERIVED = re.compile(
+    r"^(?:so|thus|hence|therefore|that is|that's|i\.e|which is|in (?:this|that|the above) (?:\w+ )?case)\b"
+    r"|\bin this (?:\w+ )?case\b| [=≈] "
+    r"|\b(?:we|I) (?:have )?(?:observed|measured|saw|got|found|discovered)\b",
+    re.IGNORECASE,
 )
 MEASURING = any_of(r"benchmark\w*|results?|experiments?|profiling|measurements?|analysis")
 """Under such a heading a figure is the page's own result."""
@@ -64,16 +81,17 @@ MEASURING = any_of(r"benchmark\w*|results?|experiments?|profiling|measurements?|
 _SUBJECT = rf"(?!(?:it|this|there|that|we|you|they|i|which|what|is|the|not|our|these|and|but|most)\b){_NAME}"
 PERISHABLE = any_of(
     rf"""(?:at|as of) (?:the |this )?(?:time|moment) of (?:this )?writing(?! (?:the|a|your) (?!doc))
-    |as of (?:this writing|now|today)|in recent (?:years|months)|in the coming (?:weeks|months)
-    |(?:will|plans?|planned|hopes?|expected)\b[^.]{{0,80}} in the near future|are coming soon
-    |in the (?:last|past) (?:few|couple of) years
+    |as of (?:this writing|now|today)|are coming soon
+    |(?:we|{_SUBJECT}) (?:will|plans? to)(?! be one)\b[^.]{{0,80}} in the (?:near future|coming months)
     |(?:latest|newest|current|most recent) (?:stable |major |LTS )?(?:version|release)
     (?= (?:of [\w\ufffd ]{{1,25}} )?(?:is |\()(?:\w+ )?v?\d+\.\d|, v?\d+\.\d)
     |(?:(?:was|were) (?:only |just |very )?recently|ha(?:s|ve) (?:only |just |very )?recently been)
     [ ](?:released|introduced|announced|gained|launched|acquired)
     |{_SUBJECT} (?:has )?recently (?:added|released|introduced|announced|gained|launched|acquired)
-    |(?:is|are) currently (?:in (?:beta|alpha|preview)|working on|the (?:most|only|best|fastest|\w+est))
-    |{_SUBJECT} (?:currently (?:only )?(?:supports|offers|lacks|charges|costs|employs|leads|holds|serves)
+    |(?:we|{_SUBJECT}) (?:is|are) currently working on
+    |(?:is|are) currently (?:in (?:beta|alpha|preview)|the (?:most|only|best|\w+est))
+    |(?<!that )(?<!which ){_SUBJECT}
+    [ ](?:currently (?:only )?(?:supports|offers|lacks|charges|costs|employs|leads|holds|serves)
     |does(?: not|n't) (?:yet|currently) (?:support|offer|provide))"""
 )
 RELATIVE = any_of(
@@ -84,6 +102,7 @@ RELATIVE = any_of(
 NOW = any_of(
     r"""(?<!is )(?<!are )currently(?! \w+(?:ing|ed) \w)|(?:is|are) currently(?! \w+ing)|at present|presently
     |at the moment|nowadays|these days|(?<!least )(?<!most )recently|does not yet|coming soon|near future
+    |in recent (?:years|months)|in the (?:last|past) (?:few|couple of) years
     |the (?:latest|newest) (?:version|release)|(?:last|next) year|years ago|state[- ]of[- ]the[- ]art"""
 )
 ANCHOR = re.compile(r"\b(?:as of|since|writing,? \(?)\s*(?:version |v|\w+ )?\d", re.IGNORECASE)
@@ -100,40 +119,45 @@ OURS = any_of(r"we|our|i|my|this (?:project|document|guide|page)")
 # Scope
 CONDITION = any_of(r"if|when|unless|whether|once|while|although|to|make sure|ensure")
 ALL_OF_THEM = any_of(
-    r"""(?<!not )(?:(?:all|every) (?:the )?(?:other )?(?:major|modern|popular|mainstream|known)
-    [ ](?:[\w-]+ )?(?:browsers?|systems?|platforms?|languages?|databases?|providers?|vendors?|frameworks?
-    |distributions?|compilers?|CPUs?|processors?|clouds?|editors?|IDEs?|tools?|libraries|drives?|hardware)
+    r"""(?<!not )(?<!almost )(?<!nearly )
+    (?:(?:all|every) (?:the )?(?:other )?(?:major|modern|popular|mainstream)
+    [ ](?:[\w-]+ )?(?:browsers?|systems?|platforms?|languages?|databases?|providers?|vendors?
+    |frameworks?|distributions?|compilers?|CPUs?|processors?|clouds?|editors?|IDEs?|tools?|libraries)
     |(?:all|every) (?:web )?(?:browsers?|vendors?|cloud providers?|compan(?:y|ies)|countr(?:y|ies)|experts?)
-    [ ](?:supports?|ha(?:s|ve)|uses?|does|do|is|are|agrees?|offers?)
+    [ ](?:supports?|ha(?:s|ve)(?! to)|uses?|does|do|is|are|agrees?|offers?)
     |no other (?:[\w-]+ )?(?:tool|database|library|framework|language|product|vendor|system)
-    |^(?:everyone|everybody|nobody|no one) (?:knows|agrees|uses|has ever)|has never been (?:broken|hacked)
+    |^(?:everyone|everybody|nobody|no one) (?:knows that|agrees|uses|has ever)
+    |has never been (?:broken|hacked)
     |never (?:crashes|loses data)|(?:is|are) universally (?:accepted|supported|agreed|used)
     |(?<!almost )(?<!not )always (?:faster|cheaper|outperforms?))"""
 )
+INTENDED = any_of(r"should|must|can|aims?|try|tries|goal|want|test(?:ed)? (?:on|in)|work hard|strive")
 ALWAYS = any_of(r"always|never|in (?:all|every) cases?|without exception|guaranteed")
 
 # Whose word it is
 UNNAMED_AUTHORITY = any_of(
-    r"""(?:stud(?:y|ies)|research|surveys?|statistics|science|evidence|experiments|benchmarks)
+    r"""(?<!the )(?<!above )(?<!these )(?<!this )(?<!our )(?<!my )
+    (?:stud(?:y|ies)|research|surveys?|statistics|science|evidence|experiments|benchmarks)
     [ ](?:has |have )?(?:\w+ly |also )?(?:shows?|showed|shown|suggests?|indicates?|found|finds?|proves?|proven
     |demonstrates?|demonstrated|confirms?|reveals?)(?! (?:above|below|in|on|how|the following))
     |(?:experts|scientists|researchers|analysts|cryptographers|doctors|economists) (?:have |\w+ly )?
     (?:agree|say|recommend|believe|found|shown|warn|estimate|consider|demonstrated|discovered)
     |according to (?:a |one |some |many |most |recent )+(?:stud(?:y|ies)|surveys?|reports?|experts|estimates)
     |according to (?:research|experts|studies)|it (?:is|has been) (?:estimated|proven|shown|reported) that
-    |it(?: is|'s) (?:well|widely|generally)[ -](?:known|accepted|established|believed|agreed) that
-    |(?:scientifically|clinically) proven|(?:has|have) been (?:shown|proven) to
+    |it(?: is|'s) (?:well|widely|generally)[ -](?:accepted|established|believed|agreed) that
+    |(?:scientifically|clinically) proven|(?:has|have) been shown to
     |(?:is|are) widely (?:regarded|considered|recogni[sz]ed)"""
 )
 NAMED_AUTHORITY = any_of(
-    rf"""according to (?:an? (?:\d{{4}} )?(?:{_NAME} )?(?:study|survey|report)
-    |(?-i:[A-Z][a-z]+)(?: {_NAME})?(?=,))
+    rf"""according to (?:an? (?:\d{{4}} )?(?:{_NAME} )?(?:study|survey|report))
     |(?:study|survey|report|research) (?:by|from) (?:the )?{_NAME}
     |{_NAME} (?:once|famously) (?:said|wrote|remarked)|as {_NAME}(?: {_NAME})? (?:said|put it|wrote|observed)
     |in the words of {_NAME}|(?<=\w )(?-i:[A-Z][a-z]+) (?:estimates|found|reported|estimated|said) that
     |an? (?:(?:\d{{4}}|recent|{_NAME}) )+(?:study|survey) (?:found|showed|shows|finds)
     |(?:Gartner|Forrester|McKinsey|IDC|NIST|NASA) (?:says|predicts|estimates|found|reports|recommends)"""
 )
+ACCORDING_TO = any_of(rf"according to (?-i:[A-Z][a-z]+)(?: {_NAME})?(?=,)")
+"""As often an interviewee as an authority, unless a figure hangs on it."""
 SECOND_HAND = any_of(
     rf"""as (?:cited|quoted) (?:in|by)|(?:which|who) (?:in turn |itself )?(?:cites|quotes) (?:an? |{_NAME})
     |,[ ]?(?:citing|quoting) (?:an? |the )?(?:{_NAME}|study|survey|report|figures|data)
@@ -144,17 +168,15 @@ SECONDARY_HOST = re.compile(
     r"|stackexchange\.com|ycombinator\.com|statista\.com|forbes\.com|techcrunch\.com|zdnet\.com|linkedin\.com"
     r"|twitter\.com|x\.com|blogspot\.com|wordpress\.com|geeksforgeeks\.org|w3schools\.com)$"
 )
-_DOES = (
-    r"(?:already |also |now |still |only |never |always |silently |simply )?"
-    r"(?:does(?: not|n't)? \w+|uses|calls|implements|handles|retries|checks|validates|returns|ignores|parses"
-    r"|caches|rejects|swallows|hard-?codes)"
-)
+_HOW = r"(?:already |also |now |still |only |never |always |silently |simply |does not |doesn't )?"
+_DOES = r"retr(?:y|ies)|validates?|returns|ignores?|parses|caches|rejects?|swallows?|hard-?codes|enforces?"
 BEHAVES = any_of(_DOES)
+WORKS = any_of(r"uses|calls|implements|handles|checks")
 OTHER_REPOSITORY = any_of(
     rf"""(?:(?:the )?upstream(?: (?:project|repo(?:sitory)?|code|library|implementation))
     |their (?:repo(?:sitory)?|code(?:base)?|implementation)|the (?:other|sibling) repo(?:sitory)?
-    |the (?!same|local|remote|git|main)(?:[\w.-]+/[\w.-]+|\ufffd+|{_NAME}) repo(?:sitory)?
-    |{_NAME}'s (?:source code|codebase)) {_DOES}"""
+    |{_NAME}'s (?:source code|codebase)) {_HOW}(?:{_DOES}|uses?|calls?|implements?|handles?|checks?)
+    |the (?:[\w.-]+/[\w.-]+|\ufffd+|{_NAME}) repo(?:sitory)? {_HOW}(?:{_DOES}|implements?|handles?)"""
 )
 DOCUMENTATION_SAYS = any_of(
     r"""(?:according to|per|based on|going by) (?:the |their |its )?(?:[\w']+ ){0,3}
@@ -182,14 +204,14 @@ UNRUN = any_of(
 
 # Comparisons
 SUPERLATIVE = any_of(
-    r"""(?:is|are|remains|become|became) (?:by far |still |now |currently )?(?:one of |among )?the
-    [ ](?:world's |industry's )?(?:most (?:popular|widely[ -](?:used|deployed|adopted)|downloaded|secure)
+    r"""(?<!ing )(?:is|are|remains|become|became) (?:by far |still |now |currently )?(?:one of |among )?the
+    [ ](?:world's |industry's )?(?:most (?:popular|widely[ -](?:used|deployed|adopted)|downloaded)
     |fastest[ -]growing|(?:market|industry) leader|leading(?= (?:cause|provider|platform))
     |fastest (?:[\w-]+ ){1,3}(?:available|in the world|on the market|in existence))"""
 )
 OUTDOES = any_of(
     rf"""(?:much|far|significantly|considerably|substantially|dramatically|vastly) (?:faster|slower|cheaper
     |more (?:efficient|secure|reliable|performant)) than (?:the )?{_NAME}|outperforms? (?:all |most |{_NAME})
-    |(?:an order|orders) of magnitude (?:faster|slower|cheaper|better|more \w+|less \w+)"""
+    |(?:an order|orders) of magnitude (?:faster|slower|cheaper|better|more (?:perform|efficien)\w+)"""
 )
-HEDGED = any_of(r"may|might|could|probably|perhaps|should|must")
+HEDGED = any_of(r"may|might|could|probably|perhaps|should|must|would")

@@ -16,7 +16,7 @@ def word_set(words: str) -> frozenset[str]:
 def any_of(pattern: str) -> re.Pattern[str]:
     """Whole words in any letter case. A line break in ``pattern`` and the indent after it are dropped."""
     joined = re.sub(r"\n *", "", pattern)
-    return re.compile(rf"(?<![\w-])(?:{joined})(?![\w-])", re.IGNORECASE)
+    return re.compile(rf"(?<![\w-])(?:{joined})(?![\w-]|'t\b)", re.IGNORECASE)
 
 
 STOP_WORDS = word_set(

@@ -8,6 +8,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -16,8 +17,8 @@ import click
 from sphinx_evidence.audit import baseline
 from sphinx_evidence.audit.model import Report, Statement
 from sphinx_evidence.audit.offline import offline_report
-from sphinx_evidence.audit.pages import MAX_PAGE_BYTES, Page, find_pages, parse_page, read_page
-from sphinx_evidence.audit.scan import scan_page
+from sphinx_evidence.audit.pages import MAX_PAGE_BYTES, find_pages, parse_page
+from sphinx_evidence.audit.scan import Scan, scan_files, scan_page
 from sphinx_evidence.audit.stored import as_data
 from sphinx_evidence.audit.wording import layer_name, limits, reason
 from sphinx_evidence.claims.model import Rating
@@ -129,11 +130,15 @@ def _refuse_conflicts(options: Options, config: Config, files: Sequence[Path], *
             raise click.UsageError(f"--report names {file}, which is one of the pages")
 
 
-def _pages(options: Options, files: Sequence[Path]) -> Iterator[Page]:
+def _scans(
+    options: Options, files: Sequence[Path], day: date, profiles: Sequence[str], reviewer: Reviewer | None
+) -> Iterator[Scan]:
+    extractor = reviewer.extract if reviewer else None
     if any(str(path) == "-" for path in options.paths):
-        data = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1)
-        yield parse_page(STDIN, data, options.parser or "markdown")
-    yield from (read_page(file, options.parser) for file in _progress(files, len(files), "Reading pages"))
+        page = parse_page(STDIN, sys.stdin.buffer.read(MAX_PAGE_BYTES + 1), options.parser or "markdown")
+        yield scan_page(page, day, profiles, extractor)
+    scans = scan_files(files, options.parser, day, profiles, extractor)
+    yield from _progress(scans, len(files), "Reading pages")
 
 
 def _reviewer(config: Config) -> Reviewer:
@@ -148,11 +153,7 @@ def _reviewer(config: Config) -> Reviewer:
 def _run(options: Options, config: Config, files: Sequence[Path]) -> Report:
     reviewer = _reviewer(config) if options.review else None
     day, profiles = today(), list(dict.fromkeys([*config.audit.get("profiles", ()), *options.profiles]))
-    scans = (
-        scan_page(page, day, profiles, reviewer.extract if reviewer else None)
-        for page in _pages(options, files)
-    )
-    report = offline_report(scans, config, day, profiles)
+    report = offline_report(_scans(options, files, day, profiles, reviewer), config, day, profiles)
     if not report.files:
         raise EvidenceError("\n".join(f"{shown_path(item.file)}: {item.message}" for item in report.problems))
     places = [*options.sources, *(config.root / name for name in config.audit.get("sources", ()))]

@@ -203,3 +203,10 @@ def test_the_starting_ledger_passes_or_says_what_is_left(project):
 
     project.write("page.md", "Acme currently supports three regions.")
     assert "must say “as of”" in project.run("page.md", "--emit", "ledger").stderr
+
+
+def test_a_site_that_is_shared_among_processes_keeps_its_order(project):
+    for number in range(100):
+        project.write(f"p{number:02}.md", f"Acme is {number + 2}x faster than Bolt{number}.")
+    claims = json.loads(project.run(".", "--json").stdout)["claims"]
+    assert [(c["id"], c["file"]) for c in claims] == [(f"C{n + 1}", f"p{n:02}.md") for n in range(100)]

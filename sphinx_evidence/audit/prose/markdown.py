@@ -98,7 +98,9 @@ class _Reader:
             return True
         if token.type == "html_block":
             return self._html(token.content, Paragraph(line, kind))
-        if token.type == "front_matter":
+        if token.type in ("fence", "code_block", "math_block") and "{" not in token.info:
+            self._prose.data()
+        elif token.type == "front_matter":
             fields = {name.lower(): value.strip("\"' ") for name, value in _FIELD.findall(token.content)}
             self._prose.title = fields.pop("title", self._prose.title)
             self._prose.dated |= bool(fields)
@@ -128,7 +130,9 @@ class _Reader:
             from sphinx_evidence.audit.prose import rst
 
             rst.read("\n" * line + token.content, self._prose)
-        elif inner := directive_kind(name):
+        elif (inner := directive_kind(name)) is None:
+            self._prose.data()
+        else:
             # The first line of a note's text may stand beside its name.
             beside = token.info.partition("}")[2].strip() if name in ("note", "warning", "tip") else ""
             body = f"{beside}\n{_OPTIONS.sub(_only_lines, token.content)}"
@@ -167,6 +171,8 @@ class _Reader:
                 self._text(token.content, paragraph)
             elif kind == "myst_role":
                 add_role(paragraph, token.meta["name"], token.content)
+            elif kind == "image":
+                self._prose.data()
             elif kind == "link_open":
                 link = at, str(token.attrs["href"])
             elif kind == "link_close":

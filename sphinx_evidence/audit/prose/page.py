@@ -55,6 +55,8 @@ class Paragraph:
     headings: tuple[str, ...] = ()
     ignored: frozenset[str] = frozenset()
     conditional: bool = False
+    after_data: bool = False
+    """It closely follows output, a table or a picture, from which it may take its figures."""
 
     def add(self, text: str) -> None:
         for number, row in enumerate(tidy(text).split("\n")):
@@ -120,13 +122,18 @@ class Prose:
     complaints: list[tuple[int, str, str | None]] = field(default_factory=list)
     """The line, message and fix for each comment to us that is not understood."""
     ignored: frozenset[str] = frozenset()
+    _near_data: int = 0
     _headings: list[tuple[int, str]] = field(default_factory=list)
     _next: frozenset[str] = frozenset()
     _until_on: frozenset[str] = frozenset()
 
     def heading(self, level: int, title: str) -> None:
         self._headings = [*(above for above in self._headings if above[0] < level), (level, title)]
-        self.title = self.title or title
+        self.title, self._near_data = self.title or title, 0
+
+    def data(self) -> None:
+        """Note a block of code or output, a table or a picture."""
+        self._near_data = 2
 
     def add(self, paragraph: Paragraph) -> None:
         if not paragraph.text.strip():
@@ -135,7 +142,11 @@ class Prose:
         paragraph.links += (Link(*a.span(), a[0]) for a in addresses(paragraph.text) if a[0] not in linked)
         paragraph.headings = tuple(title for _, title in self._headings)
         paragraph.ignored |= self._next | self._until_on
+        paragraph.after_data = self._near_data > 0
+        self._near_data -= paragraph.kind == "text"
         self.paragraphs.append(paragraph)
+        if paragraph.kind == "cell":
+            self.data()
 
     @contextlib.contextmanager
     def inside(self, directive: str) -> Iterator[None]:

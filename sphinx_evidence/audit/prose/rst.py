@@ -38,7 +38,7 @@ _KINDS: dict[type, str] = {
     nodes.field_body: "reference",
     nodes.option_list: "reference",
 }
-_NOT_PROSE = (nodes.FixedTextElement, nodes.system_message, nodes.substitution_definition, nodes.thead)
+_NOT_PROSE = (nodes.system_message, nodes.substitution_definition, nodes.thead)
 
 
 class _AnyDirective(Directive):
@@ -130,6 +130,8 @@ class _Reader:
             if isinstance(node.parent, nodes.footnote | nodes.citation):
                 for name in node.parent["names"]:
                     self._prose.notes.setdefault(name, []).extend(link.address for link in paragraph.links)
+        elif isinstance(node, nodes.FixedTextElement):
+            self._prose.data()
         elif isinstance(node, nodes.field_name):
             self._prose.dated |= node.astext().lower() in ("date", "created", "last-modified", "updated")
         elif not isinstance(node, (*_NOT_PROSE, nodes.TextElement)):
