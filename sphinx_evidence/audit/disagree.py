@@ -13,7 +13,7 @@ from sphinx_evidence.audit.extract import UNFALSIFIABLE
 from sphinx_evidence.audit.figures import agreement, figures, without_figures
 from sphinx_evidence.audit.model import Flag, Statement
 from sphinx_evidence.audit.sentences import Sentence
-from sphinx_evidence.audit.words import any_of, code_in, is_negated, stems
+from sphinx_evidence.audit.words import STOP_WORDS, any_of, code_in, is_negated, stems
 from sphinx_evidence.core.files import shown_path
 
 _LIGHT = frozenset(
@@ -24,8 +24,8 @@ _LEANS_ON_CONTEXT = any_of(
     |above|below|following|previous|next|first|second|other|another|also|but|however|you|your|we
     |the default|by default"""
 )
-_DEFINES = re.compile(r"^(?:\w+s (?:an?|the)|The (?:\w+ )?(?:number|count|size|length) of) ")
-"""A definition leaves out its subject, which is the heading or the term above it."""
+_DEFINES = re.compile(r"^(?:\w+s (?:an?|the)|The (?:\w+ )?(?:number|count|size|length) of) |: ")
+"""A definition or a labelled field leaves out its subject, which is the heading or the term above it."""
 _LARGEST_GROUP = 40
 """So many sentences of one form are a generated list, whose items are meant to differ."""
 
@@ -84,7 +84,9 @@ def _difference(one: str, other: str) -> tuple[str, str] | None:
     ]
     if is_negated(one) != is_negated(other):
         sides = ("denies it", "affirms it")
-        return None if pairs else sides if is_negated(one) else (sides[1], sides[0])
+        # Of "the file" both may be true, at different times.
+        unnamed = one.partition(" ")[0].lower() in STOP_WORDS and not code_in(one)
+        return None if pairs or unnamed else sides if is_negated(one) else (sides[1], sides[0])
     if len(pairs) != 1:
         return None
     first, second = pairs[0]

@@ -78,7 +78,7 @@ def _undated(sentence: Sentence) -> Iterator[Flag]:
     if any(figure.unit == "date" for figure in sentence.figures):
         return
     words = signs.PERISHABLE.search(text)
-    if not words and any(_is_empirical(figure, text) for figure in sentence.figures):
+    if not words and any(_is_empirical(f, text) and f.unit != "bandwidth" for f in sentence.figures):
         words = signs.RELATIVE.search(text)
     if words:
         yield Flag("temporal-confusion", f"{_said(sentence, words)} has no date", sentence.supposed)
@@ -91,7 +91,9 @@ def _figures(sentence: Sentence) -> Iterator[Flag]:
         return
     text = sentence.plain
     # An entry in a list of expenses or results is a record, and asserts nothing.
-    is_entry = not text.rstrip("\"')").endswith((".", "!")) and (": " in text or len(sentence.figures) > 2)
+    is_entry = not text.rstrip("\"')").endswith((".", "!")) and (
+        ": " in text or len(sentence.figures) > 2 or text[0].islower()
+    )
     stated = not (is_entry or signs.NOT_A_FINDING.search(text) or _shows_its_origin(sentence))
     for figure in sentence.figures:
         if _is_empirical(figure, text):
@@ -138,12 +140,15 @@ def _is_empirical(figure: Figure, text: str) -> bool:
         named = before.endswith((" a ", " an ")) and not signs.RIVAL.search(text)  # "a 2x speed-up"
         return bool((signs.COMPARED.match(after) and not named) or signs.CHANGED_BY.search(before))
     if figure.is_money:
-        return bool(signs.MONEY.search(text)) and not re.fullmatch(r"\$\d", figure.text)  # that is a shell's
+        # A small sum that is nobody's price is an example.
+        return bool(signs.MONEY.search(text) and (figure.value >= 1000 or names(f"- {text}")))
     if not re.search(r"\d|illion", figure.text):
         return False
     if "/" in figure.unit:
         return bool(signs.PERFORMS.search(before) or signs.RATE_LIMIT.search(before))
     if figure.unit.startswith("#"):
+        if figure.bound == "limit":
+            return False
         told = figure.bound or figure.value >= 1e6 or signs.COUNTED.search(text)
         return figure.value >= 100 and bool(told and signs.POPULATION.search(figure.text))
     measured = signs.MEASURE.search(f"{before[-40:]} {after[:20]}") or (

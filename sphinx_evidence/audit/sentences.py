@@ -57,7 +57,7 @@ class Sentence:
     source_above: bool
     """Its section has cited a paper, its short page lists references, or it is a quote under a link."""
     first_hand: bool
-    """The page is a dated account by the people whom it is about."""
+    """The page is a dated account, or a worked demonstration, by the people who did the work."""
     on_record: bool
     """The page is a changelog, a licence or the like, which is its own source."""
     dated: bool
@@ -101,7 +101,9 @@ def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
     dated = prose.dated or bool(
         _DATED_NAME.search(f"{path.parent.name}/{path.name}") or _DATED_HEAD.search(head)
     )
-    first_hand = dated and sum(bool(_WE.search(paragraph.text)) for paragraph in prose.paragraphs) >= 3
+    ours = sum(bool(_WE.search(paragraph.text)) for paragraph in prose.paragraphs)
+    shown = sum(paragraph.after_data for paragraph in prose.paragraphs)
+    first_hand = ours >= 3 and (dated or shown >= 5)
     listed = len(prose.paragraphs) < _SHORT_PAGE and any(
         _SOURCES.fullmatch(heading) for paragraph in prose.paragraphs for heading in paragraph.headings[-1:]
     )

@@ -7,9 +7,7 @@ import re
 from sphinx_evidence.audit.words import any_of
 
 _NAME = r"(?-i:[A-Z][\w+#-]+|[a-z]+[A-Z]\w*)"
-_BETTER = (
-    r"faster|slower|quicker|smaller|larger|bigger|cheaper|higher|lower|better|worse|longer|shorter|safer"
-)
+_BETTER = r"faster|slower|quicker|cheaper|higher|lower|better|worse|safer"
 
 # Figures
 COMPARED = re.compile(
@@ -21,7 +19,7 @@ COMPARED = re.compile(
 CHANGED_BY = re.compile(
     r"\b(?:(?:reduc|increas|improv|decreas|boost|cut|sav|lower|rais|gr[eo]w|f[ae]ll|ros|drop|shr[aiu]nk"
     r"|speed|slow|outperform|degrad)\w* (?:[^.;]* )?by|(?:speed-?up|improvement|reduction|overhead|penalty"
-    r"|gain|saving|share|accuracy|rate)s? (?:of|is|was)|accounts? for|saves?|saved|grew|rose|fell|dropped)"
+    r"|gain|saving|share|accuracy|rate)s? (?:of|is|was)|saves?|saved|grew|rose|fell|dropped)"
     r"(?: \d+(?:-| to|–))? ?$",
     re.IGNORECASE,
 )
@@ -39,7 +37,7 @@ COUNTED = any_of(
     r"uses?|used|using|trust\w*|rel(?:y|ies)|adopted|affect\w+|ha(?:s|ve|d)|serv\w+|surveyed|found|reported"
 )
 SHARE_OF = re.compile(
-    rf" of (?:the |all |our |their )?(?:[\w-]+ ){{0,3}}(?:{_PEOPLE}|cases|use cases|traffic|market|population"
+    rf" of (?:all |the (?=world|web|internet|market|population))?(?!the |our )(?:[\w-]+ ){{0,3}}(?:{_PEOPLE}|cases|use cases|traffic|market|population"
     r"|world|web|internet|workloads|failures|outages|errors|problems)\b",
     re.IGNORECASE,
 )
@@ -66,6 +64,7 @@ ORIGIN = any_of(
     |(?:table|figure|graph|chart|plot|results?|output|benchmarks?|listing) (?:above|below|\d)
     |(?:following|above) (?:table|figure|graph|chart|plot|results?|output|benchmarks?)
     |(?:figure|table) @|the benchmark|in short
+    |data ?set|(?:was|were) (?:tested|observed|measured)|this section|(?-i:I)
     |as (?:you|we) can see|(?:my|our|this|these) (?:\w+ )?(?:tests?|benchmarks?|experiments?|runs?)|^here,"""
 )
 DERIVED = re.compile(
@@ -139,9 +138,9 @@ UNNAMED_AUTHORITY = any_of(
     r"""(?<!the )(?<!above )(?<!these )(?<!this )(?<!our )(?<!my )
     (?:stud(?:y|ies)|research|surveys?|statistics|science|evidence|experiments|benchmarks)
     [ ](?:has |have )?(?:\w+ly |also )?(?:shows?|showed|shown|suggests?|indicates?|found|finds?|proves?|proven
-    |demonstrates?|demonstrated|confirms?|reveals?)(?! (?:above|below|in|on|how|the following))
+    |demonstrates?|demonstrated|confirms?)(?! (?:above|below|in|on|how|the following))
     |(?:experts|scientists|researchers|analysts|cryptographers|doctors|economists) (?:have |\w+ly )?
-    (?:agree|say|recommend|believe|found|shown|warn|estimate|consider|demonstrated|discovered)
+    (?:agree|say|recommend|believe|found|shown|warn|estimate|demonstrated|discovered)
     |according to (?:a |one |some |many |most |recent )+(?:stud(?:y|ies)|surveys?|reports?|experts|estimates)
     |according to (?:research|experts|studies)|it (?:is|has been) (?:estimated|proven|shown|reported) that
     |it(?: is|'s) (?:well|widely|generally)[ -](?:accepted|established|believed|agreed) that
@@ -182,8 +181,7 @@ DOCUMENTATION_SAYS = any_of(
     r"""(?:according to|per|based on|going by) (?:the |their |its )?(?:[\w']+ ){0,3}
     (?:docs|documentation|manual|data ?sheet|readme|vendor)
     |(?:docs|documentation|manual|data ?sheet|vendor)
-    [ ](?:says?|states?|claims?|promises?|guarantees?|confirms?)
-    |as documented"""
+    [ ](?:says?|states?|claims?|promises?|guarantees?|confirms?)"""
 )
 RUN_TIME = any_of(
     r"""retr(?:y|ies|ied)|guarantee[sd]?|never|always|atomic(?:ally)?|idempotent|times? out
