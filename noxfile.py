@@ -85,6 +85,8 @@ def benchmarks(session: nox.Session) -> None:
     session.install("-e", ".[test]")
     for name in ("validate", "quotes", "fetch"):
         session.run("python", f"benchmarks/{name}.py", *session.posargs)
+    for name in ("audit_claims", "audit_speed"):
+        session.run("python", f"benchmarks/{name}.py")
     session.run("python", "benchmarks/build.py")
 
 

@@ -3,8 +3,9 @@
     python benchmarks/audit_docs.py FOLDER [--draw]
 
 FOLDER holds a checkout of each project in `audit_docs.json`, named `owner+name`, at the commit given there.
-The script counts the findings on all pages and on reference pages, draws the same 100 findings again, and
-joins them with the labels in `audit_labels.csv`. `--draw` prints the sample, for labelling.
+The script counts the findings on all pages and on reference pages, and sums up the labelled sample in
+`audit_labels.csv`: as it was drawn, and the part that is still reported. Only the first is a held-out
+figure, since a rule that changes after the labelling has seen the sample. `--draw` prints a new sample.
 
 The labels are model-labelled. A finding is "worth" an author's attention if a careful author would add a
 source or a date, or reword the sentence. It is "noise" if the figure is the page's own setting, arithmetic
@@ -65,6 +66,7 @@ def main() -> None:
     parser.add_argument("--draw", action="store_true")
     options = parser.parse_args()
     pool: list[Found] = []
+    reported = set()
     print("| Project | Pages | Statements | Findings | Reference pages | Their statements | Their findings |")
     print("|---" * 7 + "|")
     for project in json.loads((HERE / "audit_docs.json").read_text())["test"]:
@@ -72,6 +74,7 @@ def main() -> None:
         *reference, in_reference = audited(options.folder, project, "reference")
         cells = (project["name"], pages, statements, len(found), *reference, len(in_reference))
         print(f"| {' | '.join(map(str, cells))} |")
+        reported |= {item[:-1] for item in found}
         # No one project may fill the sample.
         pool += random.Random(6).sample(found, min(len(found), MOST_FROM_ONE))
     sample = sorted(random.Random(6).sample(pool, min(len(pool), SAMPLE)))
@@ -79,12 +82,15 @@ def main() -> None:
         print("\n".join(json.dumps(item, ensure_ascii=False) for item in sample))
         return
     with (HERE / "audit_labels.csv").open(newline="") as stream:
-        labels = {tuple(row[:-1]): row[-1] for row in csv.reader(stream)}
-    count = Counter((item.rule, labels.get(item[:-1], "unlabelled")) for item in sample)
-    worth = sum(n for (_, label), n in count.items() if label == "worth")
-    print(f"\nWorth attention (model-labelled): {share(worth, len(sample))}")
-    for (rule, label), n in sorted(count.items()):
-        print(f"{rule}: {n} {label}")
+        _, *rows = csv.reader(stream)
+    for name, part in (
+        ("As drawn", rows),
+        ("Still reported", [r for r in rows if tuple(r[:-1]) in reported]),
+    ):
+        worth = sum(row[-1] == "worth" for row in part)
+        print(f"\n{name}, worth attention (model-labelled): {share(worth, len(part))}")
+        for (rule, label), count in sorted(Counter((row[-2], row[-1]) for row in part).items()):
+            print(f"  {rule}: {count} {label}")
 
 
 if __name__ == "__main__":

@@ -24,8 +24,10 @@ _LEANS_ON_CONTEXT = any_of(
     |above|below|following|previous|next|first|second|other|another|also|but|however|you|your|we
     |the default|by default"""
 )
-_DEFINES = re.compile(r"^(?:\w+s (?:an?|the)|The (?:\w+ )?(?:number|count|size|length) of) |: ")
-"""A definition or a labelled field leaves out its subject, which is the heading or the term above it."""
+_DEFINES = re.compile(
+    r"^(?:\w+s (?:an?|the)|\w+ed (?:in|as of|since)\w*|The (?:\w+ )?(?:number|count|size|length) of) |: "
+)
+"""A definition, a version note or a labelled field leaves out its subject, which stands above it."""
 _LARGEST_GROUP = 40
 """So many sentences of one form are a generated list, whose items are meant to differ."""
 

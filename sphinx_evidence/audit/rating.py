@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-from sphinx_evidence.audit.model import RISKS, Basis, Stance, Statement
+from sphinx_evidence.audit.model import RISKS, Basis, Flag, Stance, Statement
 from sphinx_evidence.core.catalogue import Severity, audit
 from sphinx_evidence.core.config import Config
 
@@ -26,7 +24,12 @@ def rate(statement: Statement, config: Config, *, searched: bool = False, believ
     flags = statement.flags
     if statement.basis is Basis.PASSAGE:
         fix = "A source bears it out: cite it, as `--emit claims` does."
-        flags = [replace(f, advice=True, fix=fix) if f.rule in _ANSWERED_BY_A_PASSAGE else f for f in flags]
+        flags = [
+            Flag(f.rule, f.message.replace("has no source", "cites no source"), True, fix)
+            if f.rule in _ANSWERED_BY_A_PASSAGE
+            else f
+            for f in flags
+        ]
     shown = (
         flag
         for flag in flags

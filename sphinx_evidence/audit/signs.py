@@ -37,7 +37,8 @@ COUNTED = any_of(
     r"uses?|used|using|trust\w*|rel(?:y|ies)|adopted|affect\w+|ha(?:s|ve|d)|serv\w+|surveyed|found|reported"
 )
 SHARE_OF = re.compile(
-    rf" of (?:all |the (?=world|web|internet|market|population))?(?!the |our )(?:[\w-]+ ){{0,3}}(?:{_PEOPLE}|cases|use cases|traffic|market|population"
+    rf" of (?:all |the (?=world|web|internet|market|population))?(?!the |our )"
+    rf"(?:[\w-]+ ){{0,3}}(?:{_PEOPLE}|cases|use cases|traffic|market|population"
     r"|world|web|internet|workloads|failures|outages|errors|problems)\b",
     re.IGNORECASE,
 )

@@ -267,7 +267,7 @@ def _capital(words: str) -> str:
 
 def _pattern(flag: Flag) -> Para:
     label = Span(flag.rule, "code")
-    return para(label, " ", *coded(flag.message), role="small" if flag.advice else "check")
+    return para(label, ": ", *coded(flag.message), role="small" if flag.advice else "check")
 
 
 def _stance(stance: Stance) -> Span:

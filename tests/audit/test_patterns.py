@@ -100,6 +100,7 @@ def test_a_profile_asks_for_a_source_for_what_hurts_most(profile, sentence):
         ("Acme supports nested transactions.", "Acme does not support nested transactions.", True),
         ("Acme keeps deleted files for 14 days.", "Acme keeps deleted files for 2 weeks.", False),
         ("The free plan allows 5 seats.", "The team plan allows 10 seats.", False),
+        ("Deprecated in Acme Server v1.75.0.", "Deprecated in Acme Server v1.78.0.", False),
         ("It keeps deleted files for 30 days.", "It keeps deleted files for 2 weeks.", False),
         ("`a` keeps deleted files for 30 days.", "`b` keeps deleted files for 2 days.", False),
     ],
