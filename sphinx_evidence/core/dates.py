@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from datetime import UTC, date, datetime
+from functools import lru_cache
 
 from sphinx_evidence.core.errors import EvidenceError
 
@@ -40,6 +41,7 @@ def month_number(month: str) -> int:
     return _MONTHS.index(name) + 1 if name in _MONTHS else int(name)
 
 
+@lru_cache(maxsize=256)
 def parse_date(text: str) -> date | None:
     """The date that ``text`` gives as YYYY-MM-DD, or None."""
     if not _ISO_DATE.fullmatch(text):

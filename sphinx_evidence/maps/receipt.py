@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import math
 import re
 from collections.abc import Mapping
@@ -10,10 +11,12 @@ from functools import lru_cache
 from json.encoder import encode_basestring
 from typing import Any
 
+from sphinx_evidence.core.positioned.tree import levels
 from sphinx_evidence.maps.javascript import SURROGATE, double, to_string, utf16
 
 _INDEX = re.compile("0|[1-9][0-9]{0,9}")
 _MAX_INDEX = 2**32 - 2
+_WRITTEN_ALIKE = {str, bool, type(None), dict, list}
 
 
 def receipt(data: Mapping[str, Any]) -> str:
@@ -22,14 +25,29 @@ def receipt(data: Mapping[str, Any]) -> str:
         {"id": s["id"], "retrievedAt": s["retrievedAt"], "excerptSha256": excerpt_digest(s["excerpt"])}
         for s in data["sources"]
     ]
-    text = canonical({"contract": "doubt-evidence-receipt-v1", "map": data, "sourceSnapshots": snapshots})
+    payload = {"contract": "doubt-evidence-receipt-v1", "map": data, "sourceSnapshots": snapshots}
+    if _is_plain(data):
+        text = json.dumps(
+            payload, ensure_ascii=False, check_circular=False, sort_keys=True, separators=(",", ":")
+        )
+    else:
+        text = canonical(payload)
     # Only a lone surrogate fails to encode, and `\udXXX` is how JSON.stringify writes one.
     return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()
 
 
 def excerpt_digest(excerpt: str) -> str:
     """The ``excerptSha256`` of an excerpt, exactly as the map's data has it."""
-    return hashlib.sha256(SURROGATE.sub("\ufffd", excerpt).encode()).hexdigest()
+    text = excerpt if excerpt.isascii() else SURROGATE.sub("\ufffd", excerpt)
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _is_plain(data: object) -> bool:
+    """Whether Python writes it as JavaScript does: only numbers and the order of odd keys differ."""
+    return all(
+        types <= _WRITTEN_ALIKE and all(key.isascii() and not key.isdigit() for key in set().union(*objects))
+        for objects, types in levels(data)
+    )
 
 
 def canonical(value: Any) -> str:

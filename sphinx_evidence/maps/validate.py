@@ -9,8 +9,6 @@ from typing import Any
 
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.positioned import path_text
-from sphinx_evidence.maps import advice
-from sphinx_evidence.maps.build import build_map
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.hints import kind_of
 from sphinx_evidence.maps.model import Validation
@@ -27,6 +25,9 @@ def validate_map(document: MapDocument | Mapping[str, Any], *, old_source_days: 
     The result has every finding, the metrics, any advice and, for a valid map, its receipt. A source that
     was published more than ``old_source_days`` before the map's ``updatedAt`` gets advice.
     """
+    from sphinx_evidence.maps import advice
+    from sphinx_evidence.maps.build import build_map
+
     if not isinstance(document, MapDocument):
         document = from_data(document)
     view = _view(document)

@@ -28,7 +28,8 @@ def reachable(starts: Iterable[str], onward: Neighbours) -> set[str]:
     return seen
 
 
-def loops(links: Iterable[tuple[str, str]]) -> Iterator[list[str]]:
+def loops(links: Sequence[tuple[str, str]]) -> Iterator[list[str]]:
     """Each group of two or more nodes that all lead to each other."""
-    onward = neighbours(links)
+    ends = {end for _start, end in links}
+    onward = neighbours(link for link in links if link[0] in ends)  # a leaf is on no loop
     return (group for group in components(onward, lambda name: onward.get(name, ())) if len(group) > 1)

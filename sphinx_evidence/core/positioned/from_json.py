@@ -9,7 +9,16 @@ from functools import cache
 from typing import Any, NoReturn
 
 from sphinx_evidence.core.positioned.json_errors import explain
-from sphinx_evidence.core.positioned.tree import DataPath, Member, Repeat, Span, Tree, number, too_deep
+from sphinx_evidence.core.positioned.tree import (
+    DataPath,
+    Member,
+    Repeat,
+    Span,
+    Tree,
+    levels,
+    number,
+    too_deep,
+)
 
 _SPACE = " \t\r\n"
 _SEPARATOR = re.compile(r"[ \t\r\n,:]*")
@@ -41,7 +50,9 @@ def parse_json(text: str, max_depth: int) -> Tree:
     except RecursionError:
         _check_depth(text, max_depth)
         raise
-    _check_depth(text, max_depth)
+    # Reading the text for its depth is slow. The data tells, unless a repeated key has hidden some.
+    if with_repeats or sum(1 for _ in levels(data)) > max_depth:
+        _check_depth(text, max_depth)
 
     @cache
     def members(start: int) -> dict[str | int, Member]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 DataPath = tuple[str | int, ...]
@@ -94,6 +95,20 @@ def path_text(path: DataPath) -> str:
 def number(text: str) -> int | float:
     """The value of a JSON number. Python refuses very long integers, so those become floats."""
     return int(text) if len(text) < 300 and text.lstrip("-").isdigit() else float(text)
+
+
+def levels(data: Any) -> Iterator[tuple[list[dict[str, Any]], set[type]]]:
+    """For ``data``, then its members, then theirs: the objects among them, and the types of them all.
+
+    A level at a time, so that the strings, which are nearly all of a large file, are passed over in C.
+    """
+    values = [data]
+    while values:
+        types = set(map(type, values))
+        objects = [value for value in values if type(value) is dict] if dict in types else []
+        arrays = [value for value in values if type(value) is list] if list in types else []
+        yield objects, types
+        values = list(chain.from_iterable(chain(map(dict.values, objects), arrays)))
 
 
 def too_deep(max_depth: int, offset: int) -> TooLarge:

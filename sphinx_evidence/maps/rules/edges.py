@@ -20,6 +20,8 @@ def fields(view: MapView) -> Iterator[Problem]:
 
 def ends(view: MapView) -> Iterator[Problem]:
     """An edge joins two different nodes of this map."""
+    if len(view.links) == len(view.edges):
+        return
     speller = Speller(view.node_index)
     for index, edge in view.edges:
         for key in ("from", "to"):
@@ -47,4 +49,7 @@ def repeats(view: MapView) -> Iterator[Problem]:
 
 def signature(edge: Item) -> str:
     """What makes two edges the same. The format compares the parts as text, so 7 equals "7"."""
-    return "\0".join([to_string(edge.get(key, "undefined")) for key in ("from", "to", "relation")])
+    try:
+        return "\0".join((edge["from"], edge["to"], edge["relation"]))
+    except (KeyError, TypeError):
+        return "\0".join([to_string(edge.get(key, "undefined")) for key in ("from", "to", "relation")])

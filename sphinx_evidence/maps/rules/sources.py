@@ -70,9 +70,13 @@ def excerpts(view: MapView) -> Iterator[Problem]:
         elif size > MAX_EXCERPT:
             message = f"the excerpt has {size:,} characters, and may have {MAX_EXCERPT}"
             yield Problem("oversized-excerpt", path, message)
-        elif sum(map(str.isalnum, set(excerpt.lower()))) < MIN_SYMBOLS:
+        elif not (_is_varied(excerpt.lower()[:16]) or _is_varied(excerpt.lower())):  # its start usually tells
             message = f"the excerpt has fewer than {MIN_SYMBOLS} different letters or digits"
             yield Problem("low-information-excerpt", path, message)
+
+
+def _is_varied(text: str) -> bool:
+    return sum(map(str.isalnum, set(text))) >= MIN_SYMBOLS
 
 
 def all_cited(view: MapView) -> Iterator[Problem]:
