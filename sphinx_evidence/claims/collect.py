@@ -6,23 +6,26 @@ import os
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sphinx_evidence.claims.model import Claim, ClaimEntry, ClaimSource, MapEntry, Page
 from sphinx_evidence.claims.subjects import CheckedQuote, ProjectMap, Subject, anchor
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding, Place, finding
-from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.model import EvidenceMap, Validation
-from sphinx_evidence.maps.read import load_map, parse_map
-from sphinx_evidence.maps.validate import validate_map
 from sphinx_evidence.sources.offline import OfflineChecker
+
+if TYPE_CHECKING:
+    from sphinx_evidence.maps.document import MapDocument
 
 Slot = tuple[str, int]
 """A page's name and an entry's serial number."""
 
 
 def read_map(entry: MapEntry) -> MapDocument:
+    from sphinx_evidence.maps.read import load_map, parse_map
+
     if entry.file is None:
         return parse_map(entry.inline, entry.origin or entry.place)
     return load_map(entry.file)
@@ -60,7 +63,9 @@ class Index:
     """Unique in the project. Only the first showing of a claim or map has the plain anchor."""
     findings: list[Finding] = field(default_factory=list)
     _validations: dict[object, Validation] = field(default_factory=dict)
-    _seen: dict[Claim, Subject] = field(default_factory=dict)
+    _seen: dict[Place, Subject] = field(default_factory=dict)
+    """By place, which is far quicker to hash than a claim, and nearly always tells claims apart."""
+    _sharing_a_place: dict[Claim, Subject] = field(default_factory=dict)
 
     def add_pages(self, pages: Iterable[Page], retired: Collection[str]) -> None:
         # Live pages go first: what an old record and a current page both show is not history.
@@ -84,6 +89,10 @@ class Index:
         return replace(validation, findings=(moved,))
 
     def _validate(self, entry: MapEntry) -> Validation:
+        from sphinx_evidence.maps.validate import validate_map
+
+        if entry.file:
+            self.checker.inputs.note(entry.file)
         if entry.file and not _inside(entry.file, self.config.root):
             message = f"`{Path(entry.file).name}` is outside the project root, so it is not read"
             fix = "Move the map into the project, or put an `evidence.toml` in a folder that holds both."
@@ -92,20 +101,23 @@ class Index:
 
     def _add_claim(self, slot: Slot, entry: ClaimEntry, history: bool) -> None:
         claim = entry.claim
-        own_anchor = anchor("claim", slot[0], str(slot[1]))
-        if claim in self._seen:  # an included file is read once for each page that includes it
-            self.claim_at[slot], self.anchors[slot] = self._seen[claim], own_anchor
+        subject = Subject(claim.id or "", entry.shown, claim.statement, slot[0], "", history, claim)
+        earlier = self._seen.setdefault(claim.place, subject)
+        if earlier is not subject and earlier.claim != claim:
+            earlier = self._sharing_a_place.setdefault(claim, subject)
+        if earlier is not subject:  # an included file is read once for each page that includes it
+            self.claim_at[slot], self.anchors[slot] = earlier, anchor("claim", slot[0], str(slot[1]))
             return
-        subject = Subject(claim.id or "", entry.shown, claim.statement, slot[0], own_anchor, history, claim)
         for name in dict.fromkeys(filter(None, (claim.id, *claim.aliases))):
             first = self.named.setdefault(name, subject)
             if first.claim and first is not subject:
                 self._duplicate(f"the claim id `{name}`", claim.place, first.claim.place)
             elif name == claim.id:
                 subject.anchor = anchor("claim", name)
+        subject.anchor = subject.anchor or anchor("claim", slot[0], str(slot[1]))
         subject.quotes += (checked_source(source, self.checker) for source in claim.sources)
         self.claims.append(subject)
-        self._seen[claim] = self.claim_at[slot] = subject
+        self.claim_at[slot] = subject
         self.anchors[slot] = subject.anchor
 
     def _add_map(self, slot: Slot, entry: MapEntry, history: bool) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from sphinx_evidence.claims.collect import Index
@@ -84,9 +84,12 @@ def follow(relation: str) -> Callable[[Subject], list[Subject]]:
     return lambda subject: subject.outgoing.get(relation, [])
 
 
-def cycles(index: Index) -> Iterator[Finding]:
-    for relation in ("depends-on", "supersedes"):
-        for group in components(index.claims, follow(relation)):
+def cycles(index: Index, of_dependence: Iterable[list[Subject]]) -> Iterator[Finding]:
+    """``of_dependence`` are the groups of ``depends-on``, which the search for risks has found already."""
+    superseding = (subject for subject in index.claims if "supersedes" in subject.outgoing)
+    of_succession = components(superseding, follow("supersedes"))
+    for relation, groups in (("depends-on", of_dependence), ("supersedes", of_succession)):
+        for group in groups:
             if len(group) > 1:
                 loop = _loop(group, relation)
                 names = [f"`{subject.name}`" for subject in (*loop, loop[0])]

@@ -1,4 +1,7 @@
-"""What authors write: claims, and the pages that hold them. These records are cached between builds."""
+"""What authors write: claims, and the pages that hold them. These records are cached between builds.
+
+The numerous ones have no slots, with which they would take three times as long to unpickle.
+"""
 
 from __future__ import annotations
 
@@ -28,7 +31,10 @@ class Rating(StrEnum):
 
     @property
     def height(self) -> int:
-        return -list(Rating).index(self)
+        return _HEIGHTS[self]
+
+
+_HEIGHTS = {rating: -rank for rank, rating in enumerate(Rating)}
 
 
 def fingerprint(text: str) -> str:
@@ -37,7 +43,7 @@ def fingerprint(text: str) -> str:
     return hashlib.sha256(wording.encode("utf-8", "replace")).hexdigest()[:8]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Link:
     relation: str
     """One of ``RELATIONS``, or ``evidence``."""
@@ -46,7 +52,7 @@ class Link:
     place: Place
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Acceptance:
     target: str
     pin: str
@@ -54,7 +60,7 @@ class Acceptance:
     place: Place
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ClaimSource:
     quote: Quote
     title: str = ""
@@ -65,7 +71,7 @@ class ClaimSource:
     accessed: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Claim:
     statement: str
     """As plain text, before translation."""
@@ -83,7 +89,7 @@ class Claim:
     acceptances: tuple[Acceptance, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ClaimEntry:
     claim: Claim
     shown: str
@@ -104,7 +110,7 @@ class MapEntry:
     """Where an inline body starts."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Citation:
     """A role that names a claim, a map node or (with ``is_map``) a map."""
 
@@ -136,7 +142,7 @@ class FeatureEntry:
     place: Place
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Section:
     title: str
     ids: tuple[str, ...]

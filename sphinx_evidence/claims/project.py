@@ -80,6 +80,7 @@ def analyse(
     *,
     holds: Callable[[Condition], bool],
     is_external: Callable[[Citation], bool],
+    checker: OfflineChecker | None = None,
     earlier: Iterable[Finding] = (),
     extend: Callable[[Index], None] = lambda index: None,
 ) -> Project:
@@ -95,7 +96,7 @@ def analyse(
 
     texts = {name: page.decision for name, page in pages.items() if page.decision}
     decisions = decision_log(texts, config.decisions)
-    index = Index(config, OfflineChecker(config, today))
+    index = Index(config, checker or OfflineChecker(config, today))
     index.add_pages(pages.values(), {name for name, decision in decisions.items() if decision.retired})
     extend(index)
     project = Project(config, today, pages, decisions, index, hidden=set(_names(hidden)))
@@ -108,7 +109,7 @@ def analyse(
     about_claims += ((s, item) for s in index.claims for item in claim_findings(s, resolver, risks))
     project.page_risks = {name: risk for name in pages if (risk := _page_risks(project, name))}
 
-    findings = [*earlier, *index.findings, *index.checker.findings, *cycles(index)]
+    findings = [*earlier, *index.findings, *index.checker.findings, *cycles(index, risks.loops)]
     findings += (item for subject, item in about_claims if subject.live or _is_error(item))
     for page in pages.values():
         found = _page_findings(project, page, resolver, is_external)
@@ -184,7 +185,7 @@ def _page_findings(
 
 
 def _list_quotes(project: Project, read: Mapping[str, Page]) -> None:
-    every, live = dict[Quote, None](), dict[Quote, None]()
+    """A quote may be listed more than once, as it is when two pages include it."""
     for name, page in sorted(read.items()):
         project.complete &= page.whole and not any(map(_is_error, page.findings))
         for serial, entry in page.entries.items():
@@ -195,8 +196,7 @@ def _list_quotes(project: Project, read: Mapping[str, Page]) -> None:
                 valid = project.index.validate(entry).map
                 project.complete &= valid is not None
                 quotes = [source.quote for source in valid.sources] if valid else []
-            every |= dict.fromkeys(quotes)
+            project.quotes += quotes
             subject = project.index.claim_at.get((name, serial))
             if subject.live if subject else not project.is_retired(name):
-                live |= dict.fromkeys(quotes)
-    project.quotes, project.live_quotes = list(every), list(live)
+                project.live_quotes += quotes

@@ -93,13 +93,13 @@ def _quote_rating(quote: CheckedQuote) -> tuple[Rating, str]:
     found = _("quote found {date}", date=day)
     if check.archived:
         found = _("quote found in an archived copy {date}", date=day)
-    doubts = {
-        _("in a secondary source"): quote.kind != "primary",
-        _("with words left out"): check.gapped,
-        _("outside its locator"): check.status is Status.MOVED and not check.only_line_shifted,
-        _("too long ago to count as verified"): quote.stale,
-    }
-    weaknesses = [doubt for doubt, applies in doubts.items() if applies]
+    doubts = (
+        quote.kind != "primary" and _("in a secondary source"),
+        check.gapped and _("with words left out"),
+        check.status is Status.MOVED and not check.only_line_shifted and _("outside its locator"),
+        quote.stale and _("too long ago to count as verified"),
+    )
+    weaknesses = [doubt for doubt in doubts if isinstance(doubt, str)]
     return Rating.PLAUSIBLE if weaknesses else Rating.VERIFIED, ", ".join([found, *weaknesses])
 
 
@@ -110,7 +110,7 @@ def _spread_support(subjects: Sequence[Subject]) -> None:
         ratings = (subject.rating, subject.claim and subject.claim.rating)
         return subject.live and all(r.height >= Rating.PLAUSIBLE.height for r in ratings if r)
 
-    queue = deque(filter(lends, subjects))
+    queue = deque(subject for subject in subjects if "supports" in subject.outgoing and lends(subject))
     while queue:
         giver = queue.popleft()
         for taker in giver.outgoing.get("supports", ()):

@@ -36,7 +36,10 @@ class Risks:
         self._bit: dict[Subject, int] = {}
         self._exposure: dict[Subject, _Exposure] = {}
         self._traced: dict[tuple[Subject, Subject], Risk] = {}
+        self.loops: list[list[Subject]] = []
+        """Each group of claims that all depend on each other."""
         for group in components(index.claims, follow("depends-on")):
+            self.loops += [group] if len(group) > 1 else []
             # Links inside a loop, which is an error of its own, are left out: their ends are not done yet.
             needs = [[n for n in follow("depends-on")(member) if n in self._exposure] for member in group]
             for subject, its_needs in zip(group, needs, strict=True):
@@ -53,6 +56,8 @@ class Risks:
         for need in needs:
             exposure.every |= self._exposure[need].every | self._bit.get(need, 0)
             exposure.open |= self._exposure[need].open | self._bit.get(need, 0)
+        if not exposure.every:
+            return
         for acceptance in subject.claim.acceptances if subject.claim else ():
             cause = self._index.named.get(acceptance.target)
             if cause and self.is_cause(cause, subject) and acceptance.pin in ("", cause.fall_fingerprint):

@@ -13,6 +13,9 @@ from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.sources.rules import quote_findings
 
 _FIGURE = re.compile(r"(?<![\w.-])\d+(?:[.,]\d+)*")
+_QUOTED_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+_THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
+_UNDERSCORE = re.compile(r"(?<=\d)_(?=\d)")
 _FALLS = {
     "disputed": "is disputed",
     "superseded": "is superseded",
@@ -86,14 +89,13 @@ def _acceptances(subject: Subject, claim: Claim, resolver: Resolver, risks: Risk
 
 def _figures(subject: Subject, claim: Claim) -> Iterator[Finding]:
     def plain(figure: str) -> str:
-        return re.sub(r",(?=\d{3}(?!\d))", "", figure)
+        return _THOUSANDS.sub("", figure)
 
     excerpts = " ".join(quote.quote.excerpt for quote in subject.quotes)
-    if not excerpts.strip():
+    stated = _FIGURE.findall(claim.statement)
+    if not (stated and excerpts.strip()):
         return
-    quoted = {
-        plain(figure) for figure in re.findall(r"\d+(?:[.,]\d+)*", re.sub(r"(?<=\d)_(?=\d)", "", excerpts))
-    }
-    for figure in dict.fromkeys(_FIGURE.findall(claim.statement)):
+    quoted = set(map(plain, _QUOTED_FIGURE.findall(_UNDERSCORE.sub("", excerpts))))
+    for figure in dict.fromkeys(stated):
         if plain(figure) not in quoted:
             yield finding("figure-not-quoted", claim.place, f"the statement says {figure}, and no quote does")

@@ -11,10 +11,12 @@ from sphinx_evidence.claims.model import Acceptance, Claim, MapEntry, Rating, fi
 from sphinx_evidence.maps.model import Node, Validation
 from sphinx_evidence.sources.model import Check, Quote
 
+_UNSAFE = re.compile(r"[^a-z0-9]+")
+
 
 def anchor(kind: str, *names: str) -> str:
     """An id that is safe in HTML, LaTeX and EPUB, and differs whenever the names do."""
-    slugs = [re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:80] for name in names]
+    slugs = [_UNSAFE.sub("-", name.lower()).strip("-")[:80] for name in names]
     plain = f"{kind}-{'--'.join(slugs)}"
     if slugs == list(names):
         return plain
@@ -127,11 +129,11 @@ class Subject:
 
     @property
     def superseded(self) -> bool:
-        return any(fall.kind == "superseded" for fall in self.falls)
+        return bool(self.falls) and any(fall.kind == "superseded" for fall in self.falls)
 
     @property
     def deprecated(self) -> bool:
-        return any(fall.kind == "deprecated" for fall in self.standing)
+        return bool(self.standing) and any(fall.kind == "deprecated" for fall in self.standing)
 
     @property
     def live(self) -> bool:

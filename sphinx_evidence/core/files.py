@@ -7,6 +7,7 @@ import contextlib
 import os
 import stat
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from sphinx_evidence.core.errors import EvidenceError
@@ -136,7 +137,12 @@ def cache_dir() -> Path:
 
 def shown_path(file: str | Path, base: Path | None = None) -> str:
     """``file`` relative to ``base`` (the working folder by default) when it lies inside it."""
+    return _relative(file, base or Path.cwd())
+
+
+@lru_cache(maxsize=1024)
+def _relative(file: str | Path, base: Path) -> str:
     try:
-        return Path(file).relative_to(base or Path.cwd()).as_posix()
+        return Path(file).relative_to(base).as_posix()
     except ValueError:
         return str(file)

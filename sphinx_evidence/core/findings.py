@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from sphinx_evidence.core.catalogue import CONTRACT, RULES, Severity
 
 
-@dataclass(frozen=True, slots=True, order=True)
+@dataclass(frozen=True, order=True)
 class Place:
     """A position in a file. Lines and columns count from 1."""
 

@@ -3,31 +3,42 @@
 from __future__ import annotations
 
 import gettext
+import hashlib
 import io
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 DOMAIN = "sphinx_evidence"
 _SHIPPED = Path(__file__).parent.parent / "locale"
 _catalogue = gettext.NullTranslations()
+_texts: list[bytes] = []
 
 
 def use_language(language: str, folders: Iterable[Path] = ()) -> None:
     """Take words from ``LANGUAGE/LC_MESSAGES/sphinx_evidence.po`` in ``folders``, then from our own."""
     global _catalogue
     _catalogue = gettext.NullTranslations()
+    _texts.clear()
+    _constant.cache_clear()
     language = language.replace("-", "_")
     for folder in (*folders, _SHIPPED):
         for name in dict.fromkeys((language, language.partition("_")[0])):
             path = folder / name / "LC_MESSAGES" / f"{DOMAIN}.po"
             if path.is_file():
-                _catalogue.add_fallback(_compile(path))
+                _texts.append(path.read_bytes())
+                _catalogue.add_fallback(_compile(_texts[-1]))
 
 
-def _compile(path: Path) -> gettext.GNUTranslations:
+def edition() -> str:
+    """Changes whenever the words in use do."""
+    return hashlib.sha256(b"\0".join(_texts)).hexdigest()
+
+
+def _compile(text: bytes) -> gettext.GNUTranslations:
     from babel.messages import mofile, pofile
 
-    catalogue = pofile.read_po(io.BytesIO(path.read_bytes().removeprefix(b"\xef\xbb\xbf")))
+    catalogue = pofile.read_po(io.BytesIO(text.removeprefix(b"\xef\xbb\xbf")))
     compiled = io.BytesIO()
     mofile.write_mo(compiled, catalogue)
     compiled.seek(0)
@@ -35,7 +46,12 @@ def _compile(path: Path) -> gettext.GNUTranslations:
 
 
 def _(message: str, **values: object) -> str:
-    return _fill(_catalogue.gettext(message), message, values)
+    return _fill(_catalogue.gettext(message), message, values) if values else _constant(message)
+
+
+@cache
+def _constant(message: str) -> str:
+    return _fill(_catalogue.gettext(message), message, {})
 
 
 def ngettext(singular: str, plural: str, n: int, **values: object) -> str:

@@ -7,8 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from sphinx_evidence.graph.model import Diagram
+if TYPE_CHECKING:
+    from sphinx_evidence.graph.model import Diagram
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,15 +99,15 @@ Block = Para | Heading | Excerpt | Code | Group | Bullets | Table | Figure
 
 
 def para(*parts: Span | str | None, role: str = "") -> Para:
-    return Para(tuple(Span(part) if isinstance(part, str) else part for part in parts if part), role)
+    return Para(tuple([Span(part) if isinstance(part, str) else part for part in parts if part]), role)
 
 
 def group(*blocks: Block | None, role: str = "", tone: str = "", anchor: str = "") -> Group:
-    return Group(tuple(block for block in blocks if block), role, tone, anchor)
+    return Group(tuple(filter(None, blocks)), role, tone, anchor)
 
 
 def cell(*blocks: Block | None, sort_key: str = "") -> Cell:
-    return Cell(group(*blocks).blocks, sort_key)
+    return Cell(tuple(filter(None, blocks)), sort_key)
 
 
 def tag(text: str, tone: str) -> Span:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import csv
 import io
+import json
+from collections.abc import Iterable, Sequence
 from datetime import date
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from sphinx_evidence.claims.model import Rating
 from sphinx_evidence.claims.project import Project
@@ -22,12 +24,42 @@ VERSION = 1
 Json = dict[str, Any]
 
 
-def as_json(project: Project) -> Json:
-    """The form that ``schemas/evidence.schema.json`` describes. Keys may be added, never changed."""
+class Rows(NamedTuple):
+    """Some claims as their part of each file, which a rebuild can keep."""
+
+    json: str
+    csv: str
+
+
+def claim_rows(subjects: Iterable[Subject], project: Project) -> Rows:
+    claims = [_claim(subject, project) for subject in subjects]
+    items = _json_text(claims).removeprefix("[").removesuffix("\n]").replace("\n", "\n ") if claims else ""
+    return Rows(items, _csv_text(map(_csv_row, claims)))
+
+
+def files(project: Project, rows: Sequence[Rows]) -> dict[str, bytes]:
+    """By name. ``rows`` holds all the claims in order, and none of them is empty."""
+    claims = "[" + ",".join(part.json for part in rows) + "\n ]" if rows else "[]"
+    # The byte order mark is for Excel, which otherwise misreads UTF-8.
+    table = ["\ufeff", _csv_text([[*_COLUMNS, "sources", "checks"]]), *(part.csv for part in rows)]
+    texts = {
+        "evidence.json": _json_text(_frame(project)).replace('"claims": []', f'"claims": {claims}', 1) + "\n",
+        "evidence.csv": "".join(table),
+        "evidence-badge.svg": badge(project),
+    }
+    return {name: text.encode("utf-8", "replace") for name, text in texts.items()}
+
+
+def _json_text(value: object) -> str:
+    return json.dumps(value, indent=1, ensure_ascii=False)
+
+
+def _frame(project: Project) -> Json:
+    """What ``schemas/evidence.schema.json`` describes, less the claims. Keys may be added, never changed."""
     return {
         "version": VERSION,
         "date": str(project.today),
-        "claims": [_claim(subject, project) for subject in project.index.claims],
+        "claims": [],
         "maps": [_map(shown, project) for shown in project.index.maps.values()],
         "decisions": [
             {
@@ -152,20 +184,19 @@ def _map(shown: ProjectMap, project: Project) -> Json:
 _COLUMNS = ("id", "statement", "page", "rating", "reason", "flags", "category", "tags", "owner", "review_by")
 
 
-def as_csv(data: Json) -> str:
-    """One row for each claim. The byte order mark is for Excel, which otherwise misreads UTF-8."""
-
+def _csv_row(claim: Json) -> list[str]:
     def text(value: list[str] | str | None) -> str:
         words = " ".join(value) if isinstance(value, list) else value or ""
         return f"'{words}" if words.lstrip()[:1] in tuple("=+-@") else words  # never a formula
 
+    sources = ([source[key] for source in claim["sources"]] for key in ("address", "status"))
+    return list(map(text, [*(claim[column] for column in _COLUMNS), *sources]))
+
+
+def _csv_text(rows: Iterable[list[str]]) -> str:
     stream = io.StringIO()
-    writer = csv.writer(stream)
-    writer.writerow([*_COLUMNS, "sources", "checks"])
-    for claim in data["claims"]:
-        sources = ([source[key] for source in claim["sources"]] for key in ("address", "status"))
-        writer.writerow(map(text, [*(claim[column] for column in _COLUMNS), *sources]))
-    return "\ufeff" + stream.getvalue()
+    csv.writer(stream).writerows(rows)
+    return stream.getvalue()
 
 
 def badge(project: Project) -> str:

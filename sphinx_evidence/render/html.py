@@ -16,7 +16,7 @@ from sphinx_evidence.core.i18n import _
 from sphinx_evidence.graph.column import WIDTH, lay_out_column
 from sphinx_evidence.graph.model import Layout
 from sphinx_evidence.graph.svg import draw_svg
-from sphinx_evidence.render.blocks import Block, Figure, Span, Target
+from sphinx_evidence.render.blocks import Block, Bullets, Figure, Group, Para, Span, Target
 from sphinx_evidence.render.figure import layout_of, legend, undrawn
 
 STATIC = Path(__file__).parent.parent / "static"
@@ -50,6 +50,11 @@ def _macros() -> Any:
     return templates().get_template("blocks.html").module
 
 
+@cache
+def _class(role: str) -> str:
+    return f' class="evidence-{escape(role)}"' if role else ""
+
+
 @dataclass(frozen=True)
 class HtmlWriter:
     href: Callable[[Target], str]
@@ -61,12 +66,32 @@ class HtmlWriter:
         return f'<div class="evidence">\n{self.blocks(blocks)}</div>\n'
 
     def blocks(self, blocks: Sequence[Block]) -> Markup:
-        """Each kind of block has the macro of its name."""
-        return Markup("").join(getattr(_macros(), type(b).__name__.lower())(b, self) for b in blocks)
+        return Markup("".join(map(self._block, blocks)))
 
-    def spans(self, spans: Sequence[Span]) -> Markup:
-        # Spans are by far the most numerous, and a macro for them would triple the time for a large page.
-        return Markup("".join(map(self._span, spans)))
+    def _block(self, block: Block) -> str:
+        """Each kind of block has the macro of its name, but for the most numerous: macros are slow."""
+        match block:
+            case Para(role="quoted"):
+                # `verify` skips this class, so that a page which repeats a quote never counts as its source.
+                quote = f'<span class="evidence-quote">{self._spans(block.spans)}</span>'
+                return f'<p class="evidence-small">{quote}</p>\n'
+            case Para():
+                return f"<p{_class(block.role)}>{self._spans(block.spans)}</p>\n"
+            case Group():
+                return self._group("div", block)
+            case Bullets():
+                items = "".join([self._group("li", item) for item in block.items])
+                return f"<ul{_class(block.role or 'list')}>\n{items}</ul>\n"
+        return str(getattr(_macros(), type(block).__name__.lower())(block, self))
+
+    def _group(self, element: str, group: Group) -> str:
+        tone = f' data-tone="{escape(group.tone)}"' if group.tone else ""
+        anchor = f' id="{escape(group.anchor)}"' if group.anchor else ""
+        inside = "".join(map(self._block, group.blocks))
+        return f"<{element}{_class(group.role)}{tone}{anchor}>{inside}</{element}>\n"
+
+    def _spans(self, spans: Sequence[Span]) -> str:
+        return "".join(map(self._span, spans))
 
     def _span(self, span: Span) -> str:
         html = str(escape(span.text))

@@ -13,12 +13,8 @@ from sphinx_evidence.claims.subjects import Subject, anchor
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.render import tables
 from sphinx_evidence.render.blocks import Block, Group, Heading, Target, group
-from sphinx_evidence.render.claim_graph import claim_graph
 from sphinx_evidence.render.claim_view import Card, Mention, banner, card, link_lines, mention
-from sphinx_evidence.render.map_view import MapView
 from sphinx_evidence.render.notice import invalid, page_notice
-from sphinx_evidence.render.summary import summary
-from sphinx_evidence.render.trail import trail
 
 _SEARCH_FROM = 9
 """Rows from which a page's own table gets a search box without being asked."""
@@ -78,6 +74,8 @@ def page_view(project: Project, page: str, show: Callable[[FeatureEntry], Block 
 
 
 def _map(project: Project, page: str, serial: int, entry: MapEntry, at: str) -> Group:
+    from sphinx_evidence.render.map_view import MapView
+
     shown = project.index.map_at[page, serial]
     if shown.validation.map is None:
         title = _("The evidence map “{name}” is invalid, so it is not shown", name=entry.name)
@@ -109,10 +107,16 @@ def _mention(project: Project, citation: Citation) -> Mention | None:
 def _project_view(project: Project, page: str, entry: ViewEntry) -> tuple[Block, list[Subject]]:
     """A directive's view, and the claims whose ratings it shows."""
     if entry.directive == "claim-graph":
+        from sphinx_evidence.render.claim_graph import claim_graph
+
         return claim_graph(project, entry)
     if entry.directive == "evidence-summary":
+        from sphinx_evidence.render.summary import summary
+
         return summary(project, entry)
     if entry.directive == "evidence-trail":
+        from sphinx_evidence.render.trail import trail
+
         return trail(project, page, entry), []
     if entry.directive == "decision-log":
         decisions = tables.logged(project, entry)

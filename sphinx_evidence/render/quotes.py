@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote as percent_encode
 
@@ -23,9 +24,14 @@ def address_shown(source: CheckedQuote, config: Config) -> str:
     address = source.quote.address
     if not source.check.local:
         return without_credentials(address) if is_web(address) else address
-    folder = Path(source.quote.place.file).parent.as_posix()
+    return _from_root(address, source.quote.place.file, config.root)
+
+
+@lru_cache(maxsize=4096)
+def _from_root(address: str, citing_file: str, root: Path) -> str:
+    folder = Path(citing_file).parent.as_posix()
     path = posixpath.normpath(posixpath.join(folder, address.removeprefix("file://").replace("\\", "/")))
-    return shown_path(path, config.root)
+    return shown_path(path, root)
 
 
 def source_name(source: CheckedQuote, config: Config) -> Span:

@@ -57,14 +57,15 @@ def rating_tag(rating: Rating) -> Span:
 
 
 def status_tag(status: Status) -> Span:
-    return {
-        Status.MATCHED: tag(_("matched"), "good"),
-        Status.MOVED: tag(_("moved"), "warn"),
-        Status.CHANGED: tag(_("changed"), "bad"),
-        Status.NOT_FOUND: tag(_("not found"), "bad"),
-        Status.UNREACHABLE: tag(_("unreachable"), "plain"),
-        Status.UNCHECKED: tag(_("not checked"), "plain"),
+    word, tone = {
+        Status.MATCHED: (_("matched"), "good"),
+        Status.MOVED: (_("moved"), "warn"),
+        Status.CHANGED: (_("changed"), "bad"),
+        Status.NOT_FOUND: (_("not found"), "bad"),
+        Status.UNREACHABLE: (_("unreachable"), "plain"),
+        Status.UNCHECKED: (_("not checked"), "plain"),
     }[status]
+    return tag(word, tone)
 
 
 def level_word(level: str) -> str:

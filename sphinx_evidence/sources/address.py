@@ -57,6 +57,15 @@ def raw_address(address: str) -> str | None:
 
 def local_path(address: str, folder: Path) -> Path:
     """The file that ``address`` names, seen from ``folder``, with symbolic links resolved."""
+    try:
+        paths = [Path(os.path.realpath(path)) for path in local_spellings(address, folder)]
+    except (ValueError, OSError):
+        raise Unreadable("the address is not a valid path") from None
+    return next((path for path in paths if os.path.lexists(path)), paths[0])
+
+
+def local_spellings(address: str, folder: Path) -> list[Path]:
+    """Each path that ``address`` may mean."""
     written = address.strip()
     if written[:5].lower() == "file:":
         host, _, path = re.sub(r"^file:(?://)?", "", written, flags=re.IGNORECASE).partition("/")
@@ -70,8 +79,4 @@ def local_path(address: str, folder: Path) -> Path:
     bare = written.rpartition("#")[0] or written
     # A name may really hold `#` or `%20`, so each reading is tried; the plain one is the default.
     names = dict.fromkeys(name.replace("\\", "/") for name in (bare, unquote(bare), written))
-    try:
-        paths = [Path(os.path.realpath(folder / name)) for name in names]
-    except (ValueError, OSError):
-        raise Unreadable("the address is not a valid path") from None
-    return next((path for path in paths if os.path.lexists(path)), paths[0])
+    return [folder / name for name in names]

@@ -11,21 +11,16 @@ from typing import ClassVar
 from docutils import nodes
 from docutils.parsers.rst.states import RSTState
 from docutils.statemachine import StringList
-from sphinx.util.docutils import SphinxDirective
 
 from sphinx_evidence.claims.block import Block, Line, split_block
 from sphinx_evidence.claims.model import Entry
 from sphinx_evidence.core.findings import Place, finding
+from sphinx_evidence.sphinxext.directives import Unparsed
 from sphinx_evidence.sphinxext.nodes import evidence_entry
 from sphinx_evidence.sphinxext.places import place_of
 
 
-class OwnOptions(SphinxDirective):
-    # With no `option_spec`, neither parser touches the options: see claims/block.py for why.
-    has_content = True
-    optional_arguments = 1
-    final_argument_whitespace = True
-
+class OwnOptions(Unparsed):
     known: ClassVar[Sequence[str]] = ()
     wraps: ClassVar[bool] = False
 

@@ -2,39 +2,79 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import partial
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from sphinx_evidence.claims.collect import Index
-from sphinx_evidence.claims.model import FeatureEntry, Page, first_graph
-from sphinx_evidence.claims.project import Project, analyse
+from sphinx_evidence.contracts.scan import Scan, scan
 from sphinx_evidence.core import i18n
 from sphinx_evidence.core.catalogue import Severity
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import write_atomic
-from sphinx_evidence.core.findings import Finding, finding, settle
-from sphinx_evidence.core.reporters import describe, one_line
+from sphinx_evidence.core.garbage import collector_paused
 from sphinx_evidence.graph import engine
-from sphinx_evidence.render import export, links
-from sphinx_evidence.render.blocks import Block
-from sphinx_evidence.render.page_view import PageView, page_view
-from sphinx_evidence.sphinxext import digests, html_output, latex_output, settings
+from sphinx_evidence.sphinxext import assets, digests, settings
 from sphinx_evidence.sphinxext.domain import ClaimIndex, EvidenceDomain
-from sphinx_evidence.sphinxext.features.base import Feature
-from sphinx_evidence.sphinxext.features.registry import FEATURES
+from sphinx_evidence.sphinxext.memory import Grounds, Memory, Message, Outcome, digest
+
+if TYPE_CHECKING:
+    from sphinx_evidence.sphinxext.analysis import Analysis
 
 logger = logging.getLogger(__name__)
 READER = "evidence-reader"
 """The builder with which commands read a project. It writes nothing and reports nothing."""
+
+
+class Build:
+    """One build, from the moment that all pages are read."""
+
+    def __init__(self, app: Sphinx, domain: EvidenceDomain) -> None:
+        self.app, self.records, self.today = app, domain.records, today()
+        self.config, self.config_findings = settings.project_config(app)
+        self.memory = Memory(app, domain.environment_id, self.config, self.today)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        """The last build's, if nothing that it rests on has changed."""
+        earlier: tuple[Grounds, Outcome] | None = self.memory.load("outcome")
+        return earlier[1] if earlier and self._still_hold(earlier[0]) else self.analysis.conclude()
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        from sphinx_evidence.sphinxext.analysis import Analysis
+
+        return Analysis(self)
+
+    @cached_property
+    def contracts(self) -> Scan:
+        return scan(self.config.root, self.config, skip={str(self.app.outdir), str(self.app.doctreedir)})
+
+    @property
+    def has_contracts(self) -> bool:
+        return bool(self.contracts.records or self.contracts.unreadable)
+
+    @cached_property
+    def pages_digest(self) -> str:
+        titles = self.app.env.titles
+        pages = [(digest(record), titles[name].astext()) for name, record in sorted(self.records.items())]
+        return digest(repr((pages, self.config_findings)).encode())
+
+    def _still_hold(self, grounds: Grounds) -> bool:
+        return (
+            grounds.pages == self.pages_digest
+            and all(settings.holds(self.app, it) == was for it, was in grounds.conditions.items())
+            and all(settings.is_external(self.app, it) == was for it, was in grounds.external.items())
+            and (grounds.can_draw is None or grounds.can_draw == engine.available())
+            and grounds.files.unchanged()
+            and not self.has_contracts
+        )
 
 
 def choose_language(app: Sphinx) -> None:
@@ -57,77 +97,31 @@ def forget_language(app: Sphinx, exception: Exception | None) -> None:
 def after_reading(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Runs in every build, even with no page out of date. Returns the pages to write again."""
     domain = EvidenceDomain.of(env)
-    with _failures(app):
-        project, features = _analyse(app, domain)
-        domain.project = project
+    domain.builder, domain.resolved = app.builder, set()
+    with _failures(app), collector_paused():
+        build = domain.build = Build(app, domain)
         if app.builder.name == READER:
+            build.analysis  # noqa: B018 (worked out now, while Sphinx's state is in place)
             return []
-        _report(app, project.findings)
-        links.forget_remote()
-        views = ((name, _view(project, name, features)) for name in project.pages)
-        domain.views = {name: view for name, view in views if domain.pages[name].entries or view.sections}
-        domain.builder, domain.resolved = app.builder, set()
-        html_output.copy_assets(app)
-        latex_output.require_packages(app, project)
-        return digests.outdated(app, {name: view.digest for name, view in domain.views.items()})
+        outcome = build.outcome
+        _report(app, outcome.messages)
+        if outcome.digests:
+            assets.copy_assets(app)
+        if outcome.has_graph and app.builder.format == "latex":
+            app.add_latex_package("tikz")
+        return digests.outdated(app, outcome.digests)
+    domain.build = None  # it failed
     return []
 
 
-def _analyse(app: Sphinx, domain: EvidenceDomain) -> tuple[Project, list[Feature]]:
-    config, findings = settings.project_config(app)
-    pages = {name: replace(page, title=_title(app, page)) for name, page in sorted(domain.pages.items())}
-    features = [feature(app, config) for feature in FEATURES]
-    for feature in features:
-        feature.expand(pages)
-
-    def extend(index: Index) -> None:
-        for feature in features:
-            feature.extend(index)
-
-    project = analyse(
-        pages,
-        config,
-        today(),
-        holds=partial(settings.holds, app),
-        is_external=partial(settings.is_external, app),
-        earlier=[*findings, *_missing_layout(pages)],
-        extend=extend,
-    )
-    if more := [item for feature in features for item in feature.check(project)]:
-        project.findings = settle([*project.findings, *more], config.severity, preview=config.preview)
-    return project, features
-
-
-def _view(project: Project, page: str, features: Sequence[Feature]) -> PageView:
-    def show(entry: FeatureEntry) -> Block | None:
-        return next(filter(None, (feature.view(page, entry) for feature in features)), None)
-
-    view = page_view(project, page, show)
-    for feature in features:
-        feature.annotate(page, view)
-    return view
-
-
-def _title(app: Sphinx, page: Page) -> str:
-    title = " ".join(app.env.titles[page.name].astext().split())
-    return title if title != "<no title>" else (page.decision and page.decision.title) or page.name
-
-
-def _missing_layout(pages: Mapping[str, Page]) -> Iterator[Finding]:
-    if (place := first_graph(pages)) and not engine.available():
-        yield finding("no-layout", place, "neither pygraphviz nor `dot` was found")
-
-
-def _report(app: Sphinx, findings: Sequence[Finding]) -> None:
+def _report(app: Sphinx, messages: Sequence[Message]) -> None:
     log = {Severity.ERROR: logger.error, Severity.WARNING: logger.warning}
-    for item in findings:
-        place, message = f"{item.file}:{item.line}", one_line(describe(item))
-        if item.severity in log:
-            where = f"{item.path} (column {item.column}): " if item.path not in (None, "$") else ""
-            log[item.severity]("%s", where + message, type="evidence", subtype=item.rule, location=place)
+    for severity, rule, place, text in messages:
+        if severity in log:
+            log[severity]("%s", text, type="evidence", subtype=rule, location=place)
         else:
-            logger.verbose("%s: INFO: %s [evidence.%s]", place, message, item.rule)
-    if errors := sum(item.severity is Severity.ERROR for item in findings):
+            logger.verbose("%s: INFO: %s [evidence.%s]", place, text, rule)
+    if errors := sum(item.severity is Severity.ERROR for item in messages):
         _fail(app, f"{errors} evidence {'error fails' if errors == 1 else 'errors fail'} this build")
 
 
@@ -156,16 +150,21 @@ def _failures(app: Sphinx) -> Iterator[None]:
 
 def after_writing(app: Sphinx, exception: Exception | None) -> None:
     domain = EvidenceDomain.of(app.env)
-    if exception or domain.project is None or app.builder.name == READER:
+    build = domain.build
+    if exception or build is None or app.builder.name == READER:
         return
     with _failures(app):
-        digests.note_written(app, {name: view.digest for name, view in domain.views.items()}, domain.resolved)
+        digests.note_written(app, build.outcome.digests, domain.resolved)
         if app.builder.name.startswith("epub") or app.builder.name == "gettext":
             return  # everything in these folders is packed or translated
-        data = export.as_json(domain.project)
-        for name, text in (
-            ("evidence.json", json.dumps(data, indent=1, ensure_ascii=False) + "\n"),
-            ("evidence.csv", export.as_csv(data)),
-            ("evidence-badge.svg", export.badge(domain.project)),
-        ):
-            write_atomic(Path(app.outdir) / name, text.encode("utf-8", "replace"))
+        for name, wanted in build.outcome.exports.items():
+            path = Path(app.outdir) / name
+            if _digest_of(path) != wanted:
+                write_atomic(path, build.analysis.exports[name])
+
+
+def _digest_of(path: Path) -> str | None:
+    try:
+        return digest(path.read_bytes()) if path.is_file() else None
+    except OSError:
+        return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import pickle
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -15,20 +15,13 @@ from sphinx.application import Sphinx
 
 from sphinx_evidence.claims.decisions.read import DecisionText, read_decision
 from sphinx_evidence.claims.model import Citation, ClaimEntry, Condition, Entry, Page, Section
+from sphinx_evidence.contracts.model import MARKER
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
-from sphinx_evidence.sphinxext.nodes import evidence_edge, evidence_entry, evidence_source
+from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry, evidence_source
 from sphinx_evidence.sphinxext.places import place_of
 
 _BROKEN_FENCE = re.compile(r"^[ >]*`{3,}\{(?:evidence:)?(claim|claim-source|evidence-map)\}.*`", re.MULTILINE)
-
-
-def note_source(app: Sphinx, docname: str, source: list[str]) -> None:
-    EvidenceDomain.of(app.env).sources = [(Path(app.env.doc2path(docname)), source[0])]
-
-
-def note_include(app: Sphinx, path: Path, docname: str, content: list[str]) -> None:
-    EvidenceDomain.of(app.env).sources.append((Path(os.path.normpath(app.srcdir / path)), content[0]))
 
 
 def _decision(app: Sphinx) -> DecisionText:
@@ -66,8 +59,12 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
     page = Page(name, str(path), decision=_decision(app), included=[str(p) for p, _ in domain.sources[1:]])
     cited: Counter[tuple[int, str]] = Counter()
 
-    for node in list(doctree.findall(nodes.Element)):
+    for node in elements(doctree):
         record: Entry | None = None
+        if isinstance(node, nodes.literal_block) and node.get("language", "").lower() == MARKER:
+            from sphinx_evidence.sphinxext.features.contracts import take_fence
+
+            node = take_fence(node)
         if isinstance(node, evidence_entry):
             page.findings += node.attributes.pop("findings")
             record = node.attributes.pop("record")
@@ -96,7 +93,7 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
 
     if page.entries:
         _mark_edges(doctree, name)
-    domain.pages[name] = page
+    domain.records[name] = pickle.dumps(page, pickle.HIGHEST_PROTOCOL)
 
 
 def _ancestors(node: nodes.Element) -> Iterator[nodes.Element]:

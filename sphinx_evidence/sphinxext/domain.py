@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import os
 from collections.abc import Iterable, Iterator, Set
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, cast
@@ -12,20 +12,16 @@ from sphinx.domains import Domain, Index, IndexEntry, ObjType
 from sphinx.roles import XRefRole
 from sphinx.util.nodes import make_refnode
 
-from sphinx_evidence.claims.model import Page
-from sphinx_evidence.claims.project import Project
-from sphinx_evidence.claims.read import split_pin
 from sphinx_evidence.core.i18n import _
-from sphinx_evidence.render.page_view import PageView
-from sphinx_evidence.sphinxext import view_directives
-from sphinx_evidence.sphinxext.claim_directives import ClaimDirective, ClaimSourceDirective
-from sphinx_evidence.sphinxext.features.registry import FEATURES
-from sphinx_evidence.sphinxext.map_directive import MapDirective
+from sphinx_evidence.sphinxext.directives import DIRECTIVES
 
 if TYPE_CHECKING:
     from sphinx.addnodes import pending_xref
     from sphinx.builders import Builder
     from sphinx.environment import BuildEnvironment
+
+    from sphinx_evidence.claims.project import Project
+    from sphinx_evidence.sphinxext.build import Build
 
 
 class Cite(XRefRole):
@@ -38,6 +34,8 @@ class Cite(XRefRole):
     def process_link(
         self, env: BuildEnvironment, refnode: nodes.Element, has_explicit_title: bool, title: str, target: str
     ) -> tuple[str, str]:
+        from sphinx_evidence.claims.read import split_pin
+
         target, pin = split_pin(" ".join(target.split()))
         refnode.attributes.update(refdomain="evidence", reftype=self.kind, pin=pin)
         self.innernodeclass = nodes.inline if has_explicit_title else nodes.literal
@@ -52,14 +50,12 @@ class ClaimIndex(Index):
     def generate(
         self, docnames: Iterable[str] | None = None
     ) -> tuple[list[tuple[str, list[IndexEntry]]], bool]:
-        project = cast(EvidenceDomain, self.domain).project
-        wanted = None if docnames is None else set(docnames)
-        letters = defaultdict(list)
-        for subject in sorted(project.index.claims if project else (), key=lambda s: s.name.lower()):
-            if subject.name and (wanted is None or subject.page in wanted):
-                entry = IndexEntry(subject.name, 0, subject.page, subject.anchor, "", "", subject.text)
-                letters[subject.name[0].lower()].append(entry)
-        return sorted(letters.items()), False
+        build = cast(EvidenceDomain, self.domain).build
+        letters = build.outcome.claim_index if build else []
+        if docnames is not None:
+            wanted = set(docnames)
+            letters = [(letter, [e for e in entries if e.docname in wanted]) for letter, entries in letters]
+        return [(letter, entries) for letter, entries in letters if entries], False
 
 
 class EvidenceDomain(Domain):
@@ -71,25 +67,20 @@ class EvidenceDomain(Domain):
         "component": ObjType("component", "claim"),
         "map": ObjType("evidence map", "map"),
     }
-    directives: ClassVar = {
-        "claim": ClaimDirective,
-        "claim-source": ClaimSourceDirective,
-        "evidence-map": MapDirective,
-        **{view.directive: view for view in view_directives.ViewDirective.__subclasses__()},
-        **{name: directive for feature in FEATURES for name, directive in feature.directives.items()},
-    }
+    directives: ClassVar = DIRECTIVES
     roles: ClassVar = {"claim": Cite("claim"), "map": Cite("map")}
     indices: ClassVar = [ClaimIndex]
     initial_data: ClassVar = {"pages": {}}
 
     def __init__(self, env: BuildEnvironment) -> None:
         super().__init__(env)
-        # Only `pages` is cached between builds. The rest is derived from it in each one.
+        self.environment_id: str = self.data.setdefault("id", os.urandom(8).hex())
+        self.records: dict[str, bytes] = self.data["pages"]
+        """Each page's ``Page``, pickled: a build that has nothing to work out need not load them."""
         self.sources: list[tuple[Path, str]] = []
         """The path and text of the page being read, then of each file that it includes."""
         self.builder: Builder | None = None
-        self.project: Project | None = None
-        self.views: dict[str, PageView] = {}
+        self.build: Build | None = None
         self.resolved: set[str] = set()
 
     @staticmethod
@@ -97,14 +88,14 @@ class EvidenceDomain(Domain):
         return cast(EvidenceDomain, env.get_domain("evidence"))
 
     @property
-    def pages(self) -> dict[str, Page]:
-        return cast(dict[str, Page], self.data["pages"])
+    def project(self) -> Project | None:
+        return self.build.analysis.project if self.build else None
 
     def clear_doc(self, docname: str) -> None:
-        self.pages.pop(docname, None)
+        self.records.pop(docname, None)
 
     def merge_domaindata(self, docnames: Set[str], otherdata: dict[str, Any]) -> None:
-        self.pages.update((name, page) for name, page in otherdata["pages"].items() if name in docnames)
+        self.records.update((name, page) for name, page in otherdata["pages"].items() if name in docnames)
 
     def get_type_name(self, type: ObjType, primary: bool = False) -> str:
         words = {
@@ -116,15 +107,7 @@ class EvidenceDomain(Domain):
         return words[type.lname]
 
     def get_objects(self) -> Iterator[tuple[str, str, str, str, str, int]]:
-        if self.project is None:
-            return
-        for name, shown in self.project.index.maps.items():
-            yield name, name, "map", shown.page, shown.anchor, 1
-        for name, subject in self.project.index.named.items():
-            kind = "claim" if subject.claim else "node" if subject.node else "component"
-            searchable = 1 if name == subject.name else -1  # an alias can be linked to, but is not listed
-            line = " ".join(name.split())
-            yield line, line, kind, subject.page, subject.anchor, searchable
+        return iter(self.build.outcome.objects if self.build else ())
 
     def resolve_xref(
         self,

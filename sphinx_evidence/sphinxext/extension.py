@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import hashlib
+import os
+from collections.abc import Iterator
 from pathlib import Path
 
+from docutils.nodes import document
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 from sphinx_evidence import __version__
-from sphinx_evidence.sphinxext import build, collector, html_output, nodes, settings
+from sphinx_evidence.sphinxext import assets, build, nodes, settings
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
-from sphinx_evidence.sphinxext.features.registry import FEATURES
+from sphinx_evidence.sphinxext.features.obligations_autodoc import register_autodoc
+from sphinx_evidence.sphinxext.features.registry import register_configured
 from sphinx_evidence.sphinxext.reader import Reader
 from sphinx_evidence.sphinxext.transform import FillPlaceholders
 
@@ -28,15 +32,16 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         app.add_node(node)
     app.add_post_transform(FillPlaceholders)
     app.add_builder(Reader)
-    for feature in FEATURES:
-        feature.register(app)
+    register_autodoc(app)
 
+    # Just before Sphinx settles the source suffixes, which a feature may add to.
+    app.connect("config-inited", _register_features, priority=790)
     app.connect("builder-inited", build.choose_language)
-    app.connect("source-read", collector.note_source, priority=900)
-    app.connect("include-read", collector.note_include, priority=900)
-    app.connect("doctree-read", collector.collect, priority=900)
+    app.connect("source-read", _note_source, priority=900)
+    app.connect("include-read", _note_include, priority=900)
+    app.connect("doctree-read", _collect, priority=900)
     app.connect("env-updated", build.after_reading)
-    app.connect("html-page-context", html_output.link_assets)
+    app.connect("html-page-context", assets.link_assets)
     app.connect("build-finished", build.after_writing)
     app.connect("build-finished", build.forget_language, priority=900)
     return {
@@ -47,11 +52,34 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     }
 
 
+def _register_features(app: Sphinx, _config: object) -> None:
+    register_configured(app, settings.project_config(app)[0])
+
+
+def _note_source(app: Sphinx, docname: str, source: list[str]) -> None:
+    EvidenceDomain.of(app.env).sources = [(Path(app.env.doc2path(docname)), source[0])]
+
+
+def _note_include(app: Sphinx, path: Path, docname: str, content: list[str]) -> None:
+    EvidenceDomain.of(app.env).sources.append((Path(os.path.normpath(app.srcdir / path)), content[0]))
+
+
+def _collect(app: Sphinx, doctree: document) -> None:
+    from sphinx_evidence.sphinxext.collector import collect
+
+    collect(app, doctree)
+
+
 def _code_version() -> int:
     """Changes with any file of ours, so that no upgrade, even from git, reuses old records or pages."""
-    package = Path(__file__).parent.parent
-    digest = hashlib.sha256()
-    for suffix in ("py", "html", "css", "js"):
-        for path in sorted(package.rglob(f"*.{suffix}")):
-            digest.update(path.read_bytes())
-    return int(digest.hexdigest()[:12], 16)
+    files = sorted(_files(str(Path(__file__).parent.parent)))
+    return int(hashlib.sha256(repr(files).encode()).hexdigest()[:12], 16)
+
+
+def _files(folder: str) -> Iterator[tuple[str, int, int]]:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.endswith((".py", ".html", ".css", ".js")):
+                yield entry.path, entry.stat().st_size, entry.stat().st_mtime_ns
+            elif entry.is_dir() and entry.name != "__pycache__":
+                yield from _files(entry.path)

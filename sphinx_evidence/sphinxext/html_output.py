@@ -1,29 +1,17 @@
-"""Views in HTML pages, and the stylesheets and scripts for just the pages that need them."""
+"""Views in HTML pages."""
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Iterable, Sequence
 from html import escape
-from pathlib import Path
-from typing import Any
 
 from docutils import nodes
-from sphinx.application import Sphinx
-from sphinx.builders import Builder
 from sphinx.builders.singlehtml import SingleFileHTMLBuilder
 
 from sphinx_evidence.render.blocks import Block, Target
 from sphinx_evidence.render.claim_view import Card, Mention
-from sphinx_evidence.render.html import STATIC, HtmlWriter
+from sphinx_evidence.render.html import HtmlWriter
 from sphinx_evidence.sphinxext.plain_output import PlainOutput
-
-_BASE = ("evidence.css", "evidence.js")
-_GRAPH = ("evidence-graph.css", "evidence-graph.js")
-
-
-def writes_web_pages(builder: Builder) -> bool:
-    return builder.format == "html" and not builder.name.startswith("epub")
 
 
 class HtmlOutput(PlainOutput):
@@ -62,25 +50,3 @@ class HtmlOutput(PlainOutput):
 
 def _raw(html: str) -> nodes.raw:
     return nodes.raw("", html, format="html", evidence=True)
-
-
-def copy_assets(app: Sphinx) -> None:
-    """Before any page is written, because each page names an asset with its checksum."""
-    if not writes_web_pages(app.builder):
-        return
-    folder = Path(app.outdir) / "_static"
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in (*_BASE, *_GRAPH):
-        shutil.copyfile(STATIC / name, folder / name)
-
-
-def link_assets(
-    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
-) -> None:
-    ours = [node.astext() for node in doctree.findall(nodes.raw) if node.get("evidence")] if doctree else []
-    has_graph = any('<div class="evidence-figure">' in html for html in ours)
-    for name in (*(_BASE if ours else ()), *(_GRAPH if has_graph else ())):
-        if name.endswith(".css"):
-            app.add_css_file(name)
-        else:
-            app.add_js_file(name, loading_method="defer")

@@ -5,11 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from docutils import nodes
-from sphinx.application import Sphinx
 from sphinx.util import texescape
 
-from sphinx_evidence.claims.model import first_graph
-from sphinx_evidence.claims.project import Project
 from sphinx_evidence.graph.tikz import draw_tikz, legible_on_paper
 from sphinx_evidence.render.blocks import Figure
 from sphinx_evidence.render.figure import layout_of, legend, undrawn
@@ -27,9 +24,3 @@ class LatexOutput(PlainOutput):
             nodes.raw("", draw_tikz(layout, PALETTE, escape), format="latex"),
             *self.blocks(legend(figure.diagram)),
         ]
-
-
-def require_packages(app: Sphinx, project: Project) -> None:
-    """Only a project with graphs needs TikZ."""
-    if app.builder.format == "latex" and first_graph(project.pages):
-        app.add_latex_package("tikz")

@@ -9,19 +9,22 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence, Set
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sphinx.application import Sphinx
 from sphinx.builders.dummy import DummyBuilder
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 from sphinx.util.logging import is_suppressed_warning
 
-from sphinx_evidence.claims.project import Project
 from sphinx_evidence.core.catalogue import Severity
 from sphinx_evidence.core.config_file import load_config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import cache_dir, shown_path
 from sphinx_evidence.sphinxext.build import READER
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
+
+if TYPE_CHECKING:
+    from sphinx_evidence.claims.project import Project
 
 _USUAL_FOLDERS = (".", "docs", "doc", "docs/source", "doc/source", "source")
 _HTML_TAGS = ("html", "format_html", "builder_html")

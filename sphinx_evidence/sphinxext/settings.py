@@ -5,14 +5,16 @@ from __future__ import annotations
 import contextlib
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sphinx.application import Sphinx
 
-from sphinx_evidence.claims.model import Citation, Condition
 from sphinx_evidence.core.config import SETTINGS, Config
 from sphinx_evidence.core.config_file import load_config
 from sphinx_evidence.core.findings import Finding
+
+if TYPE_CHECKING:
+    from sphinx_evidence.claims.model import Citation, Condition
 
 _PREFIX = "evidence_"
 

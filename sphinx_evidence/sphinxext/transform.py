@@ -2,41 +2,31 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.builders import Builder
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
-from sphinx_evidence.render.claim_view import Card, Mention
-from sphinx_evidence.render.page_view import PageView
-from sphinx_evidence.sources.address import is_web
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
-from sphinx_evidence.sphinxext.epub_output import EpubOutput
-from sphinx_evidence.sphinxext.html_output import HtmlOutput, writes_web_pages
-from sphinx_evidence.sphinxext.latex_output import LatexOutput
-from sphinx_evidence.sphinxext.nodes import evidence_edge, evidence_entry
-from sphinx_evidence.sphinxext.plain_output import PlainOutput
+from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry
+
+if TYPE_CHECKING:
+    from sphinx_evidence.render.page_view import PageView
 
 _WORDS_ONLY = ("gettext", "linkcheck")
 """Builders that want the author's own words and addresses, not our rendering of them."""
 _ONE_TREE = ("latex", "man", "texinfo")
+_PLACEHOLDERS = (evidence_entry, evidence_edge)
 _STRUCTURE = (nodes.section, nodes.compound, addnodes.start_of_file, addnodes.only)
 """The nodes that can hold a section."""
 
 
-def _output_for(builder: Builder) -> type[PlainOutput]:
-    if writes_web_pages(builder):
-        return HtmlOutput
-    return {"latex": LatexOutput, "html": EpubOutput}.get(builder.format, PlainOutput)
-
-
-def _is_ours(node: nodes.Node) -> bool:
+def _is_ours(node: nodes.Element) -> bool:
     if isinstance(node, addnodes.pending_xref):
         return node.get("refdomain") == "evidence" and "serial" in node
-    return isinstance(node, evidence_entry | evidence_edge)
+    return isinstance(node, _PLACEHOLDERS)
 
 
 class FillPlaceholders(SphinxPostTransform):
@@ -49,8 +39,7 @@ class FillPlaceholders(SphinxPostTransform):
         self._annotate_sections(domain, builder)
         # One tree can hold many pages (singlehtml, latex), so each placeholder knows its own.
         changes: dict[int, tuple[nodes.Element, dict[int, list[nodes.Node]]]] = {}
-        for node in reversed(list(self.document.findall(_is_ours))):
-            assert isinstance(node, nodes.Element)
+        for node in reversed(list(filter(_is_ours, elements(self.document)))):
             if inner := changes.pop(id(node), None):
                 _replace_children(*inner)
             page = node.get("page", "")
@@ -58,8 +47,9 @@ class FillPlaceholders(SphinxPostTransform):
             if builder.name in _WORDS_ONLY:
                 new = [*node.children, *_addresses(node, domain)]
             else:
-                output = _output_for(builder)(builder, page, _heading_level(node))
-                new = _fill(node, domain.views.get(page, PageView()), output)
+                from sphinx_evidence.sphinxext.fill import fill, output_for
+
+                new = fill(node, _view(domain, page), output_for(builder, page, _heading_level(node)))
             if node["ids"] and node not in new:  # a label just above the directive
                 new.insert(0, nodes.target(ids=node["ids"]))
             changes.setdefault(id(node.parent), (node.parent, {}))[1][id(node)] = new
@@ -73,38 +63,30 @@ class FillPlaceholders(SphinxPostTransform):
             node, page = pending.pop()
             page = node["docname"] if isinstance(node, addnodes.start_of_file) else page
             domain.resolved.add(page)
-            added = domain.views[page].sections if page in domain.views else {}
+            added = view.sections if (view := _view(domain, page)) else {}
             if added or joined:
                 pending += ((child, page) for child in node.children if isinstance(child, _STRUCTURE))
             blocks = [block for name in node["ids"] for block in added.get(name, ())]
             if blocks and isinstance(node, nodes.section) and builder.name not in _WORDS_ONLY:
+                from sphinx_evidence.sphinxext.fill import output_for
+
                 own = (
                     at
                     for at, child in enumerate(node.children)
                     if isinstance(child, nodes.section | evidence_edge) and at > 1
                 )
                 end = next(own, len(node))
-                node[end:end] = _output_for(builder)(builder, page, _heading_level(node) + 1).blocks(blocks)
+                node[end:end] = output_for(builder, page, _heading_level(node) + 1).blocks(blocks)
+
+
+def _view(domain: EvidenceDomain, page: str) -> PageView | None:
+    build = domain.build
+    return build.analysis.view(page) if build and page in build.outcome.digests else None
 
 
 def _replace_children(parent: nodes.Element, new: dict[int, list[nodes.Node]]) -> None:
     """All at once: ``replace_self`` searches the parent each time, which is quadratic on a long page."""
     parent[:] = [node for child in parent.children for node in new.get(id(child), [child])]
-
-
-def _fill(node: nodes.Element, view: PageView, output: PlainOutput) -> list[nodes.Node]:
-    part: object = getattr(view, node["edge"]) if "edge" in node else view.parts.get(node.get("serial", -1))
-    if isinstance(part, Card):
-        return output.card(part, node.children)
-    if isinstance(part, Mention):
-        # Search results repeat a heading's whole text, and would show the tip's markup.
-        return output.mention(
-            replace(part, tip="") if isinstance(node.parent, nodes.title) else part, node[0]
-        )
-    if part:
-        return output.blocks([part])  # type: ignore[list-item]
-    # A role that we cannot resolve is left for intersphinx.
-    return [node] if isinstance(node, addnodes.pending_xref) else list(node.children)
 
 
 def _heading_level(node: nodes.Element) -> int:
@@ -117,7 +99,9 @@ def _heading_level(node: nodes.Element) -> int:
 
 def _addresses(node: nodes.Element, domain: EvidenceDomain) -> list[nodes.Node]:
     """Source addresses as their authors wrote them: linkcheck would take a text fragment for an anchor."""
-    if domain.project is None or not isinstance(node, evidence_entry) or "serial" not in node:
+    from sphinx_evidence.sources.address import is_web
+
+    if not isinstance(node, evidence_entry) or "serial" not in node or domain.project is None:
         return []
     slot, index = (node["page"], node["serial"]), domain.project.index
     sources = [*(index.claim_at[slot].quotes if slot in index.claim_at else ())]

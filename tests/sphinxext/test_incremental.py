@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from sphinx_evidence.sphinxext import html_output
+from sphinx_evidence.sphinxext import assets
 from tests.site import NOTES, a_map, claim, directive, quoted
 
 VIEWS = ("claim-table", "claim-graph", "decision-log", "evidence-summary")
@@ -157,7 +157,7 @@ def test_an_interrupted_build_leaves_no_stale_page(linked, monkeypatch):
     linked.build()
     linked.replace("notes.txt", "100", "50")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(html_output, "link_assets", interrupt)
+        patch.setattr(assets, "link_assets", interrupt)
         linked.build()
     linked.replace("notes.txt", "50", "100")
     assert linked.build().texts("cites", ".evidence-mention .evidence-tag") == ["verified"]

@@ -15,6 +15,7 @@ _UNDERLINE = re.compile(r"""([=\-~^"'`#*+:._])\1{2,}\s*""")
 _NOTES = "admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|list-table"
 _MARKDOWN_NOTE = re.compile(rf"\s*\{{?(?:{_NOTES})\b\}}?\s*(.*)")
 _RST_NOTE = re.compile(rf"\s*\.\. (?:{_NOTES})::\s*(.*)")
+_STRUCK_OUT = re.compile(r"~~.*?~~|<(s|del|strike)>.*?</\1>")
 _LONGEST_LINE = 600
 
 
@@ -33,7 +34,7 @@ def outline(text: str, *, markdown: bool) -> tuple[list[str], list[Section]]:
     lines = _inline_links(_markdown_prose(body)) if markdown else _rst_prose(body)
     sections, styles = [Section("", 0)], {"=": 1, "-": 2} if markdown else {}
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
-        if markdown and (hashed := re.match(r" {0,3}(#{1,6})\s+(.*)", line)):
+        if markdown and "#" in line and (hashed := re.match(r" {0,3}(#{1,6})\s+(.*)", line)):
             sections.append(Section(hashed[2].rstrip("# \t"), len(hashed[1])))
         elif _UNDERLINE.fullmatch(line):
             continue
@@ -45,7 +46,7 @@ def outline(text: str, *, markdown: bool) -> tuple[list[str], list[Section]]:
 
 
 def _underlines(line: str, above: str, markdown: bool) -> bool:
-    if markdown and (line[:1] not in "=-" or re.match(r"\s*[-*+|>]\s", above)):
+    if not line or (markdown and (line[:1] not in "=-" or re.match(r"\s*[-*+|>]\s", above))):
         return False
     # A title of one or two characters may have an underline as short.
     return bool(_UNDERLINE.fullmatch(line.rstrip() * (3 if len(line) >= len(above) else 1)))
@@ -67,18 +68,20 @@ def _markdown_prose(source: list[str]) -> list[str]:
             line = note[1]
         elif match and not (match[1][0] == "`" and "`" in match[2]):
             fence, line = match[1], ""
-        else:
+        elif in_comment or "<!--" in line:
             line = re.sub(r"<!--.*?-->", "", f"<!--{line}" if in_comment else line)
             line, opened, _ = line.partition("<!--")
             in_comment = bool(opened)
-        lines.append(re.sub(r"~~.*?~~|<(s|del|strike)>.*?</\1>", "", line))
+        lines.append(_STRUCK_OUT.sub("", line))
     return lines
 
 
 def _inline_links(lines: list[str]) -> list[str]:
     """Write ``[text][name]`` as ``[text](target)``."""
-    found = (re.match(r"\[([^\]]+)\]:\s*(\S+)", line) for line in lines)
+    found = (re.match(r"\[([^\]]+)\]:\s*(\S+)", line) for line in lines if line.startswith("["))
     targets = {match[1].lower(): match[2] for match in found if match}
+    if not targets:
+        return lines
 
     def inlined(link: re.Match[str]) -> str:
         target = targets.get((link[2] or link[1]).lower())

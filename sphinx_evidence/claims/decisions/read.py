@@ -17,6 +17,8 @@ _USUAL = "|".join(["proposed|draft|pending|accepted|approved|implemented", *_RET
 _RELATION = re.compile(rf"(?:{SUPERSEDES}|amend(?:s|ed)|extend(?:s|ed)|implemented by|see)\b", re.I)
 _SENTENCE = re.compile(r"^this(?: \w+){0,2}? (?:is|was|has been) (?:now )?", re.I)
 _NEXT_STATUS = re.compile(rf"\s*(?:→|->|=>|[,;](?: then| now)?)\s*(?=[*_]*(?:{_USUAL})\b)", re.I)
+_TELLING = re.compile(r"(?<![a-z])(?:status|date|created|decided)|super[sc]e|replace[ds]|deprecated", re.I)
+"""Every field, and every remark about another record, has one of these words. Most pages have none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,8 @@ class DecisionText:
 def read_decision(text: str, *, markdown: bool) -> DecisionText:
     front, sections = outline(text, markdown=markdown)
     statuses, dates, remarks = list[str](), list[str](), list[str]()
-    for key, value in fields(front, sections):
+    prose = "\n".join([*front, *(line for section in sections for line in (section.heading, *section.lines))])
+    for key, value in fields(front, sections) if _TELLING.search(prose) else ():
         if key == "status":
             statuses.append(_ticked(value))
         elif key == "date":

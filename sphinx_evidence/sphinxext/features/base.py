@@ -25,7 +25,7 @@ class Feature:
     """One instance serves one build, after all pages are read. Its methods run in the order below.
 
     Nothing that it works out is cached, so a rebuild cannot differ from a clean build. ``check`` and the
-    other project-wide commands stop after ``check``.
+    other project-wide commands stop after ``check``. ``registry`` says which projects use it.
     """
 
     directives: ClassVar[Mapping[str, type[Directive]]] = {}
@@ -33,7 +33,7 @@ class Feature:
 
     @classmethod
     def register(cls, app: Sphinx) -> None:
-        """Connect any other hooks. Called from ``setup``, so it must import nothing heavy."""
+        """Connect any other hooks. Called before Sphinx starts, if the settings ask for this feature."""
 
     def __init__(self, app: Sphinx, config: Config) -> None:
         self.app, self.config = app, config
@@ -51,6 +51,11 @@ class Feature:
     def view(self, page: str, entry: FeatureEntry) -> Block | None:
         """What stands in the place of one of this feature's directives; None for another feature's."""
         return None
+
+    @property
+    def annotates(self) -> bool:
+        """Whether ``annotate`` may add anything in this build. If so, every page's view is made afresh."""
+        return False
 
     def annotate(self, page: str, view: PageView) -> None:
         """Add to any page: to ``view.sections``, or to the claim cards in ``view.parts``."""

@@ -7,14 +7,12 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from docutils import nodes
-from sphinx.application import Sphinx
 
 from sphinx_evidence.claims.model import FeatureEntry, Page
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import anchor
-from sphinx_evidence.contracts.model import MARKER, Record
+from sphinx_evidence.contracts.model import Record
 from sphinx_evidence.contracts.rules import Checker
-from sphinx_evidence.contracts.scan import scan
 from sphinx_evidence.core.dates import latest_today
 from sphinx_evidence.core.findings import Finding, Place
 from sphinx_evidence.core.i18n import _
@@ -22,6 +20,7 @@ from sphinx_evidence.render.blocks import Block, Target
 from sphinx_evidence.render.contracts import record_view, register
 from sphinx_evidence.render.notice import invalid
 from sphinx_evidence.sphinxext.base import OwnOptions
+from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.features.base import Feature, entries_of
 from sphinx_evidence.sphinxext.nodes import evidence_entry
 from sphinx_evidence.sphinxext.places import place_of
@@ -51,22 +50,17 @@ class RegisterDirective(OwnOptions):
         return [self.placeholder(block, RegisterEntry(block.place, block.text("source")))]
 
 
-def _take_fences(app: Sphinx, doctree: nodes.document) -> None:
+def take_fence(node: nodes.literal_block) -> evidence_entry:
     """A fence is a literal block to the parser. None is left for the highlighter, which would warn."""
-    for node in list(doctree.findall(nodes.literal_block)):
-        if node.get("language", "").lower() == MARKER:
-            record = FenceEntry(place_of(node.source, node.line), node.astext())
-            entry = evidence_entry(record=record, findings=[], ids=node["ids"])
-            entry.source, entry.line = node.source, node.line
-            node.parent.replace(node, entry)
+    record = FenceEntry(place_of(node.source, node.line), node.astext())
+    entry = evidence_entry(record=record, findings=[], ids=node["ids"])
+    entry.source, entry.line = node.source, node.line
+    node.parent.replace(node, entry)
+    return entry
 
 
 class Contracts(Feature):
     directives: ClassVar = {"external-contracts": RegisterDirective}
-
-    @classmethod
-    def register(cls, app: Sphinx) -> None:
-        app.connect("doctree-read", _take_fences, priority=800)
 
     def expand(self, pages: dict[str, Page]) -> None:
         self._fences = {entry.place for _page, _serial, entry in entries_of(pages, FenceEntry)}
@@ -74,7 +68,9 @@ class Contracts(Feature):
     def check(self, project: Project) -> Iterable[Finding]:
         config = self.config
         self._checker = Checker([config.root], latest_today(), config.contract_max_age_days)
-        found = scan(config.root, config, skip={str(self.app.outdir), str(self.app.doctreedir)})
+        build = EvidenceDomain.of(self.app.env).build
+        assert build
+        found = build.contracts
         self._records = {record.place: record for record in found.records}
         self._shown: dict[Place, Target] = {}
         for page, _serial, entry in entries_of(project.pages, FenceEntry):

@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from docutils import nodes
-from sphinx.application import Sphinx
 
 from sphinx_evidence.claims.model import FeatureEntry
 from sphinx_evidence.claims.project import Project
@@ -22,7 +21,6 @@ from sphinx_evidence.render.notice import invalid
 from sphinx_evidence.render.page_view import PageView
 from sphinx_evidence.sphinxext.base import OwnOptions
 from sphinx_evidence.sphinxext.features.base import Feature, entries_of
-from sphinx_evidence.sphinxext.features.obligations_autodoc import DocstringEntry, register_autodoc
 
 if TYPE_CHECKING:
     from sphinx_evidence.obligations.model import Tag, Unit
@@ -34,6 +32,13 @@ if TYPE_CHECKING:
 class CoverageEntry(FeatureEntry):
     name: str
     states: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class DocstringEntry(FeatureEntry):
+    file: str
+    tags: tuple[tuple[bool, str, str], ...]
+    """Whether each one excludes, its target and its reason."""
 
 
 class CoverageDirective(OwnOptions):
@@ -52,10 +57,6 @@ class CoverageDirective(OwnOptions):
 
 class Obligations(Feature):
     directives: ClassVar = {"evidence-coverage": CoverageDirective}
-
-    @classmethod
-    def register(cls, app: Sphinx) -> None:
-        register_autodoc(app)
 
     def check(self, project: Project) -> Iterable[Finding]:
         self._project = project
@@ -117,6 +118,10 @@ class Obligations(Feature):
                     at = added.setdefault(target.page, {}).setdefault(target.anchor, {})
                     at |= {answer.tag: answer for answer in answers}
         return {page: {at: list(tags.values()) for at, tags in here.items()} for page, here in added.items()}
+
+    @property
+    def annotates(self) -> bool:
+        return self._is_used
 
     def annotate(self, page: str, view: PageView) -> None:
         additions = dict(self._additions.get(page, {})) if self._is_used else {}

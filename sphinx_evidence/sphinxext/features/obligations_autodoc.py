@@ -5,32 +5,25 @@ from __future__ import annotations
 import contextlib
 import inspect
 import json
-from dataclasses import dataclass
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from sphinx_evidence.claims.model import FeatureEntry
 from sphinx_evidence.sphinxext.nodes import evidence_entry
-from sphinx_evidence.sphinxext.places import place_of
 
 _DIRECTIVE = "evidence-docstring-tags"
 """Private: only the hook below writes it."""
-
-
-@dataclass(frozen=True, slots=True)
-class DocstringEntry(FeatureEntry):
-    file: str
-    tags: tuple[tuple[bool, str, str], ...]
-    """Whether each one excludes, its target and its reason."""
 
 
 class _Tags(SphinxDirective):
     has_content = True
 
     def run(self) -> list[nodes.Node]:
+        from sphinx_evidence.sphinxext.features.obligations import DocstringEntry
+        from sphinx_evidence.sphinxext.places import place_of
+
         file, *tags = map(json.loads, self.content)
         record = DocstringEntry(place_of(*self.get_source_info()), file, tuple(map(tuple, tags)))
         node = evidence_entry(record=record, findings=[])

@@ -1,0 +1,40 @@
+"""One placeholder's part of a view, as the nodes that its builder can write."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.builders import Builder
+
+from sphinx_evidence.render.claim_view import Card, Mention
+from sphinx_evidence.render.page_view import PageView
+from sphinx_evidence.sphinxext.assets import writes_web_pages
+from sphinx_evidence.sphinxext.html_output import HtmlOutput
+from sphinx_evidence.sphinxext.plain_output import PlainOutput
+
+
+def output_for(builder: Builder, page: str, level: int) -> PlainOutput:
+    if writes_web_pages(builder):
+        return HtmlOutput(builder, page, level)
+    from sphinx_evidence.sphinxext.epub_output import EpubOutput
+    from sphinx_evidence.sphinxext.latex_output import LatexOutput
+
+    return {"latex": LatexOutput, "html": EpubOutput}.get(builder.format, PlainOutput)(builder, page, level)
+
+
+def fill(node: nodes.Element, view: PageView | None, output: PlainOutput) -> list[nodes.Node]:
+    view = view or PageView()
+    part: object = getattr(view, node["edge"]) if "edge" in node else view.parts.get(node.get("serial", -1))
+    if isinstance(part, Card):
+        return output.card(part, node.children)
+    if isinstance(part, Mention):
+        # Search results repeat a heading's whole text, and would show the tip's markup.
+        return output.mention(
+            replace(part, tip="") if isinstance(node.parent, nodes.title) else part, node[0]
+        )
+    if part:
+        return output.blocks([part])  # type: ignore[list-item]
+    # A role that we cannot resolve is left for intersphinx.
+    return [node] if isinstance(node, addnodes.pending_xref) else list(node.children)
