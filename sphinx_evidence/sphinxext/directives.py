@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from docutils.parsers.rst import Directive
@@ -38,7 +39,16 @@ def directive_class(name: str) -> type[Directive]:
     return found
 
 
-class _StandIn(Unparsed):
+class _StandInType(type):
+    stands_for: str
+
+    @property
+    def known(cls) -> Sequence[str]:
+        """The directive's options, for the manual."""
+        return getattr(directive_class(cls.stands_for), "known", ())
+
+
+class _StandIn(Unparsed, metaclass=_StandInType):
     stands_for: ClassVar[str]
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
@@ -46,5 +56,5 @@ class _StandIn(Unparsed):
 
 
 DIRECTIVES: dict[str, type[Directive]] = {
-    name: type(name, (_StandIn,), {"stands_for": name}) for name in (*_CORE, *_OF_FEATURES)
+    name: _StandInType(name, (_StandIn,), {"stands_for": name}) for name in (*_CORE, *_OF_FEATURES)
 }
