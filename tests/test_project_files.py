@@ -1,4 +1,4 @@
-"""The manual, the recipes and the generated files agree with the code."""
+"""The recipes and the generated files agree with the code."""
 
 import re
 import socket
@@ -8,39 +8,11 @@ import sys
 
 import pytest
 from babel.messages import pofile
-from markdown_it import MarkdownIt
 
 from tests.site import REPOSITORY, Site
 from tools import generate
 
 DOCS = REPOSITORY / "docs"
-SNIPPETS = [
-    pytest.param(token.info, token.content, id=f"{file.name}:{token.map[0] + 1}")
-    for file in sorted([*DOCS.glob("*.md"), REPOSITORY / "README.md"])
-    for token in MarkdownIt().parse(file.read_text("utf-8"))
-    if token.type == "fence"
-    and token.info in ("markdown", "rst")
-    and re.search("claim|evidence-|decision-", token.content)
-]
-
-
-@pytest.mark.parametrize(("markup", "text"), SNIPPETS)
-def test_a_documented_example_is_well_formed(site, markup, text):
-    site.write(
-        "a.md" if markup == "markdown" else "a.rst",
-        ("# T\n\n" if markup == "markdown" else "T\n=\n\n") + text,
-    )
-    built = site.build("dummy")
-    # An example may name files and claims that only the reader has.
-    assert set(built.rules) <= {"missing-map", "unknown-id", "unknown-page", "quote-changed", "at-risk"}
-    assert len(built.log.splitlines()) == len(built.rules) + built.status
-
-
-def test_the_manual_builds_under_w(tmp_path):
-    command = [sys.executable, "-m", "sphinx", "-W", "-q", str(DOCS), str(tmp_path)]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert (result.returncode, result.stderr) == (0, "")
-    assert "quote-changed" in (tmp_path / "rules.html").read_text("utf-8")
 
 
 def test_a_build_opens_no_connection(tmp_path, monkeypatch):

@@ -1,20 +1,47 @@
-"""A directive that writes the manual's settings reference from the package's own declarations."""
+"""Directives that write the manual's references from the package's own declarations."""
 
 from __future__ import annotations
 
+import inspect
 import json
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
+import click
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
+from sphinx_evidence.cli import main
 from sphinx_evidence.core.config import SETTINGS, Config
+from sphinx_evidence.sphinxext.domain import EvidenceDomain
+
+DIRECTIVES = {
+    "claim": ("claims", "One statement, with its sources and links"),
+    "claim-source": ("claims", "One more source, inside a claim"),
+    "evidence-map": ("maps", "A map, from a file or its body"),
+    "claim-table": ("views", "Claims with their ratings and checks"),
+    "claim-graph": ("views", "The links between claims"),
+    "decision-log": ("decisions", "Decision records with their status"),
+    "evidence-trail": ("trail", "History from git"),
+    "evidence-summary": ("views", "What needs attention"),
+    "claim-ledger": ("ledgers", "A ledger, checked against its draft"),
+    "external-contracts": ("contracts", "The register of external contracts"),
+    "evidence-audit": ("audit", "A saved audit report"),
+    "evidence-coverage": ("obligations", "The traceability matrix"),
+}
+"""Each one's page and job. The build fails for a directive that is not here."""
 
 
 def _table(head: str, rows: list[tuple[str, ...]]) -> str:
     lines = ("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows)
     return "\n".join([head, "|---" * len(rows[0]) + "|", *lines])
+
+
+def _with_code(text: str) -> str:
+    """Help texts name flags without backticks, and smart quotes would join their hyphens."""
+    return re.sub(r"(`[^`]*`)|(?<![\w-])(--[a-z][\w-]*)", lambda match: match[1] or f"`{match[2]}`", text)
 
 
 class Settings(SphinxDirective):
@@ -27,6 +54,38 @@ class Settings(SphinxDirective):
         return self.parse_text_to_nodes(_table("| Setting | Default | Meaning |", rows))
 
 
+class Directives(SphinxDirective):
+    def run(self) -> list[nodes.Node]:
+        rows = []
+        for name, directive in EvidenceDomain.directives.items():
+            page, job = DIRECTIVES[name]
+            rows.append((f"[`{name}`]({page}.md)", job, ", ".join(f"`{each}`" for each in directive.known)))
+        return self.parse_text_to_nodes(_table("| Directive | Shows | Options |", rows))
+
+
+def commands(command: click.Command = main, parent: click.Context | None = None) -> Iterator[click.Context]:
+    context = click.Context(command, parent, info_name=command.name if parent else "sphinx-evidence")
+    if parent:
+        yield context
+    for name in command.list_commands(context) if isinstance(command, click.Group) else ():
+        yield from commands(command.get_command(context, name), context)
+
+
+class Commands(SphinxDirective):
+    def run(self) -> list[nodes.Node]:
+        parts = []
+        for context in commands():
+            command, name = context.command, context.command_path.partition(" ")[2]
+            usage = " ".join([context.command_path, *command.collect_usage_pieces(context)])
+            about = _with_code(inspect.cleandoc(command.help or "").replace("\b", ""))
+            parts += (f"{'###' if ' ' in name else '##'} {name}", f"```text\n{usage}\n```", about)
+            records = filter(None, (parameter.get_help_record(context) for parameter in command.params))
+            if rows := [(f"`{flags}`", _with_code(meaning)) for flags, meaning in records]:
+                parts.append(_table("| Option | Meaning |", rows))
+        return self.parse_text_to_nodes("\n\n".join(parts), allow_section_headings=True)
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
-    app.add_directive("settings-reference", Settings)
+    for name, directive in (("settings", Settings), ("directives", Directives), ("commands", Commands)):
+        app.add_directive(f"{name}-reference", directive)
     return {"parallel_read_safe": True}

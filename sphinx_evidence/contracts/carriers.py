@@ -128,7 +128,7 @@ def _fenced(file: str, text: str, above: int, depth: int) -> Iterator[Record]:
         if token.type not in ("fence", "colon_fence") or token.map is None:
             continue
         info, first = token.info.strip(), above + token.map[0] + 1
-        rows = token.content.splitlines() if "\f" not in token.content else token.content.split("\n")
+        rows = token.content.removesuffix("\n").split("\n") if token.content else []
         if _FENCE_INFO.fullmatch(info) and (token.type == "fence" or info.startswith("{")):
             body = [
                 row for row in enumerate(rows, first + 1) if not (info[0] == "{" and _OPTION.match(row[1]))

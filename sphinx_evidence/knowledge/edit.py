@@ -66,7 +66,7 @@ def new_text(component: Component, summary: str, details: str, *, every_section:
     lines += ("---", "", f"# {escaped(component.title)}")
     for name, content in zip(SECTIONS, (summary, details, "", "", ""), strict=True):
         content = re.sub(r"(?m)^#{1,2}(?=\s)", "###", "\n".join(content.strip().splitlines()))
-        if body_rows(f"{content}\nend")[-1].is_code:  # an open fence would swallow the sections after it
+        if body_rows(f"\n{content}")[-1].fence:  # an open fence would swallow the sections after it
             content = "\n".join(map(escaped, content.splitlines()))
         if content or every_section or name == "Summary":
             lines += ("", f"## {name}", *(("", content) if content else ()))
@@ -182,6 +182,8 @@ def _as_flow(value: Any) -> str:
 def with_lines(text: str, section: str, lines: Sequence[str], *, apart: bool = False) -> str:
     """Add lines at the end of a section, or of its list. ``apart`` sets them off as a paragraph."""
     newline, rows, name = newline_of(text), body_rows(text), section.lower()
+    if rows and rows[-1].fence:  # it would swallow what comes after it
+        return with_lines(_ended(text, newline) + rows[-1].fence + newline, section, lines, apart=apart)
     title = next(
         (r.section for r in rows if r.section == name or (r.section.startswith(name) and not apart)), None
     )
@@ -194,13 +196,17 @@ def with_lines(text: str, section: str, lines: Sequence[str], *, apart: bool = F
         new = newline.join([f"## {section}", "", *lines, ""])
         if following:
             return applied(text, [(following.start, following.start, new + newline)])
-        return text + newline * (2 - min(len(re.findall(r"\r\n|\r|\n", text[len(text.rstrip()) :])), 2)) + new
+        return _ended(text, newline) + newline * (not rows or bool(rows[-1].text.strip())) + new
     listed = [r for r in inside if not r.is_code and re.match(r"[-*+]\s|\s+\S", r.text)] if not apart else []
     last = (listed or inside)[-1]
     at = last.start + len(last.text)
     return applied(
         text, [(at, at, "".join(newline + line for line in ([] if listed else [""]) + list(lines)))]
     )
+
+
+def _ended(text: str, newline: str) -> str:
+    return text if text.endswith(("\r", "\n")) else text + newline
 
 
 def remapped(text: str, new_for: Callable[[Reference, str], tuple[str | None, str | None]]) -> str:

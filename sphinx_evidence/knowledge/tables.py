@@ -53,7 +53,11 @@ def _is_placeholder(line: str) -> bool:
 
 def _is_header(line: str) -> bool:
     cells = _cells(line)
-    return len(cells) > 1 and bool(re.search(r"\b(?:ID|CODE)\W*$", cells[0], re.IGNORECASE))
+    return (
+        len(cells) > 1
+        and not _code_of(line)
+        and bool(re.search(r"\b(?:ID|CODE)\W*$", cells[0], re.IGNORECASE))
+    )
 
 
 def _rebuilt(lines: Sequence[str], ours: Sequence[int], table: Sequence[str], text: str, today: str) -> str:
@@ -154,13 +158,15 @@ def _component_row(component: Component, row: str | None, width: int) -> tuple[s
     cells = _cells(row)
     if component.broken:
         return row, ""
+    fault = ""
     if len(cells) < 2 or plain(cells[1]) != plain(title):
         extra = component.title.count("|") if len(cells) > width else 0  # a bar that was never escaped
-        return _row([cells[0], title, *cells[2 + extra :]]), f"the title of `{component.code}` is out of date"
-    linked = re.search(r"\]\((?:\./)?([\w.-]+\.md)\)", row)
-    if linked and linked[1] != name and linked[1].upper().startswith(component.code[:3]):
-        return row.replace(linked[1], name), f"the link of `{component.code}` is out of date"
-    return row, ""
+        first = cells[0] + " " * cells[0].endswith("\\")
+        row, fault = _row([first, title, *cells[2 + extra :]]), "title"
+    own = rf"(\]\((?:\./)?){component.code[:3]}0*{int(component.code[3:])}(?:-[\w.-]*)?\.md(?=\))"
+    linked = re.sub(own, lambda match: match[1] + name, row) if re.fullmatch(r"[\w.-]+", name) else row
+    fault = fault or "link" * (linked != row)
+    return linked, fault and f"the {fault} of `{component.code}` is out of date"
 
 
 def _counted(line: str) -> tuple[Type, int] | None:
@@ -191,7 +197,9 @@ def main_index(text: str, counts: Mapping[str, int], today: str) -> tuple[str, l
     lines = _lines(text)
     written = [(i, found[0].code) for i, line in enumerate(lines) if (found := _counted(line))]
     headers = [
-        i for i, line in enumerate(lines) if "count" in (cell.strip(" *").lower() for cell in _cells(line))
+        i
+        for i, line in enumerate(lines)
+        if not _counted(line) and "count" in (cell.strip(" *").lower() for cell in _cells(line))
     ][:1]
     rulers = [
         i

@@ -38,6 +38,8 @@ class Row(NamedTuple):
     """The title of the ``##`` section that it is in or opens, in lower case."""
     is_heading: bool
     is_code: bool
+    fence: str
+    """The fence that is open after it."""
 
 
 class Reference(NamedTuple):
@@ -67,7 +69,9 @@ def body_rows(text: str) -> list[Row]:
         heading = None if fence else _SECTION.match(line[1])
         section = heading[1].strip("# \t:").lower() if heading else section
         if line[0]:
-            rows.append(Row(number, *line.span(), line[1], section, bool(heading), inside or bool(fence)))
+            rows.append(
+                Row(number, *line.span(), line[1], section, bool(heading), inside or bool(fence), fence)
+            )
     return rows
 
 

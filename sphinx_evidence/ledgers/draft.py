@@ -42,8 +42,9 @@ class Draft:
     @classmethod
     def as_written(cls, file: str, text: str) -> Draft:
         draft = cls()
-        draft.add([(line, Place(file, number)) for number, line in enumerate(text.splitlines(), 1)])
-        draft.note_addresses(file, text)
+        rows = [(line, Place(file, number)) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)]
+        draft.add(rows)
+        draft.note_addresses(rows)
         return draft
 
     @classmethod
@@ -62,7 +63,7 @@ class Draft:
                 ]
                 if each is view:
                     draft.add(rows)
-                draft.addresses += ((a, place) for row, place in rows for a in _ADDRESS.findall(row))
+                draft.note_addresses(rows)
             if content.format in ("markdown", "rst"):
                 draft.markups.append(content.name)
         return draft
@@ -76,9 +77,8 @@ class Draft:
                 offset += len(words) + 1
         self.text = " ".join([*parts, BARRIER])
 
-    def note_addresses(self, file: str, text: str) -> None:
-        for number, line in enumerate(text.splitlines(), 1):
-            self.addresses += ((address, Place(file, number)) for address in _ADDRESS.findall(line))
+    def note_addresses(self, rows: Sequence[tuple[str, Place]]) -> None:
+        self.addresses += ((address, place) for row, place in rows for address in _ADDRESS.findall(row))
 
     def find(self, wording: str) -> list[_Stretch]:
         """Where the wording stands as whole words."""

@@ -74,7 +74,7 @@ def test_a_table_sorts_and_searches(built, visit):
     expect(ratings).to_have_count(0)
     page.get_by_label("Search this table").fill("at RISK")
     expect(ratings).to_have_count(2)
-    expect(page.locator(".evidence-claims [role=status]")).to_have_text("2 / 10")
+    expect(page.locator(".evidence-claims [role=status]")).to_have_text("2 / 13")
 
 
 @pytest.mark.parametrize("width", [1280, 375])
@@ -96,3 +96,17 @@ def test_site_search_finds_a_claim_by_its_id(built, visit):
     page = visit(built("alabaster") / "search.html")
     page.goto(page.url + "?q=receiver-limit")
     expect(page.locator("#search-results a[href*='#claim-receiver-limit']")).to_be_visible()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_no_page_of_the_example_has_a_serious_violation(built, visit, scheme):
+    """Whole pages, the theme's own parts included."""
+    axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
+    files = [file for file in sorted(built().rglob("*.html")) if "_static" not in file.parts]
+    page, serious = visit(files[0], 1280, color_scheme=scheme), {}
+    for file in files:
+        page.goto(file.as_uri())
+        for violation in axe.run(page, options={"resultTypes": ["violations"]}).response["violations"]:
+            if violation["impact"] in ("serious", "critical"):
+                serious[file.name, violation["id"]] = violation["nodes"][0]["html"]
+    assert (serious, len(files) > 30) == ({}, True)

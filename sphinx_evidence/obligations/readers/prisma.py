@@ -113,6 +113,7 @@ class PrismaSource(Source):
         for comment in self._comments(tokens):
             if comment.tags and self._ledger is None:
                 self._ledger = self.add("detached comment", "///", tokens[0].line)
+                self._ledger.detail = [[]]
             comment.withdrawal = ""
             if self._ledger:
                 comment.attach(self._ledger)

@@ -1,0 +1,157 @@
+"""Our own parsers, each with what must hold for any text. ``tools/fuzz.py`` drives them."""
+
+import contextlib
+import json
+from datetime import date
+from pathlib import Path
+
+from sphinx_evidence.contracts import carriers
+from sphinx_evidence.contracts.rules import Checker
+from sphinx_evidence.core.positioned import ParseError
+from sphinx_evidence.core.positioned.from_json import parse_json
+from sphinx_evidence.core.positioned.from_yaml import parse_yaml
+from sphinx_evidence.knowledge import edit, read, tables
+from sphinx_evidence.knowledge.model import Component
+from sphinx_evidence.knowledge.taxonomy import TYPES
+from sphinx_evidence.knowledge.terms import terms, title_key
+from sphinx_evidence.obligations.model import Unparsed
+from sphinx_evidence.obligations.readers import markdown, prisma, python
+from sphinx_evidence.obligations.tags import read_starred
+from sphinx_evidence.sources.examine import examine
+from sphinx_evidence.sources.formats import Content, extract
+from sphinx_evidence.sources.locators import parse_fragment, parse_locator
+from tests.contracts.samples import body, comment, fence
+from tests.site import EXAMPLE
+from tests.sources.support import quote
+
+
+def _paths(value, path=()):
+    yield path, value
+    children = (
+        value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    )
+    for step, child in children:
+        yield from _paths(child, (*path, step))
+
+
+def positioned(text):
+    for parse in (parse_json, parse_yaml):
+        try:
+            tree = parse(text, 30)
+        except ParseError as error:
+            assert 0 <= error.offset <= len(text)
+            continue
+        for path, value in _paths(tree.data):
+            (_key, _key_end, start, end), found = tree.find(path)
+            if parse is parse_json and isinstance(value, str | bool):
+                assert found and json.loads(text[start:end]) == value
+
+
+_SOURCES = [
+    extract(Content(b"# 1 One\n\nSome words.\n\n## 1.2 Two\n\nMore.", "a.md", is_file=True), 999),
+    extract(Content(b"WEBVTT\n\n00:01.000 --> 00:05.000\nSome words.\n", "a.vtt"), 999),
+]
+
+
+def locators(text):
+    parse_locator(text)
+    parse_fragment(text)
+    for document in _SOURCES:
+        assert examine(document, quote(f"a#{text}", "Some words.", text)).as_check().found
+
+
+def tags(text):
+    text = text.replace("\r", "\n")
+    read_starred(f"/**{text}*/", "a.ts", 1, 0)
+    for reader, wrapped in (
+        (markdown.MarkdownSource, text),
+        (prisma.PrismaSource, text),
+        (python.PythonSource, f'def f():\n    """{text}"""\n'),
+    ):
+        with contextlib.suppress(Unparsed, RecursionError):
+            source = reader("/a", wrapped)
+            for unit in source.units:
+                list(source.wording(unit))
+                assert all(1 <= tag.place.line <= wrapped.count("\n") + 1 for tag in unit.tags)
+
+
+_CHECKER = Checker([Path(__file__).parent], date(2026, 6, 1), 30)
+
+
+def contracts(text):
+    for suffix in ("md", "rst", "py", "c", "sql"):
+        for record in carriers.records("/a", text, carriers.LANGUAGES[suffix]):
+            assert all(
+                1 <= item.line <= text.count("\n") + text.count("\r") + 1 for item in _CHECKER.check(record)
+            )
+
+
+def components(text):
+    """An edit is refused, or adds just what was asked for."""
+    terms(text), title_key(text)
+    before = read.parse("components/facts/FA-00001.md", text)
+    if before is None or before.broken:
+        return
+    edits = {
+        "tags": edit.FrontMatter(text).with_items("tags", ["new"]),
+        "sources": edit.FrontMatter(text).with_items("sources", [{"url": "new"}]),
+        "updated": edit.FrontMatter(text).with_field("updated", "2026-01-02"),
+        "links": edit.with_lines(text, "Related", ["- **New**: [EV-98765]"]),
+    }
+    for name, edited in edits.items():
+        after = read.parse(before.file, edited)
+        if not after.broken:
+            assert (after.code, after.status) == (before.code, before.status)
+            assert {s.url for s in after.sources} >= {s.url for s in before.sources}
+            assert {*after.tags} >= {*before.tags}
+            assert {k.code for k in after.links} >= {k.code for k in before.links}
+            assert name != "links" or "EV-98765" in {k.code for k in after.links}
+
+
+_MEMBERS = [
+    Component("components/facts/FA-00001.md", "FA-00001", "A | b"),
+    Component("x.md", "FA-00002", "C"),
+]
+
+
+def indexes(text):
+    """One repair is enough."""
+    for members in (_MEMBERS, []):
+        once, _faults = tables.type_index(text, TYPES["FA"], members, "2026-01-02")
+        assert tables.type_index(once, TYPES["FA"], members, "2026-01-02")[1] == []
+    counts = dict.fromkeys(TYPES, 2)
+    assert tables.main_index(tables.main_index(text, counts, "2026-01-02")[0], counts, "2026-01-02")[1] == []
+
+
+def _example(*globs):
+    return [path.read_text("utf-8") for glob in globs for path in sorted(EXAMPLE.glob(glob))]
+
+
+SEEDS = {
+    positioned: ['{"a": [1, "b\\n", {"c": null}], "a": true}', "a:\n  - &x b # c\n  - *x\nd: >\n  e\n"],
+    locators: [
+        "L1-L2, p. 7-9",
+        "Section: One → Two",
+        "§ 1.2",
+        "1:04:10-1:05:00",
+        "page=7&t=250",
+        ":~:text=a,b",
+    ],
+    tags: [
+        "\n * @evidence {@link a.b} Why.\n * @evidenceReview a.md#b #3fa94c01be77 Read.\n ",
+        "# A {#b}\n\n<!-- @evidenceExclude a.md#b Why. -->\n\n(c)=\n## D\n",
+        '/// @evidence prisma:A.b Why.\nmodel A {\n  b Int @id @map("x")\n  @@index([b])\n}\n',
+    ],
+    contracts: [
+        comment(reverify="targets.py::tags"),
+        f"````{{note}}{fence()}````\n",
+        "/* external-contract:\n" + body(" *   ") + " */\n",
+        ".. external-contract:\n" + body("   "),
+    ],
+    components: _example("substrate-*/components/facts/FA-*", "substrate-*/components/claims/CL-*"),
+    indexes: _example(
+        "substrate-*/components/facts/INDEX.md",
+        "substrate-*/components/votes/INDEX.md",
+        "substrate-*/INDEX.md",
+    ),
+}
