@@ -1,4 +1,4 @@
-"""What authors write: claims, and the pages that hold them. These records are cached between builds.
+"""What authors write: claims, and the other entries of a page. These records are cached between builds.
 
 The numerous ones have no slots, with which they would take three times as long to unpickle.
 """
@@ -8,12 +8,14 @@ from __future__ import annotations
 import hashlib
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
-from sphinx_evidence.claims.decisions.read import DecisionText
-from sphinx_evidence.core.findings import Finding, Place
+from sphinx_evidence.claims.page import Condition as Condition
+from sphinx_evidence.claims.page import Page as Page
+from sphinx_evidence.claims.page import Section as Section
+from sphinx_evidence.core.findings import Place
 from sphinx_evidence.sources.model import Quote
 
 RELATIONS = ("supports", "contradicts", "qualifies", "depends-on", "supersedes")
@@ -142,35 +144,7 @@ class FeatureEntry:
     place: Place
 
 
-@dataclass(frozen=True)
-class Section:
-    title: str
-    ids: tuple[str, ...]
-    """The anchors that the published section has, its labels' included."""
-    place: Place
-    """Of its title; in rST, of the line under it."""
-
-
 Entry = ClaimEntry | MapEntry | Citation | ViewEntry | FeatureEntry
-Condition = tuple[str, str]
-"""A directive that can leave content out (``only`` or ``ifconfig``), and its expression."""
-
-
-@dataclass
-class Page:
-    name: str
-    file: str
-    title: str = ""
-    entries: dict[int, Entry] = field(default_factory=dict)
-    """In page order, by the serial number that the entry's placeholder carries."""
-    conditions: dict[int, tuple[Condition, ...]] = field(default_factory=dict)
-    findings: list[Finding] = field(default_factory=list)
-    decision: DecisionText | None = None
-    sections: list[Section] = field(default_factory=list)
-    included: list[str] = field(default_factory=list)
-    """The files that it includes."""
-    whole: bool = True
-    """False when a file that it names is defective, and may be hiding quotes."""
 
 
 def first_graph(pages: Mapping[str, Page]) -> Place | None:

@@ -15,5 +15,9 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if was_on and not gc.get_freeze_count():
+            # This moves it all to the oldest generation at once. Otherwise it is searched twice on the way.
+            gc.freeze()
+            gc.unfreeze()
         if was_on:
             gc.enable()

@@ -8,18 +8,22 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
 from sphinx_evidence.claims.decisions.read import DecisionText, read_decision
-from sphinx_evidence.claims.model import Citation, ClaimEntry, Condition, Entry, Page, Section
+from sphinx_evidence.claims.page import Condition, Page, Section
 from sphinx_evidence.contracts.model import MARKER
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry, evidence_source
 from sphinx_evidence.sphinxext.places import place_of
+
+if TYPE_CHECKING:
+    from sphinx_evidence.claims.model import Citation, Entry
 
 _BROKEN_FENCE = re.compile(r"^[ >]*`{3,}\{(?:evidence:)?(claim|claim-source|evidence-map)\}.*`", re.MULTILINE)
 
@@ -53,6 +57,16 @@ def _wording(node: evidence_entry, doctree: nodes.document, app: Sphinx) -> str:
     return " ".join("".join(parts).split())
 
 
+def _record(node: evidence_entry, doctree: nodes.document, app: Sphinx) -> Entry | None:
+    from sphinx_evidence.claims.model import ClaimEntry
+
+    record: Entry | None = node.attributes.pop("record")
+    if not isinstance(record, ClaimEntry):
+        return record
+    claim = replace(record.claim, statement=_wording(node, doctree, app))
+    return ClaimEntry(claim, " ".join(node[0].astext().split()), record.written)
+
+
 def collect(app: Sphinx, doctree: nodes.document) -> None:
     domain, name = EvidenceDomain.of(app.env), app.env.docname
     path = app.env.doc2path(name)
@@ -67,10 +81,7 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
             node = take_fence(node)
         if isinstance(node, evidence_entry):
             page.findings += node.attributes.pop("findings")
-            record = node.attributes.pop("record")
-            if isinstance(record, ClaimEntry):
-                claim = replace(record.claim, statement=_wording(node, doctree, app))
-                record = ClaimEntry(claim, " ".join(node[0].astext().split()), record.written)
+            record = _record(node, doctree, app)
         elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") == "evidence":
             record = _citation(node, cited)
         elif isinstance(node, evidence_source):
@@ -107,6 +118,8 @@ def _conditions(node: nodes.Element) -> Iterator[Condition]:
 
 
 def _citation(node: addnodes.pending_xref, cited: Counter[tuple[int, str]]) -> Citation | None:
+    from sphinx_evidence.claims.model import Citation
+
     for above in _ancestors(node):
         if isinstance(above, nodes.topic) and "contents" in above["classes"]:  # a copy of a heading's role
             node.replace_self(node.children)

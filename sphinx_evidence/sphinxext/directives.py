@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from docutils.parsers.rst import Directive
 from sphinx.util.docutils import SphinxDirective
@@ -56,5 +56,6 @@ class _StandIn(Unparsed, metaclass=_StandInType):
 
 
 DIRECTIVES: dict[str, type[Directive]] = {
-    name: _StandInType(name, (_StandIn,), {"stands_for": name}) for name in (*_CORE, *_OF_FEATURES)
+    name: cast(type[Directive], _StandInType(name, (_StandIn,), {"stands_for": name}))
+    for name in (*_CORE, *_OF_FEATURES)
 }

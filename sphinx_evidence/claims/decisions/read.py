@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import TYPE_CHECKING
 
-from sphinx_evidence.claims.decisions.fields import SUPERSEDED, SUPERSEDES, fields, has_usual_headings
+from sphinx_evidence.claims.decisions.fields import fields, has_usual_headings
 from sphinx_evidence.claims.decisions.outline import outline
-from sphinx_evidence.claims.decisions.references import PARTLY, Reference, predecessors, successors
-from sphinx_evidence.claims.decisions.words import DATES, find_date, plain
 
-_RETIRED = {"superseded": SUPERSEDED, "deprecated": r"depr[ei]ci?ated", "rejected": r"re?jec?ted"}
-_USUAL = "|".join(["proposed|draft|pending|accepted|approved|implemented", *_RETIRED.values()])
-_RELATION = re.compile(rf"(?:{SUPERSEDES}|amend(?:s|ed)|extend(?:s|ed)|implemented by|see)\b", re.I)
-_SENTENCE = re.compile(r"^this(?: \w+){0,2}? (?:is|was|has been) (?:now )?", re.I)
-_NEXT_STATUS = re.compile(rf"\s*(?:→|->|=>|[,;](?: then| now)?)\s*(?=[*_]*(?:{_USUAL})\b)", re.I)
+if TYPE_CHECKING:
+    from sphinx_evidence.claims.decisions.references import Reference
+
 _TELLING = re.compile(r"(?<![a-z])(?:status|date|created|decided)|super[sc]e|replace[ds]|deprecated", re.I)
 """Every field, and every remark about another record, has one of these words. Most pages have none."""
 
@@ -39,95 +35,16 @@ class DecisionText:
 
 def read_decision(text: str, *, markdown: bool) -> DecisionText:
     front, sections = outline(text, markdown=markdown)
-    statuses, dates, remarks = list[str](), list[str](), list[str]()
-    prose = "\n".join([*front, *(line for section in sections for line in (section.heading, *section.lines))])
-    for key, value in fields(front, sections) if _TELLING.search(prose) else ():
-        if key == "status":
-            statuses.append(_ticked(value))
-        elif key == "date":
-            dates.append(value)
-        else:
-            remarks.append(value if key == "remark" else f"{key} {value}")
-
-    choices = next(filter(_is_choices, statuses[:1]), "")
-    statuses = [line for line in statuses if plain(line) and not _is_choices(line)]
-    said = [*((line, True) for line in statuses), *((line, False) for line in remarks)]
-    replaced = [found for line, own in said if (found := successors(line, in_status=own)) is not None]
-    stated = _current([line for line in statuses if not _is_relation(line)])
-    status = _status_words(stated) or plain(choices)
-    retired_as = _retired_as(status) if stated else ""
-    if replaced and not retired_as:
-        status, retired_as = "Superseded", "superseded"
-
     titles = [*(line[6:] for line in front if line.startswith("title:")), ""]
     labels = re.findall(r"^(?:\.\. _(.+):|\((.+)\)=)\s*$", text, re.MULTILINE)
-    return DecisionText(
+    untold = DecisionText(
         title=sections[1].heading if len(sections) > 1 else titles[0].strip(" \"'"),
-        status=status,
-        retired_as=retired_as,
-        date=next(filter(None, map(find_date, [*dates, stated])), None),
-        superseded_by=tuple(reference for found in replaced for reference in found),
-        supersedes=tuple(reference for line, own in said for reference in predecessors(line, in_status=own)),
         labels=tuple((rst or myst).lower() for rst, myst in labels),
         has_usual_headings=has_usual_headings(sections),
     )
+    lines = [*front, *(line for section in sections for line in (section.heading, *section.lines))]
+    if not _TELLING.search("\n".join(lines)):
+        return untold
+    from sphinx_evidence.claims.decisions.status import with_status
 
-
-def _ticked(line: str) -> str:
-    """Of statuses with check boxes, only one that is ticked."""
-    if not re.search(r"\[[ xX]\](?!\()", line):
-        return line
-    match = re.search(r"\[[xX]\](?!\()((?:(?!\[[ xX]\]).)*)", line)
-    return match[1].strip(" /|") if match else ""
-
-
-def _is_choices(line: str) -> bool:
-    """A template's list of statuses, left as it was."""
-    return len(re.findall(rf"[|/]\s*(?:{_USUAL})", line, re.I)) > 1
-
-
-def _is_relation(line: str) -> bool:
-    """A line that only relates this record to another, or is a template's blank for doing so."""
-    words = _SENTENCE.sub("", plain(line))
-    blank = re.match(rf"{SUPERSEDED} by\W*(?:none|n/a|nothing|(?:adr)?\W*(?:x{{3}}|n{{3}}))", words, re.I)
-    return bool(blank or _RELATION.match(words))
-
-
-def _current(lines: Sequence[str]) -> str:
-    """The first line, unless the record lists the statuses that it has had: then the latest."""
-    entries = [entry for line in lines for entry in _NEXT_STATUS.split(line)]
-    listed = [entry for entry in entries if _is_bare(entry)]
-    days = list(map(find_date, listed))
-    if len(listed) > 1 and all(days):
-        return max(zip(days, range(len(listed)), listed, strict=True))[-1]
-    # Three or more with no date at all are a template's choices, not a history.
-    if (
-        listed
-        and (any(days) or len(listed) < 3)
-        and (listed[0] is entries[0] or _retired_as(_status_words(listed[-1])))
-    ):
-        return listed[-1]
-    return entries[0] if entries else ""
-
-
-def _is_bare(entry: str) -> bool:
-    """A usual status, alone or with its date."""
-    words = _status_words(entry)
-    alone = _SENTENCE.sub("", plain(entry)) == words
-    return bool(re.fullmatch(_USUAL, words, re.I)) and (alone or find_date(entry) is not None)
-
-
-def _status_words(line: str) -> str:
-    words = _SENTENCE.sub("", plain(line))
-    for pattern in DATES:
-        words = pattern.split(words)[0] or pattern.sub("", words).lstrip(" :-–—")
-    caveat = re.search(rf" \({PARTLY}\)", words, re.I)  # it must not be cut off with the successor
-    words = re.split(r"\s+(?:by|in favou?r of)\b|[,;:(.]|\s[-–—→]", words)[0].strip() + (
-        caveat[0] if caveat else ""
-    )
-    return re.sub(r"\s+(?:on|as of|since|in|at)$", "", words)[:80]
-
-
-def _retired_as(status: str) -> str:
-    names = (name for name, spelt in _RETIRED.items() if re.match(rf"{spelt}\b", status, re.I))
-    return "" if re.search(PARTLY, status, re.I) else next(names, "")
+    return with_status(untold, fields(front, sections))
