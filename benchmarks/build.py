@@ -1,63 +1,118 @@
 """What the extension adds to a build, as a ratio to plain Sphinx on the same text in the same run.
 
-    python benchmarks/build.py
+    python benchmarks/build.py --needs /path/to/a/python/with/sphinx-needs
 
-The plain project has a note wherever ours has a claim. Each claim quotes a file and depends on the last.
+Each claim quotes a line of a file and depends on the claim before it. The plain project has the same words
+in an admonition with a label and a reference, and sphinx-needs has them in a need with a link. "Unused" is the
+plain project with the extension enabled.
+
+The sidebar is off unless asked for: it lists every page on every page, which would make plain Sphinx quadratic
+and hide our share of the time.
 """
 
 from __future__ import annotations
 
-import os
-import platform
-import subprocess
+import argparse
+import shutil
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+from timing import Runs, machine, ratio, side_by_side
+
 CLAIMS_ON_A_PAGE = 10
+EXTENSIONS = {
+    "plain": [],
+    "ours": ["sphinx_evidence"],
+    "unused": ["sphinx_evidence"],
+    "needs": ["sphinx_needs"],
+}
+BUILDS = ("cold", "no change", "one edit")
 
 
-def write_project(folder: Path, pages: int, *, ours: bool) -> None:
+def claim(kind: str, n: int, file: str, line: int, fact: str) -> str:
+    name, before, statement = f"claim_{n:05}", n and f"claim_{n - 1:05}", f"Fact {n}."
+    if kind == "ours":
+        options = f":id: {name}\n:source: {file}\n:locator: L{line}\n:excerpt: {fact}\n"
+        return f"```{{claim}} {statement}\n{options}" + (f":depends-on: {before}\n" if n else "") + "```\n"
+    body = f"> {fact}\n\n`{file}` L{line}\n"
+    if kind == "needs":
+        return (
+            f"```{{req}} {statement}\n:id: {name}\n" + (f":links: {before}\n" if n else "") + f"\n{body}```\n"
+        )
+    body += f"\nDepends on {{ref}}`{before} <{before}>`\n" if n else ""
+    return f"({name})=\n```{{admonition}} {statement}\n{body}```\n"
+
+
+def write_project(folder: Path, kind: str, pages: int, *, sidebar: bool = False) -> None:
     folder.mkdir()
-    (folder / "conf.py").write_text(f"extensions = {['myst_parser', *['sphinx_evidence'] * ours]}\n")
+    conf = f"extensions = {['myst_parser', *EXTENSIONS[kind]]}\n"
+    conf += "" if sidebar else "html_sidebars = {'**': []}\n"
+    conf += "needs_id_regex = '.+'\n" if kind == "needs" else ""
+    (folder / "conf.py").write_text(conf)
     (folder / "index.md").write_text("# Home\n\n```{toctree}\n:glob:\n\np*\n```\n")
     for page in range(pages):
         numbers = range(page * CLAIMS_ON_A_PAGE, (page + 1) * CLAIMS_ON_A_PAGE)
-        facts = [f"Generated fact number {n} holds in this project." for n in numbers]
-        (folder / f"facts{page}.txt").write_text("\n".join(facts))
-        text = f"# Page {page}\n"
-        for line, (n, fact) in enumerate(zip(numbers, facts, strict=True), 1):
-            options = f":id: c{n}\n:source: facts{page}.txt\n:locator: L{line}\n:excerpt: {fact}\n"
-            options += f":depends-on: c{n - 1}\n" if n else ""
-            text += (
-                f"\n```{{claim}} Fact {n}.\n{options}```\n"
-                if ours
-                else f"\n```{{note}}\nFact {n}.\n\n{fact}\n```\n"
-            )
-        (folder / f"p{page:04}.md").write_text(text)
+        file, facts = (
+            f"facts{page}.txt",
+            [f"Generated fact number {n} holds in this project." for n in numbers],
+        )
+        (folder / file).write_text("\n".join(facts))
+        claims = (claim(kind, n, file, line, facts[line - 1]) for line, n in enumerate(numbers, 1))
+        (folder / f"p{page:04}.md").write_text("\n".join([f"# Page {page}\n", *claims]))
 
 
-def build(folder: Path) -> float:
-    started = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "sphinx", "-q", "-W", str(folder), f"{folder}-out"], check=True)
-    return time.perf_counter() - started
+def measure(work: Path, pythons: dict[str, str], build: str, repeats: int) -> dict[str, Runs]:
+    kinds = list(pythons)
+
+    def prepare(which: int) -> None:
+        if build == "cold":
+            shutil.rmtree(work / f"{kinds[which]}-out", ignore_errors=True)
+        elif build == "one edit":
+            page = work / kinds[which] / "p0001.md"
+            page.write_text(page.read_text().replace("Fact 15", "Fact 15 reworded"))
+
+    commands = [[python, "-m", "sphinx", "-q", "-W", kind, f"{kind}-out"] for kind, python in pythons.items()]
+    return dict(zip(kinds, side_by_side(commands, repeats, folder=work, before=prepare), strict=True))
 
 
 def main() -> None:
-    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
-    print("| Project | Build | Ours | Plain Sphinx | Ratio |\n|---|---|---|---|---|")
-    for pages in (50, 500):
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--needs", metavar="PYTHON", help="a Python that has sphinx-needs and myst-parser")
+    parser.add_argument("--pages", type=int, nargs="+", default=[200, 2000])
+    parser.add_argument("--only", nargs="+", choices=("ours", "unused"), default=["ours", "unused"])
+    parser.add_argument("--cold", type=int, default=3, help="repeats of the cold build")
+    parser.add_argument("--repeats", type=int, default=7, help="repeats of each rebuild")
+    parser.add_argument("--sidebar", action="store_true", help="keep the theme's default sidebar")
+    args = parser.parse_args()
+    pythons = dict.fromkeys(("plain", *args.only), sys.executable)
+    if args.needs:
+        pythons["needs"] = args.needs
+    else:
+        print("sphinx-needs is absent (no --needs), so it has no figures.")
+    print(machine())
+    print("| Pages | Build | Project | Time | To plain | Processor time to plain | Peak memory |")
+    print("|---|---|---|---|---|---|---|")
+    for pages in args.pages:
         with tempfile.TemporaryDirectory() as temporary:
-            folders = (Path(temporary, "ours"), Path(temporary, "plain"))
-            for folder in folders:
-                write_project(folder, pages, ours=folder.name == "ours")
-            for kind in ("clean", "one page edited"):
-                ours, plain = map(build, folders)
-                size = f"{pages} pages, {pages * CLAIMS_ON_A_PAGE:,} claims"
-                print(f"| {size} | {kind} | {ours:.1f} s | {plain:.1f} s | {ours / plain:.1f} |", flush=True)
-                for page in (folder / "p0001.md" for folder in folders):
-                    page.write_text(page.read_text().replace("Fact 15.", "Fact 15, reworded."))
+            for kind in pythons:
+                write_project(Path(temporary, kind), kind, pages, sidebar=args.sidebar)
+            for build in BUILDS:
+                results = measure(
+                    Path(temporary), pythons, build, args.cold if build == "cold" else args.repeats
+                )
+                plain = results["plain"]
+                for kind, runs in results.items():
+                    ratios = ratio(runs.seconds, plain.seconds), ratio(runs.processor, plain.processor)
+                    cells = (
+                        f"{pages:,}",
+                        build,
+                        kind,
+                        runs,
+                        *(("", "") if runs is plain else ratios),
+                        runs.memory,
+                    )
+                    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -19,11 +19,17 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its 
 @dataclass
 class Runs:
     seconds: list[float] = field(default_factory=list)
+    processor: list[float] = field(default_factory=list)
+    """Seconds in the process itself, which other work on the machine disturbs less."""
     mebibytes: list[float] = field(default_factory=list)
 
     @property
     def median(self) -> float:
         return statistics.median(self.seconds)
+
+    @property
+    def memory(self) -> str:
+        return f"{statistics.median(self.mebibytes):.0f} MiB"
 
     def __str__(self) -> str:
         digits = 2 if self.median < 10 else 1
@@ -47,11 +53,18 @@ def side_by_side(
             errors = process.stderr.read()
             _, status, usage = os.wait4(process.pid, 0)
             results[which].seconds.append(time.perf_counter() - started)
+            results[which].processor.append(usage.ru_utime + usage.ru_stime)
             results[which].mebibytes.append(usage.ru_maxrss / 1024)
             process.returncode = os.waitstatus_to_exitcode(status)
             if process.returncode:
                 sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.decode()}")
     return results
+
+
+def ratio(these: Sequence[float], those: Sequence[float]) -> str:
+    """The median and range of the ratios between runs of the same turn."""
+    ratios = [this / that for this, that in zip(these, those, strict=True)]
+    return f"{statistics.median(ratios):.2f} ({min(ratios):.2f}–{max(ratios):.2f})"
 
 
 def machine() -> str:

@@ -2,8 +2,8 @@
 
     python benchmarks/validate.py --peer "node /path/to/doubt/bin/doubt.js"
 
-Each figure is the median over whole processes, start-up included, with the two tools taking turns.
-It needs a Unix, for ``os.wait4``.
+Each figure is of whole processes, start-up included, with the two tools taking turns. Doubt's command takes
+one map, so for many it is its library, ``src/map.js``, in one process. It needs a Unix, for ``os.wait4``.
 """
 
 from __future__ import annotations
@@ -11,44 +11,34 @@ from __future__ import annotations
 import argparse
 import json
 import multiprocessing
-import os
-import platform
+import re
 import shlex
-import statistics
 import subprocess
 import sys
 import tempfile
-import threading
-import time
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-CASES = (
-    ("tree", 12),
-    ("tree", 1_000),
-    ("tree", 10_000),
-    ("tree", 50_000),
-    ("chain", 2_000),
-    ("chain", 50_000),
-    ("broken", 50_000),
-)
+from timing import OURS, machine, ratio, side_by_side
 
-
-class Run(NamedTuple):
-    seconds: float
-    mebibytes: float
-    answer: object
-    """The receipt, "invalid", or None when the tool crashed or ran out of time."""
+EXAMPLE = Path(__file__).parent.parent / "example_site"
+MANY = 500
+LIBRARY = """
+const [library, ...files] = process.argv.slice(1);
+const { loadMap } = await import(library);
+for (const file of files) console.log((await loadMap(file)).validation.receipt);
+"""
 
 
 def make_map(shape: str, size: int) -> dict[str, Any]:
-    """A tree in which half the nodes are evidence, a chain of claims, or a tree with every edge wrong."""
+    """A tree in which half the nodes are evidence, or a chain of claims."""
     nodes, edges, sources = [], [], []
     for n in range(size):
         kind = "position" if n == 0 else "claim" if shape == "chain" or n < size // 2 else "evidence"
         nodes.append({"id": f"n{n}", "type": kind, "label": f"Step {n}", "text": f"Generated step {n}."})
         if n:
-            parent = {"chain": f"n{n - 1}", "tree": f"n{(n - 1) // 4}", "broken": f"m{n}"}[shape]
+            parent = f"n{n - 1 if shape == 'chain' else (n - 1) // 4}"
             edges.append({"from": f"n{n}", "to": parent, "relation": "supports", "note": "It follows."})
         if kind == "evidence":
             nodes[-1]["sourceId"] = f"s{n}"
@@ -72,78 +62,71 @@ def write_map(file: Path, shape: str, size: int) -> None:
     file.write_text(json.dumps(make_map(shape, size), indent=2), encoding="utf-8")
 
 
-def run(command: list[str], file: Path, timeout: float) -> Run:
-    with tempfile.TemporaryFile() as output:
-        started = time.perf_counter()
-        process = subprocess.Popen([*command, "validate", str(file), "--json"], stdout=output, stderr=output)
-        timer = threading.Timer(timeout, process.kill)
-        timer.start()
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        timer.cancel()
-        output.seek(0)
-        head = output.read(4096).decode(errors="replace")
-    answer = None
-    if process.returncode == 0:
-        answer = json.loads(head)["receipt"]
-    elif process.returncode == 1 and "$.edges[0].to" in head:
-        answer = "invalid"
-    return Run(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), answer)
+def copies(real: Sequence[Path], folder: Path) -> list[Path]:
+    """The real maps in turn, each copy with a title of its own."""
+    files = [folder / f"{n}.doubt.json" for n in range(MANY)]
+    for n, file in enumerate(files):
+        data = json.loads(real[n % len(real)].read_bytes())
+        file.write_text(json.dumps(data | {"title": f"{data['title']} {n}"}, indent=2), encoding="utf-8")
+    return files
 
 
-def measure(commands: list[list[str]], file: Path, repeats: int, timeout: float) -> list[Run]:
-    runs: list[list[Run]] = [[] for _ in commands]
-    for _ in range(repeats):
-        for command, done in zip(commands, runs, strict=True):
-            if not done or done[-1].answer:
-                done.append(run(command, file, timeout))
-    median = statistics.median
-    return [Run(median(r.seconds for r in d), median(r.mebibytes for r in d), d[-1].answer) for d in runs]
+def receipts(command: Sequence[str | Path]) -> list[str] | None:
+    """None when the tool fails. This run also warms the caches."""
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    return None if done.returncode else re.findall(r"\b[0-9a-f]{64}\b", done.stdout)
 
 
-def cells(ours: Run, peer: Run | None, timeout: float) -> list[str]:
-    def figures(result: Run) -> str:
-        if result.answer:
-            return f"{result.seconds:.2f} s, {result.mebibytes:.0f} MiB"
-        return f"over {timeout:g} s" if result.seconds >= timeout else "crashes"
-
-    if not (peer and peer.answer and ours.answer):
-        return [figures(ours), figures(peer) if peer else "not run", "", ""]
-    if ours.answer != peer.answer:
-        sys.exit(f"the tools disagree: {ours.answer} and {peer.answer}")
-    ratios = (ours.seconds / peer.seconds, ours.mebibytes / peer.mebibytes)
-    return [figures(ours), figures(peer), *(f"{ratio:.2f}" for ratio in ratios)]
+def compare(work: str, files: Sequence[Path], peer: Sequence[str | Path] | None, repeats: int) -> None:
+    commands: list[Sequence[str | Path]] = [[*OURS, "validate", "--json", *files]]
+    expected, theirs = receipts(commands[0]), receipts(peer) if peer else None
+    if peer and theirs is not None:
+        if theirs != expected:
+            sys.exit(f"the tools disagree on: {work}")
+        commands.append(peer)
+    ours, *other = side_by_side(commands, repeats)
+    cells = [f"{runs}, {runs.memory}" for runs in (ours, *other)]
+    cells += [ratio(ours.seconds, other[0].seconds)] if other else ["fails" if peer else "not run", ""]
+    print(f"| {work} | {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--peer", help="the command that runs Doubt")
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--timeout", type=float, default=60, help="seconds allowed for one run")
+    parser.add_argument("--peer", help="the command that runs Doubt: Node, then its bin/doubt.js")
+    parser.add_argument("--maps", type=Path, default=EXAMPLE, help="a folder of real maps")
+    parser.add_argument("--repeats", type=int, default=9)
     args = parser.parse_args()
-    commands = [[sys.executable, "-m", "sphinx_evidence"]]
-    if args.peer:
-        commands.append(shlex.split(args.peer))
+    real = sorted(args.maps.rglob("*.doubt.json"), key=lambda file: -file.stat().st_size)
+    if not real:
+        parser.error(f"there is no *.doubt.json in {args.maps}")
+    peer = shlex.split(args.peer or "")
+    if not peer:
+        print("The peer is absent (no --peer), so there are no ratios.")
+    else:
         try:
-            subprocess.run([*commands[1], "--version"], check=True, capture_output=True)
+            subprocess.run([*peer, "--version"], check=True, capture_output=True)
         except (OSError, subprocess.CalledProcessError) as error:
             parser.error(f"the peer does not run: {error}")
-    else:
-        print("The peer is absent (no --peer), so there are no ratios.")
-    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
-    print("| Map | Size | Ours | Doubt | Time ratio | Memory ratio |\n|---|---|---|---|---|---|")
+
+    def one(work: str, file: Path, repeats: int) -> None:
+        compare(work, [file], [*peer, "validate", file, "--json"] if peer else None, repeats)
+
+    print(machine())
+    print("| Work | Ours | Doubt | Time ratio |\n|---|---|---|---|")
+    one(f"One real map, {real[0].stat().st_size / 1000:.0f} KB", real[0], args.repeats)
     with tempfile.TemporaryDirectory() as folder:
+        files, library = copies(real, Path(folder)), None
+        if peer:
+            module = Path(peer[-1]).resolve().parent.parent / "src" / "map.js"
+            library = [peer[0], "--input-type=module", "-e", LIBRARY, module.as_uri(), *files]
+        compare(f"{MANY} real maps", files, library, args.repeats)
         file = Path(folder, "map.doubt.json")
-        for shape, size in CASES:
-            # A child's peak memory starts at its parent's, so this process must never hold a map.
+        for shape, size in (("tree", 1_000), ("tree", 10_000), ("chain", 10_000), ("tree", 50_000)):
+            # A child's peak memory starts at its parent's, so this process must never hold a large map.
             writer = multiprocessing.Process(target=write_map, args=(file, shape, size))
             writer.start()
             writer.join()
-            ours, *peer = measure(commands, file, args.repeats, args.timeout)
-            row = [f"{shape}, {size:,} nodes", f"{file.stat().st_size / 1e6:.2f} MB"]
-            row += cells(ours, peer[0] if peer else None, args.timeout)
-            print(f"| {' | '.join(row)} |", flush=True)
+            one(f"A {shape} of {size:,} nodes", file, args.repeats if size < 50_000 else 1)
 
 
 if __name__ == "__main__":
