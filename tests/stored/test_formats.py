@@ -1,0 +1,53 @@
+"""What users have stored stays readable. Each numbered folder is a project as one release wrote it.
+
+Never edit or regenerate a sample: when a format gets a new version, add a folder.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.command import run
+
+
+@pytest.fixture
+def stored(site, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1798156800")  # 2026-12-25
+    shutil.rmtree(site.source)
+    shutil.copytree(Path(__file__).with_name("1"), site.source)
+    monkeypatch.chdir(site.source)
+    return site
+
+
+def contains(new, old):
+    """Keys may have been added."""
+    if isinstance(old, dict):
+        return all(key in new and contains(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) >= len(old) and all(map(contains, new, old))
+    return new == old
+
+
+def test_the_lock_map_pins_ledger_baseline_and_review_still_hold(stored):
+    built = stored.build(strict=True)
+    assert (built.status, built.log) == (0, "")
+    assert [built.claims[name]["rating"] for name in ("limit", "later#C1")] == ["verified", "verified"]
+    assert built.claims["file"]["risks"][0]["acknowledged"] == "Each host has its own."
+    assert contains(built.data, json.loads((stored.source / "exported.json").read_bytes()))
+    assert "73% of developers" in built.text("later", ".evidence")
+    assert run("check", "--fail-on", "audit-outdated").exit_code == 0
+
+
+@pytest.mark.parametrize("file", ["audit-baseline.json", "pacing.py"])
+def test_the_sample_needs_what_it_stores(stored, file):
+    (stored.source / file).unlink()
+    assert stored.build(strict=True).status == 1
+
+
+def test_the_base_needs_no_repair_and_its_proposal_applies(stored):
+    for command in (["maintain", "--fix"], ["apply", "proposal.yaml"]):
+        result = run("kb", *command, "--json")
+        assert (result.exit_code, json.loads(result.stdout)["changed"]) == (0, [])
+    assert "41 minutes" in run("kb", "query", "broker").stdout
