@@ -64,6 +64,6 @@ def command(
         ]
         click.echo(json.dumps(rows, indent=2))
         return
-    checker = Checker([root, config.root], latest_today(), config.contract_max_age_days)
+    checker = Checker([root, config.root], latest_today(), config.contract_max_age_days, clock=latest_today)
     findings = settle((item for record in found.records for item in checker.check(record)), config.severity)
     finish(findings, counted(len(found.records), "records"), output_format, advice=advice, fail_on=fail_on)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -27,6 +27,8 @@ class Checker:
     """The folders from which a ``reverify`` path may start."""
     today: date
     max_age_days: int
+    clock: Callable[[], date] = date.today
+    """A date is in the future only past this too: a reproducible build may set ``today`` to any old day."""
     _tests: PythonTests = field(default_factory=PythonTests)
 
     def is_stale(self, record: Record) -> bool:
@@ -63,7 +65,7 @@ class Checker:
             return f"`evidence` cannot be `{value}`", fix
         if name == "verified" and record.verified is None:
             return f"`verified` is not a date: `{value}`", "Write a real date as YYYY-MM-DD."
-        if name == "verified" and record.verified and record.verified > self.today:
+        if name == "verified" and record.verified and record.verified > max(self.today, self.clock()):
             return (
                 f"`verified` is in the future: {value}",
                 f"Give the day of the check; today is {self.today}.",

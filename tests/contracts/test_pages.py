@@ -67,3 +67,9 @@ def test_a_record_under_only_stays_out_of_the_register(site):
     site.page("a", f"\n````{{only}} internal{fence()}````\n", indent(directive("external-contracts"), ""))
     assert FIELDS["purpose"] not in site.build().text("a")
     assert site.build(tags=["internal"], clean=True).text("a").count(FIELDS["purpose"]) == 2
+
+
+def test_a_build_that_is_dated_back_does_not_put_a_record_in_the_future(site, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "315532800")
+    site.page("a", fence(), fence(verified="2999-01-01"))
+    assert site.build().findings == [("a.md", 15, "contract-field")]
