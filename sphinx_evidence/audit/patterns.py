@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date
+from functools import lru_cache
 from itertools import pairwise
 
 from sphinx_evidence.audit import signs
@@ -42,6 +43,12 @@ def flags_of(sentence: Sentence, today: date) -> list[Flag]:
 def _said(sentence: Sentence, words: re.Match[str] | Figure) -> str:
     start, end = (words.start, words.end) if isinstance(words, Figure) else words.span()
     return f"“{sentence.text[start:end]}”"
+
+
+@lru_cache(maxsize=8)
+def _holds(sign: re.Pattern[str], paragraph: str) -> bool:
+    """Once for a paragraph, and not once for each of its sentences."""
+    return bool(sign.search(paragraph))
 
 
 def _impossible(sentence: Sentence, today: date) -> Iterator[Flag]:
@@ -113,9 +120,7 @@ def _shows_its_origin(sentence: Sentence) -> bool:
     paragraph = sentence.paragraph
     measuring = any(map(signs.MEASURING.search, paragraph.headings))
     derived = paragraph.after_data or paragraph.kind == "quote" or signs.DERIVED.search(sentence.text)
-    return (
-        measuring or bool(derived) or sentence.text.endswith(":") or bool(signs.ORIGIN.search(paragraph.text))
-    )
+    return measuring or bool(derived) or sentence.text.endswith(":") or _holds(signs.ORIGIN, paragraph.text)
 
 
 def _is_exact(figure: Figure) -> bool:
@@ -218,7 +223,7 @@ def _cross_claim(sentence: Sentence) -> Iterator[Flag]:
 
 def _vendor_word(sentence: Sentence) -> Iterator[Flag]:
     words = signs.DOCUMENTATION_SAYS.search(sentence.plain)
-    if words and signs.RUN_TIME.search(sentence.plain) and not signs.TESTED.search(sentence.paragraph.text):
+    if words and signs.RUN_TIME.search(sentence.plain) and not _holds(signs.TESTED, sentence.paragraph.text):
         yield Flag("vendor-word-as-behaviour", f"{_said(sentence, words)} stands in for a test of it")
 
 

@@ -134,7 +134,7 @@ def _statement(
         r for r in sentence.references if not (sentence.supposed and r.registry == "pypi")
     )
     entry = sentence.paragraph
-    if statement.references and entry.kind == "item":
+    if statement.references and entry.kind == "item" and len(entry.text) <= LONGEST_SENTENCE:
         whole = len(references(entry.text, (link.address for link in entry.links))) == 1
         statement.citation = entry.text if whole else ""
     if stake:
