@@ -3,11 +3,11 @@
     python benchmarks/build.py --needs /path/to/a/python/with/sphinx-needs
 
 Each claim quotes a line of a file and depends on the claim before it. The plain project has the same words
-in an admonition with a label and a reference, and sphinx-needs has them in a need with a link. "Unused" is the
-plain project with the extension enabled.
+in an admonition with a label and a reference, and sphinx-needs has them in a need with a link. "Unused" is
+the plain project with the extension enabled.
 
-The sidebar is off unless asked for: it lists every page on every page, which would make plain Sphinx quadratic
-and hide our share of the time.
+The sidebar is off unless asked for: it lists every page on every page, which would make plain Sphinx
+quadratic and hide our share of the time.
 """
 
 from __future__ import annotations

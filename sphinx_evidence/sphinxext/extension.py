@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from docutils.nodes import document
@@ -71,15 +70,14 @@ def _collect(app: Sphinx, doctree: document) -> None:
 
 
 def _code_version() -> int:
-    """Changes with any file of ours, so that no upgrade, even from git, reuses old records or pages."""
-    files = sorted(_files(str(Path(__file__).parent.parent)))
-    return int(hashlib.sha256(repr(files).encode()).hexdigest()[:12], 16)
+    """Changes with any file of ours, so that no upgrade, even from git, reuses old records or pages.
 
-
-def _files(folder: str) -> Iterator[tuple[str, int, int]]:
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.name.endswith((".py", ".html", ".css", ".js")):
-                yield entry.path, entry.stat().st_size, entry.stat().st_mtime_ns
-            elif entry.is_dir() and entry.name != "__pycache__":
-                yield from _files(entry.path)
+    By content, since Sphinx writes it into the search index, which two installations must build alike.
+    """
+    digest = hashlib.sha256()
+    for folder, folders, names in os.walk(Path(__file__).parent.parent):
+        folders[:] = sorted(set(folders) - {"__pycache__", "cli"})
+        for name in sorted(name for name in names if name.endswith((".py", ".html", ".css", ".js"))):
+            with open(f"{folder}/{name}", "rb", buffering=0) as stream:  # noqa: PTH123
+                digest.update(stream.read())
+    return int(digest.hexdigest()[:12], 16)
