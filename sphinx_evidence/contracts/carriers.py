@@ -5,15 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING
 
 from sphinx_evidence.contracts.model import MARKER, Record
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.core.markup import LITERAL_DIRECTIVE
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 
 @dataclass(frozen=True)
@@ -114,17 +109,11 @@ class _Strings:
             yield start + len(value), str(kind).startswith("Token.Literal.String")
 
 
-@cache
-def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt
-    from mdit_py_plugins.colon_fence import colon_fence_plugin
-
-    return MarkdownIt("commonmark").use(colon_fence_plugin).disable("inline")
-
-
 def _fenced(file: str, text: str, above: int, depth: int) -> Iterator[Record]:
     """A fence inside a directive such as ``note`` is part of the page. In any other fence it is quoted."""
-    for token in _parser().parse(text):
+    from sphinx_evidence.history.directives import block_parser
+
+    for token in block_parser().parse(text):
         if token.type not in ("fence", "colon_fence") or token.map is None:
             continue
         info, first = token.info.strip(), above + token.map[0] + 1

@@ -37,7 +37,7 @@ def directives(rows: Sequence[str], first_line: int, *, markdown: bool) -> Itera
 
 
 @cache
-def _parser() -> MarkdownIt:
+def block_parser() -> MarkdownIt:
     """MyST's own block parser, less the inline rules that take most of its time."""
     from markdown_it import MarkdownIt
     from mdit_py_plugins.colon_fence import colon_fence_plugin
@@ -50,7 +50,7 @@ def _in_markdown(rows: Sequence[str], first_line: int) -> Iterator[Directive]:
     text = "\n".join(rows) + "\n"
     if "{" not in text:
         return
-    for token in _parser().parse(text):
+    for token in block_parser().parse(text):
         if token.type not in ("fence", "colon_fence") or not token.map:
             continue
         content, line = token.content.removesuffix("\n").split("\n"), first_line + token.map[0]

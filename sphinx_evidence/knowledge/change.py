@@ -48,20 +48,21 @@ class Files:
 
     def text(self, file: str) -> str | None:
         data = self.data(file)
+        if data is None:
+            return None
         try:
-            if data is not None:
-                self._saved_as[file] = decode(data)
-        except NotText as error:
-            raise UnreadableFile(
-                str(self.root / file), f"it is not Unicode text: {error}", error.line
-            ) from None
-        return None if data is None else self._saved_as[file].text
+            self._saved_as[file] = decode(data)
+        except NotText:  # an index in some old encoding: its stray bytes are carried through as they are
+            return data.decode("utf-8", "surrogateescape")
+        return self._saved_as[file].text
 
     def put(self, file: str, content: str | bytes | None, like: str = "") -> None:
         """Text is saved in the encoding that the file, or the file ``like``, was read in."""
         self.data(file)
-        saved_as = self._saved_as.get(like or file, Decoded("", "utf-8", b""))
-        self._after[file] = saved_as.encode(content) if isinstance(content, str) else content
+        if isinstance(content, str):
+            saved_as = self._saved_as.get(like or file)
+            content = saved_as.encode(content) if saved_as else content.encode("utf-8", "surrogateescape")
+        self._after[file] = content
 
     def changes(self) -> dict[str, tuple[str, bytes | None]]:
         return {

@@ -184,3 +184,10 @@ def test_any_value_in_any_field_loads(kb, value):
     )
     assert kb("maintain", "--fix")["components"] == 1
     assert kb("connect", kb.add("PR", "P"), "ID-1")["links"]
+
+
+def test_an_index_in_an_old_encoding_keeps_its_bytes(town):
+    town.write(PROBLEMS, b"Caf\xe9 notes\n\n" + town.text(PROBLEMS).encode())
+    town.add("PR", "Another")
+    saved = (town.root / PROBLEMS).read_bytes()
+    assert (saved[:11], b"PR-00002" in saved, town.rules("error")) == (b"Caf\xe9 notes\n", True, [])
