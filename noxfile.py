@@ -33,6 +33,21 @@ def judge(session: nox.Session) -> None:
 
 
 @nox.session
+def embeddings(session: nox.Session) -> None:
+    """Test `kb --semantic` with the real model, which is downloaded (about 90 MB) the first time."""
+    session.install("-e", ".[embeddings]", "pytest")
+    session.run("pytest", "tests/knowledge/model_check.py")
+
+
+@nox.session
+def fuzz(session: nox.Session) -> None:
+    """Fuzz each of our own parsers: nox -s fuzz -- SECONDS."""
+    session.install("-e", ".[test]", "atheris")
+    for target in ("positioned", "locators", "tags", "contracts", "components", "indexes"):
+        session.run("python", "-m", "tools.fuzz", target, *(session.posargs or ["180"]))
+
+
+@nox.session
 def lint(session: nox.Session) -> None:
     """Check style and formatting, tests included."""
     session.install("ruff")
@@ -51,7 +66,7 @@ def types(session: nox.Session) -> None:
 def docs(session: nox.Session) -> None:
     """Build the manual into docs/_build/html."""
     session.install("-e", ".[docs]")
-    session.run("sphinx-build", "-W", "docs", "docs/_build/html")
+    session.run("sphinx-build", "-W", "-n", "docs", "docs/_build/html")
 
 
 @nox.session
@@ -85,13 +100,13 @@ def benchmarks(session: nox.Session) -> None:
     session.install("-e", ".[test]")
     for name in ("validate", "quotes", "fetch"):
         session.run("python", f"benchmarks/{name}.py", *session.posargs)
-    for name in ("audit_claims", "audit_speed"):
+    for name in ("audit_claims", "audit_speed", "contracts", "obligations", "knowledge"):
         session.run("python", f"benchmarks/{name}.py")
     session.run("python", "benchmarks/build.py")
 
 
 @nox.session
 def generate(session: nox.Session) -> None:
-    """Write the settings' schema and the message template again."""
+    """Write the rule reference, the settings' schema and the message template again."""
     session.install("-e", ".")
     session.run("python", "tools/generate.py")

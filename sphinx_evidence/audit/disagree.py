@@ -13,8 +13,9 @@ from sphinx_evidence.audit.extract import UNFALSIFIABLE
 from sphinx_evidence.audit.figures import agreement, figures, without_figures
 from sphinx_evidence.audit.model import Flag, Statement
 from sphinx_evidence.audit.sentences import Sentence
-from sphinx_evidence.audit.words import STOP_WORDS, any_of, code_in, is_negated, stems
+from sphinx_evidence.audit.words import any_of, code_in, is_negated, stems
 from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.sources.stop_words import STOP_WORDS
 
 _LIGHT = frozenset(
     stems("allows permits accepts gives gets takes uses only just exactly currently now still")

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from sphinx_evidence.audit.words import MASK, STOP_WORDS, masked, stem, word_set
+from sphinx_evidence.audit.words import MASK, masked, stem, word_set
 from sphinx_evidence.core.dates import month_number
+from sphinx_evidence.sources.stop_words import STOP_WORDS
 
 Agreement = Literal["same", "rounded", "differs", "open"]
 """``open``: the source's figure neither bears the statement's out nor rules it out."""

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 
 from sphinx_evidence.sources.normalise import fold
+from sphinx_evidence.sources.stop_words import STOP_WORDS
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -19,13 +20,6 @@ def any_of(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w-])(?:{joined})(?![\w-]|'t\b)", re.IGNORECASE)
 
 
-STOP_WORDS = word_set(
-    """a about also an and any are as at be been being both but by can could did do does each for from had
-    has have he her his how i if in into is it its itself may might must of on or our over per shall she
-    should so some such than that the their them then there these they this those through to under up us
-    very was we were what when where which while who whose will with within would you your not no never
-    cannot none nor neither"""
-)
 MASK = "\ufffd"
 _CODE = re.compile(r"`[^`\n]+`")
 _ADDRESS = re.compile(r"""\b(?:https?://|www\.)[^\s<>"`]*[^\s<>"`.,;:!?)\]']""")

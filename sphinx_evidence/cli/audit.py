@@ -27,7 +27,10 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--online", is_flag=True, help="Open links, look up references, and use the search service.")
 @click.option("--judge", is_flag=True, help="Judge passages with local models (the `judge` extra).")
 @click.option(
-    "--review", is_flag=True, help="Let the model of `audit.endpoint` extract and challenge claims."
+    "--ask-model",
+    "review",
+    is_flag=True,
+    help="Let the model of `audit.endpoint` extract and challenge claims.",
 )
 @click.option(
     "--profile",
@@ -69,7 +72,7 @@ def command(**given: Any) -> None:
     """Find the statements in ordinary prose that need a source.
 
     PATH is a Markdown, rST or text file, a folder of them, or - for standard input. Nothing leaves this
-    machine without --online or --review.
+    machine without --online or --ask-model.
 
     Exit status: 0 fine, 1 findings, 2 could not run.
     """

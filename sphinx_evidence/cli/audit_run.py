@@ -147,7 +147,9 @@ def _reviewer(config: Config) -> Reviewer:
 
     if endpoint := endpoint_from(config):
         return Reviewer(endpoint)
-    raise EvidenceError("--review needs an `[audit.endpoint]` table in the settings, with `url` and `model`")
+    raise EvidenceError(
+        "--ask-model needs an `[audit.endpoint]` table in the settings, with `url` and `model`"
+    )
 
 
 def _run(options: Options, config: Config, files: Sequence[Path]) -> Report:

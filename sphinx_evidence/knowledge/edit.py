@@ -169,7 +169,7 @@ class FrontMatter:
         last = self.tree.find((key, len(value) - 1))[0]
         if self.yaml[end - 1] == "]" and self.yaml[start] == "[":
             return self._with(last[3], last[3], "".join(f", {_flow(item)}" for item in items))
-        dashes = re.findall(r"(?<![^\r\n])( *)-(?=\s)", self.yaml[key_end:end])
+        dashes = re.findall(r"(?<![^\r\n])( *)-(?!\S)", self.yaml[key_end:end])
         return self._with_lines(
             self._end_of(last[2], last[3]), [row for item in items for row in _block(item, dashes[0])]
         )

@@ -78,7 +78,7 @@ def test_a_page_that_cannot_be_read_is_never_passed(project, data, cause):
     [
         (["missing.md"], "does not exist"),
         (["page.md", "--sources", "nowhere"], "do not exist"),
-        (["page.md", "--review"], "[audit.endpoint]"),
+        (["page.md", "--ask-model"], "[audit.endpoint]"),
         (["page.md", "--judge"], "add --sources or --online"),
         (["page.md", "--report", "r.pdf"], ".json, .html or .md"),
         (["page.md", "--report", "page.md"], "one of the pages"),

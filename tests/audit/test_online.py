@@ -307,7 +307,7 @@ def test_a_models_verdict_counts_only_with_a_quote_that_is_there(
 ):
     chat(said({"verdict": verdict, "quote": quote, "reason": "Because."}))
     project.write("papers/a.txt", f"{TRUE_QUOTE}. {ORDER} on deleted storage.")
-    report = project.report(statement, "--sources", "papers", "--review")
+    report = project.report(statement, "--sources", "papers", "--ask-model")
     (claim,) = report["claims"]
     assert (claim["basis"], layer(report, "review")["model"]) == (basis, "m1")
     assert [s["judge"] for s in claim["sources"] if s["judge"]] == ["m1"] * (
@@ -318,7 +318,7 @@ def test_a_models_verdict_counts_only_with_a_quote_that_is_there(
 def test_a_model_adds_only_sentences_of_the_page_and_a_late_failure_keeps_the_report(project, chat):
     picks = [{"number": 1, "category": "causal"}, {"number": 7, "category": "factual"}, "junk"]
     chat(said({"claims": picks}), reply(status=500))
-    report = project.report(f"Avoid locks, which stall the queue. {SHARE}", "--review")
+    report = project.report(f"Avoid locks, which stall the queue. {SHARE}", "--ask-model")
     assert [(c["text"][:5], c["category"]) for c in report["claims"]] == [
         ("Avoid", "causal"),
         ("About", "statistical"),

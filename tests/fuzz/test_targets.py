@@ -8,7 +8,7 @@ FOUND = {
     targets.positioned: ["],"],
     targets.tags: ["///@evidence"],
     targets.contracts: ["```external-contract\n\x1d\x00"],
-    targets.components: ["---\ne:\n---\n\n ", "---\ne:\n---\n## Related\n```\n"],
+    targets.components: ["---\ne:\n---\n\n ", "---\ne:\n---\n## Related\n```\n", "---\nsources:\n-\n---"],
     targets.indexes: ["|](FA-1-.md)", "|Argument|1|Count", "|FA-1 ID|L"],
 }
 

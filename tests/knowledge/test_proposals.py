@@ -95,7 +95,7 @@ def test_a_model_can_add_no_quote_and_no_number(town, site, model):
         ("Fact", "Trams", "The trams were never late at all."),
     ]
     model({"components": [*({"type": a, "title": b, "quote": c} for a, b, c in entries), 7]})
-    proposal = town("ingest", "a.txt", "--review")
+    proposal = town("ingest", "a.txt", "--ask-model")
     assert [c["title"] for c in proposal["components"][1:]] == ["Late night buses", ROWS[0].rstrip(".")]
     assert (proposal["model"], proposal["notes"][0][:16]) == ("small", "2 of the model's")
 
@@ -105,10 +105,10 @@ def test_a_model_can_add_no_quote_and_no_number(town, site, model):
             "key_results": ["Cut 9 hours to 2 hours", "Fewer complaints"],
         }
     )
-    goal = town("plan", "PR-1", "--review")["components"][0]
+    goal = town("plan", "PR-1", "--ask-model")["components"][0]
     assert goal["details"].endswith("- Cut 9 hours to [TBD: number] hours\n- Fewer complaints [TBD: target]")
     model({"question": "Which lane?"})
-    stub = town("expand", town.add("PR", "Jams"), "--stubs", "--review")["proposal"]["components"][0]
+    stub = town("expand", town.add("PR", "Jams"), "--stubs", "--ask-model")["proposal"]["components"][0]
     assert stub["summary"].endswith("To find out: Which lane?")
 
 

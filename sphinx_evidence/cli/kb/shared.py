@@ -34,7 +34,9 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would ch
 semantic_option = click.option(
     "--semantic", is_flag=True, help="Also compare meanings, with a local model (the `embeddings` extra)."
 )
-review_option = click.option("--review", is_flag=True, help="Let the model of `audit.endpoint` help.")
+review_option = click.option(
+    "--ask-model", "review", is_flag=True, help="Let the model of `audit.endpoint` help."
+)
 tags_option = click.option(
     "--tags",
     multiple=True,
@@ -199,4 +201,6 @@ def endpoint_for(settings: Settings, wanted: bool) -> Endpoint | None:
 
     if endpoint := endpoint_from(settings.config):
         return endpoint
-    raise EvidenceError("--review needs an `[audit.endpoint]` table in the settings, with `url` and `model`")
+    raise EvidenceError(
+        "--ask-model needs an `[audit.endpoint]` table in the settings, with `url` and `model`"
+    )
