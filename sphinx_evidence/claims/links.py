@@ -65,7 +65,7 @@ def connect(resolver: Resolver) -> Iterator[tuple[Subject, Finding]]:
                 yield subject, finding("dependency-cycle", link.place, message, fix="Remove the link.")
                 continue
             joined.add((link.relation, target))
-            if link.pin not in ("", target.fingerprint):
+            if link.pin and link.pin != target.fingerprint:
                 subject.reworded.append(target)
             subject.outgoing.setdefault(link.relation, []).append(target)
             target.incoming.setdefault(link.relation, []).append(subject)

@@ -27,27 +27,31 @@ Json = dict[str, Any]
 class Rows(NamedTuple):
     """Some claims as their part of each file, which a rebuild can keep."""
 
-    json: str
-    csv: str
+    json: bytes
+    csv: bytes
 
 
 def claim_rows(subjects: Iterable[Subject], project: Project) -> Rows:
     claims = [_claim(subject, project) for subject in subjects]
     items = _json_text(claims).removeprefix("[").removesuffix("\n]").replace("\n", "\n ") if claims else ""
-    return Rows(items, _csv_text(map(_csv_row, claims)))
+    return Rows(_encoded(items), _encoded(_csv_text(map(_csv_row, claims))))
 
 
 def files(project: Project, rows: Sequence[Rows]) -> dict[str, bytes]:
     """By name. ``rows`` holds all the claims in order, and none of them is empty."""
-    claims = "[" + ",".join(part.json for part in rows) + "\n ]" if rows else "[]"
+    before, opening, after = _encoded(_json_text(_frame(project)) + "\n").partition(b'"claims": [')
+    claims = [piece for part in rows for piece in (b",", part.json)][1:]
     # The byte order mark is for Excel, which otherwise misreads UTF-8.
-    table = ["\ufeff", _csv_text([[*_COLUMNS, "sources", "checks"]]), *(part.csv for part in rows)]
-    texts = {
-        "evidence.json": _json_text(_frame(project)).replace('"claims": []', f'"claims": {claims}', 1) + "\n",
-        "evidence.csv": "".join(table),
-        "evidence-badge.svg": badge(project),
+    heading = _encoded("\ufeff" + _csv_text([[*_COLUMNS, "sources", "checks"]]))
+    return {
+        "evidence.json": b"".join([before, opening, *claims, b"\n " if rows else b"", after]),
+        "evidence.csv": b"".join([heading, *(part.csv for part in rows)]),
+        "evidence-badge.svg": _encoded(badge(project)),
     }
-    return {name: text.encode("utf-8", "replace") for name, text in texts.items()}
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "replace")
 
 
 def _json_text(value: object) -> str:

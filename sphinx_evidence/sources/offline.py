@@ -14,10 +14,12 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.inputs import Inputs
 from sphinx_evidence.sources.address import is_web, local_path, local_spellings
+from sphinx_evidence.sources.formats import extract
+from sphinx_evidence.sources.local import read_file
 from sphinx_evidence.sources.matching import quote_parts
 from sphinx_evidence.sources.model import Check, Gone, Quote, Status, Unreadable
 
-# The readers are imported where they are used: a rebuild often has no quote to look for.
+# The search and the lock are imported where they are used: a rebuild often has no quote to look for.
 if TYPE_CHECKING:
     from sphinx_evidence.sources.document import Document
     from sphinx_evidence.sources.lock import Lock, Record
@@ -114,9 +116,6 @@ class OfflineChecker:
         return replace(check, last_matched=self._today) if check.found else check
 
     def _document(self, path: Path, citing: bool) -> Document | Unreadable:
-        from sphinx_evidence.sources.formats import extract
-        from sphinx_evidence.sources.local import read_file
-
         if (path, citing) not in self._documents:
             limit = self._config.max_source_bytes
             try:

@@ -140,9 +140,8 @@ class Analysis:
         )
         self._build.memory.save("parts", (self._checker.checks, self._shown))
         if self._knows_its_grounds():
-            answers = (self._conditions, self._external, self._can_draw)
-            grounds = Grounds(self._build.pages_digest, self._checker.inputs, *answers)
-            self._build.memory.save("outcome", (grounds, outcome))
+            grounds = Grounds(self._checker.inputs, self._conditions, self._external, self._can_draw)
+            self._build.memory.save("outcome", (grounds, outcome), self._build.pages_digest)
         return outcome
 
     def _knows_its_grounds(self) -> bool:

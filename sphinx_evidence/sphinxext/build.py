@@ -43,7 +43,7 @@ class Build:
     @cached_property
     def outcome(self) -> Outcome:
         """The last build's, if nothing that it rests on has changed."""
-        earlier: tuple[Grounds, Outcome] | None = self.memory.load("outcome")
+        earlier: tuple[Grounds, Outcome] | None = self.memory.load("outcome", self.pages_digest)
         return earlier[1] if earlier and self._still_hold(earlier[0]) else self.analysis.conclude()
 
     @cached_property
@@ -68,8 +68,7 @@ class Build:
 
     def _still_hold(self, grounds: Grounds) -> bool:
         return (
-            grounds.pages == self.pages_digest
-            and all(settings.holds(self.app, it) == was for it, was in grounds.conditions.items())
+            all(settings.holds(self.app, it) == was for it, was in grounds.conditions.items())
             and all(settings.is_external(self.app, it) == was for it, was in grounds.external.items())
             and (grounds.can_draw is None or grounds.can_draw == engine.available())
             and grounds.files.unchanged()

@@ -6,6 +6,7 @@ Each result is kept with all of its inputs. Those that every result shares make 
 from __future__ import annotations
 
 import hashlib
+import io
 import os
 import pickle
 import sys
@@ -49,9 +50,8 @@ class Outcome(NamedTuple):
 
 
 class Grounds(NamedTuple):
-    """What an outcome rests on, beside the context."""
+    """What an outcome rests on, beside the context and the pages."""
 
-    pages: str
     files: Inputs
     conditions: dict[Condition, bool]
     external: dict[Citation, bool]
@@ -68,18 +68,22 @@ class Memory:
         """A new ``environment``, as after an upgrade or with ``-E``, starts with no memory."""
         self._folder = Path(app.doctreedir)
         context = (environment, config, today, i18n.edition(), sys.version, _libraries())
-        self._context = digest(repr(context).encode()).encode()
+        self._context = digest(repr(context).encode())
 
-    def load(self, name: str) -> Any:
-        """None when nothing was saved in this context."""
+    def load(self, name: str, key: str = "") -> Any:
+        """None when nothing was saved in this context and with this key."""
+        header = (self._context + key).encode()
         try:
             with self._path(name).open("rb") as stream:
-                return pickle.load(stream) if stream.read(len(self._context)) == self._context else None
+                return pickle.load(stream) if stream.read(len(header)) == header else None
         except Exception:  # a damaged pickle can raise anything
             return None
 
-    def save(self, name: str, value: object) -> None:
-        write_atomic(self._path(name), self._context + pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+    def save(self, name: str, value: object, key: str = "") -> None:
+        stream = io.BytesIO()
+        stream.write((self._context + key).encode())
+        pickle.dump(value, stream, pickle.HIGHEST_PROTOCOL)
+        write_atomic(self._path(name), stream.getvalue())
 
     def _path(self, name: str) -> Path:
         return self._folder / f"evidence-{name}.pickle"

@@ -86,7 +86,7 @@ def test_ids_are_unique_and_links_arrive(site, builder):
 def test_latex_has_vector_figures_and_its_links_have_labels(site):
     site.copy_example()
     tex = site.build("latex", strict=True).read("hookline.tex")
-    assert tex.count("\\begin{tikzpicture}") == 3 and "\\usepackage{tikz}" in tex
+    assert tex.count("\\begin{tikzpicture}") == 13 and "\\usepackage{tikz}" in tex
     labels = Counter(re.findall(r"\\label\{\\detokenize\{(.*?)\}\}", tex))
     assert set(re.findall(r"\\hyperref\[\\detokenize\{(.*?)\}\]", tex)) <= labels.keys()
     assert max(labels.values()) == 1
@@ -105,7 +105,7 @@ def test_epub_is_well_formed_and_has_the_graphs(site):
             name for name in book.namelist() if name.endswith((".xhtml", ".svg")) and "_static" not in name
         ]
         assert all(ElementTree.fromstring(book.read(name)) is not None for name in names)
-    assert sum(name.startswith("_images/evidence-") for name in names) == 3
+    assert sum(name.startswith("_images/evidence-") for name in names) == 13
 
 
 def test_linkcheck_sees_source_addresses_as_written(site, monkeypatch):
