@@ -47,7 +47,15 @@ def test_a_documented_example_is_well_formed(site, markup, text):
     )
     built = site.build("dummy")
     # An example may name files and claims that only the reader has.
-    absent = {"missing-map", "unknown-id", "unknown-page", "quote-changed", "at-risk", "ledger-unreadable"}
+    absent = {
+        "missing-map",
+        "unknown-id",
+        "unknown-page",
+        "quote-changed",
+        "at-risk",
+        "ledger-unreadable",
+        "audit-unreadable",
+    }
     assert set(built.rules) <= absent
     assert len(built.log.splitlines()) == len(built.rules) + built.status
 

@@ -28,7 +28,7 @@ DIRECTIVES = {
     "evidence-summary": ("views", "What needs attention"),
     "claim-ledger": ("ledgers", "A ledger, checked against its draft"),
     "external-contracts": ("contracts", "The register of external contracts"),
-    "evidence-audit": ("audit", "A saved audit report"),
+    "evidence-audit": ("audit-reports", "A saved audit report"),
     "evidence-coverage": ("obligations", "The traceability matrix"),
 }
 """Each one's page and job. The build fails for a directive that is not here."""

@@ -172,12 +172,12 @@ def _escaped(text: str) -> str:
     )
 
 
-MARKDOWN_SPECIALS = Style(_code, _escaped)
+MARKDOWN = Style(_code, _escaped)
 
 
 def as_markdown(entries: Sequence[Entry], base: Base) -> str:
     """What does not fit is counted. The leading sections come first, so they are the last to be cut."""
-    lines = [MARKER, "## Evidence changes", "", _summary(entries, base, MARKDOWN_SPECIALS)]
+    lines = [MARKER, "## Evidence changes", "", _summary(entries, base, MARKDOWN)]
     room = MOST_MARKDOWN_BYTES - 4000  # for the summary, and each section's heading and count
     for title, members in _sections(entries):
         lines += ["", f"### {'⚠️ ' if title in LEADING else ''}{title} ({len(members)})", ""]
@@ -196,7 +196,7 @@ def as_markdown(entries: Sequence[Entry], base: Base) -> str:
 def _item(entry: Entry) -> str:
     change = entry.change
     where = _code(f"{entry.subject.file}:{entry.line}") + (" in the base" if entry.in_base else "")
-    words = headline(entry, MARKDOWN_SPECIALS)
+    words = headline(entry, MARKDOWN)
     lines = [f"- {words[0].upper()}{words[1:]} · {where}"]
     for sign, text in _emphasised(_shortened(change), _escaped, lambda text: f"<b>{text}</b>"):
         lines.append(f"  - {'Was' if sign == '-' else 'Now'}: {text}")

@@ -18,7 +18,7 @@ from sphinx_evidence.knowledge import edit, journal, taxonomy
 from sphinx_evidence.knowledge.derived import Metadata, derived_files
 from sphinx_evidence.knowledge.graph import Base
 from sphinx_evidence.knowledge.model import Component, Source
-from sphinx_evidence.knowledge.read import parse
+from sphinx_evidence.knowledge.read import code_in_name, parse
 from sphinx_evidence.knowledge.settings import Settings
 from sphinx_evidence.knowledge.taxonomy import EVIDENCE, RELATES, code_of, meaning
 from sphinx_evidence.knowledge.text import clean, escaped, slug
@@ -110,7 +110,8 @@ class Change:
             while f"{folder}/{name}" in self._slugs:
                 name = f"x{name}"[:50]
         self._slugs.add(f"{folder}/{name}")
-        return f"components/{folder}/{name if naming == 'slug' else f'{code}-{name}'}.md"
+        alone = naming == "slug" and not code_in_name(f"{name}.md")  # "pr-5-is-slow" would read as a code
+        return f"components/{folder}/{name if alone else f'{code}-{name}'}.md"
 
     def write(self, file: str, text: str, like: str = "") -> Component:
         """Nothing is ever saved that could not be read back."""

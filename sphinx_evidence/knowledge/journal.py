@@ -41,12 +41,14 @@ def _lock(root: Path) -> Iterator[None]:
     else:
         import fcntl
 
-        folder = os.open(root, os.O_RDONLY)  # locking the folder itself leaves no file behind
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX)
+        with contextlib.ExitStack() as stack:
+            try:
+                folder = os.open(root, os.O_RDONLY)  # locking the folder itself leaves no file behind
+                stack.callback(os.close, folder)
+                fcntl.flock(folder, fcntl.LOCK_EX)
+            except OSError as error:
+                raise EvidenceError(f"cannot lock {shown_path(root)}: {error.strerror}") from None
             yield
-        finally:
-            os.close(folder)
 
 
 def is_interrupted(root: Path) -> bool:

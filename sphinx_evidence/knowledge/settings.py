@@ -32,31 +32,43 @@ class Settings:
         return self.values.get(key, DEFAULTS.get(key))
 
 
-def is_base(folder: Path) -> bool:
+def has_components(folder: Path) -> bool:
+    """Enough for a folder that the user has named as a base."""
     return os.path.isdir(folder / "components")  # noqa: PTH112 (never raises)
+
+
+def is_base(folder: Path) -> bool:
+    """Many a web project has a folder of components, so a base that nobody named needs a second sign."""
+    signs = (folder / "metadata/next-ids.json", folder / "components/problems/INDEX.md")
+    return has_components(folder) and (
+        folder.name.startswith(FOLDER_PREFIX) or any(map(os.path.isfile, signs))
+    )
 
 
 def name_of(base: Path) -> str:
     return base.name.removeprefix(FOLDER_PREFIX)
 
 
+def _config_for(folder: Path) -> Config:
+    config, found = load_config(folder)
+    if found:
+        raise EvidenceError(f"the settings are not valid\n{report(found, 'text')}")
+    # A base that is in no project usually has its sources beside it.
+    is_alone = is_base(folder) and config.root == folder and not config.places
+    return replace(config, root=folder.parent) if is_alone else config
+
+
 def settings_for(folder: Path, file: Path | None = None, config: Config | None = None) -> Settings:
-    """``file`` is a ``config.yaml``; without one, the nearest beside or above ``folder`` is taken."""
-    if config is None:
-        config, found = load_config(folder)
-        if (
-            is_base(folder) and config.root == folder and not config.places
-        ):  # its sources usually lie beside it
-            config = replace(config, root=folder.parent)
-        if found:
-            raise EvidenceError(f"the settings are not valid\n{report(found, 'text')}")
-    values, home = (
-        _underscored(config.substrate),
-        config.root if "base_path" in _underscored(config.substrate) else folder,
+    """``file`` is a ``config.yaml``; without one, the nearest in or above ``folder`` is taken."""
+    config = config or _config_for(folder)
+    values = _underscored(config.substrate)
+    home = config.root if "base_path" in values else folder
+    nearby = (
+        place / "config.yaml"
+        for place in (folder, folder.parent, config.root)
+        if place.is_relative_to(config.root)
     )
-    nearby = dict.fromkeys(place / "config.yaml" for place in (folder, folder.parent, config.root))
-    inside = (path for path in nearby if path.is_relative_to(config.root) or is_base(folder))
-    for path in [file] if file else filter(os.path.isfile, inside):
+    for path in [file] if file else filter(os.path.isfile, dict.fromkeys(nearby)):
         if given := _from_yaml(path, asked_for=bool(file)):
             home = path.resolve().parent if "base_path" in given else home
             values |= {key: values.get(key, {}) | v if isinstance(v, dict) else v for key, v in given.items()}
@@ -65,19 +77,16 @@ def settings_for(folder: Path, file: Path | None = None, config: Config | None =
     return Settings(config, values, home / written)
 
 
-def _underscored(table: Mapping[str, Any]) -> dict[str, Any]:
+def _underscored(table: Mapping[str, Any], *, of_bases: bool = False) -> dict[str, Any]:
     """Keys may have hyphens, as is usual in TOML. The names of bases stay as they are."""
-    return {
-        key.replace("-", "_"): (
-            {name: _underscored(inner) if isinstance(inner, dict) else inner for name, inner in value.items()}
-            if key.endswith("overrides") and isinstance(value, dict)
-            else _underscored(value)
-            if isinstance(value, dict)
-            else value
-        )
-        for key, value in table.items()
-        if value is not None
-    }
+    result = {}
+    for key, value in table.items():
+        name = key if of_bases else key.replace("-", "_")
+        if isinstance(value, dict):
+            result[name] = _underscored(value, of_bases=name == "substrate_overrides")
+        elif value is not None:
+            result[name] = value
+    return result
 
 
 def _from_yaml(path: Path, *, asked_for: bool) -> dict[str, Any]:
@@ -113,24 +122,23 @@ def _from_yaml(path: Path, *, asked_for: bool) -> dict[str, Any]:
 def find_base(wanted: str | None, file: Path | None) -> tuple[Path, Settings]:
     """By path or by name; with neither, the configured base, the one that we are in, or the only one."""
     here = Path.cwd()
-    if wanted and is_base(Path(wanted)):
+    if wanted and has_components(Path(wanted)):
         base = Path(wanted).resolve()
         return base, settings_for(base, file)
     settings = settings_for(here, file)
-    published = settings.config.knowledge_base
-    known = [settings.config.root / published] if published else []
-    wanted = wanted or settings["default_substrate"]
-    if wanted:
-        known = [base for base in known if wanted in (base.name, name_of(base))]
+    others = sorted(filter(is_base, settings.home.glob(f"{FOLDER_PREFIX}*")))
+    published = [settings.config.root / path for path in filter(None, [settings.config.knowledge_base])]
+    if wanted := wanted or settings["default_substrate"]:
+        known = [base for base in published if wanted in (base.name, name_of(base))]
         known += (settings.home / name for name in (FOLDER_PREFIX + wanted, wanted))
     else:
-        known = [here, *here.parents[:2], *known]
-    others = sorted(filter(is_base, settings.home.glob(f"{FOLDER_PREFIX}*")))
-    for base in (*known, *(others if len(others) == 1 and not wanted else ())):
-        if is_base(base):
-            return base.resolve(), settings if file or not _has_own(base, settings) else settings_for(
-                base.resolve()
-            )
+        known = [
+            *filter(is_base, (here, *here.parents[:2])),
+            *published,
+            *(others if len(others) == 1 else ()),
+        ]
+    for base in map(Path.resolve, filter(has_components, known)):
+        return base, settings_for(base) if not file and _has_own(base, settings) else settings
     names = ", ".join(map(name_of, others))
     hint = f"name one of these with --substrate: {names}" if others else "make one with `kb create NAME`"
     raise EvidenceError(

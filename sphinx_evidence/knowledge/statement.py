@@ -38,6 +38,12 @@ class Point(NamedTuple):
     source: Source
 
 
+def as_subject(component: Component) -> str:
+    """Its title, if that can stand with no citation: it names a matter, and states no figure."""
+    is_matter = component.code[:2] in ("PR", "SO", "PL", "GO", "PJ", "ID", "VA") and component.is_live
+    return component.title.rstrip(".") if is_matter and not re.search(r"\d", component.title) else ""
+
+
 @dataclass
 class Composer:
     graph: Graph
@@ -64,11 +70,7 @@ class Composer:
             raise EvidenceError(
                 f"nothing on this subject has a source to cite{f' ({reasons})' if reasons else ''}"
             )
-        asks = [
-            c.title.rstrip(".")
-            for c in ours
-            if c.code[:2] in ("SO", "PL") and c.is_live and not re.search(r"\d", c.title)
-        ]
+        asks = [title for c in ours if c.code[:2] in ("SO", "PL") and (title := as_subject(c))]
         limit, unit = limit or CHANNELS[channel][0], CHANNELS[channel][1]
         while True:
             context = self._context(points, against) | {

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from sphinx_evidence.audit.model import Report
 from sphinx_evidence.audit.stored import relative
 from sphinx_evidence.core.i18n import _
-from sphinx_evidence.history.prose import MARKDOWN_SPECIALS
+from sphinx_evidence.history.prose import MARKDOWN
 from sphinx_evidence.render.audit import AuditView
 from sphinx_evidence.render.blocks import Block, Bullets, Excerpt, Group, Heading, Para, Span, Table
 from sphinx_evidence.render.html import STATIC, HtmlWriter, templates
@@ -45,9 +45,9 @@ def _written(blocks: Iterable[Block]) -> Iterator[str]:
             case Para():
                 yield _line(block)
             case Heading():
-                yield f"{'#' * (block.depth + 1)} {MARKDOWN_SPECIALS.words(block.text)}"
+                yield f"{'#' * (block.depth + 1)} {MARKDOWN.words(block.text)}"
             case Excerpt():
-                yield f"> “{MARKDOWN_SPECIALS.words(block.text)}”"
+                yield f"> “{MARKDOWN.words(block.text)}”"
             case Group():
                 yield from _written(block.blocks)
             case Bullets():
@@ -71,7 +71,7 @@ def _line(paragraph: Para) -> str:
 
 
 def _span(span: Span) -> str:
-    text = MARKDOWN_SPECIALS.name(span.text) if span.style == "code" else MARKDOWN_SPECIALS.words(span.text)
+    text = MARKDOWN.name(span.text) if span.style == "code" else MARKDOWN.words(span.text)
     if span.style in ("strong", "tag") and (words := text.strip()):
         text = text.replace(words, f"**{words}**", 1)
     return (

@@ -191,3 +191,14 @@ def test_an_index_in_an_old_encoding_keeps_its_bytes(town):
     town.add("PR", "Another")
     saved = (town.root / PROBLEMS).read_bytes()
     assert (saved[:11], b"PR-00002" in saved, town.rules("error")) == (b"Caf\xe9 notes\n", True, [])
+
+
+def test_other_tables_in_an_index_are_the_authors(town):
+    own = "\n| Ticket ID | State |\n|---|---|\n| None | open |\n"
+    own += "\n| First | Why |\n|---|---|\n| PR-00001 | urgent |\n"
+    town.write(PROBLEMS, town.text(PROBLEMS) + own)
+    effort = "\n| Work | Hours |\n|---|---|\n| Problems | 40 |\n"
+    town.write("INDEX.md", town.text("INDEX.md") + effort)
+    assert town("maintain", "--fix")["changed"] == []
+    town.add("PR", "Another")
+    assert (town.text(PROBLEMS).endswith(own), town.text("INDEX.md").endswith(effort)) == (True, True)

@@ -136,6 +136,7 @@ def test_a_statement_cites_every_factual_sentence_and_says_what_it_leaves_out(to
     assert [source["url"] for source in result["sources"]] == ["https://example.org/report", "notes.txt"]
     assert codes(result["counterarguments"]) == ["AR-00002"]
     assert "- FA-00002: it has no source" in result["notes"]
+    assert "Nine in ten" not in town("statement", "FA-2")["text"]
 
     (town.root.parent / "notes.txt").write_text("Something else.")
     assert "- FA-00001: its quote is not in its source" in town.run("statement", "imports").stdout

@@ -12,6 +12,7 @@ import yaml
 
 from sphinx_evidence.knowledge.taxonomy import RELATIONS, TYPES
 from tests.command import run
+from tests.site import quoted
 
 HAND_WRITTEN = """\
 ---
@@ -289,3 +290,21 @@ def test_an_edit_made_after_a_kill_is_not_overwritten(town, site):
         "was edited after" in result.stderr,
         "People wait" in town.text("PR-00001"),
     ) == (2, True, True)
+
+
+def test_a_slug_is_never_taken_for_a_code(kb):
+    kb.configure("naming: slug")
+    assert (
+        kb("add", "--type", "ID", "--title", "PR 55 is stuck")["file"]
+        == "components/ideas/ID-00001-pr-55-is-stuck.md"
+    )
+    assert (kb.rules(), kb.add("PR", "Next")) == ([], "PR-00001")
+
+
+def test_a_web_projects_components_are_not_taken_for_a_base(site, monkeypatch):
+    (site.folder / "components/events").mkdir(parents=True)
+    site.source.rename(site.folder / "docs")
+    monkeypatch.chdir(site.folder)
+    assert run("kb", "add", "--type", "PR", "--title", "T").exit_code == 2
+    (site.folder / "docs/a.md").write_text("# A\n" + quoted(excerpt="Words that are not there."))
+    assert run("verify", ".").exit_code == 1

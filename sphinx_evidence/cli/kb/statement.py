@@ -16,7 +16,7 @@ from sphinx_evidence.cli.kb.shared import (
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.knowledge.query import search
-from sphinx_evidence.knowledge.statement import CHANNELS, Composer
+from sphinx_evidence.knowledge.statement import CHANNELS, Composer, as_subject
 from sphinx_evidence.knowledge.taxonomy import canonical
 from sphinx_evidence.knowledge.text import clean
 from sphinx_evidence.sources.offline import OfflineChecker
@@ -57,8 +57,7 @@ def command(
     words = clean(" ".join(subject))
     if all(map(canonical, subject)):
         hits = [index.require(code) for code in subject]
-        # A title is named as the subject only if it states no figure, since it carries no citation there.
-        words = hits[0].title.rstrip(".") if not any(map(str.isdigit, hits[0].title)) else "the points below"
+        words = next(filter(None, map(as_subject, hits)), "the points below")
     else:
         ranked = search(index, words)[:_MOST_HITS]
         hits = [component for component, score in ranked if score >= ranked[0][1] / 2]

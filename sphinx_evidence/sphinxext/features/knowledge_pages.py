@@ -128,11 +128,11 @@ def _add_pages(app: Sphinx) -> None:
 def _read(root: Path, project_root: Path, written: str) -> tuple[Base, dict[str, str]]:
     from sphinx_evidence.knowledge.graph import read_base
     from sphinx_evidence.knowledge.journal import is_interrupted
-    from sphinx_evidence.knowledge.settings import is_base
+    from sphinx_evidence.knowledge.settings import has_components
 
     if not Path(os.path.realpath(root / "components")).is_relative_to(project_root):
         raise EvidenceError(f"`{written}` is outside the project root, so it is not read")
-    if not is_base(root):
+    if not has_components(root):
         raise EvidenceError(f"`{written}` is not a knowledge base: it has no `components` folder")
     if is_interrupted(root):
         raise EvidenceError(f"a command is changing `{written}`, or was interrupted while it did")
