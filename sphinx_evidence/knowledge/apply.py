@@ -21,7 +21,7 @@ from sphinx_evidence.knowledge.change import Change, relative
 from sphinx_evidence.knowledge.index import Index
 from sphinx_evidence.knowledge.match import suggestions, verdicts
 from sphinx_evidence.knowledge.model import Component, Source
-from sphinx_evidence.knowledge.taxonomy import canonical, type_named
+from sphinx_evidence.knowledge.taxonomy import canonical, require_type, type_named
 from sphinx_evidence.knowledge.text import clean, plain
 from sphinx_evidence.sources.address import is_web, local_path, without_credentials
 from sphinx_evidence.sources.document import Document
@@ -99,67 +99,77 @@ class Application:
         return Index(Path())
 
     def _components(self) -> Iterator[_Problem]:
-        change, new = self._change, []
+        """Every entry gets its code first, since any summary may name any other entry."""
+        change, drafts = self._change, []
         for at, entry in enumerate(self._tree.data["components"]):
-            key, kind, path = entry.get("key", f"#{at + 1}"), type_named(entry["type"]), ("components", at)
+            key, path = entry.get("key", f"#{at + 1}"), ("components", at)
             if key in self._codes or canonical(key):
                 yield "kb-proposal", (*path, "key"), f"the key `{key}` is used twice, or looks like a code"
             self._codes[key] = None
-            if entry.get("skip"):
+            faults = [] if entry.get("skip") else list(self._faults(entry))
+            yield from (("kb-proposal", (*path, *inner), why) for inner, why in faults)
+            if faults or entry.get("skip"):
                 continue
-            if kind is None:
-                yield "kb-proposal", (*path, "type"), f"`{entry['type']}` is not a type"
+            draft = self._draft(entry)
+            if same := self._same_as(entry, draft):
+                self._codes[key] = self.reused[key] = same
+            elif not draft.sources and change.metadata.level(draft.code) == "strict":
+                yield "kb-source-required", path, f"a {draft.type.name} cannot be created without a source"
                 continue
-            folder = change.base.root / "components" / kind.folder
-            sources = [source_from(fields, change.base.root, folder) for fields in entry.get("sources", ())]
-            for number, fields in enumerate(entry.get("sources", ())):
-                yield from (
-                    ("kb-proposal", (*path, "sources", number, name), why)
-                    for name, why in self._faults(fields)
-                )
-            draft = Component(
-                "",
-                kind.code,
-                clean(entry["title"]),
-                entry.get("status", "active"),
-                confidence=entry.get("confidence", ""),
-                summary=plain(entry.get("summary", "")),
-                tags=[clean(tag) for tag in entry.get("tags", ())],
-                sources=sources,
-            )
-            verdict = verdicts([self._index, self._pending], draft)[0]
-            same = verdict.other if verdict.word == "same" else None
-            same = change.by_code.get(canonical(entry["existing"]) or "") if "existing" in entry else same
-            if "existing" in entry and (same is None or same.broken):
-                yield (
-                    "kb-proposal",
-                    (*path, "existing"),
-                    f"no readable component has the code `{entry['existing']}`",
-                )
-            elif same:
-                self._codes[key] = self.reused[key] = same.code
-                new.append((entry, draft, same.code))
-            elif not sources and change.metadata.level(kind.code) == "strict":
-                yield "kb-source-required", path, f"a {kind.name} cannot be created without a source"
             else:
-                code = self._codes[key] = change.new_code(kind.code)
-                self._pending.add(draft._replace(code=code, file=code), "")
-                new.append((entry, draft._replace(code=code), ""))
-        for entry, draft, existing in new:
-            if existing:
-                change.enrich(change.by_code[existing], draft.sources, draft.tags)
-                continue
-            component = change.create(
-                draft, *(self._with_codes(entry.get(name, "")) for name in ("summary", "details"))
-            )
-            self.created.append({"key": entry.get("key"), **component.brief()})
-            if change.settings["auto_connect"] and not component.is_stub:
-                auto_connect(change, self._index, component)
+                code = self._codes[key] = change.new_code(draft.code)
+                draft = draft._replace(code=code, file=code)
+                self._pending.add(draft, "")
+            drafts.append((key, entry, draft))
+        for key, entry, draft in drafts:
+            self._store(key, entry, draft)
+
+    def _draft(self, entry: dict[str, Any]) -> Component:
+        kind, root = require_type(entry["type"]), self._change.base.root
+        return Component(
+            file="",
+            code=kind.code,
+            title=clean(entry["title"]),
+            status=entry.get("status", "active"),
+            confidence=entry.get("confidence", ""),
+            summary=plain(entry.get("summary", "")),
+            tags=[clean(tag) for tag in entry.get("tags", ())],
+            sources=[
+                source_from(each, root, root / "components" / kind.folder)
+                for each in entry.get("sources", ())
+            ],
+        )
+
+    def _same_as(self, entry: dict[str, Any], draft: Component) -> str | None:
+        if "existing" in entry:
+            return canonical(entry["existing"])
+        verdict = verdicts([self._index, self._pending], draft)[0]
+        return verdict.other.code if verdict.other and verdict.word == "same" else None
+
+    def _store(self, key: str, entry: dict[str, Any], draft: Component) -> None:
+        change = self._change
+        if key in self.reused:
+            change.enrich(change.by_code[self.reused[key]], draft.sources, draft.tags)
+            return
+        summary, details = (self._with_codes(entry.get(name, "")) for name in ("summary", "details"))
+        component = change.create(draft, summary, details)
+        self.created.append({"key": entry.get("key"), **component.brief()})
+        if change.settings["auto_connect"] and not component.is_stub:
+            auto_connect(change, self._index, component)
+
+    def _faults(self, entry: dict[str, Any]) -> Iterator[tuple[DataPath, str]]:
+        if type_named(entry["type"]) is None:
+            yield ("type",), f"`{entry['type']}` is not a type"
+        known = self._change.by_code.get(canonical(entry.get("existing", "")) or "")
+        if "existing" in entry and (known is None or known.broken):
+            yield ("existing",), f"no readable component has the code `{entry['existing']}`"
+        for number, source in enumerate(entry.get("sources", ())):
+            yield from ((("sources", number, name), why) for name, why in self._source_faults(source))
 
     def _with_codes(self, text: str) -> str:
         return _KEY.sub(lambda match: f"[{self._codes.get(match[1]) or match[1]}]", text)
 
-    def _faults(self, source: dict[str, str]) -> Iterator[tuple[str, str]]:
+    def _source_faults(self, source: dict[str, str]) -> Iterator[tuple[str, str]]:
         """A quote from a file is looked for again, as it may have been edited. The web is for `verify`."""
         for name in ("accessed", "published"):
             if name in source and parse_date(source[name]) is None:

@@ -76,8 +76,10 @@ def with_map(text: str | None, name: str, base: Base) -> tuple[str, list[str]]:
     newline, found = newline_of(old), _BLOCK.search(old)
     block = newline.join([_OPEN, "", *(lines or ["*Nothing yet.*"]), "", _CLOSE])
     if found:
-        return old[: found.start()] + block + old[found.end() :], ["it is out of date"] * (found[0] != block)
-    fault = "it is missing" if text is None else "it has no generated map"
-    return f"{old}{newline * (1 if old.endswith(newline) else 2)}{block}{newline}", [fault] * bool(
-        lines or text is None
-    )
+        new, fault = old[: found.start()] + block + old[found.end() :], "it is out of date"
+    elif text is None or lines:
+        new = f"{old}{newline * (1 if old.endswith(newline) else 2)}{block}{newline}"
+        fault = "it is missing" if text is None else "it has no generated map"
+    else:
+        return old, []
+    return new, [] if new == text else [fault]

@@ -66,19 +66,12 @@ class Index(Graph):
         known = dict(self.db.execute("SELECT name, stamp FROM folders"))
         with self.db:
             for folder, entries in listing(self.root):
-                stamps = {
-                    e.name: hash((s.st_size, s.st_mtime_ns, s.st_ctime_ns))
-                    for e in entries
-                    for s in [e.stat(follow_symlinks=False)]
-                }
-                name = os.fsencode(folder)
+                name, stamps = os.fsencode(folder), {entry.name: _stamp(entry) for entry in entries}
                 stamp = hashlib.sha256(
-                    os.fsencode("/".join(stamps)) + str(hash(tuple(stamps.values()))).encode()
+                    os.fsencode(f"{'/'.join(stamps)}/{hash((*stamps.values(),))}")
                 ).digest()
                 if known.pop(name, None) != stamp:
-                    self._update(
-                        name, {os.fsencode(f"{folder}/{file}"): each for file, each in stamps.items()}
-                    )
+                    self._update(name, {os.fsencode(f"{folder}/{file}"): n for file, n in stamps.items()})
                     self.db.execute("REPLACE INTO folders VALUES (?, ?)", (name, stamp))
             for name in known:
                 self._update(name, {})
@@ -174,6 +167,12 @@ class Index(Graph):
             some = "WHERE id IN (SELECT rowid FROM words WHERE words MATCH ? LIMIT ?)"
             found += self.select(some, _query(common, "AND"), limit - len(found))
         return found
+
+
+def _stamp(entry: os.DirEntry[str]) -> int:
+    """Hashes of numbers, unlike those of text, are the same in every process."""
+    status = entry.stat(follow_symlinks=False)
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 
 
 def exact_keys(component: Component) -> list[str]:

@@ -10,7 +10,9 @@ from sphinx_evidence.knowledge.model import Component
 from sphinx_evidence.knowledge.taxonomy import canonical
 from sphinx_evidence.knowledge.terms import terms
 
-_SOURCED, _RETIRED = 1.25, 0.5
+_UNSOURCED, _RETIRED = 0.8, 0.5
+_NAMED = 3.0
+"""Enough for a component that the query names by its code to come first, whatever else it is."""
 _POOL = 100
 
 
@@ -21,22 +23,21 @@ def search(
     words, meanings = set(terms(text)), meanings or {}
     hits = index.search(sorted(words), _POOL, types)
     best = max((score for _component, score in hits), default=0) or 1
-    found = {component.code: component for component, _score in hits}
-    # BM25 gives next to nothing for a word that most components have, so a small base needs the second part.
-    scores = {
-        c.code: (score / best + len(words & {*terms(" ".join([c.title, c.summary, *c.tags]))}) / len(words))
-        / 2
-        for c, score in hits
-    }
-    for code, likeness in (
-        *meanings.items(),
-        *((code, 2) for code in map(canonical, text.split()) if code),
-    ):
-        if (component := index.get(code)) and not component.broken and (not types or code[:2] in types):
-            found[code], scores[code] = component, max(scores.get(code, 0), likeness)
+    scored: dict[str, tuple[Component, float]] = {}
+    for component, score in hits:
+        # BM25 gives next to nothing for a word that most components have, so the share of words counts too.
+        own = terms(" ".join([component.title, component.summary, *component.tags]))
+        scored[component.code] = component, (score / best + len(words.intersection(own)) / len(words)) / 2
+    named = {code: _NAMED for code in map(canonical, text.split()) if code}
+    for code, score in {**meanings, **named}.items():
+        if (found := index.get(code)) and not found.broken and (not types or code[:2] in types):
+            scored[code] = found, max(scored[code][1] if code in scored else 0, score)
     ranked = [
-        (c, min(scores[code] * (1 if c.sources else 1 / _SOURCED) * (1 if c.is_live else _RETIRED), 1))
-        for code, c in found.items()
+        (
+            component,
+            min(score * (1 if component.sources else _UNSOURCED) * (1 if component.is_live else _RETIRED), 1),
+        )
+        for component, score in scored.values()
     ]
     return sorted(ranked, key=lambda pair: (-round(pair[1], 6), pair[0].code))
 

@@ -202,7 +202,8 @@ def _links(rows: Sequence[Row]) -> Iterator[Link]:
             above = label
         label = label or above or ("Evidence" if evidence else "Related to")
         dash = _DASH.search(rest)
-        note = plain(rest[dash.end() :]) if dash else ""
+        is_prose = not dash and rest[:1].isalnum() and not canonical(rest[:8])
+        note = plain(rest[dash.end() :]) if dash else plain(rest) if is_prose else ""
         for reference in references(rest):
             # After the dash comes the note. A code there is a link only if it goes on with the list.
             if (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
@@ -46,20 +47,21 @@ def type_index(text: str | None, kind: Type, components: Sequence[Component], to
     notes = [at for at, line in enumerate(sheet.lines) if _NOTHING_YET.fullmatch(line)]
     is_bare = notes and not (components or sheet.rows or sheet.header)  # an empty index needs no table
     faults = ["it is missing"] if text is None else [] if is_bare else list(sheet.faults())
-    rows: dict[str | None, str] = {}
+    rows: dict[str | None, list[str]] = defaultdict(list)
     for line in map(sheet.lines.__getitem__, sheet.rows):
-        if (code := _code_of(line, kind)) and code in rows:
-            faults.append(f"`{code}` has two rows")
-        rows[code] = max(rows.get(code, ""), line, key=len)
+        rows[_code_of(line, kind)].append(line)
     if (rows.pop(None, None) or notes) and components:
         faults.append("a placeholder stands beside real rows")
-    body = []
+    faults += (f"`{code}` has two rows" for code, lines in rows.items() if lines[1:])
+    # Two rows with one code may be for two components, one of which has since been given a new code.
+    spare = {_title_of(line): line for lines in rows.values() if lines[1:] for line in lines}
+    body, width = [], len(cells(sheet.header or header))
     for component in components:
-        line, fault = _component_row(
-            component, rows.pop(component.code, None), len(cells(sheet.header or header))
-        )
-        body.append(line)
-        faults += filter(None, [fault])
+        title, own = plain(escaped(component.title)), rows.pop(component.code, [])
+        best = max(own, key=lambda line: (_title_of(line) == title, len(line)), default=spare.get(title))
+        body.append(_component_row(component, best, width))
+        if body[-1] not in own:
+            faults.append(f"the row of `{component.code}` is {'out of date' if own else 'missing'}")
     faults += (f"`{code}` has a row and no file" for code in rows)
     if text and not faults:
         return text, []
@@ -68,23 +70,26 @@ def type_index(text: str | None, kind: Type, components: Sequence[Component], to
     ), faults
 
 
-def _component_row(component: Component, line: str | None, width: int) -> tuple[str, str]:
+def _title_of(line: str) -> str:
+    return plain("".join(cells(line)[1:2]))
+
+
+def _component_row(component: Component, line: str | None, width: int) -> str:
     """A row that is there keeps its description, which may be the author's."""
     code, title, name = component.code, f" {escaped(component.title)} ", PurePosixPath(component.file).name
+    link = f" [{code}]({name}) " if _SAFE_NAME.fullmatch(name) else f" {code} "
     if line is None:
-        link = f"[{code}]({name})" if _SAFE_NAME.fullmatch(name) else code
-        parts = [f" {link} ", title, f" {escaped(shortened(component.summary, 140))} ", *[" "] * width]
-        return row(parts[:width]), f"`{code}` has no row"
+        return row([link, title, f" {escaped(shortened(component.summary, 140))} ", *[" "] * width][:width])
     if component.broken:
-        return line, ""
-    parts, right = cells(line), line
-    if len(parts) < 2 or plain(parts[1]) != plain(title):
+        return line
+    parts = cells(line)
+    if _code_of(line, component.type) != code:
+        line = row([link, *parts[1:]])
+    elif _title_of(line) != plain(title):
         spilt = component.title.count("|") if len(parts) > width else 0  # a bar that was never escaped
-        right = row([f"{parts[0].rstrip()} ", title, *parts[2 + spilt :]])
-    if _SAFE_NAME.fullmatch(name):
-        own_file = rf"(\]\((?:\./)?){code[:3]}0*{int(code[3:])}(?:-[\w.-]*)?\.md(?=\))"
-        right = re.sub(own_file, lambda match: match[1] + name, right)
-    return right, f"the row of `{code}` is out of date" if right != line else ""
+        line = row([f"{parts[0].rstrip()} ", title, *parts[2 + spilt :]])
+    own_file = rf"(\]\((?:\./)?){code[:3]}0*{int(code[3:])}(?:-[\w.-]*)?\.md(?=\))"
+    return re.sub(own_file, lambda match: match[1] + name, line) if _SAFE_NAME.fullmatch(name) else line
 
 
 def _counted(line: str) -> tuple[Type, int] | None:

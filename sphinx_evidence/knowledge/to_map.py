@@ -105,7 +105,8 @@ class MapMaker:
                 self._node(component, "evidence", id=node, sourceId=name, **quoted)
                 self._edge(component, holder, "supports", node)
             if not usable and component is not holder:
-                self.missing += [f"`{component.code}` has no source"] * (not component.sources)
+                if not component.sources:
+                    self.missing.append(f"`{component.code}` has no source")
                 self._node(
                     component,
                     "unknown",

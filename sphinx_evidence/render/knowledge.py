@@ -11,7 +11,6 @@ from urllib.parse import unquote
 from sphinx_evidence.claims.subjects import Subject
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.i18n import _, ngettext
-from sphinx_evidence.graph.model import Arrow, Box, Diagram, Head, Line
 from sphinx_evidence.knowledge.connections import MAPS
 from sphinx_evidence.knowledge.graph import Base, Tie
 from sphinx_evidence.knowledge.model import Component
@@ -36,6 +35,7 @@ from sphinx_evidence.render.blocks import (
 )
 from sphinx_evidence.render.claim_view import link_lines, state_tags, trouble
 from sphinx_evidence.render.figure import drawable
+from sphinx_evidence.render.knowledge_graph import look, neighbourhood
 from sphinx_evidence.render.knowledge_words import label_word, map_titles, status_word, type_words
 from sphinx_evidence.render.links import file_link
 from sphinx_evidence.render.markdown import MarkdownBlocks
@@ -43,13 +43,6 @@ from sphinx_evidence.render.notice import component_notice
 from sphinx_evidence.sources.address import is_web
 
 _MOST_NEIGHBOURS, _SEARCH_FROM = 12, 9
-_LOOKS = {
-    "supports": "supports",
-    "supported_by": "supports",
-    "argued_by": "supports",
-    "evidence": "evidence",
-    "contradicts": "contradicts",
-}
 
 
 @dataclass
@@ -103,7 +96,7 @@ class KnowledgePages:
             para(kind, " ", *joined(facts), role="check"),
             group(fallen, role="alert", tone="bad") if fallen else None,
             *self._text(component),
-            *((Heading(_("Links")), self._links(ties), self._neighbourhood(component, ties)) if ties else ()),
+            *((Heading(_("Links")), self._links(ties), self._neighbourhood(subject, ties)) if ties else ()),
             *((Heading(_("In these pages")), *cited) if cited else ()),
             Heading(_("Sources")),
             *(sources or [para(_("No source is given."), role="note")]),
@@ -132,11 +125,9 @@ class KnowledgePages:
                 posixpath.join(posixpath.dirname(component.file), unquote(written).partition("#")[0])
             )
             other = self.base.files.get(file)
-            return (
-                Target(self.subjects[other.code].page)
-                if other and other.code in self.subjects
-                else written * is_web(written)
-            )
+            if other and other.code in self.subjects:
+                return Target(self.subjects[other.code].page)
+            return written if is_web(written) else ""
 
         return MarkdownBlocks(self._with_links, address).of("\n".join(row for rows in kept for row in rows))
 
@@ -155,7 +146,7 @@ class KnowledgePages:
         def item(tie: Tie) -> Group:
             is_theirs = not (tie.line or tie.way or tie.relation is RELATES)
             remarks = [_("written on the other page") if is_theirs else "", tie.note]
-            label = tag(label_word(tie.label), _look(tie)[2])
+            label = tag(label_word(tie.label), look(tie)[2])
             return group(
                 para(label, " ", *self._name(self.base.by_code[tie.code])),
                 para(*joined(remarks), role="small") if any(remarks) else None,
@@ -163,57 +154,23 @@ class KnowledgePages:
 
         return Bullets(tuple(map(item, ties)), "links")
 
-    def _neighbourhood(self, centre: Component, ties: Sequence[Tie]) -> Group | None:
-        codes = list(dict.fromkeys(tie.code for tie in ties if tie.code in self.subjects))
-        shown = [centre, *(self.base.by_code[code] for code in codes[:_MOST_NEIGHBOURS])]
-        arrows: dict[str, Arrow] = {}
-        for tie in (tie for tie in ties if tie.code in codes[:_MOST_NEIGHBOURS]):
-            # Arrows run from a reason toward what it bears on, as in a map.
-            outward = (
-                (tie.way > 0) != (tie.name in ("supported_by", "argued_by", "evidence"))
-                if tie.way
-                else bool(tie.line)
-            )
-            label = (
-                tie.written
-                if not (tie.relation and tie.way)
-                else tie.relation.label
-                if outward == (tie.way > 0)
-                else tie.relation.inverse
-            )
-            ends = (centre.code, tie.code) if outward else (tie.code, centre.code)
-            arrows[tie.code] = arrows.get(tie.code) or Arrow(
-                ends[0], ends[1], shortened(label_word(label), 24), *_look(tie)
-            )
-        if len(shown) < 2 or not drawable(len(shown), len(arrows), self.config):
+    def _neighbourhood(self, centre: Subject, ties: Sequence[Tie]) -> Group | None:
+        others = [
+            self.subjects[code] for code in dict.fromkeys(t.code for t in ties) if code in self.subjects
+        ]
+        diagram = neighbourhood(centre, others[:_MOST_NEIGHBOURS], ties)
+        if not others or not drawable(len(diagram.boxes), len(diagram.arrows), self.config):
             return None
-        figure = Figure(
-            Diagram(
-                _("Graph of linked components"),
-                tuple(self._box(c, c is centre) for c in shown),
-                tuple(arrows.values()),
-            ),
-            tuple(Target(self.subjects[c.code].page) for c in shown),
-            tuple(group(para(*self._name(c)), para(shortened(c.summary, 300), role="small")) for c in shown),
+        shown = [self.base.by_code[box.key] for box in diagram.boxes]
+        targets = tuple(Target(self.subjects[c.code].page) for c in shown)
+        details = tuple(
+            group(para(*self._name(c)), para(shortened(c.summary, 300), role="small")) for c in shown
         )
-        more = len(codes) - len(shown) + 1
-        return group(
-            figure,
-            para(_("The graph leaves out {n} of the links above.", n=more), role="note") if more else None,
+        more = len(others) - _MOST_NEIGHBOURS
+        note = (
+            para(_("The graph leaves out {n} of the links above.", n=more), role="note") if more > 0 else None
         )
-
-    def _box(self, component: Component, central: bool) -> Box:
-        tags = state_tags(self.subjects[component.code])
-        tone = tags[1].tone if tags[1:] else "info" if central else "plain"
-        caption = ", ".join(each.text for each in tags[:2])
-        return Box(
-            component.code,
-            caption,
-            shortened(component.title, 70),
-            "sheet" if component.type.level == "strict" else "rounded",
-            tone,
-            strong=central,
-        )
+        return group(Figure(diagram, targets, details), note)
 
     def _checks(self, component: Component) -> Para:
         statuses = dict.fromkeys(source.check.status for source in self.subjects[component.code].quotes)
@@ -296,10 +253,3 @@ class KnowledgePages:
             ),
             component_notice(list(self.subjects.values()), self.config),
         )
-
-
-def _look(tie: Tie) -> tuple[Line, Head, str]:
-    """A link whose direction is open has no arrowhead, and no colour that would take a side."""
-    return (
-        words.RELATION_LOOKS[_LOOKS.get(tie.name, "depends-on")] if tie.way else ("dashed", "circle", "plain")
-    )

@@ -85,8 +85,11 @@ def test_a_duplicate_code_is_renumbered_with_the_references_that_mean_it(town):
     town.write(
         "components/ideas/ID-00001.md", component("ID-00001", "I", "- **Inspired by**: [PR-00001] Noise")
     )
+    town.replace(PROBLEMS, row_of(town), f"{row_of(town)}| PR-00001 | Noise | {'Loud. ' * 40}|\n")
     assert town.rules("error") == ["kb-duplicate-code"]
     town("maintain", "--fix")
+    assert "| Imports are slow | A nightly" in row_of(town)
+    assert "| [PR-00002](PR-00002-a-noise.md) | Noise | Loud." in town.text(PROBLEMS)
     assert "code: PR-00002\n" in town.text("components/problems/PR-00002-a-noise.md")
     assert ["[PR-00002]" in town.text(code) for code in ("SO-00002", "ID-00001", "SO-00001")] == [
         True,

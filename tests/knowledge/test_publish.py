@@ -20,11 +20,13 @@ def test_each_component_has_a_page_with_links_sources_and_a_graph(published, tow
         "## Details\n\nSee [CL-1], <script>x</script> and [this](javascript:x).\n\n"
         "```{raw} html\n<hr>\n```\n\n| A | B |\n|---|---|\n| 1 | 2 |\n",
     )
+    town.replace("PR-00001", "- [FA-00001]", "- The vendor told us so in [FA-00001]")
     before = sorted(published.source.rglob("*"))
     built = published.build(strict=True)
     assert (built.status, built.log, sorted(published.source.rglob("*"))) == (0, "", before)
     assert built.texts("kb/PR-00001", "h1")[0].startswith("Imports are slow")
     assert "addressed by Batch the import requests" in built.text("kb/PR-00001", ".evidence-links")
+    assert "The vendor told us so" in built.text("kb/PR-00001", ".evidence-links")
     page = built.read("kb/PR-00001.html")
     assert ('<a href="CL-00001.html">CL-1</a>' in page, "<script>x" in page, 'href="javascript' in page) == (
         True,

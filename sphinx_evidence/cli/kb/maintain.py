@@ -20,7 +20,7 @@ from sphinx_evidence.knowledge import health
 from sphinx_evidence.knowledge.change import Change
 from sphinx_evidence.knowledge.graph import read_base
 from sphinx_evidence.knowledge.journal import locked
-from sphinx_evidence.knowledge.repair import repair
+from sphinx_evidence.knowledge.repair import Repair
 
 
 @click.command("maintain")
@@ -42,7 +42,7 @@ def command(run: Run, fix: bool, fail_on: set[str], dry_run: bool) -> None:
         base, texts = read_base(root)
         change = Change(base, settings)
         if fix:
-            done = repair(change, texts)
+            done = Repair(change).run()
             outcome = change.finish(dry_run=dry_run, always=True)
             base = change.result()
             texts = {

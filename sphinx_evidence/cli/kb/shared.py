@@ -161,7 +161,7 @@ def _closing(index: Index) -> Index:
 def named(component: Component) -> str:
     marks = [
         mark
-        for mark in ("no source" * (not component.sources), component.status)
+        for mark in ("" if component.sources else "no source", component.status)
         if mark not in ("", "active")
     ]
     return f"{component.code}  {component.title}" + (f"  ({', '.join(marks)})" if marks else "")

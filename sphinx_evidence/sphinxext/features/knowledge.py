@@ -85,7 +85,8 @@ class Knowledge(Feature):
             subject.quotes += (
                 checked_source(source, index.checker) for source in sources_of(component, base.root)
             )
-            subject.standing += [Fall("deprecated")] * (component.status == "deprecated")
+            if component.status == "deprecated":
+                subject.standing.append(Fall("deprecated"))
             self._subjects[code] = subject
             index.components.append(subject)
             index.named.setdefault(code, subject)  # a claim that had this id first keeps it
