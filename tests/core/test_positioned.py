@@ -35,6 +35,7 @@ def written(tree, text, *path):
         (" \n", "empty", (1, 1)),
         ('{\n"a": 1,\n}', "trailing comma", (2, 7)),
         ("[1, ]", "trailing comma", (1, 3)),
+        ("],", "unexpected `]`", (1, 1)),
         ("[1,, 2]", "comma has no value", (1, 4)),
         ('{\n// note\n"a": 1}', "comment", (2, 1)),
         ('{"a": 1 /* note */}', "comment", (1, 9)),

@@ -104,6 +104,16 @@ def test_a_base_outside_the_source_folder_is_published(site, town):
     assert "Staff wait for it." in site.build().text("kb/PR-00001")
 
 
+def test_the_site_does_not_tell_where_it_was_built(published):
+    published.configure(extensions=["myst_parser", "sphinx_evidence", "sphinx.ext.autosummary"])
+    for _ in ("first", "again"):
+        built = published.build(strict=True)
+        assert (built.status, built.log) == (0, "")
+        assert '"kb/PR-00001.evidence-kb"' in built.read("searchindex.js")
+        for name in ("searchindex.js", "kb/PR-00001.html", "kb/index.html", "evidence.json"):
+            assert published.folder.name not in built.read(name)
+
+
 @pytest.mark.parametrize("path", ["nowhere", "../outside"])
 def test_a_base_that_is_not_there_is_an_error(site, path):
     """@evidence docs/rules.md#kb-missing Absent, or outside the project."""

@@ -70,7 +70,7 @@ def _punctuation(error: JSONDecodeError) -> ParseError | None:
     before = text[:at].rstrip(_SPACE)
     # From Python 3.13 the parser points at the comma; before that, at the bracket after it.
     comma = at if "trailing comma" in error.msg else len(before) - 1
-    if text[comma] == "," and text[comma + 1 :].lstrip(_SPACE).startswith(("]", "}")):
+    if comma >= 0 and text[comma] == "," and text[comma + 1 :].lstrip(_SPACE).startswith(("]", "}")):
         return ParseError("a trailing comma is not allowed in JSON", comma, "Remove the comma.")
     if text.startswith(("//", "/*", "#"), at):
         fix = "Remove the comment, or use YAML, which has comments."

@@ -90,6 +90,11 @@ class _Project(Project):
         self._path_to_docname.update((path, name) for name, path in self.stubs.items())
         return self.docnames
 
+    def doc2path(self, docname: str, absolute: bool) -> Any:
+        """The relative form is published in the search index, so it must not tell where a stub is."""
+        path = super().doc2path(docname, absolute)
+        return path if absolute or docname not in self.stubs else type(path)(f"{docname}.{_FORMAT}")
+
 
 def _add_pages(app: Sphinx) -> None:
     config = project_config(app)[0]
