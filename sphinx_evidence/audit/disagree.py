@@ -12,13 +12,13 @@ from typing import NamedTuple
 from sphinx_evidence.audit.extract import UNFALSIFIABLE
 from sphinx_evidence.audit.figures import agreement, figures, without_figures
 from sphinx_evidence.audit.model import Flag, Statement
-from sphinx_evidence.audit.sentences import Sentence
+from sphinx_evidence.audit.sentences import Sentence, is_reference_page
 from sphinx_evidence.audit.words import any_of, code_in, is_negated, stems
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.sources.stop_words import STOP_WORDS
 
 _LIGHT = frozenset(
-    stems("allows permits accepts gives gets takes uses only just exactly currently now still")
+    stems("allows permits accepts gives gets takes uses limited capped only just exactly currently now still")
 )
 _LEANS_ON_CONTEXT = any_of(
     r"""it|its|this|that|these|those|they|their|here|there|then|now|otherwise|instead|if|when|where
@@ -73,6 +73,10 @@ def _are_parallel(one: Comparable, other: Comparable) -> bool:
     ours, theirs = Path(one.statement.place.file), Path(other.statement.place.file)
     if ours == theirs and one.kind == other.kind == "item":
         return True
+    if ours != theirs and is_reference_page(str(ours)) and is_reference_page(str(theirs)):
+        return True
+    if len(one.headings) > 2 and one.headings != other.headings and one.headings[:2] == other.headings[:2]:
+        return True  # entries of one catalogue
     names = {re.sub(r"\d", "", path.stem) for path in (ours, theirs)}
     if ours != theirs and len(names) == 1 and names != {"index"}:
         return True

@@ -94,7 +94,7 @@ _ENTITY = re.compile(
 )
 _WORDS = re.compile(rf"[^\W\d_][\w'-]*|{MASK}+|\d[\d.,]*")
 _COMMAND = re.compile(r"\s*(?:[$>#] |>>>|sudo |\w+ --?[a-z])|.*(?:[{};]\s*$| [=!]= | && |\w\(.*\);)")
-_VERB = any_of(r"is|are|was|were|has|have|had|can|cannot|will|does|did|\w{3,}ed")
+_VERB = any_of(r"is|are|was|were|has|have|had|can|cannot|will|does|did|proven|\w{3,}ed")
 
 
 def split_sentences(text: str) -> list[tuple[int, int]]:

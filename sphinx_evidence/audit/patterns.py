@@ -80,7 +80,7 @@ def _out_of_order(sentence: Sentence, today: date) -> Iterator[Flag]:
 
 def _undated(sentence: Sentence) -> Iterator[Flag]:
     text = sentence.plain
-    if sentence.dated or sentence.paragraph.kind == "quote" or signs.ANCHOR.search(text):
+    if sentence.dated or sentence.quoted or _holds(signs.ANCHOR, sentence.paragraph.text):
         return
     if any(figure.unit == "date" for figure in sentence.figures):
         return
@@ -88,7 +88,14 @@ def _undated(sentence: Sentence) -> Iterator[Flag]:
     if not words and any(_is_empirical(f, text) and f.unit != "bandwidth" for f in sentence.figures):
         words = signs.RELATIVE.search(text)
     if words:
-        yield Flag("temporal-confusion", f"{_said(sentence, words)} has no date", sentence.supposed)
+        weak = sentence.supposed or bool(signs.WAS_LATEST.search(text))
+        yield Flag("temporal-confusion", f"{_said(sentence, words)} has no date", weak)
+    elif words := signs.STATE_OF.search(text):
+        # What a product can do it will go on doing. A count or a gap is what goes stale.
+        lasting = words["able"] and not (sentence.figures or signs.EXTENT.search(text))
+        own = not words["expected"] and sentence.is_topic(words["product"])
+        weak = sentence.supposed or bool(lasting) or own
+        yield Flag("temporal-confusion", f"{_said(sentence, words)} has no date", weak)
     elif words := signs.NOW.search(text):
         yield Flag("temporal-confusion", f"{_said(sentence, words)} has no date", advice=True)
 
@@ -101,7 +108,10 @@ def _figures(sentence: Sentence) -> Iterator[Flag]:
     is_entry = not text.rstrip("\"')").endswith((".", "!")) and (
         ": " in text or len(sentence.figures) > 2 or text[0].islower()
     )
-    stated = not (is_entry or signs.NOT_A_FINDING.search(text) or _shows_its_origin(sentence))
+    addressed = signs.READER.search(text) and not signs.PROMISE.search(text)
+    stated = not (is_entry or addressed or signs.NOT_A_FINDING.search(text) or _shows_its_origin(sentence))
+    if words := signs.ONE_IN.search(text):
+        yield Flag("unsourced-precision", f"{_said(sentence, words)} has no source", not stated)
     for figure in sentence.figures:
         if _is_empirical(figure, text):
             counted = figure.unit.startswith("#") or figure.is_money
@@ -110,6 +120,8 @@ def _figures(sentence: Sentence) -> Iterator[Flag]:
             own = sentence.first_hand or (
                 figure.unit not in ("percent", "factor") and signs.OURS.search(text)
             )
+            timed = not (counted or signs.SHARE_OF.match(text, figure.end))
+            own = own or (timed and _holds(signs.METHOD, sentence.page))
             yield Flag(rule, f"{_said(sentence, figure)} has no source", bool(own) or not stated)
         elif stated and _is_exact(figure):
             yield Flag("unsourced-precision", f"{_said(sentence, figure)} has no source", advice=True)
@@ -119,7 +131,7 @@ def _shows_its_origin(sentence: Sentence) -> bool:
     """The page tells how it was measured, or the figure follows from what stands beside it."""
     paragraph = sentence.paragraph
     measuring = any(map(signs.MEASURING.search, paragraph.headings))
-    derived = paragraph.after_data or paragraph.kind == "quote" or signs.DERIVED.search(sentence.text)
+    derived = paragraph.after_data or sentence.quoted or signs.DERIVED.search(sentence.text)
     return measuring or bool(derived) or sentence.text.endswith(":") or _holds(signs.ORIGIN, paragraph.text)
 
 
@@ -150,9 +162,11 @@ def _is_empirical(figure: Figure, text: str) -> bool:
     if not re.search(r"\d|illion", figure.text):
         return False
     if "/" in figure.unit:
+        if figure.text.endswith("year"):
+            return bool(signs.POPULATION.search(figure.text))
         return bool(signs.PERFORMS.search(before) or signs.RATE_LIMIT.search(before))
     if figure.unit.startswith("#"):
-        if figure.bound == "limit":
+        if figure.bound == "limit" or (figure.value < 1e6 and signs.A_LIMIT.search(before[-20:])):
             return False
         told = figure.bound or figure.value >= 1e6 or signs.COUNTED.search(text)
         return figure.value >= 100 and bool(told and signs.POPULATION.search(figure.text))
@@ -167,9 +181,10 @@ def _specifics(sentence: Sentence) -> Iterator[Flag]:
     if sentence.sourced or not dates or sentence.supposed or sentence.paragraph.kind == "cell":
         return
     told = re.search(r"(?i)\b(?:in|on|during) (?:\w+ ){0,3}$", sentence.plain[: dates[0].start])
-    if told and signs.EVENT.search(sentence.plain) and names(sentence.text):
-        own = signs.OURS.search(sentence.plain) or sentence.first_hand
-        yield Flag("confident-specifics", f"the event of {dates[0].text} has no source", bool(own))
+    event = told and signs.EVENT.search(sentence.plain)
+    if told and (event or signs.AUTHORSHIP.search(sentence.plain)) and names(sentence.text):
+        weak = not event or sentence.quoted or signs.OURS.search(sentence.plain) or sentence.first_hand
+        yield Flag("confident-specifics", f"the event of {dates[0].text} has no source", bool(weak))
 
 
 def _generalisation(sentence: Sentence) -> Iterator[Flag]:
@@ -177,7 +192,10 @@ def _generalisation(sentence: Sentence) -> Iterator[Flag]:
         return
     if words := signs.ALL_OF_THEM.search(sentence.plain):
         message = f"{_said(sentence, words)} covers more than the page shows"
-        yield Flag("overgeneralisation", message, bool(signs.INTENDED.search(sentence.plain)))
+        weak = (
+            sentence.quoted or signs.INTENDED.search(sentence.plain) or signs.RUNS_ON.search(sentence.plain)
+        )
+        yield Flag("overgeneralisation", message, bool(weak))
     elif (words := signs.ALWAYS.search(sentence.plain)) and names(sentence.text):
         yield Flag("overgeneralisation", f"{_said(sentence, words)} allows no exception", advice=True)
 
@@ -237,7 +255,11 @@ def _comparison(sentence: Sentence) -> Iterator[Flag]:
     if sentence.sourced or sentence.supposed or signs.CONDITION.match(text):
         return
     if words := signs.SUPERLATIVE.search(text) or signs.OUTDOES.search(text):
-        weak = bool(signs.HEDGED.search(text, 0, words.end()) or _shows_its_origin(sentence))
+        mild = signs.HEDGED.search(text, 0, words.end()) or signs.MILD.search(text, words.start())
+        # With nobody named, "an order of magnitude faster" compares techniques, as any textbook does.
+        unnamed = words.re is signs.OUTDOES and not names(f"- {text}" if " than " in text else text)
+        measured = words.re is signs.OUTDOES and _holds(signs.METHOD, sentence.page)
+        weak = bool(mild) or unnamed or measured or _shows_its_origin(sentence)
         yield Flag("unsourced-comparison", f"{_said(sentence, words)} has no source", weak)
 
 

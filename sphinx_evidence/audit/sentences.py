@@ -18,7 +18,7 @@ from sphinx_evidence.sources.address import is_web
 
 _RECORD = re.compile(
     r"change-?\s?log|changes(?![a-z])|release[-_ ]?(?:notes?|history)|what'?s[-_ ]?new"
-    r"|^(?:news|history|releases)\b|licen[cs]e|code[-_ ]of[-_ ]conduct",
+    r"|^(?:news|history|releases)\b|licen[cs]e|code[-_ ]of[-_ ]conduct|transcript|meeting[-_ ]notes",
     re.IGNORECASE,
 )
 _DATED_NAME = re.compile(r"(?:19|20)\d\d[-_/]\d\d")
@@ -34,7 +34,8 @@ _FOR_INSTANCE = any_of(
 )
 _WE = any_of(r"we|our")
 _SOURCES = any_of(r"references?|sources?|bibliography")
-_SHORT_PAGE = 25
+_SHORT_PAGE = 40
+_OFTEN = 5
 _KEYED = re.compile(
     r"\[(?:\d{1,3}|[A-Z][\w-]*\d{2,4}[a-z]?|@[^\]]{1,200})\]|[:\\]cite[tp]?[:{]"
     r"|\bISBN\b|`<?https?://[^`]+/[^`/]{20,}"
@@ -63,6 +64,8 @@ class Sentence:
     dated: bool
     in_example: bool
     """It stands in a worked example, whose figures are made up on purpose."""
+    page: str
+    """All the prose of its page."""
 
     @cached_property
     def plain(self) -> str:
@@ -89,6 +92,15 @@ class Sentence:
         return self.in_example or bool(_FOR_INSTANCE.search(self.plain))
 
     @property
+    def quoted(self) -> bool:
+        """The words are somebody else's, and the author cannot change them."""
+        return self.paragraph.kind == "quote" or self.plain.startswith('"')
+
+    def is_topic(self, name: str) -> bool:
+        """Whether the page keeps coming back to ``name``, as a manual does to its own product."""
+        return self.page.count(name) >= _OFTEN
+
+    @property
     def narrates(self) -> bool:
         """It is running text, where statements about the world are made."""
         return self.paragraph.kind != "reference" and not self.on_record
@@ -107,6 +119,7 @@ def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
     listed = len(prose.paragraphs) < _SHORT_PAGE and any(
         _SOURCES.fullmatch(heading) for paragraph in prose.paragraphs for heading in paragraph.headings[-1:]
     )
+    page = " ".join(paragraph.text for paragraph in prose.paragraphs)
     cited_under: tuple[str, ...] | None = None
     lead: Paragraph | None = None
     for paragraph in prose.paragraphs:
@@ -132,9 +145,8 @@ def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
             ]
             supposed = supposed or bool(_FOR_INSTANCE.match(text))
             place = _place(prose, file, paragraph.line_at(start), text)
-            yield Sentence(
-                text, place, paragraph, start, links, nearby, beside, first_hand, in_record, dated, supposed
-            )
+            setting = nearby, beside, first_hand, in_record, dated, supposed, page
+            yield Sentence(text, place, paragraph, start, links, *setting)
         lead = paragraph if paragraph.kind == "text" else lead
 
 

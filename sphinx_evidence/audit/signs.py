@@ -7,7 +7,7 @@ import re
 from sphinx_evidence.audit.words import any_of
 
 _NAME = r"(?-i:[A-Z][\w+#-]+|[a-z]+[A-Z]\w*)"
-_BETTER = r"faster|slower|quicker|cheaper|higher|lower|better|worse|safer"
+_BETTER = r"faster|slower|quicker|cheaper|higher|lower|better|worse|safer|longer(?! than)"
 
 # Figures
 COMPARED = re.compile(
@@ -31,49 +31,68 @@ _PEOPLE = (
     r"|contributors|maintainers|businesses|enterprises|employees|patients|adults|children|students|countries"
     r"|websites|sites|projects|downloads|installs|installations|stars|deployments|breaches|attacks|incidents"
     r"|vulnerabilities|bugs|defects|deaths|packages|applications|apps|devices|households|consumers|members"
+    r"|Americans|Europeans|workers|jobs|subscribers|cities|hospitals|schools"
 )
 POPULATION = any_of(_PEOPLE)
 COUNTED = any_of(
     r"uses?|used|using|trust\w*|rel(?:y|ies)|adopted|affect\w+|ha(?:s|ve|d)|serv\w+|surveyed|found|reported"
 )
+ONE_IN = any_of(
+    rf"""(?:\d|one|two|three|four|nine) (?:in|out of) (?:every )?(?:\d+|three|four|five|ten)
+    [ ](?:[\w-]+ )?(?:{_PEOPLE}|doctors|dentists|experts)"""
+)
+A_LIMIT = any_of(r"cannot|can't|no|not|never|maximum|(?:with|having|that ha(?:s|ve)|who ha(?:s|ve))(?= $)")
+"""Before a count, these make it a condition or a limit."""
 SHARE_OF = re.compile(
-    rf" of (?:all |the (?=world|web|internet|market|population))?(?!the |our )"
+    rf" of (?:all |the (?=world|web|internet|market|population|Fortune))?(?!the |our )"
     rf"(?:[\w-]+ ){{0,3}}(?:{_PEOPLE}|cases|use cases|traffic|market|population"
-    r"|world|web|internet|workloads|failures|outages|errors|problems)\b",
+    r"|world|web|internet|workloads|failures|outages|errors|problems|emissions|revenue|sales|Fortune)\b",
     re.IGNORECASE,
 )
 MONEY = any_of(
     r"""costs?|lost|loss(?:es)?|save[sd]?|fined|revenue|raised|worth|paid|pays|prices?|priced|charges?|spent
-    |acquired|valued|damages?|per (?:month|year|user|seat)"""
+    |acquired|valued|market|damages?|per (?:month|year|user|seat)"""
 )
-RIVAL = any_of(r"than|over|compared|versus|vs|gives|brings|delivers|achieve[sd]|offers|provides|saw")
+RIVAL = any_of(r"than|over|compared|versus|vs|gives|brings|delivers|achieve[sd]|offers|provides|saw|report")
 PERFORMS = any_of(
     r"""handles?|sustains?|achieves?|achieved|reach(?:es|ed)?|processes|serves|delivers|scales? to|ingests?
     |throughput|latency|overhead|can (?:\w+ly )?(?:process|serve|do|push|write|read|store)|capable of
+    |(?:tops?|maxe?s?) out|peaks? at
     |(?:typically|usually|only|generally) (?:takes?|uses?|needs?)"""
 )
 MEASURE = any_of(r"latency|throughput|overhead|response times?|p\d\d|start-?up time|cold starts?")
 NOT_A_FINDING = any_of(
     r"""if|when|whenever|unless|once|until|whether
-    |defaults?|configur\w+|set to|sets?|thresholds?|should|must|would
+    |defaults?|configur\w+|set to|sets?|thresholds?|should|must|would(?! recommend)|rather
     |ha(?:s|ve) to|let|means|aims?|goals?|targets?|want|need to|alerts?|quantiles?|SL[OI]s?|required?
-    |requires|minimum|reserve[sd]?|timeouts?|you|your|maybe|might|may|allowing
+    |requires|minimum|reserve[sd]?|timeouts?|maybe|might|may|allowing|this will|respectively|donat\w+
     |(?:an?|on|with) (?:\w+ ){1,2}that(?:'s| is| takes)"""
 )
+READER = any_of(r"you|your")
+PROMISE = any_of(r"(?:save|cut|reduce|boost)s? (?:[\w-]+ ){0,4}up to")
+"""What is said to the reader is an instruction or an example, unless it is a sales promise."""
 ORIGIN = any_of(
     r"""we (?:measured|ran|tested|benchmarked|observed|counted|surveyed)|measured (?:on|with|by|using)
     |(?:table|figure|graph|chart|plot|results?|output|benchmarks?|listing) (?:above|below|\d)
     |(?:following|above) (?:table|figure|graph|chart|plot|results?|output|benchmarks?)
     |(?:figure|table) @|the benchmark|in short
     |data ?set|(?:was|were) (?:tested|observed|measured)|this section|(?-i:I)
-    |as (?:you|we) can see|(?:my|our|this|these) (?:\w+ )?(?:tests?|benchmarks?|experiments?|runs?)|^here,"""
+    |as (?:you|we) can see|(?:my|our|this|these) (?:\w+ )?(?:tests?|benchmarks?|experiments?|runs?)|^here,
+    |(?:my|our) (?:\w+ )?(?:measurements?|estimates?|testing|study|analysis)"""
 )
 DERIVED = re.compile(
-    r"^(?:so|thus|hence|therefore|that is|that's|i\.e|which is|in (?:this|that|the above) (?:\w+ )?case)\b"
+    rf"^(?:so|thus|hence|therefore|that(?: is|'s)(?!.* than {_NAME})|i\.e|which is)\b"
+    r"|^in (?:that|the above) (?:\w+ )?case\b|\bworks out to\b|`\w+=\d"
     r"|\bin this (?:\w+ )?case\b| [=≈] "
-    r"|\b(?:we|I) (?:have )?(?:observed|measured|saw|got|found|discovered)\b",
+    r"|\b(?:we|I) (?:have )?(?:observed|measured|saw|see|got|found|discovered)\b",
     re.IGNORECASE,
 )
+METHOD = any_of(
+    r"""we (?:measured|benchmarked)|(?:was|were) (?:measured|benchmarked)|methodology
+    |(?:test(?:ing)?|benchmark(?:ing)?) (?:set-?up|environment|machine|script)s?
+    |(?:tests|benchmarks|measurements|results) (?:were|are) (?:run|made|taken|performed|conducted|obtained)"""
+)
+"""A page that says this has told how its timings were got."""
 MEASURING = any_of(r"benchmark\w*|results?|experiments?|profiling|measurements?|analysis")
 """Under such a heading a figure is the page's own result."""
 
@@ -81,19 +100,25 @@ MEASURING = any_of(r"benchmark\w*|results?|experiments?|profiling|measurements?|
 _SUBJECT = rf"(?!(?:it|this|there|that|we|you|they|i|which|what|is|the|not|our|these|and|but|most)\b){_NAME}"
 PERISHABLE = any_of(
     rf"""(?:at|as of) (?:the |this )?(?:time|moment) of (?:this )?writing(?! (?:the|a|your) (?!doc))
-    |as of (?:this writing|now|today)|are coming soon
+    |as of (?:this writing|now|today)
     |(?:we|{_SUBJECT}) (?:will|plans? to)(?! be one)\b[^.]{{0,80}} in the (?:near future|coming months)
     |(?:latest|newest|current|most recent) (?:stable |major |LTS )?(?:version|release)
     (?= (?:of [\w\ufffd ]{{1,25}} )?(?:is |\()(?:\w+ )?v?\d+\.\d|, v?\d+\.\d)
-    |(?:(?:was|were) (?:only |just |very )?recently|ha(?:s|ve) (?:only |just |very )?recently been)
+    |(?<!\d )(?:(?:was|were) (?:only |just |very )?recently|ha(?:s|ve) (?:only |just |very )?recently been)
     [ ](?:released|introduced|announced|gained|launched|acquired)
     |{_SUBJECT} (?:has )?recently (?:added|released|introduced|announced|gained|launched|acquired)
     |(?:we|{_SUBJECT}) (?:is|are) currently working on
-    |(?:is|are) currently (?:in (?:beta|alpha|preview)|the (?:most|only|best|\w+est))
-    |(?<!that )(?<!which ){_SUBJECT}
-    [ ](?:currently (?:only )?(?:supports|offers|lacks|charges|costs|employs|leads|holds|serves)
-    |does(?: not|n't) (?:yet|currently) (?:support|offer|provide))"""
+    |(?<!below )(?:is|are) currently (?:in (?:beta|alpha|preview)|the (?:most|only|best|\w+est))
+    |^(?:currently|today|at present),(?= (?:about |over |only )?\d[\d,]* [a-z]+s )"""
 )
+STATE_OF = any_of(
+    rf"""(?<!that )(?<!which )(?<!the )(?P<product>{_SUBJECT})
+    [ ](?:currently (?:only )?(?:(?P<able>supports|offers)|lacks|charges|costs|employs|leads|holds|serves)
+    |does(?: not|n't) (?:(?P<expected>yet)|currently) (?:support|offer|provide))"""
+)
+"""Another product changes without the page. A manual changes with its own."""
+EXTENT = any_of(r"only|up to|subset")
+WAS_LATEST = any_of(r"was the (?:latest|newest|current|most recent)")
 RELATIVE = any_of(
     r"""(?:last|this|next) (?:year|month|summer|winter)|(?:a few|several|two|three|\d+) (?:years|months) ago
     |in the (?:last|past) (?:\w+ years|decade|year)|currently|at present|today|to date|so far"""
@@ -111,9 +136,11 @@ BEFORE_THAT = any_of(r"(?:years?|months?|days?) earlier|, after [\w ]+ in|preced
 PAST_EVENT = any_of(r"(?:was|were) (?:first )?(?:released|founded|published|launched|announced|discovered)")
 EVENT = any_of(
     r"""founded|acquired|invented|discovered|disclosed|breach(?:ed)?|hacked|leaked|stole|stolen|lost|fined|sued
-    |ruled|banned|announced|launched|published|coined|bought|sold|suffered|compromised|died|won|reported
-    |estimated|demonstrated|(?:created|developed|designed|introduced|proposed|written) (?:by|at)"""
+    |ruled|banned|approved|announced|launched|coined|bought|sold|suffered|compromised|died|won|reported
+    |estimated|demonstrated"""
 )
+AUTHORSHIP = any_of(r"published|(?:created|developed|designed|introduced|proposed|written) (?:by|at)")
+"""The work itself is the source for who made it, and when."""
 OURS = any_of(r"we|our|i|my|this (?:project|document|guide|page)")
 
 # Scope
@@ -121,7 +148,7 @@ CONDITION = any_of(r"if|when|unless|whether|once|while|although|to|make sure|ens
 ALL_OF_THEM = any_of(
     r"""(?<!not )(?<!almost )(?<!nearly )
     (?:(?:all|every) (?:the )?(?:other )?(?:major|modern|popular|mainstream)
-    [ ](?:[\w-]+ )?(?:browsers?|systems?|platforms?|languages?|databases?|providers?|vendors?
+    [ ](?:[\w-]+ )?(?:browsers?|systems?|platforms?|languages?|databases?|providers?|vendors?|manufacturers?
     |frameworks?|distributions?|compilers?|CPUs?|processors?|clouds?|editors?|IDEs?|tools?|libraries)
     |(?:all|every) (?:web )?(?:browsers?|vendors?|cloud providers?|compan(?:y|ies)|countr(?:y|ies)|experts?)
     [ ](?:supports?|ha(?:s|ve)(?! to)|uses?|does|do|is|are|agrees?|offers?)
@@ -132,26 +159,36 @@ ALL_OF_THEM = any_of(
     |(?<!almost )(?<!not )always (?:faster|cheaper|outperforms?))"""
 )
 INTENDED = any_of(r"should|must|can|aims?|try|tries|goal|want|test(?:ed)? (?:on|in)|work hard|strive")
+RUNS_ON = re.compile(
+    r"\b(?:on|for|across|n't \w+ by|not \w+ by) all (?:\w+ ){1,3}"
+    r"(?:platforms|systems|distributions|languages)"
+    r"|(?:\bnot|n't) \w+ (?:by|in|on) all |\ball (?:\w+ ){2,3}\((?:\w[\w ]*, )"
+)
+"""A project knows where it runs, a list says what "all" means, and "not by all" claims little."""
 ALWAYS = any_of(r"always|never|in (?:all|every) cases?|without exception|guaranteed")
 
 # Whose word it is
 UNNAMED_AUTHORITY = any_of(
-    r"""(?<!the )(?<!above )(?<!these )(?<!this )(?<!our )(?<!my )
-    (?:stud(?:y|ies)|research|surveys?|statistics|science|evidence|experiments|benchmarks)
+    r"""(?<!the )(?<!above )(?<!these )(?<!this )(?<!our )(?<!my )(?<!if )(?<!when )(?<!where )
+    (?<!unless )(?<!until )(?<!your )(?<!anecdotal )(?<!initial )
+    (?:stud(?:y|ies)|research|surveys?|statistics|science|evidence|(?<!\w )(?:experiments|data)|benchmarks)
     [ ](?:has |have )?(?:\w+ly |also )?(?:shows?|showed|shown|suggests?|indicates?|found|finds?|proves?|proven
     |demonstrates?|demonstrated|confirms?)(?! (?:above|below|in|on|how|the following))
     |(?:experts|scientists|researchers|analysts|cryptographers|doctors|economists) (?:have |\w+ly )?
     (?:agree|say|recommend|believe|found|shown|warn|estimate|demonstrated|discovered)
-    |according to (?:a |one |some |many |most |recent )+(?:stud(?:y|ies)|surveys?|reports?|experts|estimates)
+    |according to (?:an? |one |some |many |most |recent |industry )+
+    (?:stud(?:y|ies)|surveys?|reports?|experts|estimates)
     |according to (?:research|experts|studies)|it (?:is|has been) (?:estimated|proven|shown|reported) that
     |it(?: is|'s) (?:well|widely|generally)[ -](?:accepted|established|believed|agreed) that
+    |^it(?: is|'s) (?:well|widely)[ -]known that
     |(?:scientifically|clinically) proven|(?:has|have) been shown to
-    |(?:is|are) widely (?:regarded|considered|recogni[sz]ed)"""
+    |(?:is|are) widely (?:regarded|considered|recogni[sz]ed) (?:as |to be )?(?:the|one of)"""
 )
 NAMED_AUTHORITY = any_of(
     rf"""according to (?:an? (?:\d{{4}} )?(?:{_NAME} )?(?:study|survey|report))
     |(?:study|survey|report|research) (?:by|from) (?:the )?{_NAME}
-    |{_NAME} (?:once|famously) (?:said|wrote|remarked)|as {_NAME}(?: {_NAME})? (?:said|put it|wrote|observed)
+    |{_NAME} (?:once|famously) (?:said|wrote|remarked)
+    |as {_NAME}(?: {_NAME})? (?:said|put it|wrote|observed)(?=[,:] (?!for |and |but )| in )
     |in the words of {_NAME}|(?<=\w )(?-i:[A-Z][a-z]+) (?:estimates|found|reported|estimated|said) that
     |an? (?:(?:\d{{4}}|recent|{_NAME}) )+(?:study|survey) (?:found|showed|shows|finds)
     |(?:Gartner|Forrester|McKinsey|IDC|NIST|NASA) (?:says|predicts|estimates|found|reports|recommends)"""
@@ -175,7 +212,7 @@ WORKS = any_of(r"uses|calls|implements|handles|checks")
 OTHER_REPOSITORY = any_of(
     rf"""(?:(?:the )?upstream(?: (?:project|repo(?:sitory)?|code|library|implementation))
     |their (?:repo(?:sitory)?|code(?:base)?|implementation)|the (?:other|sibling) repo(?:sitory)?
-    |{_NAME}'s (?:source code|codebase)) {_HOW}(?:{_DOES}|uses?|calls?|implements?|handles?|checks?)
+    |{_NAME}'s (?:source code|codebase)) {_HOW}(?:{_DOES}|uses|calls|implements|handles|checks)
     |the (?:[\w.-]+/[\w.-]+|\ufffd+|{_NAME}) repo(?:sitory)? {_HOW}(?:{_DOES}|implements?|handles?)"""
 )
 DOCUMENTATION_SAYS = any_of(
@@ -206,11 +243,18 @@ SUPERLATIVE = any_of(
     r"""(?<!ing )(?:is|are|remains|become|became) (?:by far |still |now |currently )?(?:one of |among )?the
     [ ](?:world's |industry's )?(?:most (?:popular|widely[ -](?:used|deployed|adopted)|downloaded)
     |fastest[ -]growing|(?:market|industry) leader|leading(?= (?:cause|provider|platform))
-    |fastest (?:[\w-]+ ){1,3}(?:available|in the world|on the market|in existence))"""
+    |fastest (?:[\w-]+ ){1,3}(?:available|in the world|in existence))
+    |the (?:most \w+|best|fastest|cheapest|safest|largest) (?:[\w-]+ ){1,3}(?:on the market|in the industry)
+    |(?:is|are) the (?:world|industry)'s (?:largest|biggest|fastest|leading|first|only)
+    |(?<=\w )is the only (?:[\w-]+ ){1,3}(?:on the market|that offers|to offer)"""
 )
+MILD = re.compile(
+    r"\b(?:one of|among) the|\bmost \w+(?: used)? (?:choice|option|way|approach|method)|\bbecause\b"
+)
+"""Nobody asks for the source of "one of the most popular"."""
 OUTDOES = any_of(
     rf"""(?:much|far|significantly|considerably|substantially|dramatically|vastly) (?:faster|slower|cheaper
     |more (?:efficient|secure|reliable|performant)) than (?:the )?{_NAME}|outperforms? (?:all |most |{_NAME})
     |(?:an order|orders) of magnitude (?:faster|slower|cheaper|better|more (?:perform|efficien)\w+)"""
 )
-HEDGED = any_of(r"may|might|could|probably|perhaps|should|must|would")
+HEDGED = any_of(r"may|might|can|could|probably|perhaps|should|must|would|usually|often|sometimes|roughly")
