@@ -106,7 +106,7 @@ class MapEntry:
     place: Place
     show: tuple[str, ...]
     file: str | None = None
-    """The map's absolute path. It is read afresh in every build."""
+    """The map's absolute path. The record holds nothing of its content."""
     inline: str = ""
     origin: Place | None = None
     """Where an inline body starts."""

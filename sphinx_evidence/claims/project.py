@@ -53,6 +53,12 @@ class Project:
         slots = ((page, serial) for serial in self.pages[page].entries)
         return list(dict.fromkeys(self.index.claim_at[slot] for slot in slots if slot in self.index.claim_at))
 
+    def written_on(self, page: str) -> list[Subject]:
+        """The claims with a directive of their own, which leaves out a ledger's."""
+        entries, at = self.pages[page].entries.items(), self.index.claim_at
+        slots = ((page, serial) for serial, e in entries if isinstance(e, ClaimEntry) and e.written)
+        return list(dict.fromkeys(at[slot] for slot in slots if slot in at))
+
     def maps_on(self, page: str) -> list[ProjectMap]:
         slots = ((page, serial) for serial in self.pages[page].entries)
         return list(dict.fromkeys(self.index.map_at[slot] for slot in slots if slot in self.index.map_at))

@@ -1,4 +1,4 @@
-"""The project's claims and map nodes as one graph. All of it is derived afresh in every build."""
+"""The project's claims and map nodes as one graph. Each analysis derives all of it afresh."""
 
 from __future__ import annotations
 

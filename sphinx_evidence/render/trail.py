@@ -47,7 +47,7 @@ def trail(project: Project, page: str, entry: ViewEntry) -> Block:
 
 def _select(project: Project, page: str, entry: ViewEntry) -> list[Item]:
     def on(pages: Sequence[str]) -> list[Item]:
-        held: list[Sequence[Item]] = [on for p in pages for on in (project.maps_on(p), project.claims_on(p))]
+        held: list[Sequence[Item]] = [on for p in pages for on in (project.maps_on(p), project.written_on(p))]
         return [item for items in held for item in items]
 
     if not entry.targets and not entry.pages:
@@ -77,10 +77,13 @@ def _story(item: Item, history: Trail, project: Project) -> Group:
     if (extra := len(rows) - _MOST_EVENTS) > 0:
         left_out = ngettext("{n} more commit is not shown.", "{n} more commits are not shown.", extra)
         rows[_MOST_EVENTS - 1 : -1] = [group(para(left_out, role="note"))]
+    absent = _("Its text was not found in this repository.")
+    if not rows and isinstance(item, Subject) and item not in project.written_on(item.page):
+        absent = _("The history of a ledger is not followed.")
     return group(
         para(*joined([kind, name and Span(name, "code")]), role="kicker"),
         para(Span(title, "strong", Target(item.page, item.anchor))),
-        Bullets(tuple(rows)) if rows else para(_("Its text was not found in this repository."), role="note"),
+        Bullets(tuple(rows)) if rows else para(absent, role="note"),
         role="story",
     )
 

@@ -1,4 +1,4 @@
-"""The ``evidence-map`` directive. It only notes where the map is; every build reads it afresh."""
+"""The ``evidence-map`` directive. It only notes where the map is; the analysis reads it."""
 
 from __future__ import annotations
 

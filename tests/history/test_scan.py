@@ -114,7 +114,7 @@ def essence(version):
 def assert_same_as_sphinx(source):
     project = read_project(source, cache=False)
     for page in project.pages.values():
-        expected = [claim_version(subject.claim, page.name) for subject in project.claims_on(page.name)]
+        expected = [claim_version(subject.claim, page.name) for subject in project.written_on(page.name)]
         file = Path(page.file)
         found = Scanner(()).scan(page.name + file.suffix, file.read_bytes())
         assert list(map(essence, found)) == list(map(essence, expected))

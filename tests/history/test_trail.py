@@ -7,6 +7,7 @@ import yaml
 
 from sphinx_evidence.maps.validate import validate_map
 from tests.history.support import events, lines, outline, paras, text, with_map, without
+from tests.ledgers.samples import FINAL, ledger, row
 from tests.site import LIMIT, a_map, claim, directive, quoted
 
 
@@ -273,3 +274,13 @@ def test_a_long_history_keeps_its_first_event(repo, monkeypatch):
         repo.page("a", claim(f"It is {number}.", id="x"))
         repo.commit()
     assert [event[0] for event in events(repo.trail())] == [6, 5, "3 more commits are not shown.", 1]
+
+
+def test_a_ledgers_claim_is_not_said_to_be_missing_from_the_repository(repo):
+    repo.write("review.ledger.json", ledger(row()))
+    repo.page("a", f"\n{FINAL}\n", directive("claim-ledger", "review.ledger.json"), claim("Own.", id="own"))
+    repo.commit()
+    assert "The history of a ledger is not followed." in lines(repo.trail("review#C1"))
+    everything = text(repo.trail())
+    assert "Own." in everything
+    assert "review#C1" not in everything
