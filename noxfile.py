@@ -100,7 +100,7 @@ def benchmarks(session: nox.Session) -> None:
     session.install("-e", ".[test]")
     for name in ("validate", "quotes", "fetch"):
         session.run("python", f"benchmarks/{name}.py", *session.posargs)
-    for name in ("audit_claims", "audit_speed", "contracts", "obligations", "knowledge"):
+    for name in ("audit_claims", "audit_speed", "contracts", "obligations", "knowledge", "weight"):
         session.run("python", f"benchmarks/{name}.py")
     session.run("python", "benchmarks/build.py")
 
