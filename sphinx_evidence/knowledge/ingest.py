@@ -27,6 +27,9 @@ _LONGEST_TITLE, _FEWEST_WORDS, _SPOKEN_WORDS, _CHUNK = 100, 5, 30, 6000
 _CUES = {
     "VO": r"voted|ballot|roll[- ]call|votes? (?:to|against|in favou?r)",
     "FU": r"funded by|grants? from|sponsored by|financed by|donated|funding from",
+    "AR": r"""(?:critics|opponents|supporters|proponents|advocates|s[ck]eptics|others|some|we)
+        [ ](?:\w+ )?(?:argued?|contend(?:ed)?|object(?:ed)?|counter(?:ed)?) that
+        |(?:one|an|another|the) (?:\w+ )?(?:objection|counter-?argument) is""",
     "SO": r"""we (?:propose|recommend)|(?:the|one|a|our) (?:\w+ )?(?:solution|fix|remedy|proposal) (?:is|was)
         |(?:could|can|would) be (?:solved|fixed|avoided|prevented) by
         |(?:would|could|will) (?:solve|fix|reduce|cut|prevent)
@@ -49,6 +52,12 @@ _CUES = {
         (?:director|founder|president|chair|mayor|head|author|CEO|CTO|professor)""",
 }
 _PATTERNS = {prefix: any_of(pattern) for prefix, pattern in _CUES.items()}
+_LEAD_IN = re.compile(
+    r"(?:(?:the|one|a|our|another) (?:\w+ )?(?:problem is that|(?:goal|objective|aim|plan|solution) is to)"
+    r"|we (?:propose|recommend)(?: that| to)?|we (?:plan|intend) to) (?!not\b|against\b)(?=(?:\S+ ){2})",
+    re.IGNORECASE,
+)
+"""Words that only tell the type, which a title need not repeat."""
 _BY_CATEGORY = {
     "statistical": "FA",
     "entity": "FA",
@@ -103,6 +112,9 @@ def by_rules(document: Document) -> Iterator[Item]:
 
 
 def _title(excerpt: str) -> str:
+    if lead := _LEAD_IN.match(excerpt):
+        first, _, rest = excerpt[lead.end() :].partition(" ")
+        excerpt = f"{first.capitalize() if first.islower() else first} {rest}"
     return shortened(excerpt.rstrip("."), _LONGEST_TITLE)
 
 

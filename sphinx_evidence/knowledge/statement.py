@@ -39,9 +39,9 @@ class Point(NamedTuple):
 
 
 def as_subject(component: Component) -> str:
-    """Its title, if that can stand with no citation: it names a matter, and states no figure."""
+    """Its title, if that can stand with no citation: it names a matter, is whole, and states no figure."""
     is_matter = component.code[:2] in ("PR", "SO", "PL", "GO", "PJ", "ID", "VA") and component.is_live
-    return component.title.rstrip(".") if is_matter and not re.search(r"\d", component.title) else ""
+    return component.title.rstrip(".") if is_matter and not re.search(r"\d|…$", component.title) else ""
 
 
 @dataclass
@@ -90,6 +90,9 @@ class Composer:
                 raise EvidenceError(
                     f"even one sourced sentence takes {length} {unit}, and the limit is {limit}; see --limit"
                 )
+        for entry in self.omitted.values():
+            if (title := entry["title"].rstrip(".")) in context["asks"] and title in body:
+                entry["reason"] += ", so only its title is named"
         lists = {
             "sources": context["sources"],
             "counterarguments": context["counterarguments"],

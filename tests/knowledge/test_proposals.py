@@ -57,6 +57,36 @@ def test_each_ingested_component_has_a_quote_that_verify_matches(kb, site, name)
     assert all("existing" in entry for entry in kb("ingest", name)["components"])
 
 
+@pytest.mark.parametrize(
+    ("sentence", "kind", "title"),
+    [
+        (ROWS[0], "Problem", "Night buses arrive late in the old town"),
+        (ROWS[2], "Solution", "A bus lane so that night buses arrive on time"),
+        ("Our goal is to halve the wait at every stop.", "Goal", "Halve the wait at every stop"),
+        ("We recommend eSIM tickets for all riders.", "Solution", "eSIM tickets for all riders"),
+        ("We recommend against a second bus lane.", "Solution", "We recommend against a second bus lane"),
+        (
+            "Critics argue that a lane is too expensive.",
+            "Argument",
+            "Critics argue that a lane is too expensive",
+        ),
+    ],
+)
+def test_a_title_drops_only_the_words_that_tell_its_type(kb, site, sentence, kind, title):
+    site.write("a.txt", sentence)
+    found = kb("ingest", "a.txt")["components"][1]
+    assert (found["type"], found["title"], found["summary"]) == (kind, title, sentence)
+
+
+def test_a_statement_owns_up_to_an_unsourced_request(town):
+    town("connect", town.add("Plan", "Rewrite the importer and…", source=None), "PR-1")
+    statement = town("statement", "PR-1")
+    assert "I ask you to support the following: Batch the import requests." in statement["text"]
+    reasons = {entry["code"]: entry["reason"] for entry in statement["omitted"]}
+    assert reasons["SO-00001"] == "it has no source, so only its title is named"
+    assert reasons["PL-00001"] == "it has no source"
+
+
 def test_a_video_is_ingested_from_its_address(kb, server):
     server.add("/talk.vtt", reply(VTT, Content_Type="text/vtt"))
     page = server.add(
@@ -96,7 +126,10 @@ def test_a_model_can_add_no_quote_and_no_number(town, site, model):
     ]
     model({"components": [*({"type": a, "title": b, "quote": c} for a, b, c in entries), 7]})
     proposal = town("ingest", "a.txt", "--ask-model")
-    assert [c["title"] for c in proposal["components"][1:]] == ["Late night buses", ROWS[0].rstrip(".")]
+    assert [c["title"] for c in proposal["components"][1:]] == [
+        "Late night buses",
+        "Night buses arrive late in the old town",
+    ]
     assert (proposal["model"], proposal["notes"][0][:16]) == ("small", "2 of the model's")
 
     model(
