@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import contextlib
 import os
+import re
 import stat
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,6 +13,9 @@ from pathlib import Path
 
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.findings import Finding, Place, finding
+
+LINE_BREAK = re.compile(r"\r\n?|\n")
+"""What ends a line for an editor. ``str.splitlines`` also breaks at form feeds and others."""
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
 _MARKS = (

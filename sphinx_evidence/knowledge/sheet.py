@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
+from sphinx_evidence.core.files import LINE_BREAK
 from sphinx_evidence.knowledge.text import newline_of
 
 _BAR = re.compile(r"(?<!\\)\|")
@@ -35,7 +36,7 @@ def dated(text: str, today: str) -> str:
 class Sheet:
     def __init__(self, text: str, is_header: Callable[[str], bool], is_row: Callable[[str], bool]) -> None:
         self._newline = newline_of(text)
-        self.lines = re.split(r"\r\n?|\n", text.rstrip("\r\n"))
+        self.lines = LINE_BREAK.split(text.rstrip("\r\n"))
         self.header = ""
         self.rows: list[int] = []
         """The lines that are rows of our table, wherever they stand."""

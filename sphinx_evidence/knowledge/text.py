@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sphinx_evidence.core.files import LINE_BREAK
 from sphinx_evidence.knowledge.taxonomy import PREFIX, code_of
 
 _FRONT_MATTER = re.compile(
@@ -59,7 +60,7 @@ def front_matter(text: str) -> re.Match[str] | None:
 def body_rows(text: str) -> list[Row]:
     head = front_matter(text)
     start = head.end() if head else 0
-    first, section, fence, rows = len(re.findall(r"\r\n|\r|\n", text[:start])) + 1, "", "", []
+    first, section, fence, rows = len(LINE_BREAK.findall(text[:start])) + 1, "", "", []
     for number, line in enumerate(_LINE.finditer(text, start), first):
         mark, inside = _FENCE.match(line[1]), bool(fence)
         if mark and not fence:
@@ -121,5 +122,5 @@ def slug(title: str) -> str:
 
 
 def newline_of(text: str) -> str:
-    first = re.search(r"\r\n|\r|\n", text)
+    first = LINE_BREAK.search(text)
     return first[0] if first else "\n"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sphinx_evidence.core.files import LINE_BREAK
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.history.remote import project_url
 from sphinx_evidence.ledgers.model import Ledger
@@ -42,7 +43,7 @@ class Draft:
     @classmethod
     def as_written(cls, file: str, text: str) -> Draft:
         draft = cls()
-        rows = [(line, Place(file, number)) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)]
+        rows = [(line, Place(file, number)) for number, line in enumerate(LINE_BREAK.split(text), 1)]
         draft.add(rows)
         draft.note_addresses(rows)
         return draft

@@ -6,14 +6,13 @@ import contextlib
 import importlib
 import io
 import os
-import re
 import tokenize
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.files import Decoded, NotText, decode, shown_path
+from sphinx_evidence.core.files import LINE_BREAK, Decoded, NotText, decode, shown_path
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.obligations.globs import Folders
 from sphinx_evidence.obligations.model import Source, Unparsed
@@ -21,7 +20,6 @@ from sphinx_evidence.obligations.tags import apparent_targets
 from sphinx_evidence.sources.local import read_file
 from sphinx_evidence.sources.model import Unreadable
 
-LINE_BREAK = re.compile(r"\r\n?|\n")
 _READERS = {
     "markdown": "MarkdownSource",
     "rst": "RstSource",

@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.core.files import write_atomic
+from sphinx_evidence.core.files import LINE_BREAK, write_atomic
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.suggest import did_you_mean
-from sphinx_evidence.obligations.library import LINE_BREAK
 from sphinx_evidence.obligations.model import Source, Tag, Unit, Unparsed, digest
 from sphinx_evidence.obligations.results import Answer, Obligation, Trace
 

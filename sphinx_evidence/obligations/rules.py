@@ -32,7 +32,7 @@ def nothing_selected(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
         if not selected and not side.problems:
             selection = side.selection
             matched = side.files or selection.type == "claims"
-            why = f"holds no {' or '.join(selection.kinds)}" if matched else "matches no file"
+            why = f"holds no {_either(selection.kinds)}" if matched else "matches no file"
             yield finding(
                 rule, selection.place, f"`{obligation.name}` has no {noun}: `{selection.label}` {why}"
             )
@@ -42,15 +42,22 @@ def nothing_selected(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
         yield finding("invalid-config", hosts.selection.place, message, fix="Write the globs as for `files`.")
 
 
+def _either(kinds: Iterable[str]) -> str:
+    *first, last = kinds
+    return f"{', '.join(first)} or {last}" if first else last
+
+
 def _describe(obligation: Obligation, unit: Unit, trace: Trace) -> str:
-    return f"`{obligation.units.name(unit)}` ({unit.kinds[0]} “{unit.title}”, {trace.where(unit)})"
+    name = obligation.units.name(unit)
+    title = "" if unit.title == name else f" “{unit.title}”"
+    return f"`{name}` ({unit.kinds[0]}{title}, {trace.where(unit)})"
 
 
 def _paste(obligation: Obligation, unit: Unit, host: Unit) -> str:
     tag = obligation.units.tag_for(unit, host.source)
     fix = f"Write `{tag} <reason>`"
     if not obligation.reference.checklist:
-        fix += f" on the {' or '.join(obligation.entry.hosts.kinds)} that answers it"
+        fix += f" on the {_either(obligation.entry.hosts.kinds)} that answers it"
     if tag.startswith("@link") and not obligation.reference.checklist:
         fix += f" (this path is from `{obligation.hosts.path_of(host.source)}`)"
     return fix + ("." if obligation.reference.no_exclusions else ", or exclude it with `@evidenceExclude`.")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.files import NotText, decode
+from sphinx_evidence.core.files import LINE_BREAK, NotText, decode
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.core.suggest import did_you_mean
 from sphinx_evidence.core.tables.obligations import ENTRY, KINDS
@@ -89,7 +89,7 @@ class _Lines:
 def _entry_lines(config: Config) -> list[_Lines]:
     place, count = config.places.get("obligations", Place(str(config.root))), len(config.obligations)
     try:
-        lines = re.split(r"\r\n?|\n", decode(Path(place.file).read_bytes()).text)
+        lines = LINE_BREAK.split(decode(Path(place.file).read_bytes()).text)
     except (OSError, NotText):
         lines = []
     starts = [number for number, line in enumerate(lines) if _HEADER.match(line)]

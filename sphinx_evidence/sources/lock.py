@@ -17,7 +17,7 @@ from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sphinx_evidence.core.files import Decoded, NotText, decode, write_atomic
+from sphinx_evidence.core.files import LINE_BREAK, Decoded, NotText, decode, write_atomic
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.sources.address import without_credentials
 from sphinx_evidence.sources.examine import Result
@@ -118,7 +118,7 @@ def read_lock(path: Path) -> Lock:
         return damaged(error.line, f"the lock is not text: {error}")
 
     has_header = False
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", lock.saved.text), 1):
+    for number, line in enumerate(LINE_BREAK.split(lock.saved.text), 1):
         if _CONFLICT.match(line):
             if line.startswith("<") or not lock.conflicts:
                 fix = "Run `sphinx-evidence verify`: it keeps the records of both sides."

@@ -134,6 +134,18 @@ def test_claims_and_nodes_are_units_and_show_what_implements_them(site, repo):
     assert links(built, "matrix", "table")["Text of adopt."] == "a.html#node-m--adopt"
 
 
+def test_a_claim_that_this_build_leaves_out_may_be_cited(site, repo):
+    site.page("a", claim(id="x"))
+    site.write("b.rst", "B\n=\n\n.. only:: internal\n\n   .. claim:: It is private.\n      :id: private\n")
+    repo.configure(entry("python", CLAIMS))
+    repo.write("src/a.py", function("f", "@evidence claim:x Why.", "@evidence claim:private Why."))
+    built = site.build()
+    assert built.findings == []
+    assert "private" not in built.text("matrix")
+    repo.write("src/a.py", function("f", "@evidence claim:x Why.", "@evidence claim:privat Why."))
+    assert repo.check().rules == ["unknown-target"]
+
+
 def test_code_that_cites_a_fallen_claim_is_at_risk(site, repo):
     """@evidence docs/rules.md#code-at-risk A dispute reaches the code, also through a dependency."""
     site.page("a", claim(id="x"), claim(id="y", depends_on="x"))

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
+from sphinx_evidence.core.files import LINE_BREAK
+
 DataPath = tuple[str | int, ...]
 """The keys and indexes that lead to a value: ``("nodes", 2, "label")``."""
 
@@ -17,7 +19,6 @@ Member = tuple[int, int, int, int]
 """Where a key starts and ends, then its value. An array item's key is the empty span at its start."""
 
 _PLAIN_KEY = re.compile(r"[A-Za-z_$][\w$]*", re.ASCII)
-_LINE_BREAK = re.compile(r"\r\n?|\n")
 _CONFLICT = re.compile(r"(?<![^\r\n])(?:<{7}|={7}|>{7})(?![^ \r\n])")
 
 
@@ -74,7 +75,7 @@ class Lines:
     """Turns offsets into lines and columns, both counted from 1."""
 
     def __init__(self, text: str) -> None:
-        self._starts = [0, *(match.end() for match in _LINE_BREAK.finditer(text))]
+        self._starts = [0, *(match.end() for match in LINE_BREAK.finditer(text))]
 
     def position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._starts, offset)
