@@ -17,7 +17,7 @@ from sphinx_evidence.audit import signs
 from sphinx_evidence.audit.figures import Figure
 from sphinx_evidence.audit.model import Flag
 from sphinx_evidence.audit.references import AUTHOR_YEAR, impossibility, references
-from sphinx_evidence.audit.sentences import Sentence, is_reference_page
+from sphinx_evidence.audit.sentences import Sentence, is_of_its_day, is_reference_page
 from sphinx_evidence.audit.words import names
 from sphinx_evidence.sources.address import host_of
 
@@ -79,25 +79,33 @@ def _out_of_order(sentence: Sentence, today: date) -> Iterator[Flag]:
 
 
 def _undated(sentence: Sentence) -> Iterator[Flag]:
-    text = sentence.plain
     if sentence.dated or sentence.quoted or _holds(signs.ANCHOR, sentence.paragraph.text):
         return
     if any(figure.unit == "date" for figure in sentence.figures):
         return
-    words = signs.PERISHABLE.search(text)
-    if not words and any(_is_empirical(f, text) and f.unit != "bandwidth" for f in sentence.figures):
-        words = signs.RELATIVE.search(text)
+    words, strong = _perishable(sentence)
     if words:
-        weak = sentence.supposed or bool(signs.WAS_LATEST.search(text))
-        yield Flag("temporal-confusion", f"{_said(sentence, words)} has no date", weak)
-    elif words := signs.STATE_OF.search(text):
+        weak = sentence.supposed or sentence.in_quotes(words.start()) or is_of_its_day(sentence.place.file)
+        yield Flag("temporal-confusion", f"{_said(sentence, words)} has no date", weak or not strong)
+
+
+def _perishable(sentence: Sentence) -> tuple[re.Match[str] | None, bool]:
+    """The words that tie it to the day of writing, and whether it is likely to go stale."""
+    text = sentence.plain
+    if words := signs.PERISHABLE.search(text):
+        of_data = signs.WRITES_DATA.search(text, 0, words.start())
+        return words, not (of_data or signs.WAS_LATEST.search(text))
+    measured = any(_is_empirical(f, text) and f.unit != "bandwidth" for f in sentence.figures)
+    if words := signs.AS_OF_NOW.search(text):
+        return words, measured or bool(signs.STATUS.search(text))
+    if measured and (words := signs.RELATIVE.search(text)):
+        return words, not _shows_its_origin(sentence)
+    if words := signs.STATE_OF.search(text):
         # What a product can do it will go on doing. A count or a gap is what goes stale.
         lasting = words["able"] and not (sentence.figures or signs.EXTENT.search(text))
         own = not words["expected"] and sentence.is_topic(words["product"])
-        weak = sentence.supposed or bool(lasting) or own
-        yield Flag("temporal-confusion", f"{_said(sentence, words)} has no date", weak)
-    elif words := signs.NOW.search(text):
-        yield Flag("temporal-confusion", f"{_said(sentence, words)} has no date", advice=True)
+        return words, not (lasting or own)
+    return signs.NOW.search(text), False
 
 
 def _figures(sentence: Sentence) -> Iterator[Flag]:
@@ -122,7 +130,8 @@ def _figures(sentence: Sentence) -> Iterator[Flag]:
             )
             timed = not (counted or signs.SHARE_OF.match(text, figure.end))
             own = own or (timed and _holds(signs.METHOD, sentence.page))
-            yield Flag(rule, f"{_said(sentence, figure)} has no source", bool(own) or not stated)
+            weak = bool(own) or not stated or sentence.in_quotes(figure.start)
+            yield Flag(rule, f"{_said(sentence, figure)} has no source", weak)
         elif stated and _is_exact(figure):
             yield Flag("unsourced-precision", f"{_said(sentence, figure)} has no source", advice=True)
 
@@ -192,10 +201,11 @@ def _generalisation(sentence: Sentence) -> Iterator[Flag]:
         return
     if words := signs.ALL_OF_THEM.search(sentence.plain):
         message = f"{_said(sentence, words)} covers more than the page shows"
-        weak = (
-            sentence.quoted or signs.INTENDED.search(sentence.plain) or signs.RUNS_ON.search(sentence.plain)
+        narrowed = any(
+            sign.search(sentence.plain) for sign in (signs.INTENDED, signs.RUNS_ON, signs.EXCEPTED)
         )
-        yield Flag("overgeneralisation", message, bool(weak))
+        fragment = words.start() > 0 and not signs.FINITE.search(sentence.plain)
+        yield Flag("overgeneralisation", message, narrowed or fragment or sentence.in_quotes(words.start()))
     elif (words := signs.ALWAYS.search(sentence.plain)) and names(sentence.text):
         yield Flag("overgeneralisation", f"{_said(sentence, words)} allows no exception", advice=True)
 
@@ -246,8 +256,10 @@ def _vendor_word(sentence: Sentence) -> Iterator[Flag]:
 
 
 def _unrun(sentence: Sentence) -> Iterator[Flag]:
-    if (words := signs.UNRUN.search(sentence.plain)) and not sentence.supposed:
-        yield Flag("unrun-check", f"{_said(sentence, words)} tells of a check that was not run")
+    words = signs.UNRUN.search(sentence.plain) or signs.UNTESTED.search(sentence.plain)
+    if words and not sentence.supposed:
+        message = f"{_said(sentence, words)} tells of a check that was not run"
+        yield Flag("unrun-check", message, words.re is signs.UNTESTED)
 
 
 def _comparison(sentence: Sentence) -> Iterator[Flag]:
@@ -257,7 +269,9 @@ def _comparison(sentence: Sentence) -> Iterator[Flag]:
     if words := signs.SUPERLATIVE.search(text) or signs.OUTDOES.search(text):
         mild = signs.HEDGED.search(text, 0, words.end()) or signs.MILD.search(text, words.start())
         # With nobody named, "an order of magnitude faster" compares techniques, as any textbook does.
-        unnamed = words.re is signs.OUTDOES and not names(f"- {text}" if " than " in text else text)
+        unnamed = words.re is signs.OUTDOES and not (
+            sentence.names_something if " than " in text else names(text)
+        )
         measured = words.re is signs.OUTDOES and _holds(signs.METHOD, sentence.page)
         weak = bool(mild) or unnamed or measured or _shows_its_origin(sentence)
         yield Flag("unsourced-comparison", f"{_said(sentence, words)} has no source", weak)

@@ -12,7 +12,7 @@ from sphinx_evidence.audit.extract import split_sentences
 from sphinx_evidence.audit.figures import Figure, figures
 from sphinx_evidence.audit.prose.page import CLAIM, NOTE, Link, Paragraph, Prose
 from sphinx_evidence.audit.references import Reference, references
-from sphinx_evidence.audit.words import any_of, masked
+from sphinx_evidence.audit.words import any_of, masked, names
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.sources.address import is_web
 
@@ -24,6 +24,14 @@ _RECORD = re.compile(
 _DATED_NAME = re.compile(r"(?:19|20)\d\d[-_/]\d\d")
 _DATED_HEAD = re.compile(
     r"(?:date|created|updated|revised|reviewed|published)\b[\W ]{0,12}[\w ,]{0,16}(?:19|20)\d\d",
+    re.IGNORECASE,
+)
+_OF_ITS_DAY = re.compile(
+    r"(?:rfcs?|adrs?|decisions|decision[-_]records|propos(?:als|ed)|blog|_?posts|newsletters?)(?:[-_]?\d.*)?",
+    re.IGNORECASE,
+)
+_SPECIMENS = re.compile(
+    r"(?:^|[-_ ])(?:examples|exercises|(?<!asked[-_ ])questions|quiz|template|style[-_ ]?guide)$",
     re.IGNORECASE,
 )
 _REFERENCE = re.compile(r"(?:^|[-_ ])(?:api|reference|ref|man|commands)$", re.IGNORECASE)
@@ -96,6 +104,17 @@ class Sentence:
         """The words are somebody else's, and the author cannot change them."""
         return self.paragraph.kind == "quote" or self.plain.startswith('"')
 
+    def in_quotes(self, start: int) -> bool:
+        """Whether the words at ``start`` are quoted, though the sentence around them may be the author's."""
+        return self.quoted or self.plain.count('"', 0, start) % 2 == 1
+
+    @property
+    def names_something(self) -> bool:
+        """The first word is a name too, unless the page also has it in lower case."""
+        first = self.plain.partition(" ")[0]
+        is_common = "-" in first or f" {first.lower()} " in self.page
+        return bool(names(self.plain if is_common else f"- {self.plain}"))
+
     def is_topic(self, name: str) -> bool:
         """Whether the page keeps coming back to ``name``, as a manual does to its own product."""
         return self.page.count(name) >= _OFTEN
@@ -119,6 +138,7 @@ def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
     listed = len(prose.paragraphs) < _SHORT_PAGE and any(
         _SOURCES.fullmatch(heading) for paragraph in prose.paragraphs for heading in paragraph.headings[-1:]
     )
+    specimens = bool(_SPECIMENS.search(path.stem))
     page = " ".join(paragraph.text for paragraph in prose.paragraphs)
     cited_under: tuple[str, ...] | None = None
     lead: Paragraph | None = None
@@ -133,7 +153,7 @@ def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
             or cited_under == paragraph.headings
             or (paragraph.kind == "quote" and bool(lead and lead.links))
         )
-        supposed = any(map(_WORKED.search, paragraph.headings[-1:])) or _supposes(lead)
+        supposed = specimens or any(map(_WORKED.search, paragraph.headings[-1:])) or _supposes(lead)
         in_record = on_record or any(map(_RECORD.search, paragraph.headings))
         for start, end in split_sentences(paragraph.text):
             text = " ".join(paragraph.text[start:end].split())
@@ -153,6 +173,12 @@ def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
 def is_reference_page(file: str) -> bool:
     path = PurePath(file)
     return any(_REFERENCE.search(name) for name in (path.stem, path.parent.name))
+
+
+def is_of_its_day(file: str) -> bool:
+    """A proposal, a decision record or a post tells how things stood, and nobody keeps it up to date."""
+    path = PurePath(file)
+    return any(_OF_ITS_DAY.fullmatch(name) for name in (path.stem, path.parent.name))
 
 
 def _supposes(lead: Paragraph | None) -> bool:

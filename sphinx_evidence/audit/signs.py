@@ -66,6 +66,8 @@ NOT_A_FINDING = any_of(
     |defaults?|configur\w+|set to|sets?|thresholds?|should|must|would(?! recommend)|rather
     |ha(?:s|ve) to|let|means|aims?|goals?|targets?|want|need to|alerts?|quantiles?|SL[OI]s?|required?
     |requires|minimum|reserve[sd]?|timeouts?|maybe|might|may|allowing|this will|respectively|donat\w+
+    |we(?:'ll| will)|will be \w+ after|recommended|guidelines?|than (?:usual|normal|expected)
+    |worst[- ]case|in theory|theoretical(?:ly)?
     |(?:an?|on|with) (?:\w+ ){1,2}that(?:'s| is| takes)"""
 )
 READER = any_of(r"you|your")
@@ -83,6 +85,7 @@ ORIGIN = any_of(
 DERIVED = re.compile(
     rf"^(?:so|thus|hence|therefore|that(?: is|'s)(?!.* than {_NAME})|i\.e|which is)\b"
     r"|^in (?:that|the above) (?:\w+ )?case\b|\bworks out to\b|`\w+=\d"
+    r"|^(?:this|that|we\b.* which) (?:leads? to|results? in|translates (?:in)?to|amounts to)\b"
     r"|\bin this (?:\w+ )?case\b| [=≈] "
     r"|\b(?:we|I) (?:have )?(?:observed|measured|saw|see|got|found|discovered)\b",
     re.IGNORECASE,
@@ -100,8 +103,9 @@ MEASURING = any_of(r"benchmark\w*|results?|experiments?|profiling|measurements?|
 _SUBJECT = rf"(?!(?:it|this|there|that|we|you|they|i|which|what|is|the|not|our|these|and|but|most)\b){_NAME}"
 PERISHABLE = any_of(
     rf"""(?:at|as of) (?:the |this )?(?:time|moment) of (?:this )?writing(?! (?:the|a|your) (?!doc))
-    |as of (?:this writing|now|today)
-    |(?:we|{_SUBJECT}) (?:will|plans? to)(?! be one)\b[^.]{{0,80}} in the (?:near future|coming months)
+    |as of (?:this writing|today)
+    |(?:we|{_SUBJECT}) (?:will|plans? to)(?! be (?:one|\w+ing))
+    \b[^.]{{0,80}} in the (?:near future|coming months)
     |(?:latest|newest|current|most recent) (?:stable |major |LTS )?(?:version|release)
     (?= (?:of [\w\ufffd ]{{1,25}} )?(?:is |\()(?:\w+ )?v?\d+\.\d|, v?\d+\.\d)
     |(?<!\d )(?:(?:was|were) (?:only |just |very )?recently|ha(?:s|ve) (?:only |just |very )?recently been)
@@ -111,6 +115,14 @@ PERISHABLE = any_of(
     |(?<!below )(?:is|are) currently (?:in (?:beta|alpha|preview)|the (?:most|only|best|\w+est))
     |^(?:currently|today|at present),(?= (?:about |over |only )?\d[\d,]* [a-z]+s )"""
 )
+AS_OF_NOW = any_of(r"as of (?:right )?now")
+STATUS = any_of(
+    r"""(?:un)?support(?:s|ed)?|implemented|available|deprecated|experimental|alpha|beta|released
+    |under development|maintained|compatible|limit(?:s|ed)?|future"""
+)
+"""Without one of these, "as of now" mostly means "at this step of the lesson"."""
+WRITES_DATA = any_of(r"(?:while|when|after|before) writing|writes|(?:is|are|was|were|be|being) written to")
+"""After this, "the time of writing" is that of a file or a record."""
 STATE_OF = any_of(
     rf"""(?<!that )(?<!which )(?<!the )(?P<product>{_SUBJECT})
     [ ](?:currently (?:only )?(?:(?P<able>supports|offers)|lacks|charges|costs|employs|leads|holds|serves)
@@ -158,11 +170,16 @@ ALL_OF_THEM = any_of(
     |never (?:crashes|loses data)|(?:is|are) universally (?:accepted|supported|agreed|used)
     |(?<!almost )(?<!not )always (?:faster|cheaper|outperforms?))"""
 )
+FINITE = any_of(
+    r"is|are|was|were|ha(?:s|ve)|do|does|will|\w{3,}ed|supports?|works?|runs?|uses?|offers?|ships?"
+)
+EXCEPTED = re.compile(r"\b(?:except|apart from|other than|but not)\b|\(not ")
 INTENDED = any_of(r"should|must|can|aims?|try|tries|goal|want|test(?:ed)? (?:on|in)|work hard|strive")
 RUNS_ON = re.compile(
     r"\b(?:on|for|across|n't \w+ by|not \w+ by) all (?:\w+ ){1,3}"
     r"(?:platforms|systems|distributions|languages)"
-    r"|(?:\bnot|n't) \w+ (?:by|in|on) all |\ball (?:\w+ ){2,3}\((?:\w[\w ]*, )"
+    r"|(?:\bnot|n't) \w+ (?:by|in|on) all |\ball (?:\w+ ){2,3}\((?:\w[\w ]*, )",
+    re.IGNORECASE,
 )
 """A project knows where it runs, a list says what "all" means, and "not by all" claims little."""
 ALWAYS = any_of(r"always|never|in (?:all|every) cases?|without exception|guaranteed")
@@ -171,8 +188,10 @@ ALWAYS = any_of(r"always|never|in (?:all|every) cases?|without exception|guarant
 UNNAMED_AUTHORITY = any_of(
     r"""(?<!the )(?<!above )(?<!these )(?<!this )(?<!our )(?<!my )(?<!if )(?<!when )(?<!where )
     (?<!unless )(?<!until )(?<!your )(?<!anecdotal )(?<!initial )
+    (?!(?<=\w )(?-i:[A-Z]))
     (?:stud(?:y|ies)|research|surveys?|statistics|science|evidence|(?<!\w )(?:experiments|data)|benchmarks)
-    [ ](?:has |have )?(?:\w+ly |also )?(?:shows?|showed|shown|suggests?|indicates?|found|finds?|proves?|proven
+    [ ](?-i:(?![A-Z]))(?:has |have )?(?:\w+ly |also )?
+    (?:shows?|showed|shown|suggests?|indicates?|found|finds?|proves?|proven
     |demonstrates?|demonstrated|confirms?)(?! (?:above|below|in|on|how|the following))
     |(?:experts|scientists|researchers|analysts|cryptographers|doctors|economists) (?:have |\w+ly )?
     (?:agree|say|recommend|believe|found|shown|warn|estimate|demonstrated|discovered)
@@ -233,10 +252,13 @@ UNRUN = any_of(
     |(?:likely|probably|presumably)\b[^.]{0,60}, pending|pending (?:verification|confirmation|testing)
     |could (?:be )?(?:confirm(?:ed)?|verif(?:y|ied)) (?:this |that |it )?(?:with|by)
     |(?:should|ought to|probably) works?,? (?:[\w ]{1,30},? )?(?:but|though|although) [\w' ]{0,30}
-    (?:not|never|\w+n't) (?:yet )?(?:been )?(?:tested|tried|verified)
-    |(?:we|i) (?:have not|haven't|did not|didn't) (?:yet |actually )?
+    (?:not|never|\w+n't) (?:yet )?(?:been )?(?:tested|tried|verified)"""
+)
+UNTESTED = any_of(
+    r"""(?:we|i) (?:have not|haven't|did not|didn't) (?:yet |actually )?
     (?:test(?:ed)?|verif(?:y|ied)|measured?)"""
 )
+"""This owns up to a gap, and claims nothing across it."""
 
 # Comparisons
 SUPERLATIVE = any_of(
@@ -249,7 +271,8 @@ SUPERLATIVE = any_of(
     |(?<=\w )is the only (?:[\w-]+ ){1,3}(?:on the market|that offers|to offer)"""
 )
 MILD = re.compile(
-    r"\b(?:one of|among) the|\bmost \w+(?: used)? (?:choice|option|way|approach|method)|\bbecause\b"
+    r"\b(?:one of|among) the|\bmost \w+(?: used)? (?:choice|option|way|approach|method)"
+    r"|\bbecause\b|\bby \w+ing\b"
 )
 """Nobody asks for the source of "one of the most popular"."""
 OUTDOES = any_of(
