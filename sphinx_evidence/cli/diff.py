@@ -65,6 +65,8 @@ def command(
     from sphinx_evidence.history.snapshot import snapshot
     from sphinx_evidence.sphinxext.reader import find_source, read_project
 
+    if source and not source.exists():
+        raise EvidenceError(f"{source} is not a folder; to compare with a commit, write `--base {source}`")
     folder = find_source(source)
     repository = Repository.around(folder)
     base = choose_base(repository, ref, merge_base=merge_base)

@@ -223,3 +223,8 @@ def test_conf_py_may_be_in_another_folder(repo, diff):
     repo.commit()
     repo.page("b", claim("It is 2.", id="x"))
     assert kinds(diff("--json")) == [("wording-changed", "x")]
+
+
+def test_a_commit_given_as_the_folder_is_pointed_to_base(weakened, diff):
+    result = diff(source="HEAD")
+    assert (result.exit_code, "`--base HEAD`" in result.stderr) == (2, True)
