@@ -13,6 +13,7 @@ from sphinx_evidence.audit.extract import UNFALSIFIABLE
 from sphinx_evidence.audit.figures import agreement, figures, without_figures
 from sphinx_evidence.audit.model import Flag, Statement
 from sphinx_evidence.audit.sentences import Sentence, is_reference_page
+from sphinx_evidence.audit.signs import FINITE
 from sphinx_evidence.audit.words import any_of, code_in, is_negated, stems
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.sources.stop_words import STOP_WORDS
@@ -29,6 +30,8 @@ _DEFINES = re.compile(
     r"^(?:\w+s (?:an?|the)|\w+ed (?:in|as of|since)\w*|The (?:\w+ )?(?:number|count|size|length) of) |: "
 )
 """A definition, a version note or a labelled field leaves out its subject, which stands above it."""
+_FEATURE = re.compile(r"\d+x? (?!percent)")
+"""An item such as "4 serial ports" describes whatever its page is about."""
 _LARGEST_GROUP = 40
 """So many sentences of one form are a generated list, whose items are meant to differ."""
 
@@ -49,6 +52,8 @@ def comparable(statement: Statement, sentence: Sentence) -> Comparable | None:
     if statement.category == UNFALSIFIABLE or "statements-disagree" in statement.ignored:
         return None
     if _LEANS_ON_CONTEXT.search(sentence.plain) or _DEFINES.search(sentence.plain) or sentence.supposed:
+        return None
+    if paragraph.kind == "item" and _FEATURE.match(sentence.plain) and not FINITE.search(sentence.plain):
         return None
     words = frozenset(stems(without_figures(statement.text))) - _LIGHT
     units = tuple(sorted(figure.unit for figure in sentence.figures))

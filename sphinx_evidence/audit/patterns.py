@@ -18,7 +18,7 @@ from sphinx_evidence.audit.figures import Figure
 from sphinx_evidence.audit.model import Flag
 from sphinx_evidence.audit.references import AUTHOR_YEAR, impossibility, references
 from sphinx_evidence.audit.sentences import Sentence, is_of_its_day, is_reference_page
-from sphinx_evidence.audit.words import names
+from sphinx_evidence.audit.words import MASK, names
 from sphinx_evidence.sources.address import host_of
 
 _UNPINNED = re.compile(r"https?://[^/]+/.+?/(?:blob|tree|src(?:/branch)?)/(main|master|trunk|HEAD|dev\w*)/\S")
@@ -94,7 +94,7 @@ def _perishable(sentence: Sentence) -> tuple[re.Match[str] | None, bool]:
     text = sentence.plain
     if words := signs.PERISHABLE.search(text):
         of_data = signs.WRITES_DATA.search(text, 0, words.start())
-        return words, not (of_data or signs.WAS_LATEST.search(text))
+        return words, not (of_data or signs.NOT_LATEST.search(text))
     measured = any(_is_empirical(f, text) and f.unit != "bandwidth" for f in sentence.figures)
     if words := signs.AS_OF_NOW.search(text):
         return words, measured or bool(signs.STATUS.search(text))
@@ -114,7 +114,7 @@ def _figures(sentence: Sentence) -> Iterator[Flag]:
     text = sentence.plain
     # An entry in a list of expenses or results is a record, and asserts nothing.
     is_entry = not text.rstrip("\"')").endswith((".", "!")) and (
-        ": " in text or len(sentence.figures) > 2 or text[0].islower()
+        ": " in text or len(sentence.figures) > 2 or text[0].islower() or text[0] == MASK
     )
     addressed = signs.READER.search(text) and not signs.PROMISE.search(text)
     stated = not (is_entry or addressed or signs.NOT_A_FINDING.search(text) or _shows_its_origin(sentence))

@@ -34,7 +34,7 @@ _SPECIMENS = re.compile(
     r"(?:^|[-_ ])(?:examples|exercises|(?<!asked[-_ ])questions|quiz|template|style[-_ ]?guide)$",
     re.IGNORECASE,
 )
-_REFERENCE = re.compile(r"(?:^|[-_ ])(?:api|reference|ref|man|commands)$", re.IGNORECASE)
+_REFERENCE = re.compile(r"(?:^|[-_ ])(?:api|references?|ref|man\d?|commands|cli)$", re.IGNORECASE)
 _WORKED = any_of(r"examples?|exercises?|scenarios?|tutorial|walkthrough|samples?|assumptions?|templates?")
 _FOR_INSTANCE = any_of(
     r"""for (?:example|instance)|e\.g|such as|an example|(?:this|our|the|above|following) example|let's
@@ -172,7 +172,9 @@ def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
 
 def is_reference_page(file: str) -> bool:
     path = PurePath(file)
-    return any(_REFERENCE.search(name) for name in (path.stem, path.parent.name))
+    # Further up, a folder called "api" may well be the whole project.
+    below = any(name.lower() == "reference" for name in path.parts[-4:-2])
+    return below or any(_REFERENCE.search(name) for name in (path.stem, path.parent.name))
 
 
 def is_of_its_day(file: str) -> bool:

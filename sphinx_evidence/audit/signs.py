@@ -58,7 +58,7 @@ PERFORMS = any_of(
     r"""handles?|sustains?|achieves?|achieved|reach(?:es|ed)?|processes|serves|delivers|scales? to|ingests?
     |throughput|latency|overhead|can (?:\w+ly )?(?:process|serve|do|push|write|read|store)|capable of
     |(?:tops?|maxe?s?) out|peaks? at
-    |(?:typically|usually|only|generally) (?:takes?|uses?|needs?)"""
+    |(?:typically|usually|only|generally) (?:uses?|needs?)"""
 )
 MEASURE = any_of(r"latency|throughput|overhead|response times?|p\d\d|start-?up time|cold starts?")
 NOT_A_FINDING = any_of(
@@ -67,7 +67,7 @@ NOT_A_FINDING = any_of(
     |ha(?:s|ve) to|let|means|aims?|goals?|targets?|want|need to|alerts?|quantiles?|SL[OI]s?|required?
     |requires|minimum|reserve[sd]?|timeouts?|maybe|might|may|allowing|this will|respectively|donat\w+
     |we(?:'ll| will)|will be \w+ after|recommended|guidelines?|than (?:usual|normal|expected)
-    |worst[- ]case|in theory|theoretical(?:ly)?
+    |setting|values? of|(?:usually|often) indicates?|worst[- ]case|in theory|theoretical(?:ly)?
     |(?:an?|on|with) (?:\w+ ){1,2}that(?:'s| is| takes)"""
 )
 READER = any_of(r"you|your")
@@ -113,7 +113,7 @@ PERISHABLE = any_of(
     |{_SUBJECT} (?:has )?recently (?:added|released|introduced|announced|gained|launched|acquired)
     |(?:we|{_SUBJECT}) (?:is|are) currently working on
     |(?<!below )(?:is|are) currently (?:in (?:beta|alpha|preview)|the (?:most|only|best|\w+est))
-    |^(?:currently|today|at present),(?= (?:about |over |only )?\d[\d,]* [a-z]+s )"""
+    |^(?:currently|today|at present),(?= (?:about |over |only )?\d[\d,]+ [a-z]+s )"""
 )
 AS_OF_NOW = any_of(r"as of (?:right )?now")
 STATUS = any_of(
@@ -130,7 +130,7 @@ STATE_OF = any_of(
 )
 """Another product changes without the page. A manual changes with its own."""
 EXTENT = any_of(r"only|up to|subset")
-WAS_LATEST = any_of(r"was the (?:latest|newest|current|most recent)")
+NOT_LATEST = any_of(r"was the (?:latest|newest|current|most recent)|or (?:later|newer)")
 RELATIVE = any_of(
     r"""(?:last|this|next) (?:year|month|summer|winter)|(?:a few|several|two|three|\d+) (?:years|months) ago
     |in the (?:last|past) (?:\w+ years|decade|year)|currently|at present|today|to date|so far"""
@@ -158,13 +158,14 @@ OURS = any_of(r"we|our|i|my|this (?:project|document|guide|page)")
 # Scope
 CONDITION = any_of(r"if|when|unless|whether|once|while|although|to|make sure|ensure")
 ALL_OF_THEM = any_of(
-    r"""(?<!not )(?<!almost )(?<!nearly )
+    r"""(?<!not )(?<!almost )(?<!nearly )(?<!are )
     (?:(?:all|every) (?:the )?(?:other )?(?:major|modern|popular|mainstream)
     [ ](?:[\w-]+ )?(?:browsers?|systems?|platforms?|languages?|databases?|providers?|vendors?|manufacturers?
     |frameworks?|distributions?|compilers?|CPUs?|processors?|clouds?|editors?|IDEs?|tools?|libraries)
     |(?:all|every) (?:web )?(?:browsers?|vendors?|cloud providers?|compan(?:y|ies)|countr(?:y|ies)|experts?)
     [ ](?:supports?|ha(?:s|ve)(?! to)|uses?|does|do|is|are|agrees?|offers?)
     |no other (?:[\w-]+ )?(?:tool|database|library|framework|language|product|vendor|system)
+    (?= (?:is|has|can|does|on|in|\w+s)\b)
     |^(?:everyone|everybody|nobody|no one) (?:knows that|agrees|uses|has ever)
     |has never been (?:broken|hacked)
     |never (?:crashes|loses data)|(?:is|are) universally (?:accepted|supported|agreed|used)
@@ -280,4 +281,6 @@ OUTDOES = any_of(
     |more (?:efficient|secure|reliable|performant)) than (?:the )?{_NAME}|outperforms? (?:all |most |{_NAME})
     |(?:an order|orders) of magnitude (?:faster|slower|cheaper|better|more (?:perform|efficien)\w+)"""
 )
-HEDGED = any_of(r"may|might|can|could|probably|perhaps|should|must|would|usually|often|sometimes|roughly")
+HEDGED = any_of(
+    r"may|might|can|could|probably|perhaps|should|must|would|usually|often|sometimes|roughly|therefore"
+)

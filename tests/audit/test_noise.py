@@ -25,6 +25,7 @@ WEAKENED = [
             "Acme starts fast. " * 4 + "Acme does not currently support hooks.",
         ),
         past_release=("The latest version is 4.2.", "Back then it was the latest version (4.2)."),
+        least_release=("It needs the latest version (4.2).", "It needs the latest version (4.2 or later)."),
         step_of_a_lesson=("As of now, hooks are unsupported.", "As of now, the list holds one item."),
         writing_data=(STALE, "The log writes the clock as it was at the time of writing."),
         quoted_aside=(STALE, 'The sign read "closed as of today" in red.'),
@@ -44,6 +45,8 @@ WEAKENED = [
         worked_out=("Packing gives 4x fewer reads.", "Packing works out to 4x fewer reads."),
         bound=("A remote read is 2x slower.", "In the worst case a remote read is 2x slower."),
         symptom=("A query runs 10x slower than Acme.", "A query runs 10x slower than usual."),
+        setting=("Acme allows 50 calls per second.", "With this setting Acme allows 50 calls per second."),
+        list_of_options=("- Packing gives a big 4x gain over Acme", "- `GAIN_HIGH` 4x gain"),
         plan=("The cache makes search 10x faster.", "We'll make search 10x faster."),
         voting_rule=(
             "Two in 3 developers skip reviews.",
@@ -99,6 +102,9 @@ def test_a_sign_that_is_often_harmless_is_only_advice(rule, strong, weak):
         "The header is widely recognised by proxies.",
         "Groups with more than 500 members are split.",
         "The upstream project handle is kept in the lock file.",
+        "Ant, Bee and Cat are all popular editors.",
+        "No other system update is running.",
+        "The download usually takes about 5 minutes.",
         "As Ada said earlier, the lock is kept.",
     ],
 )
@@ -117,6 +123,7 @@ def test_wordings_that_only_look_like_a_sign(sentence):
         ("temporal-confusion", "Acme 4 is currently the latest release."),
         ("temporal-confusion", "At the time of writing, Acme writes no log."),
         ("temporal-confusion", "Acme starts fast. " * 4 + "Acme does not yet support hooks."),
+        ("overgeneralisation", "No other database keeps every version."),
         ("borrowed-authority", "Data shows that small teams ship sooner."),
         ("borrowed-authority", "It is well known that small teams ship sooner."),
         ("borrowed-authority", "According to industry estimates, most backups are never restored."),
@@ -146,6 +153,9 @@ def test_a_page_of_its_day_needs_sources_but_no_dates(name):
         ("/exercises.md", False),
         ("/style-guide.md", False),
         ("/api/pool.md", False),
+        ("/reference/server/pool.md", False),
+        ("/cli/pool.md", False),
+        ("/api/docs/pool.md", True),
         ("/guide/pool.md", True),
         ("/frequently-asked-questions.md", True),
     ],
@@ -169,6 +179,12 @@ def test_a_reference_page_disagrees_with_a_guide_but_not_with_its_like(project, 
     project.write("api/files.md", KEEPS.format(7))
     project.write(other, KEEPS.format(30))
     assert project.run(".").exit_code == status
+
+
+def test_lists_of_features_describe_different_things(project):
+    project.write("ant.md", "# Ant\n\n- 4 ports for serial cables and probes.")
+    project.write("bee.md", "# Bee\n\n- 6 ports for serial cables and probes.")
+    assert project.run(".").exit_code == 0
 
 
 def test_a_limit_is_compared_however_it_is_worded():
