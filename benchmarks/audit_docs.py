@@ -9,7 +9,8 @@ figure, since a rule that changes after the labelling has seen the sample. `--dr
 
 The labels are model-labelled. A finding is "worth" an author's attention if a careful author would add a
 source or a date, or reword the sentence. It is "noise" if the figure is the page's own setting, arithmetic
-or example, if its origin stands beside it, or if the wording was misread.
+or example, if its origin stands beside it, or if the wording was misread. A finding that would lead to no
+edit is noise too: common knowledge, a passing aside, or a manual's notice that its own feature is in beta.
 """
 
 from __future__ import annotations
