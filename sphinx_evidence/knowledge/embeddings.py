@@ -15,6 +15,18 @@ from sphinx_evidence.knowledge.text import clean
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _LEAST, _MOST, _BATCH = 0.35, 30, 32
 _INPUTS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
+_LENGTHS = {
+    "truncation": {"direction": "Right", "max_length": 256, "strategy": "LongestFirst", "stride": 0},
+    "padding": {
+        "strategy": "BatchLongest",
+        "direction": "Right",
+        "pad_to_multiple_of": None,
+        "pad_id": 0,
+        "pad_type_id": 0,
+        "pad_token": "[PAD]",
+    },
+}
+"""As ``tokenizer.json`` writes them. The calls that set these differ between versions of the library."""
 
 
 def _text_of(component: Component) -> str:
@@ -81,14 +93,15 @@ def _load(model: str, root: Path) -> Callable[[Sequence[str]], Any]:
             return str(hf_hub_download(model, name))
 
     try:
-        tokenizer: Any = Tokenizer.from_file(file("tokenizer.json"))
+        description = json.loads(Path(file("tokenizer.json")).read_bytes()) | _LENGTHS
+        tokenizer: Any = Tokenizer.from_str(json.dumps(description))
         session = onnxruntime.InferenceSession(file("onnx/model.onnx"), providers=["CPUExecutionProvider"])
     except Exception as error:  # the hub's client and the loaders raise many kinds
         raise EvidenceError(
             f"cannot load the model `{model}`: {str(error).strip().partition(chr(10))[0]}"
         ) from None
-    tokenizer.enable_truncation(256)
-    tokenizer.enable_padding()
+    if hasattr(tokenizer, "compile"):  # from tokenizers 1.0, only the compiled form encodes
+        tokenizer = tokenizer.compile()
 
     def embed(texts: Sequence[str]) -> Any:
         """The mean of the tokens' states, at length 1."""
