@@ -45,6 +45,11 @@ def _said(sentence: Sentence, words: re.Match[str] | Figure) -> str:
     return f"“{sentence.text[start:end]}”"
 
 
+def _is_unasserted(sentence: Sentence, words: re.Match[str]) -> bool:
+    """The words are quoted, or stand in a condition."""
+    return sentence.in_quotes(words.start()) or bool(signs.IF_CLAUSE.search(sentence.plain, 0, words.start()))
+
+
 @lru_cache(maxsize=8)
 def _holds(sign: re.Pattern[str], paragraph: str) -> bool:
     """Once for a paragraph, and not once for each of its sentences."""
@@ -85,7 +90,7 @@ def _undated(sentence: Sentence) -> Iterator[Flag]:
         return
     words, strong = _perishable(sentence)
     if words:
-        weak = sentence.supposed or sentence.in_quotes(words.start()) or is_of_its_day(sentence.place.file)
+        weak = sentence.supposed or _is_unasserted(sentence, words) or is_of_its_day(sentence.place.file)
         yield Flag("temporal-confusion", f"{_said(sentence, words)} has no date", weak or not strong)
 
 
@@ -94,12 +99,15 @@ def _perishable(sentence: Sentence) -> tuple[re.Match[str] | None, bool]:
     text = sentence.plain
     if words := signs.PERISHABLE.search(text):
         of_data = signs.WRITES_DATA.search(text, 0, words.start())
-        return words, not (of_data or signs.NOT_LATEST.search(text))
+        versioned = signs.WRITING.search(words[0]) and signs.VERSIONED.search(sentence.text)
+        return words, not (of_data or versioned or signs.NOT_LATEST.search(text))
+    if words := signs.UNFINISHED.search(text):
+        return words, False
     measured = any(_is_empirical(f, text) and f.unit != "bandwidth" for f in sentence.figures)
     if words := signs.AS_OF_NOW.search(text):
         return words, measured or bool(signs.STATUS.search(text))
     if measured and (words := signs.RELATIVE.search(text)):
-        return words, not _shows_its_origin(sentence)
+        return words, not (_shows_its_origin(sentence) or signs.CONDITION.match(text))
     if words := signs.STATE_OF.search(text):
         # What a product can do it will go on doing. A count or a gap is what goes stale.
         lasting = words["able"] and not (sentence.figures or signs.EXTENT.search(text))
@@ -130,6 +138,7 @@ def _figures(sentence: Sentence) -> Iterator[Flag]:
             )
             timed = not (counted or signs.SHARE_OF.match(text, figure.end))
             own = own or (timed and _holds(signs.METHOD, sentence.page))
+            own = own or (figure.is_money and (signs.GRANTED.search(text) or sentence.is_own_history))
             weak = bool(own) or not stated or sentence.in_quotes(figure.start)
             yield Flag(rule, f"{_said(sentence, figure)} has no source", weak)
         elif stated and _is_exact(figure):
@@ -160,7 +169,7 @@ def _is_empirical(figure: Figure, text: str) -> bool:
             return bool(signs.COMPARED.match(after))
         if signs.AVAILABILITY.match(after):
             return bool(signs.OFFERS.search(before))
-        if signs.SHARE_OF.match(after):
+        if signs.SHARE_OF.match(after) or (signs.SHARE_OF_SOME.match(after) and signs.SURVEYED.search(text)):
             return True
     if figure.unit in ("percent", "factor"):
         named = before.endswith((" a ", " an ")) and not signs.RIVAL.search(text)  # "a 2x speed-up"
@@ -192,7 +201,8 @@ def _specifics(sentence: Sentence) -> Iterator[Flag]:
     told = re.search(r"(?i)\b(?:in|on|during) (?:\w+ ){0,3}$", sentence.plain[: dates[0].start])
     event = told and signs.EVENT.search(sentence.plain)
     if told and (event or signs.AUTHORSHIP.search(sentence.plain)) and names(sentence.text):
-        weak = not event or sentence.quoted or signs.OURS.search(sentence.plain) or sentence.first_hand
+        own = signs.OURS.search(sentence.plain) or sentence.first_hand or sentence.is_own_history
+        weak = not event or sentence.quoted or own
         yield Flag("confident-specifics", f"the event of {dates[0].text} has no source", bool(weak))
 
 
@@ -205,7 +215,7 @@ def _generalisation(sentence: Sentence) -> Iterator[Flag]:
             sign.search(sentence.plain) for sign in (signs.INTENDED, signs.RUNS_ON, signs.EXCEPTED)
         )
         fragment = words.start() > 0 and not signs.FINITE.search(sentence.plain)
-        yield Flag("overgeneralisation", message, narrowed or fragment or sentence.in_quotes(words.start()))
+        yield Flag("overgeneralisation", message, narrowed or fragment or _is_unasserted(sentence, words))
     elif (words := signs.ALWAYS.search(sentence.plain)) and names(sentence.text):
         yield Flag("overgeneralisation", f"{_said(sentence, words)} allows no exception", advice=True)
 
@@ -214,8 +224,10 @@ def _authority(sentence: Sentence) -> Iterator[Flag]:
     text = sentence.plain
     if sentence.sourced:
         return
-    if words := signs.UNNAMED_AUTHORITY.search(text):
-        yield Flag("borrowed-authority", f"{_said(sentence, words)} names no source that a reader can open")
+    if words := signs.UNNAMED_AUTHORITY.search(text) or signs.COMMON_KNOWLEDGE.search(text):
+        trite = words.re is signs.COMMON_KNOWLEDGE and not (sentence.figures or signs.CAUSES.search(text))
+        message = f"{_said(sentence, words)} names no source that a reader can open"
+        yield Flag("borrowed-authority", message, trite or _is_unasserted(sentence, words))
     elif (
         words := signs.NAMED_AUTHORITY.search(text)
         or signs.ACCORDING_TO.search(text)
@@ -246,7 +258,8 @@ def _cross_claim(sentence: Sentence) -> Iterator[Flag]:
         message = f"the link follows the branch `{loose[1]}`, so the code may no longer do this"
         yield Flag("paraphrased-cross-claim", message, not (told or (exact and "#L" in loose.string)))
     elif told and not sentence.sourced and not sentence.supposed:
-        yield Flag("paraphrased-cross-claim", f"{_said(sentence, told)} has no link to that code")
+        message = f"{_said(sentence, told)} has no link to that code"
+        yield Flag("paraphrased-cross-claim", message, _is_unasserted(sentence, told))
 
 
 def _vendor_word(sentence: Sentence) -> Iterator[Flag]:

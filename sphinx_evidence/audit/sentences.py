@@ -40,6 +40,11 @@ _FOR_INSTANCE = any_of(
     r"""for (?:example|instance)|e\.g|such as|an example|(?:this|our|the|above|following) example|let's
     |suppose|imagine|assum(?:e|ing)|(?-i:Say)|say,|consider (?:a|an|the)|hypothetical\w*"""
 )
+_ABOUT = re.compile(
+    r"about(?:[-_ ](?:us|the[-_ ](?:authors?|publisher|project|team)))?"
+    r"|our[-_ ](?:story|history)|who[-_ ]we[-_ ]are",
+    re.IGNORECASE,
+)
 _WE = any_of(r"we|our")
 _SOURCES = any_of(r"references?|sources?|bibliography")
 _SHORT_PAGE = 40
@@ -118,6 +123,11 @@ class Sentence:
     def is_topic(self, name: str) -> bool:
         """Whether the page keeps coming back to ``name``, as a manual does to its own product."""
         return self.page.count(name) >= _OFTEN
+
+    @property
+    def is_own_history(self) -> bool:
+        """It stands where a project or its authors tell of themselves, and so are the source."""
+        return any(map(_ABOUT.fullmatch, (PurePath(self.place.file).stem, *self.paragraph.headings)))
 
     @property
     def narrates(self) -> bool:

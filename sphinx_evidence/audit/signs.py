@@ -49,10 +49,20 @@ SHARE_OF = re.compile(
     r"|world|web|internet|workloads|failures|outages|errors|problems|emissions|revenue|sales|Fortune)\b",
     re.IGNORECASE,
 )
+SHARE_OF_SOME = re.compile(r" of (?:all )?(?!the |our |its |this )(?:[\w-]+ )?\w+s\b", re.IGNORECASE)
+SURVEYED = any_of(
+    r"(?:in|by|since|during) (?:19|20)\d\d|sampled|surveyed|polled|studied|worldwide|nationwide"
+)
+"""With one of these, a share of anything was counted by somebody."""
 MONEY = any_of(
     r"""costs?|lost|loss(?:es)?|save[sd]?|fined|revenue|raised|worth|paid|pays|prices?|priced|charges?|spent
     |acquired|valued|market|damages?|per (?:month|year|user|seat)"""
 )
+GRANTED = any_of(
+    r"""allowances?|budgets?|stipends?|reimburs\w+|subsidi[sz]\w+|eligible|approv\w+|procur\w+|purchases?|buys
+    |will (?:pay|cover|match)|caps?|capped|bonus(?:es)?|salar(?:y|ies)|(?:that|which) costs?"""
+)
+"""Beside these, a sum was decided and not found out."""
 RIVAL = any_of(r"than|over|compared|versus|vs|gives|brings|delivers|achieve[sd]|offers|provides|saw|report")
 PERFORMS = any_of(
     r"""handles?|sustains?|achieves?|achieved|reach(?:es|ed)?|processes|serves|delivers|scales? to|ingests?
@@ -112,9 +122,11 @@ PERISHABLE = any_of(
     [ ](?:released|introduced|announced|gained|launched|acquired)
     |{_SUBJECT} (?:has )?recently (?:added|released|introduced|announced|gained|launched|acquired)
     |(?:we|{_SUBJECT}) (?:is|are) currently working on
-    |(?<!below )(?:is|are) currently (?:in (?:beta|alpha|preview)|the (?:most|only|best|\w+est))
+    |(?<!below )(?:is|are) currently the (?:most|only|best|\w+est)
     |^(?:currently|today|at present),(?= (?:about |over |only )?\d[\d,]+ [a-z]+s )"""
 )
+UNFINISHED = any_of(r"(?:is|are) currently in (?:beta|alpha|preview)")
+"""Nearly always a manual's notice about its own feature, which goes with the release."""
 AS_OF_NOW = any_of(r"as of (?:right )?now")
 STATUS = any_of(
     r"""(?:un)?support(?:s|ed)?|implemented|available|deprecated|experimental|alpha|beta|released
@@ -131,6 +143,9 @@ STATE_OF = any_of(
 """Another product changes without the page. A manual changes with its own."""
 EXTENT = any_of(r"only|up to|subset")
 NOT_LATEST = any_of(r"was the (?:latest|newest|current|most recent)|or (?:later|newer)")
+VERSIONED = re.compile(r"(?:\bversion (?:is )?|\bv)\W?\w*\d|\b[A-Z]+(?:19|20)\d\d\b")
+"""A version beside "at the time of writing" tells when that was."""
+WRITING = any_of(r"writing")
 RELATIVE = any_of(
     r"""(?:last|this|next) (?:year|month|summer|winter)|(?:a few|several|two|three|\d+) (?:years|months) ago
     |in the (?:last|past) (?:\w+ years|decade|year)|currently|at present|today|to date|so far"""
@@ -156,6 +171,8 @@ AUTHORSHIP = any_of(r"published|(?:created|developed|designed|introduced|propose
 OURS = any_of(r"we|our|i|my|this (?:project|document|guide|page)")
 
 # Scope
+IF_CLAUSE = re.compile(r"\b(?:if|when|unless|whether)\b[^,;:()]*$", re.IGNORECASE)
+"""What stands in a condition is not asserted."""
 CONDITION = any_of(r"if|when|unless|whether|once|while|although|to|make sure|ensure")
 ALL_OF_THEM = any_of(
     r"""(?<!not )(?<!almost )(?<!nearly )(?<!are )
@@ -165,7 +182,7 @@ ALL_OF_THEM = any_of(
     |(?:all|every) (?:web )?(?:browsers?|vendors?|cloud providers?|compan(?:y|ies)|countr(?:y|ies)|experts?)
     [ ](?:supports?|ha(?:s|ve)(?! to)|uses?|does|do|is|are|agrees?|offers?)
     |no other (?:[\w-]+ )?(?:tool|database|library|framework|language|product|vendor|system)
-    (?= (?:is|has|can|does|on|in|\w+s)\b)
+    (?= (?:is|has|can|does|on|in|\w+s(?! (?:are|were|have)))\b)
     |^(?:everyone|everybody|nobody|no one) (?:knows that|agrees|uses|has ever)
     |has never been (?:broken|hacked)
     |never (?:crashes|loses data)|(?:is|are) universally (?:accepted|supported|agreed|used)
@@ -199,11 +216,14 @@ UNNAMED_AUTHORITY = any_of(
     |according to (?:an? |one |some |many |most |recent |industry )+
     (?:stud(?:y|ies)|surveys?|reports?|experts|estimates)
     |according to (?:research|experts|studies)|it (?:is|has been) (?:estimated|proven|shown|reported) that
-    |it(?: is|'s) (?:well|widely|generally)[ -](?:accepted|established|believed|agreed) that
-    |^it(?: is|'s) (?:well|widely)[ -]known that
     |(?:scientifically|clinically) proven|(?:has|have) been shown to
     |(?:is|are) widely (?:regarded|considered|recogni[sz]ed) (?:as |to be )?(?:the|one of)"""
 )
+COMMON_KNOWLEDGE = any_of(
+    r"""it(?: is|'s) (?:well|widely|generally)[ -](?:accepted|established|believed|agreed|known) that"""
+)
+"""What follows is mostly just that, unless it has a figure or a cause in it."""
+CAUSES = any_of(rf"causes?|leads? to|prevents?|reduces?|increases?|improves?|sooner|{_BETTER}")
 NAMED_AUTHORITY = any_of(
     rf"""according to (?:an? (?:\d{{4}} )?(?:{_NAME} )?(?:study|survey|report))
     |(?:study|survey|report|research) (?:by|from) (?:the )?{_NAME}

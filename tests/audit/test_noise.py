@@ -27,6 +27,9 @@ WEAKENED = [
         past_release=("The latest version is 4.2.", "Back then it was the latest version (4.2)."),
         least_release=("It needs the latest version (4.2).", "It needs the latest version (4.2 or later)."),
         step_of_a_lesson=("As of now, hooks are unsupported.", "As of now, the list holds one item."),
+        own_beta=("Hooks are currently the only way in.", "Hooks are currently in beta."),
+        versioned=(STALE, "The driver (version 3.2 at the time of writing) has no pool."),
+        condition=("The latest version is 4.2.", "It runs on 4.1 if the latest version is 4.2."),
         writing_data=(STALE, "The log writes the clock as it was at the time of writing."),
         quoted_aside=(STALE, 'The sign read "closed as of today" in red.'),
         own_result=(
@@ -48,6 +51,8 @@ WEAKENED = [
         setting=("Acme allows 50 calls per second.", "With this setting Acme allows 50 calls per second."),
         list_of_options=("- Packing gives a big 4x gain over Acme", "- `GAIN_HIGH` 4x gain"),
         plan=("The cache makes search 10x faster.", "We'll make search 10x faster."),
+        allowance=("Acme charges $25 per month.", "Acme pays an allowance of $25 per month."),
+        own_funding=("Acme raised $1.2 million.", "# About us\n\nAcme raised $1.2 million."),
         voting_rule=(
             "Two in 3 developers skip reviews.",
             "A vote will be closed after 2 in 3 members agree.",
@@ -55,10 +60,12 @@ WEAKENED = [
     ),
     *cases(
         "round-number",
+        threshold=("The outage cost over $10,000.", "A course that costs over $10,000 is rare."),
         guideline=("More than 200 packages use it.", "A trial on more than 200 packages is recommended."),
     ),
     *cases(
         "confident-specifics",
+        own_history=("Acme was founded by Bolt in 2011.", "# Our story\n\nAcme was founded by Bolt in 2011."),
         authorship=("The format was banned by Acme in 2011.", "The format was designed by Acme in 2011."),
     ),
     *cases(
@@ -67,6 +74,18 @@ WEAKENED = [
         listed=("All major browsers have it.", "All major browsers (Ant, Bee, Cat) have it."),
         excepted=("All major browsers have it.", "All major browsers have it, except on phones."),
         fragment=("It works with all the major editors.", "- At home with all the major editors."),
+    ),
+    *cases(
+        "borrowed-authority",
+        trite=("It is well known that tests reduce bugs.", "It is well known that the server uses events."),
+        criterion=("Evidence shows wide use.", "A fork is accepted when clear evidence shows wide use."),
+    ),
+    *cases(
+        "paraphrased-cross-claim",
+        precondition=(
+            "The upstream project uses tags.",
+            "This suits a package if the upstream project uses tags.",
+        ),
     ),
     *cases(
         "unrun-check",
@@ -104,6 +123,8 @@ def test_a_sign_that_is_often_harmless_is_only_advice(rule, strong, weak):
         "The upstream project handle is kept in the lock file.",
         "Ant, Bee and Cat are all popular editors.",
         "No other system update is running.",
+        "No other database rows are changed.",
+        "The probe reaches 38% of pods.",
         "The download usually takes about 5 minutes.",
         "As Ada said earlier, the lock is kept.",
     ],
@@ -117,6 +138,7 @@ def test_wordings_that_only_look_like_a_sign(sentence):
     [
         ("unsourced-precision", "Nine out of ten developers skip the manual."),
         ("unsourced-precision", "Acme is used by 80% of the Fortune 500."),
+        ("unsourced-precision", "In 2024, 38% of wells exceeded the limit for lead."),
         ("unsourced-precision", "The battery lasts 30% longer."),
         ("unsourced-precision", "The broker tops out at 90,000 messages per second."),
         ("unsourced-precision", f"The test setup is one laptop.\n\n{FIGURE}"),
