@@ -1,5 +1,6 @@
 """The recipes and the generated files agree with the code."""
 
+import ast
 import re
 import socket
 import string
@@ -7,7 +8,7 @@ import subprocess
 import sys
 
 import pytest
-from babel.messages import pofile
+from babel.messages import extract, pofile
 
 from tests.site import REPOSITORY, Site
 from tools import generate
@@ -47,6 +48,19 @@ def test_generated_files_are_current():
     assert (generate.PACKAGE / "schemas/config.schema.json").read_text("utf-8") == generate.settings_schema()
     with (generate.PACKAGE / "locale/sphinx_evidence.pot").open("rb") as stream:
         assert {m.id for m in pofile.read_po(stream) if m.id} == {m.id for m in generate.messages() if m.id}
+
+
+def test_no_message_is_inside_an_f_string():
+    """Before Python 3.12, Babel cannot see one there, so it would never be translated."""
+    hidden = [
+        f"{path.name}:{call.lineno}"
+        for path in generate.PACKAGE.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.JoinedStr)
+        for call in ast.walk(node)
+        if isinstance(call, ast.Call) and ast.unparse(call.func) in extract.DEFAULT_KEYWORDS
+    ]
+    assert hidden == []
 
 
 def test_the_german_catalogue_is_complete_and_is_used(site):
