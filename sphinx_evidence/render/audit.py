@@ -67,8 +67,8 @@ class AuditView:
         blocks += self._section(_("Changed since the audit"), changed)
         if vague := self.report.unfalsifiable:
             items = (group(para(*coded(s.text)), para(self.place(s.place), role="small")) for s in vague)
-            title = _("Cannot be falsified")
-            blocks += Heading(f"{title} ({len(vague)})"), Bullets(tuple(items))
+            label = _("Cannot be falsified")
+            blocks += Heading(f"{label} ({len(vague)})"), Bullets(tuple(items))
         return group(*blocks, self._notice(), role="audit")
 
     def short(self) -> Group:
