@@ -56,6 +56,12 @@ def _holds(sign: re.Pattern[str], paragraph: str) -> bool:
     return bool(sign.search(paragraph))
 
 
+@lru_cache(maxsize=1)
+def _tells_method(page: str) -> bool:
+    """Once for a page. In the cache of ``_holds``, the page's own paragraphs would push it out."""
+    return bool(signs.METHOD.search(page))
+
+
 def _impossible(sentence: Sentence, today: date) -> Iterator[Flag]:
     for reference in references(sentence.plain, sentence.addresses):
         if (reason := impossibility(reference, today)) and not sentence.supposed:
@@ -137,7 +143,7 @@ def _figures(sentence: Sentence) -> Iterator[Flag]:
                 figure.unit not in ("percent", "factor") and signs.OURS.search(text)
             )
             timed = not (counted or signs.SHARE_OF.match(text, figure.end))
-            own = own or (timed and _holds(signs.METHOD, sentence.page))
+            own = own or (timed and _tells_method(sentence.page))
             own = own or (figure.is_money and (signs.GRANTED.search(text) or sentence.is_own_history))
             weak = bool(own) or not stated or sentence.in_quotes(figure.start)
             yield Flag(rule, f"{_said(sentence, figure)} has no source", weak)
@@ -285,7 +291,7 @@ def _comparison(sentence: Sentence) -> Iterator[Flag]:
         unnamed = words.re is signs.OUTDOES and not (
             sentence.names_something if " than " in text else names(text)
         )
-        measured = words.re is signs.OUTDOES and _holds(signs.METHOD, sentence.page)
+        measured = words.re is signs.OUTDOES and _tells_method(sentence.page)
         weak = bool(mild) or unnamed or measured or _shows_its_origin(sentence)
         yield Flag("unsourced-comparison", f"{_said(sentence, words)} has no source", weak)
 

@@ -1,7 +1,10 @@
 """Where a warning ends. Each case sets text that warns beside text, much like it, that does not."""
 
+from unittest.mock import Mock
+
 import pytest
 
+from sphinx_evidence.audit import signs
 from tests.audit.support import FIGURE, offline, warned
 
 STALE = "At the time of writing, the driver has no pool."
@@ -212,3 +215,11 @@ def test_lists_of_features_describe_different_things(project):
 def test_a_limit_is_compared_however_it_is_worded():
     text = "The free plan allows 5 seats.\n\nThe free plan is limited to 10 seats."
     assert warned(text) == ["statements-disagree"] * 2
+
+
+def test_a_long_page_is_searched_for_its_method_once(monkeypatch):
+    searched = Mock(wraps=signs.METHOD)
+    monkeypatch.setattr(signs, "METHOD", searched)
+    filler = "".join(f"The module keeps its state in table {n} and reads it back.\n\n" for n in range(20))
+    assert "unsourced-precision" in warned(f"{SPEED}\n\n{filler}" * 3)
+    assert searched.search.call_count == 1
