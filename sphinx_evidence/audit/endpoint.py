@@ -73,6 +73,10 @@ class Endpoint:
         return parsed(answer)
 
 
-def endpoint_from(config: Config) -> Endpoint | None:
-    """The endpoint of the ``[audit.endpoint]`` settings, if there are any. Nothing is sent yet."""
-    return Endpoint(config) if config.audit.get("endpoint") else None
+def endpoint_from(config: Config) -> Endpoint:
+    """The endpoint of the ``[audit.endpoint]`` settings. Nothing is sent yet."""
+    if config.audit.get("endpoint"):
+        return Endpoint(config)
+    raise EvidenceError(
+        "--ask-model needs an `[audit.endpoint]` table in the settings, with `url` and `model`"
+    )

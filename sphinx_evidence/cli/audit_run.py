@@ -145,11 +145,7 @@ def _reviewer(config: Config) -> Reviewer:
     from sphinx_evidence.audit.endpoint import endpoint_from
     from sphinx_evidence.audit.review import Reviewer
 
-    if endpoint := endpoint_from(config):
-        return Reviewer(endpoint)
-    raise EvidenceError(
-        "--ask-model needs an `[audit.endpoint]` table in the settings, with `url` and `model`"
-    )
+    return Reviewer(endpoint_from(config))
 
 
 def _run(options: Options, config: Config, files: Sequence[Path]) -> Report:

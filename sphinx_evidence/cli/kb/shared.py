@@ -199,8 +199,4 @@ def endpoint_for(settings: Settings, wanted: bool) -> Endpoint | None:
         return None
     from sphinx_evidence.audit.endpoint import endpoint_from
 
-    if endpoint := endpoint_from(settings.config):
-        return endpoint
-    raise EvidenceError(
-        "--ask-model needs an `[audit.endpoint]` table in the settings, with `url` and `model`"
-    )
+    return endpoint_from(settings.config)
