@@ -1,8 +1,8 @@
-"""The nearest known name, for "did you mean" fixes."""
+"""What to suggest in a fix: the nearest known name, or the choices."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 
 def nearest(name: str, known: Collection[str]) -> str | None:
@@ -18,3 +18,8 @@ def nearest(name: str, known: Collection[str]) -> str | None:
 def did_you_mean(name: str, known: Collection[str]) -> str | None:
     match = nearest(name, known)
     return f"did you mean `{match}`?" if match else None
+
+
+def either(choices: Iterable[str]) -> str:
+    *first, last = choices
+    return f"{', '.join(first)} or {last}" if first else last

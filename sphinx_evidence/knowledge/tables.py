@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
+from sphinx_evidence.core.files import LINE_BREAK
 from sphinx_evidence.knowledge.model import Component
 from sphinx_evidence.knowledge.sheet import Sheet, cells, dated, row
 from sphinx_evidence.knowledge.taxonomy import PREFIX, TYPES, Type, canonical, type_named
@@ -109,7 +110,7 @@ def _counts(text: str) -> Sheet:
 
 def with_counts(text: str, counts: Mapping[str, int]) -> Repair:
     sheet, faults = _counts(text), []
-    pieces = re.split(r"(\r\n?|\n)", text)
+    pieces = re.split(f"({LINE_BREAK.pattern})", text)
     for at in sheet.rows:
         parts, found = cells(sheet.lines[at]), _counted(sheet.lines[at])
         assert found

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sphinx_evidence.core.suggest import nearest
+from sphinx_evidence.core.suggest import either, nearest
 from sphinx_evidence.maps.fields import day, is_address, is_bounded
 from sphinx_evidence.maps.javascript import to_string, trim
 
@@ -46,8 +46,7 @@ def kind_of(value: Any) -> str:
 
 
 def one_of(choices: Collection[str]) -> str:
-    *first, last = (f"`{choice}`" for choice in choices)
-    return f"{', '.join(first)} or {last}" if first else last
+    return either(f"`{choice}`" for choice in choices)
 
 
 def state_of(item: Mapping[str, Any], key: str) -> str:

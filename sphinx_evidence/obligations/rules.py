@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from sphinx_evidence.claims.rules import how_fallen
 from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.core.suggest import either
 from sphinx_evidence.obligations import globs
 from sphinx_evidence.obligations.model import Unit
 from sphinx_evidence.obligations.results import Answer, Obligation, Trace
@@ -32,7 +33,7 @@ def nothing_selected(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
         if not selected and not side.problems:
             selection = side.selection
             matched = side.files or selection.type == "claims"
-            why = f"holds no {_either(selection.kinds)}" if matched else "matches no file"
+            why = f"holds no {either(selection.kinds)}" if matched else "matches no file"
             yield finding(
                 rule, selection.place, f"`{obligation.name}` has no {noun}: `{selection.label}` {why}"
             )
@@ -40,11 +41,6 @@ def nothing_selected(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
     if carriers and hosts.files and not any(globs.matches(path, carriers) for path in hosts.files):
         message = f"in `{obligation.name}`, `evidence-exclude-carriers` matches none of the entry's files"
         yield finding("invalid-config", hosts.selection.place, message, fix="Write the globs as for `files`.")
-
-
-def _either(kinds: Iterable[str]) -> str:
-    *first, last = kinds
-    return f"{', '.join(first)} or {last}" if first else last
 
 
 def _describe(obligation: Obligation, unit: Unit, trace: Trace) -> str:
@@ -57,7 +53,7 @@ def _paste(obligation: Obligation, unit: Unit, host: Unit) -> str:
     tag = obligation.units.tag_for(unit, host.source)
     fix = f"Write `{tag} <reason>`"
     if not obligation.reference.checklist:
-        fix += f" on the {_either(obligation.entry.hosts.kinds)} that answers it"
+        fix += f" on the {either(obligation.entry.hosts.kinds)} that answers it"
     if tag.startswith("@link") and not obligation.reference.checklist:
         fix += f" (this path is from `{obligation.hosts.path_of(host.source)}`)"
     return fix + ("." if obligation.reference.no_exclusions else ", or exclude it with `@evidenceExclude`.")
