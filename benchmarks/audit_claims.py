@@ -15,12 +15,12 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from sphinx_evidence.audit.compare import compare
-from sphinx_evidence.audit.judge import Judge, judge_from
-from sphinx_evidence.audit.library import Opened, Passage
-from sphinx_evidence.audit.model import Stance
-from sphinx_evidence.audit.words import is_negated, stems
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.english.words import is_negated, stems
+from sphinx_evidence.features.audit.compare import compare
+from sphinx_evidence.features.audit.judge import Judge, judge_from
+from sphinx_evidence.features.audit.library import Opened, Passage
+from sphinx_evidence.features.audit.model import Stance
 from sphinx_evidence.sources.document import Document
 from sphinx_evidence.sources.formats.plain import line_view
 

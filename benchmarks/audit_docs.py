@@ -26,10 +26,10 @@ from typing import NamedTuple
 
 from audit_claims import share
 
-from sphinx_evidence.audit.offline import offline_report
-from sphinx_evidence.audit.pages import find_pages
-from sphinx_evidence.audit.scan import scan_files
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.features.audit.offline import offline_report
+from sphinx_evidence.features.audit.pages import find_pages
+from sphinx_evidence.features.audit.scan import scan_files
 
 HERE = Path(__file__).parent
 DAY = date(2026, 12, 25)

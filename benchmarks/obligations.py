@@ -24,9 +24,9 @@ from markdown_it import MarkdownIt
 from tree_sitter import Language, Parser
 
 from sphinx_evidence.core.config_file import load_config
-from sphinx_evidence.obligations.model import digest
-from sphinx_evidence.obligations.settings import read_entries
-from sphinx_evidence.obligations.trace import trace_obligations
+from sphinx_evidence.features.obligations.model import digest
+from sphinx_evidence.features.obligations.settings import read_entries
+from sphinx_evidence.features.obligations.trace import trace_obligations
 
 SECTIONS = 25
 ENTRY = """\

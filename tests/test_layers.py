@@ -13,15 +13,12 @@ LAYERS = [
     "maps",
     "claims",
     "history",
-    "ledgers",
-    "contracts",
-    "audit",
-    "obligations",
-    "knowledge",
+    "english",
     "graph",
     "render",
     "sphinxext",
     "cli",
+    "features",
 ]
 PACKAGE = REPOSITORY / "sphinx_evidence"
 
@@ -45,7 +42,7 @@ def test_imports_point_downward(layer):
     names = list(imports(layer))
     ours = {name[1] for name in names if name[0] == "sphinx_evidence"} - {"__version__"}
     assert ours <= ({"graph"} if layer == "graph" else set(LAYERS[: LAYERS.index(layer) + 1]))
-    assert any(name[0] == "sphinx" for name in names) == (layer == "sphinxext")
+    assert any(name[0] == "sphinx" for name in names) == (layer in ("sphinxext", "features"))
 
 
 def test_the_public_api_is_small_and_does_not_load_sphinx_or_the_network():

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from babel.messages import Catalog, extract, pofile
 
-from sphinx_evidence.core.catalogue import GROUPS
 from sphinx_evidence.core.config import SETTINGS
+from sphinx_evidence.core.rules import rules_by_subject
 from sphinx_evidence.core.tables import obligations
 
 PACKAGE = Path(__file__).parent.parent / "sphinx_evidence"
 RULE_PAGE = PACKAGE.parent / "docs/rules.md"
 RULE_PAGE_HEAD = """\
-% Written by tools/generate.py from the rule catalogue.
+% Written by tools/generate.py from the rules that the code declares.
 
 # Rules
 
@@ -30,7 +30,7 @@ manual's build when a rule has none."""
 def rule_page() -> str:
     """A file with a heading for each rule, so that a test can cite it."""
     parts = [RULE_PAGE_HEAD]
-    for title, rules in GROUPS.items():
+    for title, rules in rules_by_subject().items():
         parts.append(f"## {title}")
         for rule in rules:
             parts += (f"### {rule.id}", f"**{rule.severity.capitalize()}.** {rule.summary} {rule.fix}")

@@ -14,9 +14,9 @@ from sphinx_evidence.claims.rating import rate
 from sphinx_evidence.claims.risk import Risks
 from sphinx_evidence.claims.rules import claim_findings, how_fallen
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
-from sphinx_evidence.core.catalogue import RULES, Severity
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.findings import Finding, finding, settle
+from sphinx_evidence.core.rules import RULES, Severity
 from sphinx_evidence.sources.model import Quote
 from sphinx_evidence.sources.offline import OfflineChecker
 from sphinx_evidence.sources.rules import quote_findings

@@ -29,6 +29,13 @@ COMMANDS = (
     "explain",
     "demo",
 )
+_OF_FEATURES = {
+    "ledger": "ledgers",
+    "contracts": "contracts",
+    "audit": "audit",
+    "obligations": "obligations",
+    "kb": "knowledge",
+}
 
 
 class LazyGroup(click.Group):
@@ -44,7 +51,10 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self._names:
             return None
-        command: click.Command = importlib.import_module(f"{self._package}.{cmd_name}").command
+        module = f"{self._package}.{cmd_name}"
+        if self._package == __name__ and cmd_name in _OF_FEATURES:
+            module = f"sphinx_evidence.features.{_OF_FEATURES[cmd_name]}.commands"
+        command: click.Command = importlib.import_module(module).command
         return command
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import click
 
-from sphinx_evidence.core.catalogue import CONTRACT, GROUPS, RULES, Rule, Severity
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.reporters import one_line
+from sphinx_evidence.core.rules import RULES, Rule, Severity, rules_by_subject
 from sphinx_evidence.core.suggest import did_you_mean
 
 _EFFECTS = {
@@ -34,7 +34,7 @@ def _look_up(written: str) -> Rule:
 
 
 def _description(rule: Rule) -> str:
-    if rule.id in CONTRACT:
+    if rule.in_contract:
         setting = "It is part of the map contract, which only `preview = true` lowers, all together."
     else:
         setting = f'To change that, set `{rule.id} = "LEVEL"` under `[severity]` in evidence.toml.'
@@ -45,7 +45,7 @@ def _description(rule: Rule) -> str:
 def _listing() -> str:
     width = max(map(len, RULES))
     sections = []
-    for title, rules in GROUPS.items():
+    for title, rules in rules_by_subject().items():
         rows = (f"  {rule.id:{width}}  {rule.severity:7}  {rule.summary}" for rule in rules)
         sections.append("\n".join((click.style(title, bold=True), *rows)))
     return "\n\n".join(sections)

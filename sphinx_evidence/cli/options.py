@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from sphinx_evidence.core.catalogue import RULES, Severity
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.reporters import FORMATS, as_json, one_line, report
+from sphinx_evidence.core.rules import RULES, Severity
 from sphinx_evidence.core.suggest import did_you_mean
 
 if TYPE_CHECKING:

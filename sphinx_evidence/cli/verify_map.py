@@ -13,11 +13,11 @@ import click
 
 from sphinx_evidence.cli.options import echo_findings, echo_validation, exit_status
 from sphinx_evidence.cli.verify_shared import Options, config_for, shown_diff, with_progress
-from sphinx_evidence.core.catalogue import Severity
 from sphinx_evidence.core.dates import now
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path, write_atomic
 from sphinx_evidence.core.reporters import one_line, report
+from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.model import Source
 from sphinx_evidence.maps.read import load_map

@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING
 from sphinx_evidence.cli.options import require_valid_settings
 from sphinx_evidence.cli.verify_report import Outcome, echo_outcome
 from sphinx_evidence.cli.verify_shared import Options, with_progress, with_timeout
-from sphinx_evidence.core.catalogue import RULES, Severity
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.findings import Finding, Place, finding, settle
-from sphinx_evidence.knowledge.settings import is_base, settings_for
+from sphinx_evidence.core.rules import RULES, Severity
+from sphinx_evidence.features.knowledge.settings import is_base, settings_for
 from sphinx_evidence.sources.address import is_web, without_credentials
 from sphinx_evidence.sources.lock import Key
 from sphinx_evidence.sources.model import Check, Quote, Status
@@ -55,9 +55,9 @@ def _site(path: Path | None) -> Project:
 def _base_alone(path: Path) -> Project:
     """The lock may hold a site's quotes too, so the project is never complete, and nothing is pruned."""
     from sphinx_evidence.claims.project import analyse
-    from sphinx_evidence.knowledge.graph import read_base
-    from sphinx_evidence.knowledge.journal import locked
-    from sphinx_evidence.knowledge.quotes import sources_of
+    from sphinx_evidence.features.knowledge.graph import read_base
+    from sphinx_evidence.features.knowledge.journal import locked
+    from sphinx_evidence.features.knowledge.quotes import sources_of
 
     root = path.resolve()
     project = analyse({}, settings_for(root).config, today(), holds=bool, is_external=bool)

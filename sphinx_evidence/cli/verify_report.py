@@ -12,11 +12,11 @@ import click
 
 from sphinx_evidence.cli.options import counted, echo_findings
 from sphinx_evidence.cli.verify_shared import shown_diff
-from sphinx_evidence.core.catalogue import Severity
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding, Place
 from sphinx_evidence.core.reporters import as_json, one_line
+from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.sources.address import without_credentials
 from sphinx_evidence.sources.model import Check, Quote, Status
 from sphinx_evidence.sources.relocate import Relocation

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from sphinx_evidence.core.catalogue import Severity
 from sphinx_evidence.core.findings import Place
+from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.core.tables import audit, knowledge, obligations
 
 _TEXT = {"type": "string", "pattern": r"\S"}

@@ -10,12 +10,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sphinx_evidence.core.catalogue import CONTRACT, RULES
 from sphinx_evidence.core.config import SETTINGS, Config
 from sphinx_evidence.core.files import NotText, decode
 from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.core.rules import RULES, Rule, Severity, declare
 from sphinx_evidence.core.schema import problems
 from sphinx_evidence.core.suggest import did_you_mean
+
+# fmt: off
+declare(
+    __name__,
+    Rule("invalid-config", Severity.ERROR,
+         "A setting is unknown, has a value of the wrong kind, or its file does not parse.",
+         "Correct the setting; the manual's configuration page lists them all."),
+)
+# fmt: on
 
 _OUR_TABLE = re.compile(r"""^\s*\[\s*tool\.["']?sphinx[-_]evidence""", re.MULTILINE)
 
@@ -131,7 +140,7 @@ def _problems(origin: _Origin, key: str, name: str, value: Any) -> Iterator[Find
             if rule not in RULES:
                 fix = did_you_mean(str(rule), RULES) or "`sphinx-evidence explain` lists the rules."
                 yield finding("invalid-config", place, f"`{key}` names an unknown rule `{rule}`", fix=fix)
-            elif rule in CONTRACT and level != "error":
+            elif RULES[rule].in_contract and level != "error":
                 message = f"`{rule}` is part of the map contract and cannot be lowered alone"
                 fix = f"Set `{origin.spelling('preview')}` to lower the whole contract while you edit."
                 yield finding("invalid-config", place, message, fix=fix)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from sphinx_evidence.core.catalogue import CONTRACT, RULES, Severity
+from sphinx_evidence.core.rules import RULES, Severity
 
 
 @dataclass(frozen=True, order=True)
@@ -48,7 +48,7 @@ def settle(
     """Apply the configured severities, drop repeats and rules that are off, and sort by place."""
     kept = []
     for item in dict.fromkeys(findings):
-        if item.rule in CONTRACT:
+        if RULES[item.rule].in_contract:
             severity = Severity.WARNING if preview else item.severity
         else:
             severity = Severity(severities.get(item.rule, item.severity))

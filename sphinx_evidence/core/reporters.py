@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from sphinx_evidence import __version__
-from sphinx_evidence.core.catalogue import RULES, Severity
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding
+from sphinx_evidence.core.rules import RULES, Severity
 
 # What could break a line, drive a terminal, reorder the display or fail to encode.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

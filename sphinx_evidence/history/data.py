@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from sphinx_evidence import __version__
-from sphinx_evidence.core.catalogue import Severity
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.reporters import report
+from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.history.base import Base
 from sphinx_evidence.history.prose import PLAIN, headline, quoted
 from sphinx_evidence.history.review import Entry

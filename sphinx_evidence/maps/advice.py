@@ -5,11 +5,45 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from sphinx_evidence.core.positioned import DataPath
+from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.fields import KNOWN_FIELDS, MAP_TEXTS, NODE_TEXTS, day
 from sphinx_evidence.maps.hints import is_slip, shown
 from sphinx_evidence.maps.rules.view import Item, MapView, Problem
 from sphinx_evidence.maps.walks import neighbours, reachable
+
+# fmt: off
+declare(
+    __name__,
+    Rule("one-sided-map", Severity.INFO,
+         "A map has no `contradicts` edge and no unknown.",
+         "Add the strongest evidence against the position, or what you could not find out."),
+    Rule("claim-without-evidence", Severity.INFO,
+         "No path leads from any evidence to a claim.",
+         "Add evidence for or against the claim, or make it an `unknown`."),
+    Rule("single-publisher", Severity.INFO,
+         "A map has several sources, and all are from one publisher.",
+         "Add an independent source."),
+    Rule("old-source", Severity.INFO,
+         "A source was published more than `old-source-days` before the map's `updatedAt`.",
+         "Check that it still holds, or cite a newer one."),
+    Rule("missing-edge-start", Severity.INFO,
+         "A `missing` edge starts at a node that is not an unknown.",
+         "Start it at an `unknown` node, or choose another relation."),
+    Rule("misspelt-field", Severity.INFO,
+         "A field is unknown to the format, and its name is very near that of a known one.",
+         "Correct the name, or choose one that cannot be mistaken."),
+    Rule("blank-text", Severity.INFO,
+         "A text field holds only white space.",
+         "Write the text."),
+    Rule("duplicate-key", Severity.INFO,
+         "An object has the same key twice. The last value counts.",
+         "Remove one of them."),
+    Rule("text-cut-short", Severity.WARNING,
+         "In YAML, ` #` ends an unquoted excerpt, or other text in which it seems to be no comment.",
+         "Put the text in double quotes."),
+)
+# fmt: on
 
 _PROSE = {
     "map": MAP_TEXTS,

@@ -14,10 +14,27 @@ from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.core.positioned import ParseError, Span, TooLarge, Tree
 from sphinx_evidence.core.positioned.from_json import parse_json
 from sphinx_evidence.core.positioned.tree import too_deep
+from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.core.suggest import nearest
 from sphinx_evidence.maps.document import MapDocument, Syntax
 from sphinx_evidence.maps.javascript import join_surrogates
 from sphinx_evidence.maps.limits import MAX_BYTES, MAX_DEPTH, MAX_ITEMS
+
+# fmt: off
+declare(
+    __name__,
+    Rule("missing-map", Severity.ERROR,
+         "The map's file does not exist or cannot be opened.",
+         "Correct the path, or start a map with `sphinx-evidence init`."),
+    Rule("map-too-large", Severity.ERROR,
+         "The map is past a limit on its size, its nesting or its number of nodes, edges or sources.",
+         "Split it into maps that answer one question each."),
+    Rule("invalid-json", Severity.ERROR,
+         "The map does not parse as JSON or, for a YAML map, as YAML.",
+         "Correct the syntax at this place."),
+    in_contract=True,
+)
+# fmt: on
 
 __all__ = ["SUFFIXES", "MapDocument", "from_data", "load_map", "parse_map", "parse_text", "syntax_of"]
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.positioned import path_text
+from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.hints import kind_of
 from sphinx_evidence.maps.model import Validation
@@ -17,6 +18,16 @@ from sphinx_evidence.maps.receipt import receipt
 from sphinx_evidence.maps.rules import CONTRACT_RULES
 from sphinx_evidence.maps.rules.edges import signature
 from sphinx_evidence.maps.rules.view import MapView, Problem
+
+# fmt: off
+declare(
+    __name__,
+    Rule("map-type", Severity.ERROR,
+         "The map is not an object.",
+         "Write one object with `title`, `question`, `verdict`, `updatedAt`, `nodes`, `edges`, `sources`."),
+    in_contract=True,
+)
+# fmt: on
 
 
 def validate_map(document: MapDocument | Mapping[str, Any], *, old_source_days: int = 1825) -> Validation:

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from sphinx_evidence.claims.model import Rating
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import CheckedQuote, ProjectMap, Subject
-from sphinx_evidence.core.catalogue import Severity
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.i18n import _, ngettext
+from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.graph.text import measure
 from sphinx_evidence.render.quotes import address_shown
 from sphinx_evidence.render.words import PALETTE

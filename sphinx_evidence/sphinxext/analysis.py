@@ -14,9 +14,9 @@ from sphinx.domains import IndexEntry
 from sphinx_evidence.claims.collect import Index
 from sphinx_evidence.claims.model import Citation, Condition, FeatureEntry, Page, ViewEntry, first_graph
 from sphinx_evidence.claims.project import Project, analyse
-from sphinx_evidence.core.catalogue import Severity
 from sphinx_evidence.core.findings import Finding, finding, settle
 from sphinx_evidence.core.reporters import describe, one_line
+from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.graph import engine
 from sphinx_evidence.render import export
 from sphinx_evidence.sources.offline import OfflineChecker

@@ -12,13 +12,13 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from sphinx_evidence.contracts.scan import Scan, scan
 from sphinx_evidence.core import i18n
-from sphinx_evidence.core.catalogue import Severity
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import write_atomic
 from sphinx_evidence.core.garbage import collector_paused
+from sphinx_evidence.core.rules import Severity
+from sphinx_evidence.features.contracts.scan import Scan, scan
 from sphinx_evidence.graph import engine
 from sphinx_evidence.sphinxext import assets, digests, settings
 from sphinx_evidence.sphinxext.domain import ClaimIndex, EvidenceDomain

@@ -16,8 +16,8 @@ from sphinx.application import Sphinx
 
 from sphinx_evidence.claims.decisions.read import DecisionText, read_decision
 from sphinx_evidence.claims.page import Condition, Page, Section
-from sphinx_evidence.contracts.model import MARKER
 from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.features.contracts.model import MARKER
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry, evidence_source
 from sphinx_evidence.sphinxext.places import place_of
@@ -76,7 +76,7 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
     for node in elements(doctree):
         record: Entry | None = None
         if isinstance(node, nodes.literal_block) and node.get("language", "").lower() == MARKER:
-            from sphinx_evidence.sphinxext.features.contracts import take_fence
+            from sphinx_evidence.features.contracts.directives import take_fence
 
             node = take_fence(node)
         if isinstance(node, evidence_entry):

@@ -11,9 +11,9 @@ from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 from sphinx_evidence import __version__
+from sphinx_evidence.features.obligations.autodoc import register_autodoc
 from sphinx_evidence.sphinxext import assets, build, nodes, settings
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
-from sphinx_evidence.sphinxext.features.obligations_autodoc import register_autodoc
 from sphinx_evidence.sphinxext.features.registry import register_configured
 from sphinx_evidence.sphinxext.reader import Reader
 from sphinx_evidence.sphinxext.transform import FillPlaceholders

@@ -18,10 +18,10 @@ from sphinx.application import Sphinx
 from sphinx.domains import IndexEntry
 
 from sphinx_evidence.core import i18n
-from sphinx_evidence.core.catalogue import Severity
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import write_atomic
 from sphinx_evidence.core.inputs import Inputs
+from sphinx_evidence.core.rules import Severity
 
 if TYPE_CHECKING:
     from sphinx_evidence.claims.model import Citation, Condition

@@ -16,10 +16,10 @@ from sphinx.builders.dummy import DummyBuilder
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 from sphinx.util.logging import is_suppressed_warning
 
-from sphinx_evidence.core.catalogue import Severity
 from sphinx_evidence.core.config_file import load_config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import cache_dir, shown_path
+from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.sphinxext.build import READER
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 

@@ -5,12 +5,12 @@ from datetime import date
 from pathlib import Path
 from textwrap import dedent
 
-from sphinx_evidence.audit.library import Opened, Passage
-from sphinx_evidence.audit.offline import offline_report
-from sphinx_evidence.audit.pages import parse_page
-from sphinx_evidence.audit.scan import scan_page
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.tables.audit import REGISTRIES
+from sphinx_evidence.features.audit.library import Opened, Passage
+from sphinx_evidence.features.audit.offline import offline_report
+from sphinx_evidence.features.audit.pages import parse_page
+from sphinx_evidence.features.audit.scan import scan_page
 from sphinx_evidence.sources.document import Document
 from sphinx_evidence.sources.formats.plain import line_view
 from tests.sources.support import reply, run

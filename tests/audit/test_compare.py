@@ -1,7 +1,7 @@
 import pytest
 
-from sphinx_evidence.audit.compare import compare
-from sphinx_evidence.audit.judge import Judge, Scores
+from sphinx_evidence.features.audit.compare import compare
+from sphinx_evidence.features.audit.judge import Judge, Scores
 from tests.audit.support import passage
 
 LIMIT = "The API allows 100 requests a minute."

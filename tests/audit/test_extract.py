@@ -1,8 +1,8 @@
 import pytest
 
-from sphinx_evidence.audit.extract import categorise, split_sentences
-from sphinx_evidence.audit.figures import agreement, figures
-from sphinx_evidence.audit.references import references
+from sphinx_evidence.english.figures import agreement, figures
+from sphinx_evidence.features.audit.extract import categorise, split_sentences
+from sphinx_evidence.features.audit.references import references
 from tests.audit.support import FIGURE, offline
 
 

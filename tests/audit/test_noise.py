@@ -4,7 +4,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from sphinx_evidence.audit import signs
+from sphinx_evidence.features.audit import signs
 from tests.audit.support import FIGURE, offline, warned
 
 STALE = "At the time of writing, the driver has no pool."

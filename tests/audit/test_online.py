@@ -5,10 +5,10 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from sphinx_evidence.audit import registries
-from sphinx_evidence.audit.endpoint import endpoint_from
 from sphinx_evidence.core.config_file import load_config
 from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.features.audit import registries
+from sphinx_evidence.features.audit.endpoint import endpoint_from
 from tests.audit.support import answer, in_turn, layer, rules
 from tests.sources.support import reply, run
 

@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from sphinx_evidence.cli import main
-from sphinx_evidence.core.catalogue import RULES
+from sphinx_evidence.core.rules import RULES
 
 
 def explain(*args):

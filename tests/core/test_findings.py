@@ -1,7 +1,7 @@
 import re
 
-from sphinx_evidence.core.catalogue import GROUPS, RULES
 from sphinx_evidence.core.findings import Place, finding, settle
+from sphinx_evidence.core.rules import RULES, rules_by_subject
 
 CONTRACT_BREACH = finding("self-edge", Place("/a", 9), "loop")
 ADVICE = finding("old-source", Place("/a", 2), "old")
@@ -26,7 +26,7 @@ def test_only_preview_lowers_the_contract():
 
 
 def test_every_rule_has_its_own_id_a_summary_and_a_fix():
-    assert len(RULES) == sum(map(len, GROUPS.values()))
+    assert len(set(RULES)) == sum(map(len, rules_by_subject().values()))
     for rule in RULES.values():
         assert re.fullmatch(r"[a-z]+(-[a-z]+)*", rule.id)
         assert rule.summary.endswith(".")

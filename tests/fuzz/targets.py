@@ -5,18 +5,18 @@ import json
 from datetime import date
 from pathlib import Path
 
-from sphinx_evidence.contracts import carriers
-from sphinx_evidence.contracts.rules import Checker
 from sphinx_evidence.core.positioned import ParseError
 from sphinx_evidence.core.positioned.from_json import parse_json
 from sphinx_evidence.core.positioned.from_yaml import parse_yaml
-from sphinx_evidence.knowledge import edit, read, tables
-from sphinx_evidence.knowledge.model import Component
-from sphinx_evidence.knowledge.taxonomy import TYPES
-from sphinx_evidence.knowledge.terms import terms, title_key
-from sphinx_evidence.obligations.model import Unparsed
-from sphinx_evidence.obligations.readers import markdown, prisma, python
-from sphinx_evidence.obligations.tags import read_starred
+from sphinx_evidence.features.contracts import carriers
+from sphinx_evidence.features.contracts.rules import Checker
+from sphinx_evidence.features.knowledge import edit, read, tables
+from sphinx_evidence.features.knowledge.model import Component
+from sphinx_evidence.features.knowledge.taxonomy import TYPES
+from sphinx_evidence.features.knowledge.terms import terms, title_key
+from sphinx_evidence.features.obligations.model import Unparsed
+from sphinx_evidence.features.obligations.readers import markdown, prisma, python
+from sphinx_evidence.features.obligations.tags import read_starred
 from sphinx_evidence.sources.examine import examine
 from sphinx_evidence.sources.formats import Content, extract
 from sphinx_evidence.sources.locators import parse_fragment, parse_locator

@@ -6,7 +6,7 @@ import sys
 import pytest
 import yaml
 
-from sphinx_evidence.audit import endpoint
+from sphinx_evidence.features.audit import endpoint
 from tests.command import run
 from tests.sources.builders import docx, lines, paragraph, pdf
 from tests.sources.support import reply

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from sphinx_evidence import validate_map
-from sphinx_evidence.knowledge.taxonomy import RELATIONS, TYPES
+from sphinx_evidence.features.knowledge.taxonomy import RELATIONS, TYPES
 from tests.command import run
 from tests.site import REPOSITORY
 

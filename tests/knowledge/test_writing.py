@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
-from sphinx_evidence.knowledge.taxonomy import RELATIONS, TYPES
+from sphinx_evidence.features.knowledge.taxonomy import RELATIONS, TYPES
 from tests.command import run
 from tests.site import quoted
 

@@ -8,8 +8,8 @@ import re
 import pytest
 import yaml
 
-from sphinx_evidence.core.catalogue import CONTRACT
 from sphinx_evidence.core.positioned import path_text
+from sphinx_evidence.core.rules import RULES
 from sphinx_evidence.maps.validate import validate_map
 from tests.maps.samples import as_text, check_text, edge, node, pairs, record_for, sample
 
@@ -60,8 +60,8 @@ def test_result_depends_on_the_data_and_not_on_how_it_is_written(seed):
         result = validate_map(data)
         assert as_text(data) == before
         assert result.valid == (not result.findings) == bool(result.receipt) == bool(result.map)
-        assert {item.rule for item in result.findings} <= CONTRACT
-        assert not {item.rule for item in result.advice} & CONTRACT
+        assert all(RULES[item.rule].in_contract for item in result.findings)
+        assert not any(RULES[item.rule].in_contract for item in result.advice)
         for text in (json.dumps(shuffled(data, rng)), yaml.safe_dump(data, allow_unicode=True)):
             twin = check_text(text)
             assert (twin.receipt, twin.metrics) == (result.receipt, result.metrics)

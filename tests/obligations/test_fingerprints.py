@@ -7,7 +7,7 @@ import re
 import pytest
 import yaml
 
-from sphinx_evidence.obligations.model import digest
+from sphinx_evidence.features.obligations.model import digest
 from tests.obligations.support import side
 
 MARKDOWN = """\

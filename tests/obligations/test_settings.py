@@ -2,7 +2,7 @@
 
 import pytest
 
-from sphinx_evidence.obligations.globs import Folders, matches
+from sphinx_evidence.features.obligations.globs import Folders, matches
 from tests.obligations.support import SPEC, entry, function, side
 
 DOCS = side("markdown")

@@ -180,7 +180,7 @@ def test_tsx_is_read_and_its_text_is_no_comment(repo):
 
 def test_without_the_extra_only_typescript_is_refused(repo, monkeypatch):
     """@evidence docs/rules.md#missing-parser The finding says what to install, and Python still works."""
-    from sphinx_evidence.obligations import readers
+    from sphinx_evidence.features.obligations import readers
 
     monkeypatch.setitem(sys.modules, "tree_sitter", None)
     for name in ("typescript", "typescript_syntax"):

@@ -4,10 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.maps.hints import Speller, shown
 from sphinx_evidence.maps.javascript import identity, to_string, truthy
 from sphinx_evidence.maps.model import RELATIONS
 from sphinx_evidence.maps.rules.view import Item, MapView, Problem, is_text
+
+# fmt: off
+declare(
+    __name__,
+    Rule("unknown-node", Severity.ERROR,
+         "An edge's `from` or `to` is not the id of a node.",
+         "Name a node of this map, or add the node."),
+    Rule("self-edge", Severity.ERROR,
+         "An edge starts and ends at the same node.",
+         "Point it at the node that it bears on, or remove it."),
+    Rule("duplicate-edge", Severity.ERROR,
+         "An edge has the same ends and relation as an earlier one.",
+         "Merge the two notes into one edge."),
+    Rule("edge-relation", Severity.ERROR,
+         "An edge's `relation` is not `supports`, `contradicts`, `qualifies` or `missing`.",
+         "Give the edge one of the four relations, in lower case."),
+    Rule("edge-note", Severity.ERROR,
+         "An edge's `note` is missing, empty or not a string.",
+         "Say in `note` why the one node bears on the other."),
+    in_contract=True,
+)
+# fmt: on
 
 
 def fields(view: MapView) -> Iterator[Problem]:

@@ -4,9 +4,50 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.maps.fields import MAP_TEXTS
 from sphinx_evidence.maps.hints import date_fix, kind_of, shown
 from sphinx_evidence.maps.rules.view import MapView, Problem, is_text
+
+# fmt: off
+declare(
+    __name__,
+    Rule("required-field", Severity.ERROR,
+         "`title`, `question`, `verdict` or `updatedAt` is missing, empty or not a string.",
+         "Give the map this field, as a string that is not empty."),
+    Rule("map-date", Severity.ERROR,
+         "`updatedAt` is not a real date in the form YYYY-MM-DD.",
+         "Write the day of the last edit, such as `2026-03-09`."),
+    Rule("required-nodes", Severity.ERROR,
+         "`nodes` is not an array, or is empty.",
+         "List the position and at least one reason under `nodes`."),
+    Rule("required-edges", Severity.ERROR,
+         "`edges` is not an array.",
+         "List the links between the nodes under `edges`."),
+    Rule("required-sources", Severity.ERROR,
+         "`sources` is not an array.",
+         "List the quoted sources under `sources`, or write `[]` if there are none yet."),
+    Rule("node-id", Severity.ERROR,
+         "A node's `id` is missing, empty or not a string.",
+         "Give the node a short `id` for edges to name."),
+    Rule("duplicate-node", Severity.ERROR,
+         "Two nodes have the same `id`.",
+         "Rename one of them, or merge the two."),
+    Rule("source-type", Severity.ERROR,
+         "A source is not an object.",
+         "Write the source as an object, or remove it."),
+    Rule("source-id", Severity.ERROR,
+         "A source's `id` is missing, empty or not a string.",
+         "Give the source a short `id` for evidence to name."),
+    Rule("duplicate-source", Severity.ERROR,
+         "Two sources have the same `id`.",
+         "Rename one of them; each quote is a source of its own."),
+    Rule("edge-type", Severity.ERROR,
+         "An edge is not an object.",
+         "Write the edge as an object, or remove it."),
+    in_contract=True,
+)
+# fmt: on
 
 
 def texts(view: MapView) -> Iterator[Problem]:

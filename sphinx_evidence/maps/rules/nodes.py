@@ -4,11 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.maps.fields import NODE_TEXTS
 from sphinx_evidence.maps.hints import Speller, kind_of, shown
 from sphinx_evidence.maps.javascript import truthy
 from sphinx_evidence.maps.model import NODE_TYPES
 from sphinx_evidence.maps.rules.view import MapView, Problem, is_text
+
+# fmt: off
+declare(
+    __name__,
+    Rule("node-type", Severity.ERROR,
+         "A node is not an object, or its `type` is not `position`, `claim`, `evidence` or `unknown`.",
+         "Give the node one of the four types, in lower case."),
+    Rule("node-copy", Severity.ERROR,
+         "A node's `label` or `text` is missing, empty or not a string.",
+         "Give the node a `label` of a few words and a `text` that states it in full."),
+    Rule("false-precision", Severity.ERROR,
+         "A node has a `confidence`.",
+         "Remove it, and state the doubt as an `unknown` node or a `qualifies` edge."),
+    Rule("unsourced-evidence", Severity.ERROR,
+         "An evidence node has no `sourceId`.",
+         "Name the source that it quotes, or make the node a `claim`."),
+    Rule("unknown-source", Severity.ERROR,
+         "A node's `sourceId` is not the id of a source.",
+         "Name a source of this map, or add the source."),
+    in_contract=True,
+)
+# fmt: on
 
 
 def fields(view: MapView) -> Iterator[Problem]:

@@ -4,10 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.maps.hints import shown
 from sphinx_evidence.maps.javascript import identity, truthy
 from sphinx_evidence.maps.rules.view import MapView, Problem
 from sphinx_evidence.maps.walks import loops, neighbours, reachable
+
+# fmt: off
+declare(
+    __name__,
+    Rule("unused-evidence", Severity.ERROR,
+         "No edge starts at an evidence node.",
+         "Add an edge from it to what it bears on, or remove it."),
+    Rule("position-count", Severity.ERROR,
+         "The map does not have exactly one node of type `position`.",
+         "Make the answer to the question the one position, and its rivals claims."),
+    Rule("unsupported-position", Severity.ERROR,
+         "No edge leads to the position.",
+         "Add an edge from a reason to the position; edges point toward it."),
+    Rule("disconnected-node", Severity.ERROR,
+         "No path of edges leads from a node to the position.",
+         "Add an edge from it toward the position, or turn round one that points away."),
+    Rule("reasoning-cycle", Severity.ERROR,
+         "A node is on a loop of edges, so it is one of its own reasons.",
+         "Remove or turn round an edge of the loop."),
+    in_contract=True,
+)
+# fmt: on
 
 _NAMED_IN_MESSAGE = 5
 

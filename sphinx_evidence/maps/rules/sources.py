@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.maps.fields import (
     MIN_SYMBOLS,
     SOURCE_TEXTS,
@@ -16,6 +17,49 @@ from sphinx_evidence.maps.hints import address_fix, date_fix, locator_fix, shown
 from sphinx_evidence.maps.javascript import identity, length, trim, truthy
 from sphinx_evidence.maps.rules.view import MapView, Problem, is_text
 from sphinx_evidence.sources.model import MAX_EXCERPT, MIN_EXCERPT
+
+# fmt: off
+declare(
+    __name__,
+    Rule("source-field", Severity.ERROR,
+         "One of a source's seven text fields is missing, empty or not a string.",
+         "Give it `title`, `publisher`, `date`, `retrievedAt`, `url`, `locator` and `excerpt`."),
+    Rule("source-date", Severity.ERROR,
+         "A source's `date` is not a real date in the form YYYY-MM-DD.",
+         "Write the day of publication, such as `2026-03-09`."),
+    Rule("future-source-date", Severity.ERROR,
+         "A source's `date` is after the map's `updatedAt`.",
+         "Correct the date, or move `updatedAt` forward."),
+    Rule("retrieval-date", Severity.ERROR,
+         "`retrievedAt` is neither a date nor a UTC timestamp with at most three fraction digits.",
+         "Write it like `2026-03-09` or `2026-03-09T14:30:00Z`."),
+    Rule("future-retrieval", Severity.ERROR,
+         "`retrievedAt` is after the map's `updatedAt`.",
+         "Move `updatedAt` forward, or correct `retrievedAt`."),
+    Rule("retrieval-before-source", Severity.ERROR,
+         "`retrievedAt` is before the source's own `date`.",
+         "Correct whichever is wrong: `date` is when it was published, `retrievedAt` when you read it."),
+    Rule("source-url", Severity.ERROR,
+         "A source's `url` is neither a web address nor a path that shows itself to be one.",
+         "Start it with `https://`, `http://`, `file://`, `./`, `../`, `/` or a drive letter."),
+    Rule("source-locator", Severity.ERROR,
+         "A source's `locator` names no bounded part of the source.",
+         "Write it like `p. 7`, `§ 2.1`, `L12-L18`, `04:10` or `Section: Limits`."),
+    Rule("thin-excerpt", Severity.ERROR,
+         "An excerpt has fewer than 40 characters, not counting white space at its ends.",
+         "Quote the whole sentence, so that a reader can find and judge it."),
+    Rule("oversized-excerpt", Severity.ERROR,
+         "An excerpt has more than 500 characters, not counting white space at its ends.",
+         "Keep the words that matter, or split the passage into two sources."),
+    Rule("low-information-excerpt", Severity.ERROR,
+         "An excerpt has fewer than six different letters or digits.",
+         "Replace the filler with the source's own words."),
+    Rule("unused-source", Severity.ERROR,
+         "No evidence node cites a source.",
+         "Name it in an evidence node's `sourceId`, or remove it."),
+    in_contract=True,
+)
+# fmt: on
 
 
 def fields(view: MapView) -> Iterator[Problem]:

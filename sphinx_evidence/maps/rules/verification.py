@@ -5,11 +5,46 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from sphinx_evidence.core.positioned import DataPath
+from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.maps.fields import is_address, is_digest, timestamp_day
 from sphinx_evidence.maps.hints import kind_of, one_of, state_of
 from sphinx_evidence.maps.javascript import to_string
 from sphinx_evidence.maps.receipt import excerpt_digest
 from sphinx_evidence.maps.rules.view import Item, MapView, Problem
+
+# fmt: off
+declare(
+    __name__,
+    Rule("verification-type", Severity.ERROR,
+         "A source's `verification` is not an object.",
+         "Remove the `verification` block, and run `sphinx-evidence verify FILE --write` again."),
+    Rule("verification-status", Severity.ERROR,
+         "A verification's `status` is not `verified`.",
+         "Remove the `verification` block, and run `sphinx-evidence verify FILE --write` again."),
+    Rule("verification-method", Severity.ERROR,
+         "A verification's `method` is not `normalized-excerpt-match`.",
+         "Remove the `verification` block, and run `sphinx-evidence verify FILE --write` again."),
+    Rule("verification-time", Severity.ERROR,
+         "A verification's `checkedAt` is not a UTC timestamp.",
+         "Remove the `verification` block, and run `sphinx-evidence verify FILE --write` again."),
+    Rule("verification-digest", Severity.ERROR,
+         "A verification's `contentSha256` or `excerptSha256` is not a lower-case SHA-256 digest.",
+         "Remove the `verification` block, and run `sphinx-evidence verify FILE --write` again."),
+    Rule("verification-locator", Severity.ERROR,
+         "A verification's `locatorStatus` is neither `matched` nor `not-machine-checked`.",
+         "Remove the `verification` block, and run `sphinx-evidence verify FILE --write` again."),
+    Rule("verification-url", Severity.ERROR,
+         "A verification's `finalUrl` is neither a web address nor a path.",
+         "Remove the `verification` block, and run `sphinx-evidence verify FILE --write` again."),
+    Rule("verification-retrieval-mismatch", Severity.ERROR,
+         "A verified source's `retrievedAt` is not the day of its `checkedAt`.",
+         "Remove the `verification` block, and run `sphinx-evidence verify FILE --write` again."),
+    Rule("verification-excerpt-mismatch", Severity.ERROR,
+         "An excerpt was edited after it was verified.",
+         "Remove the `verification` block, and run `sphinx-evidence verify FILE --write` again."),
+    in_contract=True,
+)
+# fmt: on
 
 _WORDS = (
     ("verification-status", "status", ("verified",)),

@@ -25,7 +25,7 @@ class Listing(NamedTuple):
 
     @property
     def module(self) -> str:
-        return f"{__package__}.{self.name.lower()}"
+        return f"sphinx_evidence.features.{self.name.lower()}.directives"
 
     def load(self) -> type[Feature]:
         feature: type[Feature] = getattr(importlib.import_module(self.module), self.name)

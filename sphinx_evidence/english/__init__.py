@@ -1,0 +1,1 @@
+"""The words and figures of an English sentence."""

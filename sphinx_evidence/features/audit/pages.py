@@ -1,0 +1,92 @@
+"""Finding the files to audit, and reading them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.files import NotText, decode, shown_path
+from sphinx_evidence.core.walk import project_files
+from sphinx_evidence.features.audit.prose import FORMATS, read_prose
+from sphinx_evidence.features.audit.prose.page import Prose
+from sphinx_evidence.sources.local import read_file
+from sphinx_evidence.sources.model import Unreadable
+
+MAX_PAGE_BYTES = 5 * 2**20
+_NEVER = (".*/", "_build/")
+
+
+class Page(NamedTuple):
+    file: str
+    prose: Prose | Unreadable
+
+
+def _pages_under(folder: Path) -> list[Path]:
+    """Less what git ignores, hidden folders and Sphinx's output."""
+    return sorted(
+        map(Path, project_files(folder, lambda file: Path(file).suffix.lower() in FORMATS, ignore=_NEVER))
+    )
+
+
+def without_excluded(files: Iterable[Path], config: Config) -> list[Path]:
+    if not config.audit.get("exclude"):
+        return list(files)
+    from pathspec import GitIgnoreSpec
+
+    try:
+        excluded = GitIgnoreSpec.from_lines(config.audit["exclude"])
+    except (ValueError, re.error) as error:
+        raise EvidenceError(f"`audit.exclude` has a pattern that is not valid: {error}") from None
+    return [file for file in files if not excluded.match_file(shown_path(file, config.root))]
+
+
+def find_pages(paths: Iterable[Path], config: Config) -> list[Path]:
+    """A file that is named is read whatever its suffix. Each page comes once."""
+    found: list[Path] = []
+    for path in paths:
+        if not path.exists():
+            raise EvidenceError(f"{path} does not exist")
+        whole = path.resolve()
+        found += _pages_under(whole) if whole.is_dir() else [whole]
+    return without_excluded(dict.fromkeys(found), config)
+
+
+def format_of(file: str | Path) -> str:
+    return FORMATS.get(Path(file).suffix.lower(), "text")
+
+
+def page_bytes(file: Path) -> bytes:
+    """Raises `Unreadable`."""
+    if os.path.isfile(file) and file.stat().st_size > MAX_PAGE_BYTES:  # noqa: PTH113 (this one never raises)
+        raise _too_large()
+    return read_file(file, MAX_PAGE_BYTES).data
+
+
+def read_page(file: Path, format: str | None = None) -> Page:
+    try:
+        return parse_page(str(file), page_bytes(file), format or format_of(file))
+    except Unreadable as error:
+        return Page(str(file), error)
+
+
+def parse_page(file: str, data: bytes, format: str) -> Page:
+    if len(data) > MAX_PAGE_BYTES:
+        return Page(file, _too_large())
+    try:
+        text = decode(data).text
+        if "\0" in text:
+            return Page(file, Unreadable("it is not a text file"))
+        return Page(file, read_prose(text, format))
+    except NotText as error:
+        return Page(file, Unreadable(f"on line {error.line}, {error}"))
+    except Exception as error:  # odd markup can make a parser raise anything, and must not end the run
+        return Page(file, Unreadable(f"it cannot be parsed as {format} ({type(error).__name__})"))
+
+
+def _too_large() -> Unreadable:
+    return Unreadable(f"it is larger than {MAX_PAGE_BYTES >> 20} MiB")

@@ -1,0 +1,278 @@
+"""The second and third layers: finding sources for each statement, and challenging it with them.
+
+The order is the statement's own links and references, the project's sources and named documents, then a
+search. It stops at the first of these that settles the matter.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.core.findings import finding
+from sphinx_evidence.features.audit.citations import citation_flags, stale_version
+from sphinx_evidence.features.audit.compare import Comparison, closeness, compare, proposition
+from sphinx_evidence.features.audit.judge import Judge
+from sphinx_evidence.features.audit.library import Library, Opened, Passage
+from sphinx_evidence.features.audit.model import RISKS, Evidence, Flag, Layer, Report, Stance, Statement
+from sphinx_evidence.features.audit.rating import rate
+from sphinx_evidence.features.audit.references import Reference, references
+from sphinx_evidence.features.audit.registries import NAMES, Record, Registries, public_address
+from sphinx_evidence.features.audit.review import Reviewer
+from sphinx_evidence.features.audit.search import Search, kind_of, queries
+from sphinx_evidence.features.audit.shelf import Shelf
+from sphinx_evidence.sources.address import is_web, without_credentials, without_fragment
+from sphinx_evidence.sources.lock import read_lock
+from sphinx_evidence.sources.model import Unreadable
+
+_PASSAGES, _PAGES_PER_QUERY = 3, 3
+_RELEVANT = 0.4
+"""The share of its words that a passage must have in common with a statement that does not cite it."""
+_WITHIN_A_SOURCE = (Stance.SUPPORTS, Stance.LEANS, Stance.CONTRADICTS, Stance.UNDECIDED)
+"""A source that says it in one place and something else in another is telling of two cases."""
+
+
+@dataclass(frozen=True)
+class Means:
+    """What a run may use."""
+
+    places: Sequence[Path] = ()
+    online: bool = False
+    allow_private: bool = False
+    judge: Judge | None = None
+    reviewer: Reviewer | None = None
+    progress: Callable[[Iterable[Any], int, str], Iterable[Any]] = lambda items, total, what: items
+
+
+@dataclass
+class _Case:
+    statement: Statement
+    passages: list[Passage] = field(default_factory=list)
+
+    @property
+    def settled(self) -> bool:
+        return any(
+            item.stance is Stance.CONTRADICTS or (item.stance is Stance.SUPPORTS and item.kind == "primary")
+            for item in self.statement.evidence
+        )
+
+
+class Research:
+    def __init__(self, report: Report, config: Config, means: Means) -> None:
+        self._report, self._config, self._means = report, config, means
+        self._shelf = Shelf(config, report.files, allow_private=means.allow_private)
+        self._search = Search(config) if means.online and config.audit.get("search") else None
+        self._cases = [_Case(statement) for statement in report.statements]
+
+    def run(self) -> None:
+        means, layers = self._means, self._report.layers
+        looks = bool(means.places or means.online)
+        if looks:
+            self._own_links()
+            if means.online:
+                self._registries()
+            self._documents()
+        if self._search:
+            self._web_search(self._search)
+        if means.judge:
+            layers["judge"] = Layer("judge", True, means.judge.name)
+        for case in self._each(self._cases, "Reviewing") if means.reviewer else self._cases:
+            believed = self._review(case, means.reviewer) if means.reviewer else False
+            _note_dispute(case.statement, self._config)
+            rate(case.statement, self._config, searched=looks, believed=believed)
+        if means.reviewer:
+            layers["review"] = means.reviewer.layer
+
+    def _each(self, cases: Sequence[_Case], what: str) -> Iterable[_Case]:
+        return self._means.progress(cases, len(cases), what)
+
+    def _fetch(self, addresses: Iterable[str]) -> None:
+        wanted = set(filter(is_web, addresses))
+        for _ in self._means.progress(self._shelf.fetch(sorted(wanted)), len(wanted), "Opening sources"):
+            pass
+
+    def _links_of(self, statement: Statement) -> list[str]:
+        # A link to a registry's entry is looked up exactly, instead.
+        links = (link for link in statement.links if not references("", [link]))
+        resolved = filter(None, (self._shelf.resolve(link, statement.place.file) for link in links))
+        return [address for address in dict.fromkeys(resolved) if self._means.online or not is_web(address)]
+
+    def _own_links(self) -> None:
+        links = {id(case): self._links_of(case.statement) for case in self._cases}
+        self._fetch(address for addresses in links.values() for address in addresses)
+        unread = set()
+        for case in self._each([case for case in self._cases if links[id(case)]], "Reading links"):
+            statement = case.statement
+            for address in links[id(case)]:
+                kind = kind_of(address, statement.text, self._config, cited=True)
+                library, shown = self._shelf.library(address, "link", kind), without_credentials(address)
+                if isinstance(library, Unreadable):
+                    unread.add(address)
+                    statement.evidence.append(Evidence(shown, "link", kind=kind, note=str(library)))
+                    message = f"cannot read {shown_path(shown)}: {library}"
+                    self._report.problems.append(finding("source-unreachable", statement.place, message))
+                elif not self._weigh(case, library, 0):
+                    statement.evidence.append(Evidence(shown, "link", Stance.UNDECIDED, kind))
+        if self._means.online:
+            note = f"links that could not be read: {len(unread)}" if unread else ""
+            self._report.layers["links"] = Layer("links", True, note=note)
+
+    def _registries(self) -> None:
+        wanted = list(dict.fromkeys(ref for case in self._cases for ref in case.statement.references))
+        outcomes = dict(
+            self._means.progress(Registries(self._config).look_up(wanted), len(wanted), "Looking up")
+        )
+        opened = {ref: self._shelf.of_record(r) for ref, r in outcomes.items() if isinstance(r, Record)}
+        libraries = {reference: Library(source) for reference, source in opened.items()}
+        for case in self._cases:
+            for reference in case.statement.references:
+                record = outcomes[reference]
+                if isinstance(record, Record):
+                    self._check_record(case, reference, record, opened[reference], libraries[reference])
+                else:
+                    _note_unconfirmed(case.statement, reference, record)
+        failed = Counter(NAMES[ref.registry] for ref, got in outcomes.items() if isinstance(got, Unreadable))
+        note = ", ".join(f"{count} at {name}" for name, count in failed.items())
+        self._report.layers["registries"] = Layer("registries", True, note=note and f"not looked up: {note}")
+
+    def _check_record(
+        self, case: _Case, reference: Reference, record: Record, source: Opened, library: Library
+    ) -> None:
+        statement = case.statement
+        flags = list(citation_flags(statement, reference, record, source))
+        statement.flags += flags
+        listed = Evidence(record.address, "registry", Stance.UNDECIDED, title=record.title)
+        wrong = (flag.message for flag in flags if flag.rule in ("wrong-association", "fabricated-citation"))
+        if conflict := stale_version(statement, record) or next(wrong, ""):
+            statement.evidence.append(replace(listed, stance=Stance.CONTRADICTS, note=conflict))
+        elif not self._weigh(case, library, 0.2):
+            statement.evidence.append(listed)
+
+    def _documents(self) -> None:
+        """The project's own sources are those that its claims cite, as ``evidence.lock`` lists them."""
+        locked = read_lock(self._config.lock_path).records if self._means.online else {}
+        cited = sorted({without_fragment(key.address) for key in locked if is_web(key.address)})
+        self._fetch(cited)
+        files = self._shelf.files_in(self._means.places)
+        sources = dict.fromkeys(cited, "project") | dict.fromkeys(files, "folder")
+        library, unread = Library(), []
+        for address in self._means.progress(sources, len(sources), "Reading documents"):
+            document = self._shelf.document(address)
+            if isinstance(document, Unreadable):
+                unread.append(f"{shown_path(address, self._config.root)} ({document})")
+            else:
+                kind = kind_of(address, "", self._config, cited=True)
+                library.add(Opened(address, sources[address], document, kind))
+        if sources or self._means.places:
+            for case in self._each([case for case in self._cases if not case.settled], "Searching documents"):
+                self._weigh(case, library, _RELEVANT)
+            note = f"documents not read ({len(unread)}): {'; '.join(unread[:5])}" if unread else ""
+            note = note if sources else "there is no document other than the audited pages"
+            self._report.layers["documents"] = Layer("documents", True, note=note)
+
+    def _web_search(self, search: Search) -> None:
+        """Only for statements at some risk, the riskiest first: queries cost money and disclose the text."""
+        cases = [case for case in self._cases if case.statement.risk != "low" and not case.settled]
+        cases.sort(key=lambda case: RISKS.index(case.statement.risk))
+        note, done = "", 0
+        try:
+            for case in self._each(cases, "Searching the web"):
+                self._search_for(case, search)
+                done += 1
+        except Unreadable as error:
+            note = f"{error}; statements not searched for: {len(cases) - done}"
+        self._report.layers["search"] = Layer("search", done > 0 or not note, search.service, note)
+
+    def _search_for(self, case: _Case, search: Search) -> None:
+        text = case.statement.text
+        for query in queries(proposition(text)):
+            if search.left <= 0:
+                raise Unreadable("`max-queries` is used up")
+            known = {item.address for item in case.statement.evidence}
+            pages = (without_fragment(page) for page in search.pages(query))
+            kinds = {
+                page: kind_of(page, text, self._config, cited=False) for page in pages if page not in known
+            }
+            chosen = sorted(kinds, key=lambda page: kinds[page] != "primary")[:_PAGES_PER_QUERY]
+            for _ in self._shelf.fetch(chosen):
+                pass
+            for page in chosen:
+                library = self._shelf.library(page, "search", kinds[page])
+                if not case.settled and not isinstance(library, Unreadable):
+                    self._weigh(case, library, _RELEVANT)
+            if any(
+                e.origin == "search" and e.stance in _WITHIN_A_SOURCE[:3] for e in case.statement.evidence
+            ):
+                return
+
+    def _weigh(self, case: _Case, library: Library, at_least: float) -> bool:
+        """Record the best passage of each source that has one, and say whether any does."""
+        statement, said = case.statement, proposition(case.statement.text)
+        known = {item.address for item in statement.evidence}
+        best: dict[str, Comparison] = {}
+        for passage in library.nearest(said, _PASSAGES):
+            address = passage.source.address
+            if address in known or closeness(said, passage.text) < at_least:
+                continue
+            if address not in best or best[address].evidence.stance is not Stance.SUPPORTS:
+                case.passages.append(passage)
+                found = compare(statement.text, passage, self._means.judge)
+                best[address] = min(best.get(address, found), found, key=_preference)
+        for found in _telling(best.values()):
+            statement.evidence.append(found.evidence)
+            statement.flags += found.flags
+        return bool(best)
+
+    def _review(self, case: _Case, reviewer: Reviewer) -> bool:
+        statement = case.statement
+        if case.settled or (statement.risk == "low" and not case.passages):
+            return False
+        opinion = reviewer.challenge(statement.text, case.passages[: 2 * _PASSAGES])
+        statement.opinion = opinion.reason
+        if opinion.flag and all(flag.rule != opinion.flag.rule for flag in statement.flags):
+            statement.flags.append(opinion.flag)
+        if found := opinion.comparison:
+            others = (item for item in statement.evidence if item.address != found.evidence.address)
+            statement.evidence = [found.evidence, *others]
+            statement.flags += found.flags
+        return opinion.believed
+
+
+def _preference(found: Comparison) -> tuple[int, float]:
+    """A contradiction outweighs a passage that merely leans, if it is the closer of the two."""
+    stance = found.evidence.stance
+    rank = _WITHIN_A_SOURCE.index(Stance.LEANS if stance is Stance.CONTRADICTS else stance)
+    return rank, -found.closeness
+
+
+def _telling(found: Iterable[Comparison]) -> Iterator[Comparison]:
+    """Of the passages that settle nothing, a reader needs only the best."""
+    for index, item in enumerate(sorted(found, key=_preference)):
+        if index == 0 or item.evidence.stance is not Stance.UNDECIDED:
+            yield item
+
+
+def _note_unconfirmed(statement: Statement, reference: Reference, failure: Unreadable | None) -> None:
+    name = NAMES[reference.registry]
+    note = f"cannot ask {name}: {failure}" if failure else f"{name} does not know {reference}"
+    statement.evidence.append(
+        Evidence(public_address(reference), "registry", title=str(reference), note=note)
+    )
+    if failure is None and not any(str(reference) in flag.message for flag in statement.flags):
+        statement.flags.append(Flag("fabricated-citation", note))
+
+
+def _note_dispute(statement: Statement, config: Config) -> None:
+    against = next((item for item in statement.evidence if item.stance is Stance.CONTRADICTS), None)
+    if against is None or any(flag.message == against.note for flag in statement.flags):
+        return
+    place = " ".join(
+        filter(None, (shown_path(against.address, config.root), against.locator and f"({against.locator})"))
+    )
+    reason = against.note or f"“{against.passage[:200]}”"
+    statement.flags.append(Flag("source-disagrees", f"{place} disagrees: {reason}"))

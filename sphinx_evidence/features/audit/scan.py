@@ -1,0 +1,144 @@
+"""One page's statements, and all that can be said of each from the page alone."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import os
+import signal
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.english.words import is_english
+from sphinx_evidence.features.audit.disagree import Comparable, comparable
+from sphinx_evidence.features.audit.extract import LONGEST_SENTENCE, UNFALSIFIABLE, classify
+from sphinx_evidence.features.audit.model import Flag, Statement
+from sphinx_evidence.features.audit.pages import Page, read_page
+from sphinx_evidence.features.audit.patterns import flags_of
+from sphinx_evidence.features.audit.profiles import watched
+from sphinx_evidence.features.audit.prose.page import EVERYTHING, Prose
+from sphinx_evidence.features.audit.references import references
+from sphinx_evidence.features.audit.sentences import Sentence, sentences_of
+
+Extractor = Callable[[Sequence[str]], Mapping[int, str]]
+"""A second opinion on sentences that the rules passed over: a category for each that is checkable."""
+_PAGES_FOR_A_WORKER = 40
+
+
+@dataclass
+class Scan:
+    file: str
+    read: bool = True
+    english: bool = True
+    statements: list[Statement] = field(default_factory=list)
+    comparables: list[Comparable] = field(default_factory=list)
+    problems: list[Finding] = field(default_factory=list)
+    lines: dict[str, int] = field(default_factory=dict)
+    """Where each sentence is, checkable or not."""
+    conditional: set[str] = field(default_factory=set)
+    """The sentences under ``only`` or ``ifconfig``, which a published report must not give away."""
+
+
+def scan_files(
+    files: Sequence[Path],
+    format: str | None,
+    today: date,
+    profiles: Sequence[str],
+    extractor: Extractor | None,
+) -> Iterator[Scan]:
+    """In order. A large site is shared out among the processors."""
+    scan = partial(_scan_file, format=format, today=today, profiles=profiles, extractor=extractor)
+    workers = min(os.cpu_count() or 1, len(files) // _PAGES_FOR_A_WORKER, 8)
+    pool = None
+    if workers > 1 and extractor is None:
+        with contextlib.suppress(OSError, NotImplementedError):  # some sandboxes have no semaphores
+            pool = ProcessPoolExecutor(workers, initializer=_start_worker)
+    try:
+        yield from pool.map(scan, files, chunksize=8) if pool else map(scan, files)
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the command itself answers Ctrl-C
+    gc.set_threshold(50_000)  # parsers make many small objects, and the usual pace costs a sixth of the time
+
+
+def _scan_file(
+    file: Path, format: str | None, today: date, profiles: Sequence[str], extractor: Extractor | None
+) -> Scan:
+    return scan_page(read_page(file, format), today, profiles, extractor)
+
+
+def scan_page(page: Page, today: date, profiles: Sequence[str], extractor: Extractor | None = None) -> Scan:
+    file, prose = page
+    if not isinstance(prose, Prose):
+        problem = finding("page-not-audited", Place(file), f"cannot read the page: {prose}")
+        return Scan(file, read=False, problems=[problem])
+    scan = Scan(file, english=is_english(" ".join(paragraph.text for paragraph in prose.paragraphs)))
+    for line, message, fix in prose.complaints:
+        scan.problems.append(finding("invalid-audit-comment", Place(file, line), message, fix=fix))
+    sentences = []
+    for sentence in sentences_of(prose, file):
+        scan.lines.setdefault(sentence.text, sentence.place.line)
+        if sentence.paragraph.conditional:
+            scan.conditional.add(sentence.text)
+        if (
+            EVERYTHING not in prose.ignored | sentence.paragraph.ignored
+            and len(sentence.text) <= LONGEST_SENTENCE
+        ):
+            sentences.append(sentence)
+    for sentence, category in zip(sentences, _categories(sentences, scan.english, extractor), strict=True):
+        if statement := _statement(sentence, category, today, profiles):
+            statement.ignored = prose.ignored | sentence.paragraph.ignored
+            scan.statements.append(statement)
+            if scan.english and (entry := comparable(statement, sentence)):
+                scan.comparables.append(entry)
+    return scan
+
+
+def _categories(
+    sentences: Sequence[Sentence], english: bool, extractor: Extractor | None
+) -> list[str | None]:
+    found = [classify(s.text, cited=bool(s.links and references("", s.addresses))) for s in sentences]
+    if not english:  # only a reference looks the same in every language
+        found = [category if category == "citation" else None for category in found]
+    if extractor:
+        passed_over = [index for index, category in enumerate(found) if category is None]
+        for index, category in extractor([sentences[index].text for index in passed_over]).items():
+            found[passed_over[index]] = category
+    return found
+
+
+def _statement(
+    sentence: Sentence, category: str | None, today: date, profiles: Sequence[str]
+) -> Statement | None:
+    stake = None if sentence.text.endswith("?") else watched(sentence, profiles)
+    if category is None and not stake:
+        return None
+    flags = flags_of(sentence, today)
+    if stake and sentence.narrates:
+        flags = [replace(flag, advice=False) for flag in flags]
+        if not (flags or sentence.links or sentence.linked_nearby or sentence.supposed):
+            flags.append(Flag("high-stakes-unsourced", f"{stake} has no source"))
+    if category is None or (category == UNFALSIFIABLE and (stake or any(not f.advice for f in flags))):
+        category = "factual"  # a dose in an instruction, or a boast with a rival in it, can still be wrong
+    statement = Statement(sentence.text, sentence.place, category, links=sentence.addresses, flags=flags)
+    statement.references = tuple(
+        r for r in sentence.references if not (sentence.supposed and r.registry == "pypi")
+    )
+    entry = sentence.paragraph
+    if statement.references and entry.kind == "item" and len(entry.text) <= LONGEST_SENTENCE:
+        whole = len(references(entry.text, (link.address for link in entry.links))) == 1
+        statement.citation = entry.text if whole else ""
+    if stake:
+        statement.risk = "high"
+    elif category in ("statistical", "citation", "entity") and sentence.narrates and not sentence.supposed:
+        statement.risk = "low" if sentence.sourced else "medium"
+    return statement

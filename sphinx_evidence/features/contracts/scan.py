@@ -1,0 +1,78 @@
+"""Finding the records in all of a project's files."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.files import NotText, UnreadableFile, decode
+from sphinx_evidence.core.walk import project_files
+from sphinx_evidence.features.contracts.carriers import LANGUAGES, PYTHON, SHELL, Language, records
+from sphinx_evidence.features.contracts.model import MARKER, Record
+
+_NEEDLE = MARKER.encode()
+_SCRIPT = re.compile(rb"#![^\n]*\b(?:(python)|(?:ba|z|k|da)?sh\b)")
+_FIRST_READ = 2**16
+
+
+@dataclass
+class Scan:
+    records: list[Record] = field(default_factory=list)
+    unreadable: list[UnreadableFile] = field(default_factory=list)
+
+
+def scan(root: Path, config: Config, skip: Collection[str] = ()) -> Scan:
+    """``skip`` holds the absolute paths of folders to leave out."""
+    found: dict[str, tuple[str, Language] | UnreadableFile] = {}
+
+    def may_hold_one(path: str) -> bool:
+        _stem, dot, suffix = path.rpartition(os.sep)[2].rpartition(".")
+        language = LANGUAGES.get(suffix.lower()) if dot else None
+        if dot and not language:
+            return False
+        try:
+            if read := _read(path, language, config.max_source_bytes):
+                found[path] = read
+        except OSError as error:
+            found[path] = UnreadableFile(path, (error.strerror or "unknown error").lower())
+        return path in found
+
+    result = Scan()
+    ignore = config.skip_contracts if root == config.root else ()
+    for path in project_files(root, may_hold_one, ignore=ignore, skip=skip):
+        read = found.pop(path)
+        if isinstance(read, UnreadableFile):
+            result.unreadable.append(read)
+        else:
+            result.records += records(path, *read)
+    result.records.sort(key=lambda record: record.place)
+    return result
+
+
+def _read(path: str, language: Language | None, limit: int) -> tuple[str, Language] | None:
+    """The text of a file that mentions the marker. Most do not, so this avoids all that it can."""
+    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        data = os.read(descriptor, _FIRST_READ)
+        if language is None and (script := _SCRIPT.match(data)):
+            language = PYTHON if script[1] else SHELL
+        if language is None:
+            return None
+        if len(data) == _FIRST_READ:
+            if os.fstat(descriptor).st_size > limit:
+                return None
+            data += b"".join(iter(lambda: os.read(descriptor, 2**24), b""))
+    finally:
+        os.close(descriptor)
+    narrow = data.replace(b"\0", b"") if b"\0" in data else data  # UTF-16
+    if _NEEDLE not in narrow.lower():
+        return None
+    try:
+        text = decode(data).text
+    except NotText:  # a record's own words are nearly always ASCII
+        text = data.decode("cp1252", "replace")
+    return None if "\0" in text else (text, language)

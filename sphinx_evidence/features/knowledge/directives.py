@@ -1,0 +1,125 @@
+"""A knowledge base in a build: its findings, its components as things to cite, and its pages' views."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from docutils import nodes
+from docutils.utils import get_source_line
+from sphinx import addnodes
+from sphinx.application import Sphinx
+
+from sphinx_evidence.claims.collect import Index, checked_source
+from sphinx_evidence.claims.model import FeatureEntry, Page
+from sphinx_evidence.claims.project import Project
+from sphinx_evidence.claims.subjects import Fall, Subject, anchor
+from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.core.rules import Severity
+from sphinx_evidence.features.knowledge import pages as knowledge_pages
+from sphinx_evidence.features.knowledge.pages import KnowledgeEntry, published
+from sphinx_evidence.render.blocks import Block
+from sphinx_evidence.sources.rules import quote_findings
+from sphinx_evidence.sphinxext.features.base import Feature, entries_of
+
+_NOT_PROSE = (nodes.FixedTextElement, nodes.literal, nodes.reference, addnodes.pending_xref, nodes.Invisible)
+
+
+def _link_codes(app: Sphinx, doctree: nodes.document) -> None:
+    """``[PR-00001]`` in any page cites that component. With fewer digits it may be a pull request."""
+    site = published(app)
+    if site is None or app.env.docname.startswith(f"{site.prefix}/"):
+        return
+    from sphinx_evidence.features.knowledge.taxonomy import PREFIX
+
+    pattern = re.compile(rf"(?<!\x00)\[((?:{PREFIX})-[0-9]{{5}})\]")
+    for text in [text for text in doctree.findall(nodes.Text) if "-" in text and pattern.search(text)]:
+        holder: nodes.Element | None = text.parent
+        while holder is not None and not isinstance(holder, _NOT_PROSE):
+            holder = holder.parent
+        if holder is not None:
+            continue
+        parts: list[nodes.Node] = [nodes.Text(part) for part in pattern.split(text)]
+        for at in range(1, len(parts), 2):
+            code = str(parts[at])
+            role = addnodes.pending_xref(
+                "", nodes.literal("", code), refdomain="evidence", reftype="claim", reftarget=code
+            )
+            role.attributes.update(refdoc=app.env.docname, refexplicit=False, refwarn=False)
+            role.source, role.line = get_source_line(text.parent)
+            parts[at] = role
+        text.parent.replace(text, parts)
+
+
+class Knowledge(Feature):
+    @classmethod
+    def register(cls, app: Sphinx) -> None:
+        knowledge_pages.register(app)
+        app.connect("doctree-read", _link_codes, priority=800)
+
+    def expand(self, pages: dict[str, Page]) -> None:
+        self._site = published(self.app)
+        self._subjects: dict[str, Subject] = {}
+        for page, _serial, entry in list(entries_of(pages, KnowledgeEntry)) if self._site else ():
+            assert self._site
+            component = self._site.base.by_code.get(entry.key)
+            pages[page.name] = replace(
+                page, file=str(self._site.base.root / (component.file if component else "INDEX.md"))
+            )
+
+    def extend(self, index: Index) -> None:
+        if self._site is None:
+            return
+        from sphinx_evidence.features.knowledge.quotes import sources_of
+        from sphinx_evidence.features.knowledge.view_words import type_words
+
+        base = self._site.base
+        for component in base.sound():
+            code, title = component.code, component.title
+            subject = Subject(
+                code, title, title, f"{self._site.prefix}/{code}", anchor("component", code.lower()), False
+            )
+            subject.kind = type_words(code[:2])[0]
+            subject.quotes += (
+                checked_source(source, index.checker) for source in sources_of(component, base.root)
+            )
+            if component.status == "deprecated":
+                subject.standing.append(Fall("deprecated"))
+            self._subjects[code] = subject
+            index.components.append(subject)
+            index.named.setdefault(code, subject)  # a claim that had this id first keeps it
+        for code, subject in self._subjects.items():
+            against = base.against(base.by_code[code]) if code[:2] == "CL" else ()
+            subject.standing += (
+                Fall("disputed", self._subjects[other.code]) for other in against if other.is_live
+            )
+
+    def check(self, project: Project) -> Iterable[Finding]:
+        if self._site is None:
+            problem = knowledge_pages.problem(self.app)
+            return [finding("kb-missing", self.config.places["knowledge_base"], problem)] if problem else []
+        from sphinx_evidence.features.knowledge import health
+        from sphinx_evidence.features.knowledge.settings import settings_for
+        from sphinx_evidence.features.knowledge.view import KnowledgePages
+
+        base, texts, prefix = self._site.base, self._site.texts, self._site.prefix
+        self._pages = KnowledgePages(base, texts, self._subjects, prefix, self.config)
+        try:
+            found = list(health.findings(base, texts, settings_for(base.root, config=self.config)))
+        except EvidenceError as error:
+            found = [finding("kb-missing", self.config.places["knowledge_base"], str(error))]
+        # A base is a working notebook, so only what is critical stops a build unless the settings say more.
+        found = [replace(f, severity=Severity.INFO) if f.severity is Severity.WARNING else f for f in found]
+        project.complete &= not any(component.broken for component in base.files.values())
+        for subject in self._subjects.values():
+            quoted = [source for source in subject.quotes if source.quote.excerpt]
+            project.quotes += (source.quote for source in quoted)
+            for source in quoted if subject.live else ():
+                project.live_quotes.append(source.quote)
+                found += quote_findings(source.quote, source.check, stale=source.stale)
+        return found
+
+    def view(self, page: str, entry: FeatureEntry) -> Block | None:
+        return self._pages.page(entry.key) if isinstance(entry, KnowledgeEntry) and self._site else None

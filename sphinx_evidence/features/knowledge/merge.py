@@ -1,0 +1,190 @@
+"""Taking one base into another. The base that is taken in is only read."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Mapping
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.features.knowledge import edit
+from sphinx_evidence.features.knowledge.change import Change, Files, relative
+from sphinx_evidence.features.knowledge.derived import Metadata
+from sphinx_evidence.features.knowledge.graph import Base
+from sphinx_evidence.features.knowledge.health import twins
+from sphinx_evidence.features.knowledge.index import Index
+from sphinx_evidence.features.knowledge.match import verdicts
+from sphinx_evidence.features.knowledge.model import Component, Source
+from sphinx_evidence.features.knowledge.read import parse
+from sphinx_evidence.features.knowledge.settings import Settings, name_of
+from sphinx_evidence.features.knowledge.taxonomy import LEVELS, TYPES
+from sphinx_evidence.features.knowledge.text import Reference, body_rows, clean, references, slug
+
+_OURS = ("code", "type", "created", "updated", "tags", "sources")
+"""The fields of a duplicate that need no keeping, or are joined."""
+
+
+class Merge:
+    def __init__(
+        self, change: Change, index: Index, other: Base, texts: Mapping[str, str], settings: Settings
+    ) -> None:
+        self._change, self._index, self._other, self._texts, self._settings = (
+            change,
+            index,
+            other,
+            texts,
+            settings,
+        )
+        self._codes: dict[str, str] = {}
+        self._files: dict[str, str] = {}
+        """By new code."""
+
+    def run(self) -> dict[str, Any]:
+        change, other = self._change, self._other
+        faulty = [c for c in other.files.values() if c.broken] + [group[1] for group in twins(other)]
+        if faulty:
+            raise EvidenceError(
+                f"{shown_path(other.root / faulty[0].file)} cannot be read or shares its code, so its "
+                "references cannot be remapped; run `kb maintain` on that base first"
+            )
+        joined, overlapping = {}, []
+        for component in other.sound():
+            verdict = verdicts([self._index], component._replace(file=""))[0]
+            if verdict.word == "same" and verdict.other:
+                joined[component.code] = self._codes[component.code] = verdict.other.code
+                self._files[verdict.other.code] = verdict.other.file
+                continue
+            code = self._codes[component.code] = change.new_code(component.code[:2])
+            self._files[code] = change.file_for(code, component.title)
+            if verdict.other:
+                overlapping.append({"code": code, "other": verdict.other.code, "reason": verdict.reason})
+        for component in other.sound():
+            code = self._codes[component.code]
+            text = self._moved(component, self._files[code])
+            if component.code in joined:
+                self._join(change.by_code[code], component, text)
+            else:
+                change.write(self._files[code], text)
+        mapping = {code: self._codes[code] for code in other.by_code}
+        return {
+            "mapping": mapping,
+            "joined": joined,
+            "overlapping": overlapping,
+            "raised_levels": self._levels(),
+        }
+
+    def _levels(self) -> dict[str, str]:
+        theirs, ours = (
+            Metadata(self._other, Files(self._other.root).text, self._settings),
+            self._change.metadata,
+        )
+        raised = {
+            code: theirs.level(code)
+            for code in TYPES
+            if LEVELS.index(theirs.level(code)) > LEVELS.index(ours.level(code))
+        }
+        for code, level in raised.items():
+            ours.raise_level(code, level)
+        return raised
+
+    def _new_code(self, old: str) -> str:
+        """A broken reference gets a code that is never used, or it would come to mean something else."""
+        if old not in self._codes:
+            self._codes[old] = self._change.new_code(old[:2])
+        return self._codes[old]
+
+    def _moved(self, component: Component, file: str) -> str:
+        """Its text with the codes and paths that it needs in the other base."""
+
+        def new_for(reference: Reference, line: str) -> tuple[str | None, str | None]:
+            if not reference.bracketed and reference.code not in self._other.by_code:
+                return None, None
+            code = self._new_code(reference.code)
+            return code, quote(
+                posixpath.relpath(self._files[code], posixpath.dirname(file))
+            ) if code in self._files else None
+
+        head = edit.FrontMatter(edit.remapped(self._texts[component.file], new_for))
+        edits: list[edit.Edit] = []
+        for key in (key for key in head.data if key.lower() not in ("code", "sources")):
+            start, written = head.start + head.tree.find((key,))[0][0], head.written(key)
+            known = (r for r in references(written) if r.code in self._other.by_code)
+            edits += ((start + r.start, start + r.end, self._codes[r.code]) for r in known)
+        moved = edit.FrontMatter(edit.applied(head.text, edits))
+        addresses = {source.url: self._address(source.url, component, file) for source in component.sources}
+        return edit.FrontMatter(moved.with_addresses(addresses)).with_field(
+            "code", self._codes[component.code]
+        )
+
+    def _address(self, url: str, component: Component, file: str) -> str:
+        """A file inside the other base comes along. Any other stays where it is."""
+        origin, folder = component.folder(self._other.root), (self._change.base.root / file).parent
+        name, mark, fragment = url.partition("#")
+        path = Path(os.path.realpath(origin / name.replace("\0", "")))
+        if "://" in url or not os.path.isfile(path):  # noqa: PTH113 (never raises)
+            return url
+        if not path.is_relative_to(self._other.root):
+            return relative(url, origin, folder)
+        copy, data = path.relative_to(self._other.root).as_posix(), path.read_bytes()
+        while self._change.files.data(copy) not in (None, data) or copy.startswith("components/"):
+            copy = f"sources/{slug(name_of(self._other.root))}/{copy}"
+        self._change.files.put(copy, data)
+        return relative(copy, self._change.base.root, folder) + mark + fragment
+
+    def _join(self, kept: Component, old: Component, text: str) -> None:
+        """Everything that the duplicate says, and the kept file does not, is added to that file."""
+        change, duplicate = self._change, parse(kept.file, text)
+        assert duplicate
+        change.enrich(kept, duplicate.sources, duplicate.tags)
+        result = before = change.text_of(kept)
+        head, clashes = edit.FrontMatter(text), []
+        for key, value in head.data.items():
+            own = edit.FrontMatter(result)
+            if key.lower() not in _OURS and own.key(key) is None:
+                result = own.appended(head.written(key).splitlines())
+            elif (key.lower() not in _OURS and own.data[own.key(key) or ""] != value) or _has_more(
+                key, value
+            ):
+                clashes += head.written(key).splitlines()
+        links = {link.line: link for link in duplicate.links}
+        for _section, group in groupby(body_rows(text), lambda row: row.section):
+            rows = list(group)
+            title = rows[0].text.strip("# \t") if rows[0].is_heading else "Details"
+            lines = [r.text for r in rows if not r.is_heading and (r.section or not r.text.startswith("# "))]
+            if any(row.number in links for row in rows):
+                own_lines = {line.strip() for line in result.splitlines()}
+                if new := [line for line in lines if line.strip() and line.strip() not in own_lines]:
+                    result = edit.with_lines(result, title, new)
+            elif clean(" ".join(lines)) not in clean(result):
+                result = edit.with_lines(result, title, "\n".join(lines).strip("\n").split("\n"), apart=True)
+        if clashes and clean(" ".join(clashes)) not in clean(result):
+            lead = f"Joined with `{old.code}` of {name_of(self._other.root)}, whose front matter also said:"
+            result = edit.with_lines(result, "Notes", [lead, "", "````yaml", *clashes, "````"], apart=True)
+        if result != before:
+            change.touch(kept, result)
+
+
+def rebase_sources(change: Change, origin: Path) -> None:
+    """In a copy of the base at ``origin``, keep the paths that lead out of it pointing where they did."""
+    for component in change.base.sound():
+        old, new = component.folder(origin), component.folder(change.base.root)
+        outside = (
+            s.url for s in component.sources if not Path(os.path.normpath(old / s.url)).is_relative_to(origin)
+        )
+        if addresses := {url: moved for url in outside if (moved := relative(url, old, new)) != url}:
+            change.write(
+                component.file, edit.FrontMatter(change.text_of(component)).with_addresses(addresses)
+            )
+
+
+def _has_more(key: str, value: Any) -> bool:
+    """Whether the sources have fields of the author's own, which joining them would not carry."""
+    items = value if key.lower() == "sources" and isinstance(value, list) else ()
+    return any(
+        isinstance(item, dict) and (item.keys() - Source._fields or not item.get("url")) for item in items
+    )

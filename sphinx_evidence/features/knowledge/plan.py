@@ -1,0 +1,143 @@
+"""From concerns to problems, goals and a plan. A number comes from a sourced fact, or is left blank."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from sphinx_evidence.features.knowledge.index import Index
+from sphinx_evidence.features.knowledge.match import matches
+from sphinx_evidence.features.knowledge.model import BLANK, Component
+from sphinx_evidence.features.knowledge.proposal import Proposal
+from sphinx_evidence.features.knowledge.taxonomy import RELATES, canonical
+from sphinx_evidence.features.knowledge.terms import conflict
+from sphinx_evidence.features.knowledge.text import clean, escaped, shortened
+
+if TYPE_CHECKING:
+    from sphinx_evidence.features.audit.endpoint import Endpoint
+
+_SAME_CONCERN = 0.7
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_INSTRUCTION = (
+    "Write an objective that would resolve this problem, and two to four measurable key results. Give "
+    'no number that the material lacks. Answer as {"objective": "…", "key_results": ["…"]}.'
+)
+
+
+class _Problem(NamedTuple):
+    key: str
+    title: str
+    known: Component | None
+
+
+def plan(proposal: Proposal, concerns: Sequence[str], title: str, endpoint: Endpoint | None) -> None:
+    index = proposal.index
+    problems = list(
+        {p.key: p for p in (_problem(proposal, c) for c in dict.fromkeys(map(clean, concerns)))}.values()
+    )
+    goals = [_goal(proposal, problem, endpoint) for problem in problems]
+    lines, parts = [], []
+    for number, (problem, goal) in enumerate(zip(problems, goals, strict=True), 1):
+        solutions = (
+            [s.code for s in index.answers(problem.known) if s.is_live and s.code[:2] == "SO"]
+            if problem.known
+            else []
+        )
+        means = ", ".join(f"[{code}]" for code in solutions) or f"{BLANK}: solution]"
+        lines.append(f"{number}. [{problem.key}] is measured by [{goal}], and answered by {means}.")
+        parts += solutions
+    names = "; ".join(problem.title for problem in problems)
+    key = proposal.add(
+        "PL",
+        title or shortened(f"Plan for: {names}", 100),
+        escaped(f"A plan to resolve: {names}."),
+        details="\n".join(lines),
+        status="proposed",
+    )
+    for problem, goal in zip(problems, goals, strict=True):
+        proposal.link(key, "addresses", problem.key)
+        proposal.link(key, "measured_by", goal)
+        proposal.link(goal, RELATES.name, problem.key)
+    for code in dict.fromkeys(parts):
+        proposal.link(key, "contains", code)
+
+
+def _problem(proposal: Proposal, concern: str) -> _Problem:
+    if canonical(concern):
+        known = proposal.index.require(concern, "PR")
+        return _Problem(known.code, known.title, known)
+    title = shortened(concern.rstrip("."), 100)
+    for match in matches([proposal.index], Component("", "PR", concern), 30):
+        known = match.component
+        if (
+            known.code[:2] == "PR"
+            and known.is_live
+            and match.signals["title"] >= _SAME_CONCERN
+            and not conflict(concern, known.title)
+        ):
+            proposal.notes.append(f"“{title}” was taken to be {known.code}, “{known.title}”.")
+            return _Problem(known.code, known.title, known)
+    return _Problem(proposal.add("PR", title, escaped(concern)), title, None)
+
+
+def _baselines(index: Index, problem: Component) -> list[Component]:
+    facts = filter(
+        None,
+        (
+            index.get(code)
+            for code in dict.fromkeys(t.code for t in index.ties(problem) if t.code[:2] == "FA")
+        ),
+    )
+    return [c for c in (*facts, problem) if c.is_live and c.sources and _NUMBER.search(c.summary or c.title)][
+        :3
+    ]
+
+
+def _goal(proposal: Proposal, problem: _Problem, endpoint: Endpoint | None) -> str:
+    facts = _baselines(proposal.index, problem.known) if problem.known else []
+    objective, target = f"Resolve: {problem.title}", f"to {BLANK}: target] by {BLANK}: date]"
+    results = [
+        f"Move from “{escaped(shortened(f.summary or f.title, 200))}” ([{f.code}]) {target}" for f in facts
+    ]
+    results = results or [f"Move {BLANK}: measure] from {BLANK}: baseline] {target}"]
+    if endpoint:
+        material = "\n".join(
+            [problem.title, *(f"{c.title}. {c.summary}" for c in (problem.known, *facts) if c)]
+        )
+        answer = endpoint.ask(_INSTRUCTION, material)
+        listed = answer.get("key_results") if isinstance(answer, dict) else None
+        if (
+            isinstance(answer, dict)
+            and isinstance(listed, list)
+            and listed
+            and isinstance(answer.get("objective"), str)
+        ):
+            known = set(_NUMBER.findall(material))
+
+            def blanked(text: str) -> str:
+                return _NUMBER.sub(
+                    lambda number: number[0] if number[0] in known else f"{BLANK}: number]", text
+                )
+
+            objective = blanked(clean(answer["objective"])) or objective
+            written = [
+                blanked(escaped(result))
+                for result in listed[:6]
+                if isinstance(result, str) and result.strip()
+            ]
+            results = [
+                r if BLANK in r or _NUMBER.search(r) else f"{r.rstrip('.')} {BLANK}: target]" for r in written
+            ] or results
+    details = "\n".join(
+        [
+            f"**Objective**: {escaped(objective)}",
+            "",
+            "**Key results**:",
+            "",
+            *(f"- {result}" for result in results),
+        ]
+    )
+    return proposal.add(
+        "GO", shortened(objective, 100), escaped(objective), details=details, status="proposed"
+    )

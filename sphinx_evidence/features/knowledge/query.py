@@ -1,0 +1,75 @@
+"""Ranked search, and the trail of reasoning around what it finds."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from sphinx_evidence.features.knowledge.graph import Graph
+from sphinx_evidence.features.knowledge.index import Index
+from sphinx_evidence.features.knowledge.model import Component
+from sphinx_evidence.features.knowledge.taxonomy import canonical
+from sphinx_evidence.features.knowledge.terms import terms
+
+_UNSOURCED, _RETIRED = 0.8, 0.5
+_NAMED = 3.0
+"""Enough for a component that the query names by its code to come first, whatever else it is."""
+_POOL = 100
+
+
+def search(
+    index: Index, text: str, types: Collection[str] = (), meanings: Mapping[str, float] | None = None
+) -> list[tuple[Component, float]]:
+    """The best first, with scores from 0 to 1. What is unsourced, a stub or deprecated scores less."""
+    words, meanings = set(terms(text)), meanings or {}
+    hits = index.search(sorted(words), _POOL, types)
+    best = max((score for _component, score in hits), default=0) or 1
+    scored: dict[str, tuple[Component, float]] = {}
+    for component, score in hits:
+        # BM25 gives next to nothing for a word that most components have, so the share of words counts too.
+        own = terms(" ".join([component.title, component.summary, *component.tags]))
+        scored[component.code] = component, (score / best + len(words.intersection(own)) / len(words)) / 2
+    named = {code: _NAMED for code in map(canonical, text.split()) if code}
+    for code, score in {**meanings, **named}.items():
+        if (found := index.get(code)) and not found.broken and (not types or code[:2] in types):
+            scored[code] = found, max(scored[code][1] if code in scored else 0, score)
+    ranked = [
+        (
+            component,
+            min(score * (1 if component.sources else _UNSOURCED) * (1 if component.is_live else _RETIRED), 1),
+        )
+        for component, score in scored.values()
+    ]
+    return sorted(ranked, key=lambda pair: (-round(pair[1], 6), pair[0].code))
+
+
+def trail(graph: Graph, hits: Sequence[Component]) -> dict[str, list[Component]]:
+    def of(prefixes: str, components: Iterable[Component]) -> list[Component]:
+        return list({c.code: c for c in components if c.code[:2] in prefixes.split()}.values())
+
+    upward = (
+        ("addresses", 1),
+        ("supports", 1),
+        ("contradicts", 1),
+        ("supported_by", -1),
+        ("argued_by", -1),
+        ("evidence", -1),
+    )
+    near = [*hits, *(other for hit in hits for other in graph.neighbours(hit, *upward)[:_POOL])]
+    problems = of("PR", near)
+    solutions = of("SO PL", [*near, *(answer for problem in problems for answer in graph.answers(problem))])
+    claims = of("CL", near)
+    argued = [*problems, *solutions, *claims]
+    pro, con = (
+        of("AR", (a for each in argued for a in way(each))) for way in (graph.arguments_for, graph.against)
+    )
+    evidence = of(
+        "FA DS", [*hits, *(fact for each in (*argued, *pro, *con) for fact in graph.evidence_for(each))]
+    )
+    return {
+        "problems": problems,
+        "solutions": solutions,
+        "claims": claims,
+        "evidence": evidence,
+        "arguments_for": pro,
+        "arguments_against": con,
+    }

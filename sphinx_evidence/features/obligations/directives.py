@@ -1,0 +1,140 @@
+"""Obligations in a build: the check, ``evidence-coverage``, and the tags that autodoc meets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+from docutils import nodes
+
+from sphinx_evidence.claims.model import FeatureEntry
+from sphinx_evidence.claims.project import Project
+from sphinx_evidence.claims.subjects import Subject
+from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.core.i18n import _
+from sphinx_evidence.core.suggest import did_you_mean
+from sphinx_evidence.render.blocks import Block, group
+from sphinx_evidence.render.claim_view import Card
+from sphinx_evidence.render.notice import invalid
+from sphinx_evidence.render.page_view import PageView
+from sphinx_evidence.sphinxext.base import OwnOptions
+from sphinx_evidence.sphinxext.features.base import Feature, entries_of
+
+if TYPE_CHECKING:
+    from sphinx_evidence.features.obligations.model import Tag, Unit
+    from sphinx_evidence.features.obligations.results import Answer
+    from sphinx_evidence.features.obligations.view import TraceView
+
+
+@dataclass(frozen=True, slots=True)
+class CoverageEntry(FeatureEntry):
+    name: str
+    states: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class DocstringEntry(FeatureEntry):
+    file: str
+    tags: tuple[tuple[bool, str, str], ...]
+    """Whether each one excludes, its target and its reason."""
+
+
+class CoverageDirective(OwnOptions):
+    known = ("state",)
+
+    def run(self) -> list[nodes.Node]:
+        from sphinx_evidence.features.obligations.results import State
+
+        block = self.read_block()
+        if block.body:
+            self.complain(block, "`evidence-coverage` takes no body", "Name an obligation on its first line.")
+        states = (block.choose(word, list(State)) for word in block.words("state", ","))
+        entry = CoverageEntry(block.place, " ".join(block.argument.split()), tuple(filter(None, states)))
+        return [self.placeholder(block, entry)]
+
+
+class Obligations(Feature):
+    directives: ClassVar = {"evidence-coverage": CoverageDirective}
+
+    def check(self, project: Project) -> Iterable[Finding]:
+        self._project = project
+        self._is_used = bool(self.config.obligations) or any(
+            any(entries_of(project.pages, kind)) for kind in (CoverageEntry, DocstringEntry)
+        )
+        if not self._is_used:
+            return []
+        from sphinx_evidence.features.obligations.settings import read_entries
+        from sphinx_evidence.features.obligations.trace import trace_obligations
+
+        self._entries, self._faults = read_entries(self.config)
+        self._trace = trace_obligations(self.config, self._entries, project)
+        shown = (entry for _page, _serial, entry in entries_of(project.pages, CoverageEntry))
+        return [
+            *self._faults,
+            *self._trace.findings,
+            *(item for entry in shown for item in self._unknown(entry)),
+        ]
+
+    def _unknown(self, entry: CoverageEntry) -> Iterator[Finding]:
+        names = [known.name for known in self._entries]
+        if self._faults or (names and entry.name in ("", *names)):
+            return
+        message = f"no obligation is called `{entry.name}`" if names else "no obligation is declared"
+        fix = did_you_mean(entry.name, names) or "Declare it under `[[obligations]]` in evidence.toml."
+        yield finding("unknown-id", entry.place, message, fix=fix)
+
+    @cached_property
+    def _view(self) -> TraceView:
+        from sphinx_evidence.features.obligations.view import TraceView
+
+        return TraceView(self._trace, self._project)
+
+    def view(self, page: str, entry: FeatureEntry) -> Block | None:
+        if isinstance(entry, DocstringEntry):
+            return self._view.docstring((*tag, self._named(tag[1], entry.file)) for tag in entry.tags)
+        if not isinstance(entry, CoverageEntry):
+            return None
+        problems = [*self._faults, *self._unknown(entry)]
+        wanted = [obligation for obligation in self._trace.obligations if entry.name in ("", obligation.name)]
+        return group(
+            invalid(_("Some obligations could not be checked"), problems, self.config) if problems else None,
+            self._view.coverage(wanted, entry.states) if wanted or not problems else None,
+        )
+
+    def _named(self, target: str, file: str) -> Unit | None:
+        return next((unit for o in self._trace.obligations for unit in o.units.find(target, file)), None)
+
+    @cached_property
+    def _additions(self) -> dict[str, dict[str, list[Answer]]]:
+        """By page and anchor, the answers that name what is published there."""
+        added: dict[str, dict[str, dict[Tag, Answer]]] = {}
+        for obligation in self._trace.obligations:
+            for unit, answers in obligation.answers.items():
+                places = self._view.places
+                own = places.target(unit) if isinstance(unit.detail, Subject) else None
+                for target in [own] if own else places.sections(unit):
+                    at = added.setdefault(target.page, {}).setdefault(target.anchor, {})
+                    at |= {answer.tag: answer for answer in answers}
+        return {page: {at: list(tags.values()) for at, tags in here.items()} for page, here in added.items()}
+
+    @property
+    def annotates(self) -> bool:
+        return self._is_used
+
+    def annotate(self, page: str, view: PageView) -> None:
+        additions = dict(self._additions.get(page, {})) if self._is_used else {}
+        for serial, part in view.parts.items() if additions else ():
+            if isinstance(part, Card) and (answers := additions.pop(part.anchor, None)):
+                at = len(part.after) - 1  # the line with the claim's id stays last
+                after = (*part.after[:at], self._view.answers(answers), *part.after[at:])
+                view.parts[serial] = replace(part, after=after)
+            elif not isinstance(part, Card):
+                view.parts[serial] = self._view.within(part, additions)
+        if view.head and additions:  # a warning about the page stays the first thing under its title
+            top = self._project.pages[page].sections[:1]
+            if top and (answers := additions.pop(top[0].ids[0], None)):
+                view.head = group(view.head, self._view.answers(answers))
+        for anchor, answers in additions.items():
+            view.sections.setdefault(anchor, []).append(self._view.answers(answers))

@@ -1,0 +1,140 @@
+"""What TypeScript modules export: ``{@link api.orders.create}`` and ``../src/sale.ts#Sale``."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import deque
+from functools import cached_property
+
+from sphinx_evidence.core.findings import Place, finding
+from sphinx_evidence.features.obligations.model import Source, Unit
+from sphinx_evidence.features.obligations.readers.typescript_scope import Link, Scope
+from sphinx_evidence.features.obligations.references.base import Population
+from sphinx_evidence.features.obligations.references.typescript_modules import Found, Modules
+from sphinx_evidence.features.obligations.tags import FILE_LINK
+
+_INLINE_LINK = re.compile(r"\{@link(?:code|plain)? ([^\s|}]+)")
+_FILE_LINK = re.compile(FILE_LINK)
+_BRACKETED = re.compile(r"""\[["']([^"']*)["']\]""")
+
+
+def _path(dotted: str) -> tuple[str, ...]:
+    """JSDoc's ``Sale#price`` is ``Sale.prototype.price``."""
+    return tuple(_BRACKETED.sub(r".\1", dotted.removesuffix("()")).replace("#", ".prototype.").split("."))
+
+
+class Exports(Population):
+    form = re.compile(rf"\{{@link|{FILE_LINK}")
+
+    @cached_property
+    def _modules(self) -> Modules:
+        return Modules(self.library)
+
+    @cached_property
+    def _published(self) -> dict[Unit, tuple[str, str]]:
+        """Each declaration that the modules export, with its own module's name for it, else the shortest."""
+        modules = self._modules
+        published: dict[Unit, tuple[str, str]] = {}
+        scopes = [scope for source in self.files.values() if (scope := modules.scope(source.file))]
+        pending = deque[tuple[Found, bool, str, str]]((scope, False, scope.file, "") for scope in scopes)
+        seen: set[tuple[Found, bool, bool]] = set()
+        while pending:
+            found, type_only, file, name = pending.popleft()
+            at_home = isinstance(found, Unit) and file == found.source.file
+            withheld = type_only and isinstance(found, Unit) and found.detail.is_value
+            if withheld or (found, type_only, at_home) in seen:
+                continue
+            seen.add((found, type_only, at_home))
+            prefix = f"{name}." if name else ""
+            if isinstance(found, Unit):
+                if found not in published or (at_home and file != published[found][0]):
+                    published[found] = file, name
+                pending += ((unit, type_only, file, prefix + key) for key, unit in found.members.items())
+            scope = found if isinstance(found, Scope) else found.detail.scope
+            for key, givers in modules.exports(scope).items() if scope else ():
+                for inner, only in (end for holder, link in givers for end in modules.follow(holder, link)):
+                    pending.append((inner, type_only or only, file, prefix + key))
+        own = set(self.files.values())
+        self.problems += (s.failure for s in modules.failed.values() if s.failure and s not in own)
+        for file, link in modules.lost:
+            message = f"`{self.library.shown(file)}` exports from `{link.module}`, which is no file"
+            fix = "Correct the path, or generate the file first."
+            self.problems.append(finding("unparsed-file", Place(file, link.line), message, fix=fix))
+        return published
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        return sorted(filter(self.selects, self._published), key=lambda unit: (unit.source.file, unit.line))
+
+    def _resolve(self, target: str, citing: str) -> list[Found]:
+        modules, found = self._modules, []
+        if inline := _INLINE_LINK.match(target):
+            scope = modules.scope(citing) if _is_script(citing) else None
+            found = modules.follow(scope, Link(None, _path(inline[1]))) if scope else []
+        elif _FILE_LINK.fullmatch(target):
+            path, _, dotted = target.partition("#")
+            file = os.path.normpath(f"{citing}/../{path}".replace("\\", "/"))
+            if os.path.isfile(file) and (scope := modules.scope(file)):  # noqa: PTH113
+                found = modules.descend(scope, _path(dotted))
+                # A default export is also known by the name that it is declared with.
+                if not found and scope.exports.get("default") == Link(None, _path(dotted)[:1]):
+                    found = modules.follow(scope, Link(None, _path(dotted)))
+        return list(dict.fromkeys(end for end, _type_only in found))
+
+    def find(self, target: str, citing: str) -> list[Unit]:
+        units = (found for found in self._resolve(target, citing) if isinstance(found, Unit))
+        return [unit for unit in units if unit in self._published or unit in self.sizes]
+
+    def _address(self, unit: Unit) -> tuple[str, str]:
+        return self._published.get(unit, (unit.source.file, unit.title))
+
+    def name(self, unit: Unit) -> str:
+        file, name = self._address(unit)
+        return f"{self.library.shown(file)}#{name}"
+
+    def _spelling(self, unit: Unit, host: Source) -> str:
+        file, name = self._address(unit)
+        if host.type == "typescript":
+            return f"{{@link {unit.title if name.partition('.')[0] == 'default' else name}}}"
+        return f"{os.path.relpath(file, f'{host.file}/..').replace(os.sep, '/')}#{name}"
+
+    def tag_for(self, unit: Unit, host: Source) -> str:
+        return f"@{'evidence' if host.type == 'typescript' else 'link'} {self._spelling(unit, host)}"
+
+    def spellings(self, target: str, host: Source) -> list[str]:
+        inline = _INLINE_LINK.match(target)
+        if not inline:
+            return [self._spelling(unit, host) for unit in self.sizes] if self.form.match(target) else []
+        # Offer the members of the longest part of the name that does resolve.
+        path = _path(inline[1])
+        for length in range(len(path) - 1, 0, -1):
+            start = ".".join(path[:length])
+            for found in self._resolve(f"{{@link {start}}}", host.file):
+                scope = found if isinstance(found, Scope) else found.detail.scope
+                names = [*(self._modules.exports(scope) if scope else ()), *getattr(found, "members", ())]
+                return [f"{{@link {start}.{name}}}" for name in names]
+        return []
+
+    def explain(self, target: str, host: Source) -> tuple[str, str] | None:
+        inline = _INLINE_LINK.match(target)
+        scope = getattr(host, "scope", None)
+        if inline and scope is None:
+            return "only TypeScript can use `{@link}`", "Write `@link path/to/file.ts#Name reason`."
+        if found := self._resolve(target, host.file):
+            if isinstance(found[0], Scope):
+                return "it is a whole module", "Cite one of its exports."
+            return (
+                f"it is not among the exports of `{self.selection.label}`",
+                "Widen the reference's `files`.",
+            )
+        first = _path(inline[1])[0] if inline else ""
+        if scope and first and first not in scope.imports and first not in scope.declared:
+            return f"this file does not import `{first}`", "Import it; `import type` is enough."
+        if scope and not inline and self._resolve(f"{{@link {target}}}", host.file):
+            return "a declaration is cited by an inline link", f"did you mean `{{@link {target}}}`?"
+        return None
+
+
+def _is_script(file: str) -> bool:
+    return bool(_FILE_LINK.fullmatch(f"{file.rpartition(os.sep)[2].replace(' ', '')}#x"))

@@ -1,0 +1,163 @@
+"""Pairing reviews with the tags that they vouch for, and writing one."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.files import LINE_BREAK, write_atomic
+from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.core.suggest import did_you_mean
+from sphinx_evidence.features.obligations.model import Source, Tag, Unit, Unparsed, digest
+from sphinx_evidence.features.obligations.results import Answer, Obligation, Trace
+
+_PEERS_DIGITS = 7
+_ENDS_COMMENT = {
+    "python": ("\\", '"""', "'''"),
+    "typescript": ("*/",),
+    "prisma": ("*/",),
+    "markdown": ("-->",),
+}
+
+
+def fingerprint(answers: Sequence[Answer]) -> str:
+    """For one tag. Where it answers in two references, such as two versions of an API, it covers both."""
+    each = sorted({answer.target.fingerprint for answer in answers})
+    return each[0] if len(each) == 1 else digest(each)
+
+
+def by_tag(trace: Trace) -> dict[Tag, list[tuple[Obligation, Answer]]]:
+    grouped: dict[Tag, list[tuple[Obligation, Answer]]] = {}
+    for obligation in trace.obligations:
+        for answers in obligation.answers.values():
+            for answer in answers:
+                grouped.setdefault(answer.tag, []).append((obligation, answer))
+    return grouped
+
+
+def check_reviews(trace: Trace) -> Iterator[Finding]:
+    """Also gives each answer its review."""
+    paired: dict[Tag, Tag] = {}
+    for hosts in dict.fromkeys(obligation.hosts for obligation in trace.obligations):
+        for host in hosts.declarations:
+            if host.tags:
+                yield from _pair(host, paired, trace)
+    for tag, uses in by_tag(trace).items():
+        review = paired.get(tag)
+        demanding = next(((o, answer) for o, answer in uses if o.reference.require_review), None)
+        if not (review or demanding):
+            continue
+        current = fingerprint([answer for _obligation, answer in uses])
+        for _obligation, answer in uses:
+            answer.review, answer.fingerprint = review, current
+        if demanding and demanding[1].review_state != "current":
+            yield _not_current(*demanding)
+
+
+def _pair(host: Unit, paired: dict[Tag, Tag], trace: Trace) -> Iterator[Finding]:
+    reviews: dict[tuple[bool, str], Tag] = {}
+    for tag in host.tags:
+        if (
+            tag.is_review
+            and tag.target
+            and (first := reviews.setdefault((tag.excludes, tag.target), tag)) != tag
+        ):
+            message = f"`{tag.target}` is already reviewed at {trace.where(first)}"
+            yield finding("duplicate-review", tag.place, message)
+    if not reviews:
+        return
+    written = {(tag.excludes, tag.target): tag for tag in host.tags if not tag.is_review}
+    paired |= {
+        t: r for t in host.tags if not t.is_review and (r := reviews.get((t.excludes, t.target))) and r.reason
+    }
+    for (excludes, target), review in reviews.items():
+        if (excludes, target) not in written:
+            other = written.get((not excludes, target))
+            near = [spelling for kind, spelling in written if kind == excludes]
+            fix = f"did you mean `@{other.review_name}`?" if other else did_you_mean(target, near)
+            message = (
+                f"`{host.title}` has no {'exclusion' if excludes else 'citation'} of `{target}` to review"
+            )
+            yield finding("orphan-review", review.place, message, fix=fix)
+
+
+def _not_current(obligation: Obligation, answer: Answer) -> Finding:
+    tag, review, name = answer.tag, answer.review, shlex.quote(obligation.units.name(answer.target))
+    fix = (
+        f"Read both sides with `sphinx-evidence obligations review {name}`, "
+        f"then write `@{tag.review_name} {tag.target} #{answer.fingerprint} <what you checked>`."
+    )
+    if review is None:
+        return finding(
+            "missing-review", tag.place, f"`{obligation.name}` needs a review of `{tag.target}`", fix=fix
+        )
+    if not review.fingerprint:
+        return finding(
+            "missing-review", review.place, f"the review of `{tag.target}` has no fingerprint", fix=fix
+        )
+    message = f"`{tag.target}` has changed since it was reviewed"
+    if len(review.fingerprint) == _PEERS_DIGITS:
+        message = (
+            f"the review of `{tag.target}` has expired: its 7-digit fingerprint is from `@ttsc/evidence`, "
+            "which takes them another way, so it must be redone once"
+        )
+    return finding("expired-review", review.place, message, fix=fix)
+
+
+def write_review(trace: Trace, answer: Answer, text: str) -> int:
+    """Put the review ``text`` after its tag, or in the place of the old review. Returns its line."""
+    tag, library = answer.tag, trace.library
+    file = tag.place.file
+    markup = answer.host.source.type
+    markup = markup if markup != "claims" else "rst" if file.endswith(".rst") else "markdown"
+    before = library.source(markup, file)
+    decoded = library.decoded(file)
+    if LINE_BREAK.sub("\n", decoded.text) != before.text:
+        raise EvidenceError(f"{library.shown(file)} has changed since it was read; run the command again")
+    for mark in _ENDS_COMMENT.get(markup, ()):
+        if mark in text.removeprefix(f"@{tag.review_name} {tag.target}"):
+            raise EvidenceError(f"the note cannot hold `{mark}` in this file")
+
+    breaks = list(LINE_BREAK.finditer(decoded.text))
+    starts = [0, *(found.end() for found in breaks)]
+    old = next((t for t in answer.host.tags if (t.name, t.target) == (tag.review_name, tag.target)), None)
+    line, length = (old or tag).end
+    end = starts[line - 1] + length
+    start = starts[old.place.line - 1] + old.place.column - 1 if old else end
+    newline = breaks[min(line, len(breaks)) - 1][0] if breaks else "\n"
+    inserted = text if old else tag.joint.replace("\n", newline) + text
+    changed = decoded.text[:start] + inserted + decoded.text[end:]
+    line = old.place.line if old else line + tag.joint.count("\n")
+    try:
+        after = library.reader(markup)(file, LINE_BREAK.sub("\n", changed))
+        data = decoded.encode(changed)
+    except (Unparsed, UnicodeError):
+        after = before
+    if after is before or not _only_adds(before, after, tag, text):
+        raise EvidenceError(
+            f"the comment at {trace.where(tag)} has no room for a review; add it yourself: {text}"
+        )
+    write_atomic(Path(file), data)
+    return line
+
+
+def _only_adds(before: Source, after: Source, tag: Tag, text: str) -> bool:
+    """Whether the review is read back beside its tag, with all else as it was."""
+
+    def summary(source: Source, reviews: bool) -> list[list[str]]:
+        return [
+            [
+                f"@{t.name} {t.target} #{t.fingerprint} {t.reason}"
+                for t in unit.tags
+                if (t.is_review and t.target == tag.target) == reviews
+            ]
+            for unit in source.units
+        ]
+
+    if summary(before, False) != summary(after, False) or len(before.findings) != len(after.findings):
+        return False
+    return all(
+        text in new for unit, new in zip(before.units, summary(after, True), strict=True) if tag in unit.tags
+    )
