@@ -9,6 +9,7 @@ from tests.site import REPOSITORY, a_map
 
 LAYERS = [
     "core",
+    "markup",
     "sources",
     "maps",
     "claims",

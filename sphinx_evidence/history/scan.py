@@ -19,11 +19,11 @@ from sphinx_evidence.claims.read import (
 )
 from sphinx_evidence.core.files import Decoded, NotText, decode
 from sphinx_evidence.core.findings import Place
-from sphinx_evidence.core.markup import LITERAL_DIRECTIVE
 from sphinx_evidence.history.directives import Directive, directives
 from sphinx_evidence.history.versions import Version, claim_version, map_version, plain
 from sphinx_evidence.maps.limits import MAX_BYTES
 from sphinx_evidence.maps.read import SUFFIXES, parse_map, parse_text, syntax_of
+from sphinx_evidence.markup import LITERAL_DIRECTIVE
 
 MARKDOWN = (".md", ".markdown", ".myst")
 _OUR_FENCE = re.compile(r"[`~:]{3}\s*\{(?:evidence:)?(?:claim|evidence-map)\}", re.IGNORECASE)

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sphinx_evidence.core.findings import Place, finding
-from sphinx_evidence.core.markup import LITERAL_DIRECTIVE
 from sphinx_evidence.features.contracts.model import MARKER, Record
+from sphinx_evidence.markup import LITERAL_DIRECTIVE
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from functools import cached_property
 from pathlib import Path
 
 from sphinx_evidence.core.findings import Place, finding
-from sphinx_evidence.core.markup import LITERAL_DIRECTIVE
 from sphinx_evidence.features.obligations.model import Source, Unit
 from sphinx_evidence.features.obligations.tags import OPENING, Row, Style, read_comment
+from sphinx_evidence.markup import LITERAL_DIRECTIVE
 
 _DEEPEST = 4
 _EXPLICIT = re.compile(r"\s*\{#([^\s{}]+)\}$")
