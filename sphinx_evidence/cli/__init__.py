@@ -12,30 +12,10 @@ import click
 
 from sphinx_evidence import __version__
 from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.features import features
 
-COMMANDS = (
-    "init",
-    "validate",
-    "map",
-    "check",
-    "verify",
-    "cite",
-    "diff",
-    "ledger",
-    "contracts",
-    "audit",
-    "obligations",
-    "kb",
-    "explain",
-    "demo",
-)
-_OF_FEATURES = {
-    "ledger": "ledgers",
-    "contracts": "contracts",
-    "audit": "audit",
-    "obligations": "obligations",
-    "kb": "knowledge",
-}
+_BEFORE_FEATURES = ("init", "validate", "map", "check", "verify", "cite", "diff")
+_AFTER_FEATURES = ("explain", "demo")
 
 
 class LazyGroup(click.Group):
@@ -51,14 +31,23 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self._names:
             return None
-        module = f"{self._package}.{cmd_name}"
-        if self._package == __name__ and cmd_name in _OF_FEATURES:
-            module = f"sphinx_evidence.features.{_OF_FEATURES[cmd_name]}.commands"
-        command: click.Command = importlib.import_module(module).command
+        command: click.Command = importlib.import_module(f"{self._package}.{cmd_name}").command
         return command
 
 
 class _Commands(LazyGroup):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        of_features = (name for feature in features() for name in feature.commands)
+        return [*_BEFORE_FEATURES, *of_features, *_AFTER_FEATURES]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if command := super().get_command(ctx, cmd_name):
+            return command
+        for feature in features():
+            if cmd_name in feature.commands:
+                command = feature.load(feature.commands[cmd_name])
+        return command
+
     def invoke(self, ctx: click.Context) -> Any:
         # A map may hold any character, and the terminal may not be able to show it.
         for stream in (sys.stdout, sys.stderr):
@@ -75,7 +64,10 @@ class _Commands(LazyGroup):
 
 
 @click.group(
-    cls=_Commands, package=__name__, names=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Commands,
+    package=__name__,
+    names=_BEFORE_FEATURES + _AFTER_FEATURES,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, "--version", prog_name="sphinx-evidence")
 def main() -> None:

@@ -17,9 +17,9 @@ from sphinx_evidence.cli.verify_shared import Options, with_progress, with_timeo
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.core.findings import Finding, Place, finding, settle
+from sphinx_evidence.core.features import features
+from sphinx_evidence.core.findings import Finding, finding, settle
 from sphinx_evidence.core.rules import RULES, Severity
-from sphinx_evidence.features.knowledge.settings import is_base, settings_for
 from sphinx_evidence.sources.address import is_web, without_credentials
 from sphinx_evidence.sources.lock import Key
 from sphinx_evidence.sources.model import Check, Quote, Status
@@ -37,7 +37,7 @@ _SAVE_EVERY = 10
 
 
 def verify_project(path: Path | None, options: Options) -> int:
-    project = _base_alone(path) if path and is_base(path) and not (path / "conf.py").exists() else _site(path)
+    project = _read_project(path)
     require_valid_settings([item for item in project.findings if item.rule == "invalid-config"])
     outcome = _Run(project, with_timeout(project.config, options.timeout), options).finish()
     echo_outcome(outcome, options.output_format)
@@ -46,33 +46,15 @@ def verify_project(path: Path | None, options: Options) -> int:
     return int(outcome.failed)
 
 
-def _site(path: Path | None) -> Project:
+def _read_project(path: Path | None) -> Project:
+    if path and not (path / "conf.py").exists():
+        for feature in features():
+            project: Project | None = feature.load(feature.read_folder)(path) if feature.read_folder else None
+            if project:
+                return project
     from sphinx_evidence.sphinxext.reader import read_project
 
     return read_project(path)
-
-
-def _base_alone(path: Path) -> Project:
-    """The lock may hold a site's quotes too, so the project is never complete, and nothing is pruned."""
-    from sphinx_evidence.claims.project import analyse
-    from sphinx_evidence.features.knowledge.graph import read_base
-    from sphinx_evidence.features.knowledge.journal import locked
-    from sphinx_evidence.features.knowledge.quotes import sources_of
-
-    root = path.resolve()
-    project = analyse({}, settings_for(root).config, today(), holds=bool, is_external=bool)
-    with locked(root):
-        base = read_base(root)[0]
-    for component in base.files.values():
-        quotes = [source.quote for source in sources_of(component, root) if source.quote.excerpt]
-        project.quotes += quotes
-        project.live_quotes += quotes if component.status != "deprecated" else ()
-        places = (
-            (p, Place(str(root / component.file), p.line)) for p in component.problems if component.broken
-        )
-        project.findings += (finding(p.rule, place, p.message, fix=p.fix) for p, place in places)
-    project.complete = False
-    return project
 
 
 class _Run:

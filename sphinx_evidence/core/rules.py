@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from sphinx_evidence.core.features import features
+
 
 class Severity(StrEnum):
     ERROR = "error"
@@ -42,13 +44,8 @@ _SUBJECTS = {
     "Map advice": ("maps.advice",),
     "Claims and pages": ("claims.rules",),
     "Sources": ("sources.rules",),
-    "Ledgers": ("features.ledgers.rules",),
-    "External contracts": ("features.contracts.rules",),
-    "Prose audit": ("features.audit.rules",),
-    "Obligations": ("features.obligations.rules",),
-    "Knowledge base": ("features.knowledge.rules",),
 }
-"""The modules that declare rules, under the headings of the rule reference."""
+"""The modules that declare rules, under the headings of the rule reference. Features add theirs."""
 
 _by_id: dict[str, Rule] = {}
 _by_module: dict[str, list[Rule]] = {}
@@ -60,10 +57,11 @@ def declare(module: str, *rules: Rule, in_contract: bool = False) -> None:
 
 
 def rules_by_subject() -> dict[str, list[Rule]]:
-    return {
+    subjects = {
         title: [rule for module in modules for rule in _rules_of(f"sphinx_evidence.{module}")]
         for title, modules in _SUBJECTS.items()
     }
+    return subjects | {each.title: _rules_of(f"{each.package}.{each.rules}") for each in features()}
 
 
 def _rules_of(module: str) -> list[Rule]:

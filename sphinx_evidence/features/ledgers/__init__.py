@@ -1,1 +1,10 @@
 """Claim ledgers: what checking did to each statement of one draft."""
+
+from sphinx_evidence.core.features import Feature
+
+FEATURE = Feature(
+    __name__,
+    title="Ledgers",
+    commands={"ledger": "commands:command"},
+    build_step="directives:Ledgers",
+)
