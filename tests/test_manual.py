@@ -11,6 +11,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from docs._ext import evidence_reference as reference
+from sphinx_evidence.sphinxext.directives import directive_class
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from tests.command import run
 from tests.site import LIMIT, REPOSITORY, directive
@@ -95,8 +96,9 @@ def test_each_documented_command_has_its_flags():
 
 
 def test_each_option_is_explained_on_its_page():
-    for name, entry in EvidenceDomain.directives.items():
-        page = (DOCS / f"{reference.DIRECTIVES[name][0]}.md").read_text("utf-8")
+    for name in EvidenceDomain.directives:
+        entry = directive_class(name)
+        page = (DOCS / f"{entry.manual_page}.md").read_text("utf-8")
         assert [option for option in entry.known if not re.search(f"[`:]{option}[`:]", page)] == [], name
 
 

@@ -11,9 +11,8 @@ from pathlib import Path
 
 from babel.messages import Catalog, extract, pofile
 
-from sphinx_evidence.core.config import SETTINGS
+from sphinx_evidence.core.config_file import known_settings
 from sphinx_evidence.core.rules import rules_by_subject
-from sphinx_evidence.core.tables import obligations
 
 PACKAGE = Path(__file__).parent.parent / "sphinx_evidence"
 RULE_PAGE = PACKAGE.parent / "docs/rules.md"
@@ -38,7 +37,9 @@ def rule_page() -> str:
 
 
 def settings_schema() -> str:
-    settings = SETTINGS | {"obligations": SETTINGS["obligations"] | {"items": obligations.ENTRY}}
+    settings = {
+        name: it.metadata["schema"] | it.metadata["published"] for name, it in known_settings().items()
+    }
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "evidence.toml",

@@ -6,7 +6,6 @@ import inspect
 import json
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 import click
 from docutils import nodes
@@ -14,24 +13,8 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 from sphinx_evidence.cli import main
-from sphinx_evidence.core.config import SETTINGS, Config
-from sphinx_evidence.sphinxext.domain import EvidenceDomain
-
-DIRECTIVES = {
-    "claim": ("claims", "One statement, with its sources and links"),
-    "claim-source": ("claims", "One more source, inside a claim"),
-    "evidence-map": ("maps", "A map, from a file or its body"),
-    "claim-table": ("views", "Claims with their ratings and checks"),
-    "claim-graph": ("views", "The links between claims"),
-    "decision-log": ("decisions", "Decision records with their status"),
-    "evidence-trail": ("trail", "History from git"),
-    "evidence-summary": ("views", "What needs attention"),
-    "claim-ledger": ("ledgers", "A ledger, checked against its draft"),
-    "external-contracts": ("contracts", "The register of external contracts"),
-    "evidence-audit": ("audit-reports", "A saved audit report"),
-    "evidence-coverage": ("obligations", "The traceability matrix"),
-}
-"""Each one's page and job. The build fails for a directive that is not here."""
+from sphinx_evidence.core.config_file import known_settings
+from sphinx_evidence.sphinxext.directives import DIRECTIVES, directive_class
 
 
 def _table(head: str, rows: list[tuple[str, ...]]) -> str:
@@ -47,18 +30,19 @@ def _with_code(text: str) -> str:
 class Settings(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         rows = []
-        for name, schema in SETTINGS.items():
-            default = getattr(Config(Path()), name)
+        for name, declared in known_settings().items():
+            default = declared.default_factory()
             shown = f"`{json.dumps(default)}`" if isinstance(default, int | float) else ""
-            rows.append((f"`{name.replace('_', '-')}`", shown, schema["description"]))
+            rows.append((f"`{name.replace('_', '-')}`", shown, declared.metadata["schema"]["description"]))
         return self.parse_text_to_nodes(_table("| Setting | Default | Meaning |", rows))
 
 
 class Directives(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         rows = []
-        for name, directive in EvidenceDomain.directives.items():
-            page, job = DIRECTIVES[name]
+        for name in DIRECTIVES:
+            directive = directive_class(name)
+            page, job = directive.manual_page, directive.summary
             rows.append((f"[`{name}`]({page}.md)", job, ", ".join(f"`{each}`" for each in directive.known)))
         return self.parse_text_to_nodes(_table("| Directive | Shows | Options |", rows))
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import hashlib
 import unicodedata
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
@@ -145,14 +144,3 @@ class FeatureEntry:
 
 
 Entry = ClaimEntry | MapEntry | Citation | ViewEntry | FeatureEntry
-
-
-def first_graph(pages: Mapping[str, Page]) -> Place | None:
-    """The first directive that asks for a graph, if any does."""
-    for name in sorted(pages):
-        for entry in pages[name].entries.values():
-            if isinstance(entry, MapEntry) and "graph" in entry.show:
-                return entry.place
-            if isinstance(entry, ViewEntry) and entry.directive == "claim-graph":
-                return entry.place
-    return None

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import Field, dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from sphinx_evidence.core.config import SETTINGS, Config
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.features import features
 from sphinx_evidence.core.files import NotText, decode
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.core.rules import RULES, Rule, Severity, declare
 from sphinx_evidence.core.schema import problems
+from sphinx_evidence.core.settings import read_table
 from sphinx_evidence.core.suggest import did_you_mean
 
 # fmt: off
@@ -39,14 +42,33 @@ class _Origin:
     prefix: str = ""
 
     def place(self, key: str) -> Place:
-        # Neither tomllib nor conf.py gives positions, so the key is looked up in the text.
         table = _OUR_TABLE.search(self.text)
-        pattern = re.compile(rf"""^[^#\n]*?(?<![\w-]){re.escape(key)}["']?\s*[=:\].]""", re.MULTILINE)
-        match = pattern.search(self.text, table.start() if table else 0)
-        return Place(str(self.path), self.text.count("\n", 0, match.start()) + 1 if match else 1)
+        start = self.text.count("\n", 0, table.start()) if table else 0
+        rows = rows_with_key(self.text.split("\n"), key, start)
+        return Place(str(self.path), rows[0] + 1 if rows else 1)
 
     def spelling(self, name: str) -> str:
         return self.prefix + name if self.prefix else name.replace("_", "-")
+
+
+def _feature_kinds() -> list[type]:
+    return [feature.settings for feature in features() if feature.settings]
+
+
+@functools.cache
+def known_settings() -> dict[str, Field[Any]]:
+    """Each setting's declaration, by its name in ``conf.py`` less ``evidence_``. TOML has hyphens."""
+    return {each.name: each for kind in (Config, *_feature_kinds()) for each in fields(kind) if each.metadata}
+
+
+def read_settings_text(path: Path) -> str:
+    return decode(path.read_bytes()).text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def rows_with_key(lines: Sequence[str], key: str, start: int) -> list[int]:
+    """The indexes of the lines that set ``key``. Neither tomllib nor ``conf.py`` gives positions."""
+    pattern = re.compile(rf"""[^#]*?(?<![\w-]){re.escape(key)}["']?\s*[=:\].]""")
+    return [row for row in range(start, len(lines)) if pattern.match(lines[row])]
 
 
 def load_config(
@@ -79,11 +101,11 @@ def load_config(
             wrong = list(_problems(origin, key, name, value))
             findings += wrong
             if not wrong:
-                # JSON Schema takes 4.0 for an integer, and `range` does not.
-                value = int(value) if SETTINGS[name].get("type") == "integer" else value
                 values[name] = values.get(name, {}) | value if isinstance(value, dict) else value
                 places[name] = origin.place(key)
-    return Config(root, **values, places=places), findings
+    given_kinds = (kind for kind in _feature_kinds() if any(each.name in values for each in fields(kind)))
+    of_features: tuple[object, ...] = tuple(read_table(kind, values) for kind in given_kinds)
+    return read_table(Config, values, root=root, features=of_features, places=places), findings
 
 
 def git_root(start: Path) -> Path | None:
@@ -103,7 +125,7 @@ def _read(path: Path, findings: list[Finding]) -> _Origin | None:
     shared = path.name == "pyproject.toml"
     text = ""
     try:
-        text = decode(path.read_bytes()).text.replace("\r\n", "\n").replace("\r", "\n")
+        text = read_settings_text(path)
         values = tomllib.loads(text)
     except (OSError, NotText, tomllib.TOMLDecodeError, RecursionError) as error:
         if shared and not _OUR_TABLE.search(text):
@@ -121,8 +143,8 @@ def _read(path: Path, findings: list[Finding]) -> _Origin | None:
 
 
 def _problems(origin: _Origin, key: str, name: str, value: Any) -> Iterator[Finding]:
-    if name not in SETTINGS:
-        fix = did_you_mean(key, [origin.spelling(known) for known in SETTINGS])
+    if name not in known_settings():
+        fix = did_you_mean(key, [origin.spelling(known) for known in known_settings()])
         yield finding("invalid-config", origin.place(key), f"unknown setting `{key}`", fix=fix)
         return
 
@@ -130,9 +152,10 @@ def _problems(origin: _Origin, key: str, name: str, value: Any) -> Iterator[Find
         yield finding("invalid-config", origin.place(key), f"`{key}`: {value} is not a finite number")
         return
 
-    for at, problem, _keyword in problems(value, SETTINGS[name]):
+    schema = known_settings()[name].metadata["schema"]
+    for at, problem, _keyword in problems(value, schema):
         inner = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in at)
-        fix = f"The setting means: {SETTINGS[name]['description']}"
+        fix = f"The setting means: {schema['description']}"
         yield finding("invalid-config", origin.place(key), f"`{key}{inner}`: {problem}", fix=fix)
     if name == "severity" and isinstance(value, dict):
         for rule, level in value.items():

@@ -52,8 +52,8 @@ class Feature:
     def load(self, name: str) -> Any:
         return pkgutil.resolve_name(f"{self.package}.{name}")
 
-    def defines(self, value: object) -> bool:
-        return type(value).__module__.startswith(f"{self.package}.")
+    def defines(self, kind: type) -> bool:
+        return kind.__module__.startswith(f"{self.package}.")
 
 
 @functools.cache

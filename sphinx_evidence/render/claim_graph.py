@@ -19,7 +19,7 @@ from sphinx_evidence.render.tables import select
 _LONGEST_LABEL = 110
 
 
-def claim_graph(project: Project, entry: ViewEntry) -> tuple[Group, list[Subject]]:
+def claim_graph(project: Project, _page: str, entry: ViewEntry) -> tuple[Group, list[Subject]]:
     """The view, and the claims and map nodes in it."""
     centres = [project.index.named[name] for name in entry.targets if name in project.index.named]
     if entry.targets:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, singledispatchmethod
 
 from sphinx_evidence.claims.model import Citation, ClaimEntry, FeatureEntry, MapEntry, ViewEntry
 from sphinx_evidence.claims.project import Project
@@ -15,7 +16,9 @@ from sphinx_evidence.render import tables
 from sphinx_evidence.render.blocks import Block, Group, Heading, Target, group
 from sphinx_evidence.render.claim_view import Card, Mention, banner, card, link_lines, mention
 from sphinx_evidence.render.notice import invalid, page_notice
+from sphinx_evidence.render.views import VIEWS
 
+_ViewFunction = Callable[[Project, str, ViewEntry], tuple[Block, list[Subject]]]
 _SEARCH_FROM = 9
 """Rows from which a page's own table gets a search box without being asked."""
 
@@ -36,92 +39,84 @@ class PageView:
 
 
 def page_view(project: Project, page: str, show: Callable[[FeatureEntry], Block | None]) -> PageView:
-    """``show`` gives the view of another subject's directive."""
-    view = PageView(head=banner(project, page))
-    own = project.claims_on(page)
-    rated, tabled = [*own, *project.cited_on(page)], set[Subject]()
+    """``show`` gives the view of a feature's entry."""
+    view, parts = PageView(head=banner(project, page)), _Parts(project, page, show)
     for serial, entry in project.pages[page].entries.items():
-        at = project.index.anchors.get((page, serial), "")
-        if isinstance(entry, ClaimEntry) and not entry.written:
-            tabled.add(project.index.claim_at[page, serial])
-        elif isinstance(entry, ClaimEntry):
-            subject = project.index.claim_at[page, serial]
-            aliases = [
-                a for a in entry.claim.aliases if project.index.named[a] is subject and a != subject.name
-            ]
-            old = tuple(anchor("claim", alias) for alias in dict.fromkeys(aliases) if at == subject.anchor)
-            view.parts[serial] = card(subject, at, old, project)
-        elif isinstance(entry, MapEntry):
-            view.parts[serial] = _map(project, page, serial, entry, at)
-        elif isinstance(entry, Citation):
-            if found := _mention(project, entry):
-                view.parts[serial] = found
-        elif isinstance(entry, FeatureEntry):
-            if block := show(entry):
-                view.parts[serial] = block
-        else:
-            view.parts[serial], subjects = _project_view(project, page, entry)
-            rated += subjects
-            tabled.update(subjects if entry.directive == "claim-table" else ())
+        if part := parts.make(entry, serial):
+            view.parts[serial] = part
 
-    table = None
-    if not tabled.issuperset(own):
+    own, table = project.claims_on(page), None
+    if not parts.listed.issuperset(own):
         table = tables.claim_table(own, project, page, searchable=len(own) >= _SEARCH_FROM)
-    if rated:
+    if rated := [*own, *project.cited_on(page), *parts.rated]:
         notice = page_notice(list(dict.fromkeys(rated)), project.config)
         view.foot = group(table and Heading(_("Verification")), table, notice, role="foot")
     return view
 
 
-def _map(project: Project, page: str, serial: int, entry: MapEntry, at: str) -> Group:
-    from sphinx_evidence.render.map_view import MapView
+class _Parts:
+    """Makes what stands in the place of each entry of one page: one method for each kind of entry."""
 
-    shown = project.index.map_at[page, serial]
-    if shown.validation.map is None:
-        title = _("The evidence map “{name}” is invalid, so it is not shown", name=entry.name)
-        return invalid(title, shown.validation.findings, project.config, at)
+    def __init__(self, project: Project, page: str, show: Callable[[FeatureEntry], Block | None]) -> None:
+        self._project, self._index, self._page, self._show = project, project.index, page, show
+        self.rated: list[Subject] = []
+        """The claims whose ratings the view directives show."""
+        self.listed: set[Subject] = set()
+        """Those that are in a table already."""
 
-    def node_anchor(node_id: str) -> str:
-        first = at == anchor("map", entry.name)
-        return shown.nodes[node_id].anchor if first else anchor(at, node_id)
+    @singledispatchmethod
+    def make(self, entry: FeatureEntry, serial: int) -> Card | Mention | Block | None:
+        return self._show(entry)
 
-    def outside_links(node_id: str) -> list[Block]:
-        return link_lines(shown.nodes[node_id])
+    @make.register(ClaimEntry)
+    def _claim(self, entry: ClaimEntry, serial: int) -> Card | None:
+        subject = self._index.claim_at[self._page, serial]
+        if not entry.written:
+            self.listed.add(subject)
+            return None
+        at = self._index.anchors.get((self._page, serial), "")
+        aliases = [a for a in entry.claim.aliases if self._index.named[a] is subject and a != subject.name]
+        old = tuple(anchor("claim", alias) for alias in dict.fromkeys(aliases) if at == subject.anchor)
+        return card(subject, at, old, self._project)
 
-    return MapView(
-        shown.validation, shown.quotes, project.config, at, node_anchor, entry.show, outside_links
-    ).build()
+    @make.register(MapEntry)
+    def _map(self, entry: MapEntry, serial: int) -> Group:
+        from sphinx_evidence.render.map_view import MapView
 
+        shown, config = self._index.map_at[self._page, serial], self._project.config
+        at = self._index.anchors.get((self._page, serial), "")
+        if shown.validation.map is None:
+            title = _("The evidence map “{name}” is invalid, so it is not shown", name=entry.name)
+            return invalid(title, shown.validation.findings, config, at)
 
-def _mention(project: Project, citation: Citation) -> Mention | None:
-    if not citation.is_map:
-        subject = project.index.named.get(citation.target)
-        return mention(subject) if subject else None
-    shown = project.index.maps.get(citation.target)
-    if shown is None:
-        return None
-    valid = shown.validation.map
-    return Mention(Target(shown.page, shown.anchor), (), valid.question if valid else "")
+        def node_anchor(node_id: str) -> str:
+            first = at == anchor("map", entry.name)
+            return shown.nodes[node_id].anchor if first else anchor(at, node_id)
 
+        def outside_links(node_id: str) -> list[Block]:
+            return link_lines(shown.nodes[node_id])
 
-def _project_view(project: Project, page: str, entry: ViewEntry) -> tuple[Block, list[Subject]]:
-    """A directive's view, and the claims whose ratings it shows."""
-    if entry.directive == "claim-graph":
-        from sphinx_evidence.render.claim_graph import claim_graph
+        return MapView(
+            shown.validation, shown.quotes, config, at, node_anchor, entry.show, outside_links
+        ).build()
 
-        return claim_graph(project, entry)
-    if entry.directive == "evidence-summary":
-        from sphinx_evidence.render.summary import summary
+    @make.register(Citation)
+    def _citation(self, citation: Citation, serial: int) -> Mention | None:
+        if not citation.is_map:
+            subject = self._index.named.get(citation.target)
+            return mention(subject) if subject else None
+        shown = self._index.maps.get(citation.target)
+        if shown is None:
+            return None
+        valid = shown.validation.map
+        return Mention(Target(shown.page, shown.anchor), (), valid.question if valid else "")
 
-        return summary(project, entry)
-    if entry.directive == "evidence-trail":
-        from sphinx_evidence.render.trail import trail
-
-        return trail(project, page, entry), []
-    if entry.directive == "decision-log":
-        decisions = tables.logged(project, entry)
-        rated = [claim for d in decisions if not d.retired for claim in project.claims_on(d.page)]
-        return tables.decision_table(decisions, project), rated
-    filtered = entry.pages or entry.tags or entry.ratings or entry.categories or entry.flags
-    subjects = ([] if filtered else project.claims_on(page)) or tables.select(project, entry)
-    return tables.claim_table(subjects, project, page, searchable=True), subjects
+    @make.register(ViewEntry)
+    def _view(self, entry: ViewEntry, serial: int) -> Block:
+        view = VIEWS[entry.directive]
+        function: _ViewFunction = pkgutil.resolve_name(f"{__package__}.{view.function}")
+        block, subjects = function(self._project, self._page, entry)
+        self.rated += subjects
+        if view.lists_claims:
+            self.listed.update(subjects)
+        return block

@@ -15,7 +15,7 @@ from sphinx_evidence.render.tables import rating_counts, select
 _MOST = 20
 
 
-def summary(project: Project, entry: ViewEntry) -> tuple[Group, list[Subject]]:
+def summary(project: Project, _page: str, entry: ViewEntry) -> tuple[Group, list[Subject]]:
     """The view, and the claims and map nodes that it speaks for."""
     pages = project.pages_for(entry)
     claims = select(project, entry)

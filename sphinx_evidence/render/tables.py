@@ -73,6 +73,19 @@ def rating_counts(subjects: Iterable[Subject]) -> list[Span]:
     ]
 
 
+def claim_table_view(project: Project, page: str, entry: ViewEntry) -> tuple[Block, list[Subject]]:
+    """With no filter, the page's own claims if it has any."""
+    filtered = entry.pages or entry.tags or entry.ratings or entry.categories or entry.flags
+    subjects = ([] if filtered else project.claims_on(page)) or select(project, entry)
+    return claim_table(subjects, project, page, searchable=True), subjects
+
+
+def decision_log_view(project: Project, _page: str, entry: ViewEntry) -> tuple[Block, list[Subject]]:
+    decisions = logged(project, entry)
+    rated = [claim for d in decisions if not d.retired for claim in project.claims_on(d.page)]
+    return decision_table(decisions, project), rated
+
+
 def logged(project: Project, entry: ViewEntry) -> list[Decision]:
     pages = set(project.pages_for(entry))
     return [decision for decision in project.decisions.values() if decision.page in pages]

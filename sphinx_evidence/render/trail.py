@@ -24,6 +24,10 @@ _SHORT = ("id", "node-id", "node-source", "file", "receipt", "link", "lowered-ra
 _TONES = {"counterevidence-removed": "bad", "unknown-removed": "bad", "verdict-changed": "warn"}
 
 
+def trail_view(project: Project, page: str, entry: ViewEntry) -> tuple[Block, list[Subject]]:
+    return trail(project, page, entry), []
+
+
 def trail(project: Project, page: str, entry: ViewEntry) -> Block:
     items = _select(project, page, entry)
     if not items:

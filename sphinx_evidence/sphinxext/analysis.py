@@ -7,28 +7,31 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sphinx.domains import IndexEntry
 
 from sphinx_evidence.claims.collect import Index
-from sphinx_evidence.claims.model import Citation, Condition, FeatureEntry, Page, ViewEntry, first_graph
+from sphinx_evidence.claims.model import Citation, Condition, FeatureEntry, MapEntry, Page, ViewEntry
 from sphinx_evidence.claims.project import Project, analyse
-from sphinx_evidence.core.findings import Finding, finding, settle
+from sphinx_evidence.core.cache import digest
+from sphinx_evidence.core.features import Feature, features
+from sphinx_evidence.core.findings import Finding, Place, finding, settle
 from sphinx_evidence.core.reporters import describe, one_line
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.graph import engine
 from sphinx_evidence.render import export
+from sphinx_evidence.render.views import VIEWS
 from sphinx_evidence.sources.offline import OfflineChecker
 from sphinx_evidence.sphinxext import settings
-from sphinx_evidence.sphinxext.features.registry import features_in_use
-from sphinx_evidence.sphinxext.memory import Grounds, Message, Outcome, digest
+from sphinx_evidence.sphinxext.context import BuildContext
+from sphinx_evidence.sphinxext.outcome import Message, Outcome, OutcomeInputs
 from sphinx_evidence.sphinxext.page_keys import page_keys
 
 if TYPE_CHECKING:
     from sphinx_evidence.render.blocks import Block
     from sphinx_evidence.render.page_view import PageView
-    from sphinx_evidence.sphinxext.build import Build
+    from sphinx_evidence.sphinxext.build_step import BuildStep
 
 
 class _Shown(NamedTuple):
@@ -41,29 +44,41 @@ class _Shown(NamedTuple):
 
 
 class Analysis:
-    def __init__(self, build: Build) -> None:
-        self._build, self._app = build, build.app
+    def __init__(self, context: BuildContext) -> None:
+        self._context, self._app = context, context.app
         self._earlier: dict[str, _Shown]
-        checks, self._earlier = build.memory.load("parts") or ({}, {})
-        self._checker = OfflineChecker(build.config, build.today, checks)
+        checks, self._earlier = context.cache.load("parts") or ({}, {})
+        self._checker = OfflineChecker(context.config, context.today, checks)
         self._conditions: dict[Condition, bool] = {}
         self._external: dict[Citation, bool] = {}
         self._views: dict[str, PageView] = {}
 
-        pages = {name: self._page(record) for name, record in sorted(build.records.items())}
-        self._features = [feature(build.app, build.config) for feature in features_in_use(build, pages)]
-        if self._features:
+        pages = {name: self._page(record) for name, record in sorted(context.records.items())}
+        entry_types: set[type] = {type(entry) for page in pages.values() for entry in page.entries.values()}
+        self._steps: dict[str, BuildStep[Any]] = {
+            feature.package: feature.load(feature.build_step)(context)
+            for feature in features()
+            if self._uses(feature, entry_types)
+        }
+        if self._steps:
             from sphinx_evidence.render.links import forget_remote
 
             forget_remote()
-        for feature in self._features:
-            feature.expand(pages)
-        graph = first_graph(pages)
+        for step in self._steps.values():
+            step.expand(pages)
+        graph = _first_graph(pages)
         self._can_draw = engine.available() if graph else None
-        earlier = list(build.config_findings)
+        earlier = list(context.config_findings)
         if graph and not self._can_draw:
             earlier.append(finding("no-layout", graph, "neither pygraphviz nor `dot` was found"))
         self.project = self._analyse(pages, earlier)
+
+    def _uses(self, feature: Feature, entry_types: set[type]) -> bool:
+        return bool(
+            (feature.settings and feature.is_configured(self._context.config.of(feature.settings)))
+            or any(map(feature.defines, entry_types))
+            or (feature.find_files and self._context.found_files[feature.package])
+        )
 
     def _page(self, record: bytes) -> Page:
         page: Page = pickle.loads(record)
@@ -73,21 +88,21 @@ class Analysis:
 
     def _analyse(self, pages: dict[str, Page], earlier: list[Finding]) -> Project:
         def extend(index: Index) -> None:
-            for feature in self._features:
-                feature.extend(index)
+            for step in self._steps.values():
+                step.extend(index)
 
-        config = self._build.config
+        config = self._context.config
         project = analyse(
             pages,
             config,
-            self._build.today,
+            self._context.today,
             checker=self._checker,
             holds=lambda it: self._conditions.setdefault(it, settings.holds(self._app, it)),
             is_external=lambda it: self._external.setdefault(it, settings.is_external(self._app, it)),
             earlier=earlier,
             extend=extend,
         )
-        if more := [item for feature in self._features for item in feature.check(project)]:
+        if more := [item for step in self._steps.values() for item in step.check(project)]:
             project.findings = settle([*project.findings, *more], config.severity, preview=config.preview)
         return project
 
@@ -95,18 +110,19 @@ class Analysis:
         from sphinx_evidence.render.page_view import page_view
 
         def show(entry: FeatureEntry) -> Block | None:
-            return next(filter(None, (feature.view(page, entry) for feature in self._features)), None)
+            package = next(feature.package for feature in features() if feature.defines(type(entry)))
+            return self._steps[package].view(page, entry)
 
         if page not in self._views:
             self._views[page] = page_view(self.project, page, show)
-            for feature in self._features:
-                feature.annotate(page, self._views[page])
+            for step in self._steps.values():
+                step.annotate(page, self._views[page])
         return self._views[page]
 
     @cached_property
     def _shown(self) -> dict[str, _Shown]:
-        annotated = any(feature.annotates for feature in self._features)
-        keys = {} if annotated else page_keys(self.project, self._build.records)
+        annotated = any(step.annotates for step in self._steps.values())
+        keys = {} if annotated else page_keys(self.project, self._context.records)
         claims = defaultdict(list)
         for subject in self.project.index.claims:
             claims[subject.page].append(subject)
@@ -136,22 +152,33 @@ class Analysis:
             {name: digest(data) for name, data in self.exports.items()},
             list(_objects(project.index)),
             _claim_index(project.index),
-            first_graph(project.pages) is not None,
+            _first_graph(project.pages) is not None,
         )
-        self._build.memory.save("parts", (self._checker.checks, self._shown))
-        if self._knows_its_grounds():
-            grounds = Grounds(self._checker.inputs, self._conditions, self._external, self._can_draw)
-            self._build.memory.save("outcome", (grounds, outcome), self._build.pages_digest)
+        self._context.cache.save("parts", (self._checker.checks, self._shown))
+        if self._knows_its_inputs():
+            inputs = OutcomeInputs(self._checker.inputs, self._conditions, self._external, self._can_draw)
+            self._context.cache.save("outcome", (inputs, outcome), self._context.pages_digest)
         return outcome
 
-    def _knows_its_grounds(self) -> bool:
+    def _knows_its_inputs(self) -> bool:
         """Features read what they like, a trail asks git, and the fix for a missing map lists a folder."""
         entries = (entry for page in self.project.pages.values() for entry in page.entries.values())
         return not (
-            self._features
-            or any(isinstance(entry, ViewEntry) and entry.directive == "evidence-trail" for entry in entries)
+            self._steps
+            or any(isinstance(entry, ViewEntry) and VIEWS[entry.directive].reads_git for entry in entries)
             or any(item.rule == "missing-map" for item in self.project.findings)
         )
+
+
+def _first_graph(pages: dict[str, Page]) -> Place | None:
+    """The first directive that asks for a graph, if any does."""
+    for name in sorted(pages):
+        for entry in pages[name].entries.values():
+            if isinstance(entry, MapEntry) and "graph" in entry.show:
+                return entry.place
+            if isinstance(entry, ViewEntry) and VIEWS[entry.directive].draws_graph:
+                return entry.place
+    return None
 
 
 def _message(item: Finding) -> Message:

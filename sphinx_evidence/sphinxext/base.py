@@ -15,14 +15,17 @@ from docutils.statemachine import StringList
 from sphinx_evidence.claims.block import Block, Line, split_block
 from sphinx_evidence.claims.model import Entry
 from sphinx_evidence.core.findings import Place, finding
-from sphinx_evidence.sphinxext.directives import Unparsed
 from sphinx_evidence.sphinxext.nodes import evidence_entry
 from sphinx_evidence.sphinxext.places import place_of
+from sphinx_evidence.sphinxext.unparsed import Unparsed
 
 
 class OwnOptions(Unparsed):
     known: ClassVar[Sequence[str]] = ()
     wraps: ClassVar[bool] = False
+    summary: ClassVar[str]
+    manual_page: ClassVar[str]
+    """With ``summary`` and ``known``, for the manual's table of directives."""
 
     @property
     def markdown(self) -> bool:

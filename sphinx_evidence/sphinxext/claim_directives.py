@@ -24,6 +24,7 @@ _SCRIPT_ADDRESS = re.compile(r"\s*(?:javascript|vbscript|data):", re.I)
 
 
 class ClaimDirective(OwnOptions):
+    summary, manual_page = "One statement, with its sources and links", "claims"
     known = CLAIM_OPTIONS
     wraps = True
 
@@ -68,6 +69,7 @@ class ClaimDirective(OwnOptions):
 
 
 class ClaimSourceDirective(OwnOptions):
+    summary, manual_page = "One more source, inside a claim", "claims"
     known = SOURCE_OPTIONS
 
     def run(self) -> list[nodes.Node]:

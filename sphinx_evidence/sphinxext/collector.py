@@ -16,8 +16,8 @@ from sphinx.application import Sphinx
 
 from sphinx_evidence.claims.decisions.read import DecisionText, read_decision
 from sphinx_evidence.claims.page import Condition, Page, Section
+from sphinx_evidence.core.features import features
 from sphinx_evidence.core.findings import Finding, Place, finding
-from sphinx_evidence.features.contracts.model import MARKER
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry, evidence_source
 from sphinx_evidence.sphinxext.places import place_of
@@ -45,13 +45,9 @@ def _wording(node: evidence_entry, doctree: nodes.document, app: Sphinx) -> str:
 
     def expanded(name: str) -> str:
         definition = doctree.substitution_defs.get(doctree.substitution_names.get(name.lower(), name))
-        return (
-            definition.astext()
-            if definition
-            else app.config[name]
-            if name in ("version", "release")
-            else name
-        )
+        if definition:
+            return definition.astext()
+        return app.config[name] if name in ("version", "release") else name
 
     parts = (expanded(text) if substituted else text for substituted, text in node.attributes.pop("wording"))
     return " ".join("".join(parts).split())
@@ -75,10 +71,8 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
 
     for node in elements(doctree):
         record: Entry | None = None
-        if isinstance(node, nodes.literal_block) and node.get("language", "").lower() == MARKER:
-            from sphinx_evidence.features.contracts.directives import take_fence
-
-            node = take_fence(node)
+        if isinstance(node, nodes.literal_block):
+            node = _taken_by_a_feature(node)
         if isinstance(node, evidence_entry):
             page.findings += node.attributes.pop("findings")
             record = _record(node, doctree, app)
@@ -105,6 +99,15 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
     if page.entries:
         _mark_edges(doctree, name)
     domain.records[name] = pickle.dumps(page, pickle.HIGHEST_PROTOCOL)
+
+
+def _taken_by_a_feature(node: nodes.literal_block) -> nodes.Element:
+    language = node.get("language", "").lower()
+    for feature in features():
+        if language in feature.fences:
+            entry: evidence_entry = feature.load(feature.fences[language])(node)
+            return entry
+    return node
 
 
 def _ancestors(node: nodes.Element) -> Iterator[nodes.Element]:

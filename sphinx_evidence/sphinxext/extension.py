@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from pathlib import Path
 
@@ -11,10 +10,10 @@ from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 from sphinx_evidence import __version__
-from sphinx_evidence.features.obligations.autodoc import register_autodoc
-from sphinx_evidence.sphinxext import assets, build, nodes, settings
+from sphinx_evidence.core.cache import code_digest
+from sphinx_evidence.core.features import features
+from sphinx_evidence.sphinxext import assets, hooks, nodes, settings
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
-from sphinx_evidence.sphinxext.features.registry import register_configured
 from sphinx_evidence.sphinxext.reader import Reader
 from sphinx_evidence.sphinxext.transform import FillPlaceholders
 
@@ -31,28 +30,30 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         app.add_node(node)
     app.add_post_transform(FillPlaceholders)
     app.add_builder(Reader)
-    register_autodoc(app)
 
     # Just before Sphinx settles the source suffixes, which a feature may add to.
-    app.connect("config-inited", _register_features, priority=790)
-    app.connect("builder-inited", build.choose_language)
+    app.connect("config-inited", _set_up_features, priority=790)
+    app.connect("builder-inited", hooks.choose_language)
     app.connect("source-read", _note_source, priority=900)
     app.connect("include-read", _note_include, priority=900)
     app.connect("doctree-read", _collect, priority=900)
-    app.connect("env-updated", build.after_reading)
+    app.connect("env-updated", hooks.after_reading)
     app.connect("html-page-context", assets.link_assets)
-    app.connect("build-finished", build.after_writing)
-    app.connect("build-finished", build.forget_language, priority=900)
+    app.connect("build-finished", hooks.after_writing)
+    app.connect("build-finished", hooks.forget_language, priority=900)
     return {
         "version": __version__,
-        "env_version": _code_version(),
+        "env_version": int(code_digest()[:12], 16),
         "parallel_read_safe": True,
         "parallel_write_safe": True,
     }
 
 
-def _register_features(app: Sphinx, _config: object) -> None:
-    register_configured(app, settings.project_config(app)[0])
+def _set_up_features(app: Sphinx, _config: object) -> None:
+    config = settings.project_config(app)[0]
+    for feature in features():
+        if feature.setup:
+            feature.load(feature.setup)(app, config)
 
 
 def _note_source(app: Sphinx, docname: str, source: list[str]) -> None:
@@ -67,17 +68,3 @@ def _collect(app: Sphinx, doctree: document) -> None:
     from sphinx_evidence.sphinxext.collector import collect
 
     collect(app, doctree)
-
-
-def _code_version() -> int:
-    """Changes with any file of ours, so that no upgrade, even from git, reuses old records or pages.
-
-    By content, since Sphinx writes it into the search index, which two installations must build alike.
-    """
-    digest = hashlib.sha256()
-    for folder, folders, names in os.walk(Path(__file__).parent.parent):
-        folders[:] = sorted(set(folders) - {"__pycache__", "cli"})
-        for name in sorted(name for name in names if name.endswith((".py", ".html", ".css", ".js"))):
-            with open(f"{folder}/{name}", "rb", buffering=0) as stream:  # noqa: PTH123
-                digest.update(stream.read())
-    return int(digest.hexdigest()[:12], 16)

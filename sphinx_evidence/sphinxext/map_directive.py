@@ -22,6 +22,7 @@ def default_name(file: str) -> str:
 
 
 class MapDirective(OwnOptions):
+    summary, manual_page = "A map, from a file or its body", "maps"
     known = ("name", "show")
 
     def run(self) -> list[nodes.Node]:

@@ -14,7 +14,7 @@ from operator import attrgetter
 from sphinx_evidence.claims.model import Citation, ClaimEntry
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import Subject
-from sphinx_evidence.sphinxext.memory import digest
+from sphinx_evidence.core.cache import digest
 
 _IN_THE_RECORD = ("claim", "wording")
 _SPELT_OUT = ("rating", "quotes", "outgoing", "incoming", "reworded", "falls", "risks")

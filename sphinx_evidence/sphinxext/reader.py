@@ -20,8 +20,8 @@ from sphinx_evidence.core.config_file import load_config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import cache_dir, shown_path
 from sphinx_evidence.core.rules import Severity
-from sphinx_evidence.sphinxext.build import READER
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
+from sphinx_evidence.sphinxext.hooks import READER
 
 if TYPE_CHECKING:
     from sphinx_evidence.claims.project import Project

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from sphinx.application import Sphinx
 
-from sphinx_evidence.core.config import SETTINGS, Config
-from sphinx_evidence.core.config_file import load_config
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.config_file import known_settings, load_config
 from sphinx_evidence.core.findings import Finding
 
 if TYPE_CHECKING:
@@ -20,13 +20,13 @@ _PREFIX = "evidence_"
 
 
 def register(app: Sphinx) -> None:
-    for name in SETTINGS:
+    for name in known_settings():
         # None of them changes how a page is read, and page digests decide what to write again.
         app.add_config_value(_PREFIX + name, None, "")
 
 
 def project_config(app: Sphinx) -> tuple[Config, list[Finding]]:
-    given = {name: app.config[name] for name in (_PREFIX + name for name in SETTINGS)}
+    given = {name: app.config[name] for name in (_PREFIX + name for name in known_settings())}
     # Sphinx ignores unknown names, which would hide a misspelt setting.
     given |= {
         k: v for k, v in app.config._raw_config.items() if k.startswith(_PREFIX) and k not in app.config
@@ -37,7 +37,8 @@ def project_config(app: Sphinx) -> tuple[Config, list[Finding]]:
 
 def _typed(name: str, value: Any) -> Any:
     """``sphinx-build -D`` gives every value as text."""
-    kind = SETTINGS.get(name, {}).get("type")
+    declared = known_settings().get(name)
+    kind = declared.metadata["schema"].get("type") if declared else None
     if isinstance(value, str) and kind == "array":
         return value.split(",")
     if isinstance(value, str) and kind == "boolean":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import posixpath
 from typing import ClassVar
 
@@ -9,9 +10,8 @@ from docutils import nodes
 
 from sphinx_evidence.claims.block import Block
 from sphinx_evidence.claims.model import FLAGS, Rating, ViewEntry
+from sphinx_evidence.render.views import VIEWS
 from sphinx_evidence.sphinxext.base import OwnOptions
-
-_FILTERS = ("page", "tag", "rating", "category", "flag")
 
 
 class ViewDirective(OwnOptions):
@@ -57,28 +57,12 @@ class ViewDirective(OwnOptions):
         return 2
 
 
-class ClaimTable(ViewDirective):
-    directive = "claim-table"
-    known = _FILTERS
+@functools.cache
+def view_directive(name: str) -> type[OwnOptions]:
+    view = VIEWS[name]
 
+    class Named(ViewDirective):
+        directive, known, takes_targets = name, view.options, view.takes_targets
+        summary, manual_page = view.summary, view.manual_page
 
-class ClaimGraph(ViewDirective):
-    directive = "claim-graph"
-    known = (*_FILTERS, "depth")
-    takes_targets = True
-
-
-class DecisionLog(ViewDirective):
-    directive = "decision-log"
-    known = ("page",)
-
-
-class Trail(ViewDirective):
-    directive = "evidence-trail"
-    known = ("page",)
-    takes_targets = True
-
-
-class Summary(ViewDirective):
-    directive = "evidence-summary"
-    known = ("page",)
+    return Named

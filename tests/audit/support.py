@@ -6,7 +6,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.tables.audit import REGISTRIES
+from sphinx_evidence.features.audit.config import REGISTRIES
 from sphinx_evidence.features.audit.library import Opened, Passage
 from sphinx_evidence.features.audit.offline import offline_report
 from sphinx_evidence.features.audit.pages import parse_page

@@ -1,8 +1,8 @@
 import pytest
 
 from sphinx_evidence.english.figures import agreement, figures
-from sphinx_evidence.features.audit.extract import categorise, split_sentences
-from sphinx_evidence.features.audit.references import references
+from sphinx_evidence.english.references import references
+from sphinx_evidence.english.statements import categorise, split_sentences
 from tests.audit.support import FIGURE, offline
 
 

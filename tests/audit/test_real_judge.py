@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from sphinx_evidence.features.audit.judge import MODELS
+from sphinx_evidence.features.audit.config import MODELS
 from tests.audit.support import layer
 
 # Loading the hub's client now keeps its models in the user's cache, and not in each test's empty one.

@@ -124,12 +124,13 @@ def anchors(html):
 
 
 def directives():
+    from sphinx_evidence.sphinxext.directives import directive_class
     from sphinx_evidence.sphinxext.domain import EvidenceDomain
 
     yield from (f"role {name}" for name in EvidenceDomain.roles)
-    for name, directive in EvidenceDomain.directives.items():
+    for name in EvidenceDomain.directives:
         yield name
-        yield from (f"{name} :{option}:" for option in directive.known)
+        yield from (f"{name} :{option}:" for option in directive_class(name).known)
 
 
 def surface(site):

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
+from sphinx_evidence.core.features import features
 from sphinx_evidence.sphinxext import analysis
 from sphinx_evidence.sphinxext.directives import DIRECTIVES, directive_class
-from sphinx_evidence.sphinxext.features.registry import FEATURES
 from tests.site import LIMIT, NOTES, a_map, claim, directive, quoted
 
 
@@ -168,7 +168,7 @@ def test_an_unused_extension_adds_no_asset_and_loads_no_renderer(site):
     )
     command = [sys.executable, "-c", script, "-q", "-W", site.source, out]
     cold, again = (subprocess.run(command, capture_output=True, text=True, check=True).stdout for _ in "12")
-    for unwanted in ("render.html", "sphinxext.features.base", "maps.read", "sources.examine"):
+    for unwanted in ("render.html", "sphinxext.build_step", "maps.read", "sources.examine"):
         assert f"sphinx_evidence.{unwanted}" not in cold.split()
     assert "sphinx_evidence.claims" not in again.split()
     assert not list(out.glob("_static/evidence*"))
@@ -177,7 +177,8 @@ def test_an_unused_extension_adds_no_asset_and_loads_no_renderer(site):
 
 
 def test_the_registry_lists_each_feature_s_directives():
-    for feature in FEATURES:
-        assert feature.directives == tuple(feature.load().directives)
+    for feature in features():
+        for name in feature.directives:
+            assert name in DIRECTIVES and directive_class(name).__module__.startswith(feature.package)
     for name in DIRECTIVES:
         assert getattr(directive_class(name), "directive", name) == name

@@ -1,10 +1,15 @@
 """The audit of ordinary prose."""
 
 from sphinx_evidence.core.features import Feature
+from sphinx_evidence.features.audit.config import AuditSettings
 
 FEATURE = Feature(
     __name__,
     title="Prose audit",
     commands={"audit": "commands:command"},
-    build_step="directives:Audit",
+    settings=AuditSettings,
+    is_configured=lambda settings: settings.audit.pages,
+    directives={"evidence-audit": "directives:AuditDirective"},
+    build_step="build:AuditStep",
+    offers={"language-model": "endpoint:endpoint_from"},
 )

@@ -15,6 +15,7 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import decode, write_atomic
 from sphinx_evidence.core.findings import Finding, finding, settle
 from sphinx_evidence.core.rules import Severity
+from sphinx_evidence.features.audit.config import audit_table
 from sphinx_evidence.features.audit.model import Flag, Report, Statement
 from sphinx_evidence.features.audit.stored import read_stored, relative
 
@@ -28,8 +29,7 @@ class Entry(NamedTuple):
 
 
 def baseline_path(config: Config) -> Path:
-    path: Path = config.root / config.audit.get("baseline", "audit-baseline.json")
-    return path
+    return config.root / (audit_table(config).baseline or "audit-baseline.json")
 
 
 def read_baseline(path: Path) -> Counter[Entry]:

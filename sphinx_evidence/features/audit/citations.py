@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz
 
 from sphinx_evidence.english.figures import figures
+from sphinx_evidence.english.references import AUTHOR_YEAR, Reference
 from sphinx_evidence.english.words import any_of, masked
 from sphinx_evidence.features.audit.library import Opened
 from sphinx_evidence.features.audit.model import Flag, Statement
-from sphinx_evidence.features.audit.references import AUTHOR_YEAR, Reference
 from sphinx_evidence.features.audit.registries import Record
 
 _ENTRY = re.compile(r"([A-Z][\w'-]+), (?:[A-Z]\.[ -]?)+.{0,200}?\(((?:19|20)\d\d)[a-z]?\)\. ([^.?!]{12,200})")

@@ -10,7 +10,7 @@ import click
 from sphinx_evidence.cli.options import format_choice
 from sphinx_evidence.cli.verify_shared import network_options
 from sphinx_evidence.core.reporters import FORMATS
-from sphinx_evidence.core.tables.audit import PROFILES
+from sphinx_evidence.features.audit.config import PROFILES
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.english.figures import agreement, figures, without_figures
+from sphinx_evidence.english.statements import UNFALSIFIABLE
 from sphinx_evidence.english.words import any_of, code_in, is_negated, stems
-from sphinx_evidence.features.audit.extract import UNFALSIFIABLE
 from sphinx_evidence.features.audit.model import Flag, Statement
 from sphinx_evidence.features.audit.sentences import Sentence, is_reference_page
 from sphinx_evidence.features.audit.signs import FINITE

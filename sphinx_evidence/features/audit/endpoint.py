@@ -11,6 +11,7 @@ from typing import Any
 
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.features.audit.config import EndpointTable, audit_table
 from sphinx_evidence.features.audit.service import WRONG_SHAPE, client_for, key_from, parsed
 from sphinx_evidence.sources.address import host_of
 from sphinx_evidence.sources.model import Unreadable
@@ -29,13 +30,12 @@ class BadAnswer(EvidenceError):
 
 
 class Endpoint:
-    def __init__(self, config: Config) -> None:
-        table = config.audit["endpoint"]
-        self.model: str = table["model"]
-        base, mark, query = table["url"].partition("?")
+    def __init__(self, table: EndpointTable, config: Config) -> None:
+        self.model = table.model
+        base, mark, query = table.url.partition("?")
         self._url = f"{base.rstrip('/').removesuffix('/chat/completions')}/chat/completions{mark}{query}"
-        self._key_variable: str | None = table.get("key-variable")
-        self._client = client_for(replace(config, timeout=table.get("timeout", 120)))
+        self._key_variable = table.key_variable
+        self._client = client_for(replace(config, timeout=table.timeout))
         self._optional: dict[str, Any] = _OPTIONAL
 
     def ask(self, instruction: str, material: str) -> object:
@@ -75,8 +75,8 @@ class Endpoint:
 
 def endpoint_from(config: Config) -> Endpoint:
     """The endpoint of the ``[audit.endpoint]`` settings. Nothing is sent yet."""
-    if config.audit.get("endpoint"):
-        return Endpoint(config)
+    if table := audit_table(config).endpoint:
+        return Endpoint(table, config)
     raise EvidenceError(
         "--ask-model needs an `[audit.endpoint]` table in the settings, with `url` and `model`"
     )

@@ -6,15 +6,14 @@ The thresholds were chosen on the benchmark's tuning set.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.features.audit.config import audit_table
 from sphinx_evidence.features.audit.model import Stance
-
-MODELS = ("cross-encoder/nli-deberta-v3-xsmall", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli")
 
 
 class Scores(NamedTuple):
@@ -42,7 +41,7 @@ class Judge:
 
 def judge_from(config: Config) -> Judge:
     """Load the models, downloading them the first time. Raises `EvidenceError`."""
-    names: Sequence[str] = config.audit.get("judge-models", MODELS)
+    names = audit_table(config).judge_models
     scorers = [load_scorer(str(config.root / n) if (config.root / n).is_dir() else n) for n in names]
     return Judge(" + ".join(names), scorers[0], scorers[-1])
 

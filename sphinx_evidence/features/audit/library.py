@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from sphinx_evidence.english.statements import split_sentences
 from sphinx_evidence.english.words import stems
-from sphinx_evidence.features.audit.extract import split_sentences
 from sphinx_evidence.sources.document import Document, View
 from sphinx_evidence.sources.matching import Match
 from sphinx_evidence.sources.model import MAX_EXCERPT

@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from sphinx_evidence.claims.model import Rating, fingerprint
 from sphinx_evidence.core.findings import Finding, Place
-from sphinx_evidence.features.audit.references import Reference
+from sphinx_evidence.english.references import Reference
 
 RISKS = ("high", "medium", "low")
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.english.statements import UNFALSIFIABLE
 from sphinx_evidence.features.audit.disagree import note_disagreements
-from sphinx_evidence.features.audit.extract import UNFALSIFIABLE
 from sphinx_evidence.features.audit.model import Report
 from sphinx_evidence.features.audit.rating import rate
 from sphinx_evidence.features.audit.scan import Scan

@@ -12,6 +12,7 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import NotText, decode, shown_path
 from sphinx_evidence.core.walk import project_files
+from sphinx_evidence.features.audit.config import audit_table
 from sphinx_evidence.features.audit.prose import FORMATS, read_prose
 from sphinx_evidence.features.audit.prose.page import Prose
 from sphinx_evidence.sources.local import read_file
@@ -34,12 +35,12 @@ def _pages_under(folder: Path) -> list[Path]:
 
 
 def without_excluded(files: Iterable[Path], config: Config) -> list[Path]:
-    if not config.audit.get("exclude"):
+    if not audit_table(config).exclude:
         return list(files)
     from pathspec import GitIgnoreSpec
 
     try:
-        excluded = GitIgnoreSpec.from_lines(config.audit["exclude"])
+        excluded = GitIgnoreSpec.from_lines(audit_table(config).exclude)
     except (ValueError, re.error) as error:
         raise EvidenceError(f"`audit.exclude` has a pattern that is not valid: {error}") from None
     return [file for file in files if not excluded.match_file(shown_path(file, config.root))]

@@ -14,10 +14,10 @@ from functools import lru_cache
 from itertools import pairwise
 
 from sphinx_evidence.english.figures import Figure
+from sphinx_evidence.english.references import AUTHOR_YEAR, impossibility, references
 from sphinx_evidence.english.words import MASK, names
 from sphinx_evidence.features.audit import signs
 from sphinx_evidence.features.audit.model import Flag
-from sphinx_evidence.features.audit.references import AUTHOR_YEAR, impossibility, references
 from sphinx_evidence.features.audit.sentences import Sentence, is_of_its_day, is_reference_page
 from sphinx_evidence.sources.address import host_of
 

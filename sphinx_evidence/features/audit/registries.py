@@ -19,8 +19,8 @@ from urllib.parse import quote, urlencode, urljoin
 from xml.etree import ElementTree
 
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.tables.audit import REGISTRIES
-from sphinx_evidence.features.audit.references import Reference
+from sphinx_evidence.english.references import Reference
+from sphinx_evidence.features.audit.config import REGISTRIES, audit_table
 from sphinx_evidence.features.audit.service import WRONG_SHAPE, client_for, parsed
 from sphinx_evidence.sources.fetch import failures
 from sphinx_evidence.sources.fetch.client import Answer
@@ -65,7 +65,7 @@ def public_address(reference: Reference) -> str:
 
 class Registries:
     def __init__(self, config: Config) -> None:
-        given = REGISTRIES | config.audit.get("registries", {})
+        given = {**REGISTRIES, **audit_table(config).registries}
         self._base = {name: address.rstrip("/") for name, address in given.items()}
         self._client = client_for(config)
         self._shared = cache(lambda address: parsed(self._client.call(address)))

@@ -15,13 +15,14 @@ from typing import Any
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import finding
+from sphinx_evidence.english.references import Reference, references
 from sphinx_evidence.features.audit.citations import citation_flags, stale_version
 from sphinx_evidence.features.audit.compare import Comparison, closeness, compare, proposition
+from sphinx_evidence.features.audit.config import audit_table
 from sphinx_evidence.features.audit.judge import Judge
 from sphinx_evidence.features.audit.library import Library, Opened, Passage
 from sphinx_evidence.features.audit.model import RISKS, Evidence, Flag, Layer, Report, Stance, Statement
 from sphinx_evidence.features.audit.rating import rate
-from sphinx_evidence.features.audit.references import Reference, references
 from sphinx_evidence.features.audit.registries import NAMES, Record, Registries, public_address
 from sphinx_evidence.features.audit.review import Reviewer
 from sphinx_evidence.features.audit.search import Search, kind_of, queries
@@ -66,7 +67,8 @@ class Research:
     def __init__(self, report: Report, config: Config, means: Means) -> None:
         self._report, self._config, self._means = report, config, means
         self._shelf = Shelf(config, report.files, allow_private=means.allow_private)
-        self._search = Search(config) if means.online and config.audit.get("search") else None
+        search = audit_table(config).search
+        self._search = Search(search, config) if means.online and search else None
         self._cases = [_Case(statement) for statement in report.statements]
 
     def run(self) -> None:

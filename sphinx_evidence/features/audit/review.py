@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.english.statements import CATEGORIES
 from sphinx_evidence.features.audit.compare import (
     Comparison,
     challenged,
@@ -16,7 +17,6 @@ from sphinx_evidence.features.audit.compare import (
     proposition,
 )
 from sphinx_evidence.features.audit.endpoint import BadAnswer, Endpoint
-from sphinx_evidence.features.audit.extract import CATEGORIES
 from sphinx_evidence.features.audit.library import Passage
 from sphinx_evidence.features.audit.model import Flag, Layer, Stance
 from sphinx_evidence.features.audit.rules import PATTERNS

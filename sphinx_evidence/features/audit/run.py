@@ -20,11 +20,13 @@ from sphinx_evidence.cli.verify_shared import config_for
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.features import offered
 from sphinx_evidence.core.files import shown_path, write_atomic
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.reporters import one_line
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.features.audit import baseline
+from sphinx_evidence.features.audit.config import audit_table
 from sphinx_evidence.features.audit.model import Report, Statement
 from sphinx_evidence.features.audit.offline import offline_report
 from sphinx_evidence.features.audit.pages import MAX_PAGE_BYTES, find_pages, parse_page
@@ -70,7 +72,7 @@ def audit(options: Options) -> int:
     files = find_pages(named, config)
     _refuse_conflicts(options, config, files, stdin=len(named) < len(options.paths))
     path = (options.baseline or baseline.baseline_path(config)).absolute()
-    asked_for = bool(options.baseline or "baseline" in config.audit) and not options.update_baseline
+    asked_for = bool(options.baseline or audit_table(config).baseline) and not options.update_baseline
     accepted = (
         baseline.read_baseline(path)
         if not options.no_baseline and (asked_for or path.exists())
@@ -121,7 +123,7 @@ def _refuse_conflicts(options: Options, config: Config, files: Sequence[Path], *
         raise click.UsageError("use either --emit or --format, not both")
     if options.emit == "ledger" and len(files) + stdin > 1:
         raise click.UsageError("a ledger is for one draft: name one file")
-    if options.judge and not (options.online or options.sources or config.audit.get("sources")):
+    if options.judge and not (options.online or options.sources or audit_table(config).sources):
         raise click.UsageError("--judge needs passages to judge: add --sources or --online")
     for file in options.reports:
         if file.suffix.lower() not in _REPORT_FORMATS:
@@ -150,11 +152,11 @@ def _reviewer(config: Config) -> Reviewer:
 
 def _run(options: Options, config: Config, files: Sequence[Path]) -> Report:
     reviewer = _reviewer(config) if options.review else None
-    day, profiles = today(), list(dict.fromkeys([*config.audit.get("profiles", ()), *options.profiles]))
+    day, profiles = today(), list(dict.fromkeys([*audit_table(config).profiles, *options.profiles]))
     report = offline_report(_scans(options, files, day, profiles, reviewer), config, day, profiles)
     if not report.files:
         raise EvidenceError("\n".join(f"{shown_path(item.file)}: {item.message}" for item in report.problems))
-    places = [*options.sources, *(config.root / name for name in config.audit.get("sources", ()))]
+    places = [*options.sources, *(config.root / name for name in audit_table(config).sources)]
     if places or options.online or reviewer:
         from sphinx_evidence.features.audit.judge import judge_from
         from sphinx_evidence.features.audit.research import Means, Research
@@ -194,9 +196,6 @@ def _emit(report: Report, config: Config, options: Options) -> None:
     if options.emit == "claims":
         click.echo(as_claims(chosen, report.date, options.parser))
         return
-    from sphinx_evidence.features.ledgers.model import Ledger
-    from sphinx_evidence.features.ledgers.rules import defects
-
     ledger = as_ledger(chosen, report.files[0], report.date, config.root)
     click.echo(ledger)
     if open_claims := [statement.id for statement in chosen if statement.rating is not Rating.VERIFIED]:
@@ -204,7 +203,8 @@ def _emit(report: Report, config: Config, options: Options) -> None:
             f"note: left to do: qualify, source or remove {', '.join(open_claims)}",
             err=True,
         )
-    for defect in defects(Ledger.parse("ledger", ledger)):
+    check_ledger = offered("check-ledger")
+    for defect in check_ledger(ledger) if check_ledger else ():
         click.echo(f"note: left to do, at {defect.path}: {defect.message}", err=True)
 
 

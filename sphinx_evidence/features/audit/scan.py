@@ -14,15 +14,15 @@ from functools import partial
 from pathlib import Path
 
 from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.english.references import references
+from sphinx_evidence.english.statements import LONGEST_SENTENCE, UNFALSIFIABLE, classify
 from sphinx_evidence.english.words import is_english
 from sphinx_evidence.features.audit.disagree import Comparable, comparable
-from sphinx_evidence.features.audit.extract import LONGEST_SENTENCE, UNFALSIFIABLE, classify
 from sphinx_evidence.features.audit.model import Flag, Statement
 from sphinx_evidence.features.audit.pages import Page, read_page
 from sphinx_evidence.features.audit.patterns import flags_of
 from sphinx_evidence.features.audit.profiles import watched
 from sphinx_evidence.features.audit.prose.page import EVERYTHING, Prose
-from sphinx_evidence.features.audit.references import references
 from sphinx_evidence.features.audit.sentences import Sentence, sentences_of
 
 Extractor = Callable[[Sequence[str]], Mapping[int, str]]

@@ -10,11 +10,11 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.english.figures import without_figures
 from sphinx_evidence.english.words import content_words, names
 from sphinx_evidence.features.audit import signs
+from sphinx_evidence.features.audit.config import SearchTable, audit_table
 from sphinx_evidence.features.audit.service import WRONG_SHAPE, client_for, key_from, parsed
 from sphinx_evidence.sources.address import host_of, is_skipped, is_web
 from sphinx_evidence.sources.model import Unreadable
 
-_BRAVE = "https://api.search.brave.com/res/v1/web/search"
 _OFFICIAL = re.compile(
     r"(?:^|\.)(?:gov|mil|int|gov\.\w\w|europa\.eu|ietf\.org|rfc-editor\.org|w3\.org|iso\.org|arxiv\.org)$"
 )
@@ -36,7 +36,7 @@ def queries(statement: str) -> list[str]:
 def kind_of(address: str, statement: str, config: Config, *, cited: bool) -> str:
     """A page that a search found is primary only if it belongs to what the statement is about."""
     host = host_of(address).partition(":")[0]
-    if is_skipped(address, config.audit.get("primary-hosts", ())):
+    if is_skipped(address, audit_table(config).primary_hosts):
         return "primary"
     if signs.SECONDARY_HOST.search(host):
         return "secondary"
@@ -46,21 +46,18 @@ def kind_of(address: str, statement: str, config: Config, *, cited: bool) -> str
 
 
 class Search:
-    def __init__(self, config: Config) -> None:
-        table = config.audit["search"]
-        self.service: str = table["service"]
-        self.left = int(table.get("max-queries", 100))
-        self._url: str = table.get("url", _BRAVE)
-        self._interval: float = table.get("interval", 1)
+    def __init__(self, table: SearchTable, config: Config) -> None:
+        self.service = table.service
+        self.left = table.max_queries
+        self._url = table.url
+        self._interval = table.interval
         self._client = client_for(config)
         self._not_before = 0.0
         self._key = None
         if self.service == "brave":
-            self._key = {
-                "X-Subscription-Token": key_from(table.get("key-variable", "BRAVE_API_KEY"), "search")
-            }
-        elif "key-variable" in table:
-            self._key = {"Authorization": f"Bearer {key_from(table['key-variable'], 'search')}"}
+            self._key = {"X-Subscription-Token": key_from(table.key_variable or "BRAVE_API_KEY", "search")}
+        elif table.key_variable:
+            self._key = {"Authorization": f"Bearer {key_from(table.key_variable, 'search')}"}
 
     def pages(self, query: str) -> list[str]:
         """The addresses found, best first. Raises `Unreadable`."""

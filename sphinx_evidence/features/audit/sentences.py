@@ -10,10 +10,10 @@ from pathlib import PurePath
 
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.english.figures import Figure, figures
+from sphinx_evidence.english.references import Reference, references
+from sphinx_evidence.english.statements import split_sentences
 from sphinx_evidence.english.words import any_of, masked, names
-from sphinx_evidence.features.audit.extract import split_sentences
 from sphinx_evidence.features.audit.prose.page import CLAIM, NOTE, Link, Paragraph, Prose
-from sphinx_evidence.features.audit.references import Reference, references
 from sphinx_evidence.sources.address import is_web
 
 _RECORD = re.compile(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from sphinx_evidence.features.audit.extract import UNFALSIFIABLE
+from sphinx_evidence.english.statements import UNFALSIFIABLE
 from sphinx_evidence.features.audit.model import Report, Statement
 from sphinx_evidence.features.audit.scan import Scan
 

@@ -21,6 +21,7 @@ from sphinx_evidence.core.dates import latest_today, parse_date
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import settle
+from sphinx_evidence.features.contracts.config import ContractSettings
 from sphinx_evidence.features.contracts.rules import Checker
 from sphinx_evidence.features.contracts.scan import scan
 
@@ -64,6 +65,11 @@ def command(
         ]
         click.echo(json.dumps(rows, indent=2))
         return
-    checker = Checker([root, config.root], latest_today(), config.contract_max_age_days, clock=latest_today)
+    checker = Checker(
+        [root, config.root],
+        latest_today(),
+        config.of(ContractSettings).contract_max_age_days,
+        clock=latest_today,
+    )
     findings = settle((item for record in found.records for item in checker.check(record)), config.severity)
     finish(findings, counted(len(found.records), "records"), output_format, advice=advice, fail_on=fail_on)

@@ -12,6 +12,7 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import NotText, UnreadableFile, decode
 from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.features.contracts.carriers import LANGUAGES, PYTHON, SHELL, Language, records
+from sphinx_evidence.features.contracts.config import ContractSettings
 from sphinx_evidence.features.contracts.model import MARKER, Record
 
 _NEEDLE = MARKER.encode()
@@ -23,6 +24,13 @@ _FIRST_READ = 2**16
 class Scan:
     records: list[Record] = field(default_factory=list)
     unreadable: list[UnreadableFile] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.records or self.unreadable)
+
+
+def scan_project(config: Config, skip: Collection[str]) -> Scan:
+    return scan(config.root, config, skip)
 
 
 def scan(root: Path, config: Config, skip: Collection[str] = ()) -> Scan:
@@ -42,7 +50,7 @@ def scan(root: Path, config: Config, skip: Collection[str] = ()) -> Scan:
         return path in found
 
     result = Scan()
-    ignore = config.skip_contracts if root == config.root else ()
+    ignore = config.of(ContractSettings).skip_contracts if root == config.root else ()
     for path in project_files(root, may_hold_one, ignore=ignore, skip=skip):
         read = found.pop(path)
         if isinstance(read, UnreadableFile):

@@ -154,7 +154,7 @@ class Application:
         summary, details = (self._with_codes(entry.get(name, "")) for name in ("summary", "details"))
         component = change.create(draft, summary, details)
         self.created.append({"key": entry.get("key"), **component.brief()})
-        if change.settings["auto_connect"] and not component.is_stub:
+        if change.settings.substrate.auto_connect and not component.is_stub:
             auto_connect(change, self._index, component)
 
     def _faults(self, entry: dict[str, Any]) -> Iterator[tuple[DataPath, str]]:

@@ -100,7 +100,7 @@ class Change:
         return code_of(prefix, self.metadata.next[prefix] - 1)
 
     def file_for(self, code: str, title: str) -> str:
-        folder, naming = taxonomy.TYPES[code[:2]].folder, self.settings["naming"]
+        folder, naming = taxonomy.TYPES[code[:2]].folder, self.settings.substrate.naming
         name = slug(title)
         if naming == "numeric" or not name:
             return f"components/{folder}/{code}.md"
@@ -131,7 +131,7 @@ class Change:
         """``draft.code`` is a new code."""
         draft = draft._replace(title=clean(draft.title), created=self.today, updated=self.today)
         text = edit.new_text(
-            draft, summary, details, every_section=self.settings["template_style"] == "detailed"
+            draft, summary, details, every_section=self.settings.substrate.template_style == "detailed"
         )
         return self.write(self.file_for(draft.code, draft.title), text)
 

@@ -58,9 +58,9 @@ class Metadata:
         return entry if isinstance(entry, dict) else {}
 
     def level(self, prefix: str) -> str:
-        overrides, entry = self._settings["substrate_overrides"] or {}, self._entry(prefix)
+        overrides, entry = self._settings.substrate.substrate_overrides, self._entry(prefix)
         own = overrides.get(self.name) or overrides.get(f"substrate-{self.name}") or {}
-        given = (self._settings["verification"] or {}).get(TYPES[prefix].folder.replace("-", "_"))
+        given = self._settings.substrate.verification.get(TYPES[prefix].folder.replace("-", "_"))
         level = next(
             each
             for each in (own.get("default_level"), given, entry.get("verification"), TYPES[prefix].level)

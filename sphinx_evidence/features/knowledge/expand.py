@@ -13,7 +13,7 @@ from sphinx_evidence.features.knowledge.taxonomy import TYPES
 from sphinx_evidence.features.knowledge.text import clean, escaped, shortened
 
 if TYPE_CHECKING:
-    from sphinx_evidence.features.audit.endpoint import Endpoint
+    from sphinx_evidence.features.knowledge.model import LanguageModel
 
 _INSTRUCTION = (
     "A knowledge base has this entry, and lacks {what} for it. Write the one question that "
@@ -84,7 +84,7 @@ def expand(
     *,
     stubs: bool,
     level: Callable[[str], str],
-    endpoint: Endpoint | None,
+    endpoint: LanguageModel | None,
 ) -> dict[str, Any]:
     index, linked, missing = proposal.index, [], list[dict[str, Any]]()
     for component, distance, via in around(index, start, depth):
@@ -112,7 +112,7 @@ def expand(
 
 
 def _stub(
-    proposal: Proposal, component: Component, need: Need, is_strict: bool, endpoint: Endpoint | None
+    proposal: Proposal, component: Component, need: Need, is_strict: bool, endpoint: LanguageModel | None
 ) -> None:
     summary = f"[{component.code}] lacks {need.what}. Replace this stub, and remove its `{STUB}` tag."
     if endpoint:

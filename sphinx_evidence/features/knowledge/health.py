@@ -64,7 +64,7 @@ def _problems(
         )
     linked = {(link.line, link.code) for link in component.links}
     for row in (row for row in body_rows(text) if not row.is_code):
-        for reference in references(row.text) if settings["check_broken_references"] else ():
+        for reference in references(row.text) if settings.substrate.maintain.check_broken_references else ():
             if reference.code not in base.by_code and (
                 reference.bracketed or (row.number, reference.code) in linked
             ):
@@ -78,12 +78,12 @@ def _problems(
         is_owed = tie.relation and tie.line and not tie.written.lower().startswith("evidence")
         if is_owed and tie.code not in answered and not base.by_code[tie.code].broken:
             yield "kb-one-sided", tie.line, f"`{tie.code}` has no link back to `{code}`"
-    if not ties and settings["check_orphans"]:
+    if not ties and settings.substrate.maintain.check_orphans:
         yield "kb-orphan", 1, f"`{code}` has no link"
     updated = parse_date(component.updated or component.created)
     if (
         updated
         and component.status in ("active", "proposed")
-        and (today() - updated).days > settings["stale_threshold_days"]
+        and (today() - updated).days > settings.substrate.maintain.stale_threshold_days
     ):
         yield "kb-stale", 1, f"`{code}` was last updated on {updated}"

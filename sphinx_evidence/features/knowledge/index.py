@@ -10,7 +10,7 @@ import sqlite3
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-from sphinx_evidence import __version__
+from sphinx_evidence.core.cache import code_digest
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import cache_dir
 from sphinx_evidence.features.knowledge.graph import Base, Graph, listing
@@ -189,14 +189,10 @@ def _query(words: Sequence[str], operator: str) -> str:
 
 def _cache_file(root: Path) -> Path:
     """Its name changes with the code that fills it."""
-    code = [
-        (Path(__file__).with_name(f"{name}.py").stat().st_mtime_ns)
-        for name in ("read", "terms", "index", "text")
-    ]
     folder = cache_dir() / "knowledge"
     folder.mkdir(parents=True, exist_ok=True)
     prefix = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
-    path = folder / f"{prefix}-{hashlib.sha256(repr((__version__, code)).encode()).hexdigest()[:8]}.sqlite"
+    path = folder / f"{prefix}-{code_digest()[:8]}.sqlite"
     for outdated in () if path.exists() else folder.glob(f"{prefix}-*"):
         outdated.unlink()
     return path

@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from sphinx_evidence.english.statements import categorise, split_sentences
 from sphinx_evidence.english.words import any_of
-from sphinx_evidence.features.audit.extract import categorise, split_sentences
 from sphinx_evidence.features.knowledge.model import Source
 from sphinx_evidence.features.knowledge.proposal import Proposal
 from sphinx_evidence.features.knowledge.taxonomy import RELATES, TYPES, type_named
@@ -21,7 +21,7 @@ from sphinx_evidence.sources.normalise import BARRIER, BLOCK
 from sphinx_evidence.sources.passage import Passage, find_passages, passage_at
 
 if TYPE_CHECKING:
-    from sphinx_evidence.features.audit.endpoint import Endpoint
+    from sphinx_evidence.features.knowledge.model import LanguageModel
 
 _LONGEST_TITLE, _FEWEST_WORDS, _SPOKEN_WORDS, _CHUNK = 100, 5, 30, 6000
 _CUES = {
@@ -118,7 +118,7 @@ def _title(excerpt: str) -> str:
     return shortened(excerpt.rstrip("."), _LONGEST_TITLE)
 
 
-def by_model(document: Document, endpoint: Endpoint, notes: list[str]) -> Iterator[Item]:
+def by_model(document: Document, endpoint: LanguageModel, notes: list[str]) -> Iterator[Item]:
     """A model chooses, types and titles passages. One that the document does not hold is dropped."""
     text, dropped = document.views[0].text.replace(BLOCK, "\n\n").replace(BARRIER, ""), 0
     for chunk in re.findall(rf"(?s).{{1,{_CHUNK}}}(?:\Z|(?<=[.\n])\s)|.{{1,{_CHUNK}}}", text):

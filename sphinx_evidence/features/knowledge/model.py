@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from sphinx_evidence.features.knowledge.taxonomy import TYPES, Type
 
@@ -96,3 +96,11 @@ class Component(NamedTuple):
             "file": self.file,
             "sourced": bool(self.sources),
         }
+
+
+class LanguageModel(Protocol):
+    """What ``--ask-model`` talks to. Another feature offers it."""
+
+    model: str
+
+    def ask(self, instruction: str, material: str) -> object: ...

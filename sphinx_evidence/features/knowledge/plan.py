@@ -15,7 +15,7 @@ from sphinx_evidence.features.knowledge.terms import conflict
 from sphinx_evidence.features.knowledge.text import clean, escaped, shortened
 
 if TYPE_CHECKING:
-    from sphinx_evidence.features.audit.endpoint import Endpoint
+    from sphinx_evidence.features.knowledge.model import LanguageModel
 
 _SAME_CONCERN = 0.7
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -31,7 +31,7 @@ class _Problem(NamedTuple):
     known: Component | None
 
 
-def plan(proposal: Proposal, concerns: Sequence[str], title: str, endpoint: Endpoint | None) -> None:
+def plan(proposal: Proposal, concerns: Sequence[str], title: str, endpoint: LanguageModel | None) -> None:
     index = proposal.index
     problems = list(
         {p.key: p for p in (_problem(proposal, c) for c in dict.fromkeys(map(clean, concerns)))}.values()
@@ -94,7 +94,7 @@ def _baselines(index: Index, problem: Component) -> list[Component]:
     ]
 
 
-def _goal(proposal: Proposal, problem: _Problem, endpoint: Endpoint | None) -> str:
+def _goal(proposal: Proposal, problem: _Problem, endpoint: LanguageModel | None) -> str:
     facts = _baselines(proposal.index, problem.known) if problem.known else []
     objective, target = f"Resolve: {problem.title}", f"to {BLANK}: target] by {BLANK}: date]"
     results = [

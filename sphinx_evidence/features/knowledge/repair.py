@@ -47,7 +47,9 @@ class Repair:
 
     def _wants_tag(self, component: Component) -> bool:
         is_relaxed = self._change.metadata.level(component.code[:2]) == "relaxed"
-        return self._change.settings["auto_tag_missing_sources"] and not (component.sources or is_relaxed)
+        return self._change.settings.substrate.maintain.auto_tag_missing_sources and not (
+            component.sources or is_relaxed
+        )
 
     def _claim_to_code(self, component: Component) -> tuple[object, ...]:
         """The least keeps the code: a file that cannot be edited, the one in the index, or the older."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,13 @@ from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import UnreadableFile, read_text, shown_path
 from sphinx_evidence.core.reporters import report
 from sphinx_evidence.core.schema import problems
-from sphinx_evidence.core.tables.knowledge import DEFAULTS, MAINTAIN_DEFAULTS, PROPERTIES
+from sphinx_evidence.core.settings import read_table
+from sphinx_evidence.features.knowledge.config import (
+    SUBSTRATE_SCHEMA,
+    KnowledgeSettings,
+    SubstrateTable,
+    underscored,
+)
 
 FOLDER_PREFIX = "substrate-"
 
@@ -22,14 +28,11 @@ FOLDER_PREFIX = "substrate-"
 @dataclass(frozen=True)
 class Settings:
     config: Config
-    values: Mapping[str, Any]
+    substrate: SubstrateTable
     home: Path
     """The folder that holds the bases."""
-
-    def __getitem__(self, key: str) -> Any:
-        if key in MAINTAIN_DEFAULTS:
-            return self.values.get("maintain", {}).get(key, MAINTAIN_DEFAULTS[key])
-        return self.values.get(key, DEFAULTS.get(key))
+    is_default: bool
+    """Neither our own settings nor a ``config.yaml`` gave any."""
 
 
 def has_components(folder: Path) -> bool:
@@ -61,8 +64,9 @@ def _config_for(folder: Path) -> Config:
 def settings_for(folder: Path, file: Path | None = None, config: Config | None = None) -> Settings:
     """``file`` is a ``config.yaml``; without one, the nearest in or above ``folder`` is taken."""
     config = config or _config_for(folder)
-    values = _underscored(config.substrate)
-    home = config.root if "base_path" in values else folder
+    own = config.of(KnowledgeSettings).substrate
+    substrate, given = own or SubstrateTable(), {}
+    home = folder if substrate.base_path is None else config.root
     nearby = (
         place / "config.yaml"
         for place in (folder, folder.parent, config.root)
@@ -71,22 +75,17 @@ def settings_for(folder: Path, file: Path | None = None, config: Config | None =
     for path in [file] if file else filter(os.path.isfile, dict.fromkeys(nearby)):
         if given := _from_yaml(path, asked_for=bool(file)):
             home = path.resolve().parent if "base_path" in given else home
-            values |= {key: values.get(key, {}) | v if isinstance(v, dict) else v for key, v in given.items()}
+            substrate = _overridden(substrate, given)
             break
-    written = os.path.expanduser(os.path.expandvars(values.get("base_path", ".")))  # noqa: PTH111 (never raises)
-    return Settings(config, values, home / written)
+    written = os.path.expanduser(os.path.expandvars(substrate.base_path or "."))  # noqa: PTH111 (never raises)
+    return Settings(config, substrate, home / written, is_default=not (own or given))
 
 
-def _underscored(table: Mapping[str, Any], *, of_bases: bool = False) -> dict[str, Any]:
-    """Keys may have hyphens, as is usual in TOML. The names of bases stay as they are."""
-    result = {}
-    for key, value in table.items():
-        name = key if of_bases else key.replace("-", "_")
-        if isinstance(value, dict):
-            result[name] = _underscored(value, of_bases=name == "substrate_overrides")
-        elif value is not None:
-            result[name] = value
-    return result
+def _overridden(substrate: SubstrateTable, given: Mapping[str, Any]) -> SubstrateTable:
+    values = asdict(substrate)
+    for key, value in given.items():
+        values[key] = values[key] | value if isinstance(value, dict) else value
+    return read_table(SubstrateTable, values)
 
 
 def _from_yaml(path: Path, *, asked_for: bool) -> dict[str, Any]:
@@ -109,10 +108,12 @@ def _from_yaml(path: Path, *, asked_for: bool) -> dict[str, Any]:
             str(path.absolute()), str(error), Lines(text).position(error.offset)[0]
         ) from None
     table = tree.data.get("substrate") if isinstance(tree.data, dict) else None
-    values = (
-        {k: v for k, v in _underscored(table).items() if k in PROPERTIES} if isinstance(table, dict) else {}
-    )
-    for at, message, keyword in problems(values, {"properties": PROPERTIES}):
+    if not isinstance(table, dict):
+        return {}
+    values = {
+        key: value for key, value in underscored(table).items() if key in SUBSTRATE_SCHEMA["properties"]
+    }
+    for at, message, keyword in problems(values, SUBSTRATE_SCHEMA):
         if keyword != "additionalProperties":
             line = Lines(text).position(tree.find(("substrate", *at))[0][2])[0]
             raise UnreadableFile(str(path.absolute()), f"`{'.'.join(map(str, at))}`: {message}", line)
@@ -127,8 +128,9 @@ def find_base(wanted: str | None, file: Path | None) -> tuple[Path, Settings]:
         return base, settings_for(base, file)
     settings = settings_for(here, file)
     others = sorted(filter(is_base, settings.home.glob(f"{FOLDER_PREFIX}*")))
-    published = [settings.config.root / path for path in filter(None, [settings.config.knowledge_base])]
-    if wanted := wanted or settings["default_substrate"]:
+    configured = settings.config.of(KnowledgeSettings).knowledge_base
+    published = [settings.config.root / configured] if configured else []
+    if wanted := wanted or settings.substrate.default_substrate:
         known = [base for base in published if wanted in (base.name, name_of(base))]
         known += (settings.home / name for name in (FOLDER_PREFIX + wanted, wanted))
     else:
@@ -148,4 +150,4 @@ def find_base(wanted: str | None, file: Path | None) -> tuple[Path, Settings]:
 
 def _has_own(base: Path, settings: Settings) -> bool:
     """The working folder's settings apply, unless there are none and the base has its own beside it."""
-    return not settings.values and any((folder / "config.yaml").is_file() for folder in (base, base.parent))
+    return settings.is_default and any((folder / "config.yaml").is_file() for folder in (base, base.parent))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import read_text, shown_path
-from sphinx_evidence.features.audit.extract import split_sentences
+from sphinx_evidence.english.statements import split_sentences
 from sphinx_evidence.features.knowledge.graph import Graph
 from sphinx_evidence.features.knowledge.model import BLANK, Component, Source
 from sphinx_evidence.features.knowledge.query import trail

@@ -6,5 +6,7 @@ FEATURE = Feature(
     __name__,
     title="Ledgers",
     commands={"ledger": "commands:command"},
-    build_step="directives:Ledgers",
+    directives={"claim-ledger": "directives:LedgerDirective"},
+    build_step="build:LedgerStep",
+    offers={"check-ledger": "rules:defects_in_text"},
 )

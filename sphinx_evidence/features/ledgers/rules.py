@@ -193,3 +193,7 @@ def _wording(claim: dict[str, Any]) -> Iterator[_Problem]:
 
 
 _CHECKS = (_source, _strength, _wording)
+
+
+def defects_in_text(text: str) -> list[Finding]:
+    return defects(Ledger.parse("ledger", text))

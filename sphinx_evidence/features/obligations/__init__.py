@@ -1,10 +1,15 @@
 """Obligations: one set of files must account for every unit of another."""
 
 from sphinx_evidence.core.features import Feature
+from sphinx_evidence.features.obligations.config import ObligationSettings
 
 FEATURE = Feature(
     __name__,
     title="Obligations",
     commands={"obligations": "commands:command"},
-    build_step="directives:Obligations",
+    settings=ObligationSettings,
+    is_configured=lambda settings: settings.obligations,
+    directives={"evidence-coverage": "directives.coverage:CoverageDirective"},
+    setup="directives.autodoc:setup",
+    build_step="build:ObligationStep",
 )

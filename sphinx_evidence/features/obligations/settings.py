@@ -10,11 +10,20 @@ from pathlib import Path
 from typing import Any
 
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.files import LINE_BREAK, NotText, decode
+from sphinx_evidence.core.config_file import read_settings_text, rows_with_key
+from sphinx_evidence.core.files import NotText
 from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.core.settings import read_table
 from sphinx_evidence.core.suggest import did_you_mean
-from sphinx_evidence.core.tables.obligations import ENTRY, KINDS
 from sphinx_evidence.features.obligations import globs
+from sphinx_evidence.features.obligations.config import (
+    KINDS,
+    OBLIGATION_SCHEMA,
+    ObligationSettings,
+    ObligationTable,
+    ReferenceTable,
+    SelectionTable,
+)
 
 _REFERENCE_DEFAULTS = {"prisma": ("model",), "typescript": ("type",), "python": ("class", "function")}
 _CHECKLISTS = ("markdown", "rst", "claims")
@@ -67,7 +76,7 @@ class Entry:
 
 
 class _Lines:
-    """The lines of one entry. tomllib gives no positions, so keys are looked up in the text."""
+    """The lines of one entry."""
 
     def __init__(self, place: Place, lines: list[str]) -> None:
         self.place, self._lines = place, lines
@@ -82,14 +91,13 @@ class _Lines:
         return Place(self.place.file, self.place.line + (self._find(key, start)[0] if key else start))
 
     def _find(self, key: str, start: int) -> list[int]:
-        pattern = re.compile(rf"""[^#]*?(?<![\w-]){re.escape(key)}["']?\s*[=:\].]""")
-        return [n for n in range(start, len(self._lines)) if pattern.match(self._lines[n])] or [start]
+        return rows_with_key(self._lines, key, start) or [start]
 
 
-def _entry_lines(config: Config) -> list[_Lines]:
-    place, count = config.places.get("obligations", Place(str(config.root))), len(config.obligations)
+def _entry_lines(config: Config, count: int) -> list[_Lines]:
+    place = config.places.get("obligations", Place(str(config.root)))
     try:
-        lines = LINE_BREAK.split(decode(Path(place.file).read_bytes()).text)
+        lines = read_settings_text(Path(place.file)).split("\n")
     except (OSError, NotText):
         lines = []
     starts = [number for number, line in enumerate(lines) if _HEADER.match(line)]
@@ -102,28 +110,28 @@ def _entry_lines(config: Config) -> list[_Lines]:
 def read_entries(config: Config) -> tuple[list[Entry], list[Finding]]:
     """The entries that are well formed, and what is wrong with the others."""
     entries, findings = [], list[Finding]()
-    if not config.obligations:
+    tables = config.of(ObligationSettings).obligations
+    if not tables:
         return [], []
-    for number, (table, lines) in enumerate(zip(config.obligations, _entry_lines(config), strict=True), 1):
-        problems = list(_shape_problems(table)) or list(_problems(table, config.root))
-        called = f"the obligation `{table['name']}`" if table.get("name") else f"obligation {number}"
+    for number, (given, lines) in enumerate(zip(tables, _entry_lines(config, len(tables)), strict=True), 1):
+        problems = list(_shape_problems(given))
+        if not problems:
+            table = read_table(ObligationTable, given)
+            problems = list(_problems(table, config.root))
+            if not problems:
+                entries.append(_entry(table, lines, config.root))
+        called = f"the obligation `{given['name']}`" if given.get("name") else f"obligation {number}"
         findings += (
             finding("invalid-config", lines.of(key, reference), f"in {called}, {message}", fix=fix)
             for reference, (key, message, fix) in problems
         )
-        if not problems:
-            entries.append(_entry(table, lines, config.root))
     return entries, findings
 
 
-def _listed(value: Any) -> tuple[Any, ...]:
-    return () if value is None else tuple(value) if isinstance(value, list | tuple) else (value,)
-
-
-def _shape_problems(table: Mapping[str, Any]) -> Iterator[tuple[int | None, Problem]]:
+def _shape_problems(table: Mapping[str, object]) -> Iterator[tuple[int | None, Problem]]:
     from jsonschema import Draft202012Validator
 
-    for error in Draft202012Validator(ENTRY).iter_errors(table):
+    for error in Draft202012Validator(OBLIGATION_SCHEMA).iter_errors(table):
         path = list(error.absolute_path)
         reference = (
             next((s for s in path[1:2] if isinstance(s, int)), 0) if path[:1] == ["reference"] else None
@@ -148,83 +156,99 @@ def _quoted(names: Any) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
-def _problems(table: Mapping[str, Any], root: Path) -> Iterator[tuple[int | None, Problem]]:
-    yield from ((None, problem) for problem in _selection_problems(table, root, is_host=True))
-    for index, reference in enumerate(_listed(table["reference"])):
-        yield from ((index, problem) for problem in _selection_problems(reference, root, is_host=False))
-        if not reference.get("checklist"):
-            continue
-        if reference["type"] not in _CHECKLISTS:
-            yield (
-                index,
-                ("checklist", f"a `{reference['type']}` reference cannot be a checklist", "Remove it."),
-            )
-        for key in ("unique-evidence", "single-evidence-per-symbol"):
-            if reference.get(key):
-                fix = "Remove one: in a checklist every host cites every unit."
-                yield index, (key, f"`checklist` contradicts `{key}`", fix)
-        if _CARRIERS in table and not reference.get("no-evidence-exclude"):
+def _problems(table: ObligationTable, root: Path) -> Iterator[tuple[int | None, Problem]]:
+    for problem in (
+        *_selection_problems(table, root),
+        *_glob_problems(_CARRIERS, table.evidence_exclude_carriers),
+    ):
+        yield None, problem
+    for index, reference in enumerate(table.reference):
+        for problem in (*_selection_problems(reference, root), *_checklist_problems(reference)):
+            yield index, problem
+        if reference.checklist and table.evidence_exclude_carriers and not reference.no_evidence_exclude:
+            message = f"`checklist` contradicts `{_CARRIERS}`: each host excludes for itself"
             fix = "Remove the carriers, or set `no-evidence-exclude` on the checklist."
-            yield (
-                None,
-                (_CARRIERS, f"`checklist` contradicts `{_CARRIERS}`: each host excludes for itself", fix),
-            )
+            yield None, (_CARRIERS, message, fix)
 
 
-def _kinds(type_: str, *, is_host: bool) -> tuple[str, ...]:
+def _checklist_problems(reference: ReferenceTable) -> Iterator[Problem]:
+    if not reference.checklist:
+        return
+    if reference.type not in _CHECKLISTS:
+        yield "checklist", f"a `{reference.type}` reference cannot be a checklist", "Remove it."
+    fix = "Remove one: in a checklist every host cites every unit."
+    if reference.unique_evidence:
+        yield "unique-evidence", "`checklist` contradicts `unique-evidence`", fix
+    if reference.single_evidence_per_symbol:
+        yield "single-evidence-per-symbol", "`checklist` contradicts `single-evidence-per-symbol`", fix
+
+
+def _kinds(table: SelectionTable) -> tuple[str, ...]:
     """A map's node has no comment, so it hosts nothing."""
-    return ("claim",) if is_host and type_ == "claims" else KINDS[type_]
+    return ("claim",) if isinstance(table, ObligationTable) and table.type == "claims" else KINDS[table.type]
 
 
-def _selection_problems(table: Mapping[str, Any], root: Path, *, is_host: bool) -> Iterator[Problem]:
-    type_ = table["type"]
-    needed, other = ("file", "files") if type_ == "swagger" else ("files", "file")
-    if other in table:
-        yield other, f"`{type_}` takes `{needed}`, not `{other}`", f"did you mean `{needed}`?"
-    elif needed not in table and type_ != "claims":
+def _file(table: SelectionTable) -> str:
+    return table.file if isinstance(table, ReferenceTable) else ""
+
+
+def _selection_problems(table: SelectionTable, root: Path) -> Iterator[Problem]:
+    given = {"file": _file(table), "files": table.files}
+    needed, other = ("file", "files") if table.type == "swagger" else ("files", "file")
+    if given[other]:
+        yield other, f"`{table.type}` takes `{needed}`, not `{other}`", f"did you mean `{needed}`?"
+    elif not given[needed] and table.type != "claims":
         yield "type", f"`{needed}` is missing", f"Add `{needed}`."
-    kinds = _kinds(type_, is_host=is_host)
-    for kind in _listed(table.get("symbol")):
+    kinds = _kinds(table)
+    for kind in table.symbol:
         if kind not in kinds:
-            yield "symbol", f"`{kind}` is not a symbol of `{type_}` here", f"Use {_quoted(kinds)}."
-    for key in ("root", "file"):
-        if "://" in table.get(key, ""):
-            yield key, f"`{key}` cannot be an address", _NOT_OURS["url"]
-        elif "\0" in table.get(key, ""):
-            yield key, f"`{key}` is not a path", None
-        elif key in table and not Path(os.path.realpath(_path(table, root, key))).is_relative_to(root):
-            fix = "Put `evidence.toml` in a folder that holds both."
-            yield key, f"`{key}` is outside the project, and nothing there is read", fix
-    for key in ("files", _CARRIERS):
-        patterns = _listed(table.get(key))
-        for pattern in filter(globs.escapes, patterns):
-            yield key, f"the glob `{pattern}` leaves its root", "Set `root`, and write the glob from there."
-        if patterns and all(pattern.startswith("!") for pattern in patterns):
-            yield key, f"`{key}` only removes files", "Start with a glob that selects some."
+            yield "symbol", f"`{kind}` is not a symbol of `{table.type}` here", f"Use {_quoted(kinds)}."
+    yield from _path_problems("root", table.root, _path(root, table.root), root)
+    yield from _path_problems("file", _file(table), _path(root, table.root, _file(table)), root)
+    yield from _glob_problems("files", table.files)
 
 
-def _path(table: Mapping[str, Any], root: Path, key: str) -> str:
-    parts = (table.get(name, "").replace("\\", "/") for name in dict.fromkeys(("root", key)))
-    return os.path.normpath(root.joinpath(*parts))
+def _path_problems(key: str, written: str, path: str, root: Path) -> Iterator[Problem]:
+    if "://" in written:
+        yield key, f"`{key}` cannot be an address", _NOT_OURS["url"]
+    elif "\0" in written:
+        yield key, f"`{key}` is not a path", None
+    elif written and not Path(os.path.realpath(path)).is_relative_to(root):
+        fix = "Put `evidence.toml` in a folder that holds both."
+        yield key, f"`{key}` is outside the project, and nothing there is read", fix
 
 
-def _selection(table: Mapping[str, Any], root: Path, place: Place, *, is_host: bool) -> Selection:
-    type_ = table["type"]
-    every = _kinds(type_, is_host=is_host)
-    kinds = _listed(table.get("symbol")) or (every if is_host else _REFERENCE_DEFAULTS.get(type_, every))
-    files = (table["file"].replace("\\", "/"),) if "file" in table else _listed(table.get("files"))
-    return Selection(type_, _path(table, root, "root"), files, kinds, place)
+def _glob_problems(key: str, patterns: tuple[str, ...]) -> Iterator[Problem]:
+    for pattern in filter(globs.escapes, patterns):
+        yield key, f"the glob `{pattern}` leaves its root", "Set `root`, and write the glob from there."
+    if patterns and all(pattern.startswith("!") for pattern in patterns):
+        yield key, f"`{key}` only removes files", "Start with a glob that selects some."
 
 
-def _entry(table: Mapping[str, Any], lines: _Lines, root: Path) -> Entry:
-    hosts = _selection(table, root, lines.place, is_host=True)
-    switches = ("checklist", "require-review", "no-evidence-exclude", "unique-evidence")
+def _path(root: Path, *parts: str) -> str:
+    return os.path.normpath(root.joinpath(*(part.replace("\\", "/") for part in parts)))
+
+
+def _selection(table: SelectionTable, root: Path, place: Place) -> Selection:
+    kinds = _kinds(table)
+    if isinstance(table, ReferenceTable):
+        kinds = _REFERENCE_DEFAULTS.get(table.type, kinds)
+    files = (_file(table).replace("\\", "/"),) if _file(table) else table.files
+    return Selection(table.type, _path(root, table.root), files, table.symbol or kinds, place)
+
+
+def _entry(table: ObligationTable, lines: _Lines, root: Path) -> Entry:
+    hosts = _selection(table, root, lines.place)
     references = tuple(
         Reference(
-            _selection(reference, root, lines.of("", index), is_host=False),
-            *(reference.get(name, False) for name in (*switches, "single-evidence-per-symbol")),
+            _selection(reference, root, lines.of("", index)),
+            checklist=reference.checklist,
+            require_review=reference.require_review,
+            no_exclusions=reference.no_evidence_exclude,
+            unique=reference.unique_evidence,
+            single=reference.single_evidence_per_symbol,
         )
-        for index, reference in enumerate(_listed(table["reference"]))
+        for index, reference in enumerate(table.reference)
     )
-    name = table.get("name") or f"{hosts.label} → {', '.join(r.selection.label for r in references)}"
-    return Entry(name, hosts, references, _listed(table.get(_CARRIERS)), table.get("disabled", False))
+    name = table.name or f"{hosts.label} → {', '.join(r.selection.label for r in references)}"
+    return Entry(name, hosts, references, table.evidence_exclude_carriers, table.disabled)

@@ -88,7 +88,7 @@ def command(
         component = change.create(
             draft._replace(code=change.new_code(typed.code)), summary or escaped(title), details
         )
-        if change.settings["auto_connect"]:
+        if change.settings.substrate.auto_connect:
             auto_connect(change, index, component)
         outcome = change.finish(dry_run=dry_run)
     place = Place(str(change.base.root / component.file))

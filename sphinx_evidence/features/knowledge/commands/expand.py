@@ -48,9 +48,9 @@ def command(
         endpoint_for(settings, review),
         Metadata(Base(index.root, ()), Files(index.root).text, settings),
     )
-    stubs = bool(out or settings["auto_create_stubs"]) if stubs is None else stubs
+    stubs = bool(out or settings.substrate.auto_create_stubs) if stubs is None else stubs
     proposal, start = Proposal(index, "expand", endpoint.model if endpoint else ""), index.require(code)
-    depth = settings["expand_max_depth"] if depth is None else depth
+    depth = settings.substrate.expand_max_depth if depth is None else depth
     report = expand(proposal, start, depth, stubs=stubs, level=levels.level, endpoint=endpoint)
     if run.output_format == "text":
         lines = [

@@ -50,7 +50,7 @@ def command(run: Run, fix: bool, fail_on: set[str], dry_run: bool) -> None:
                 for file in base.files
             }
         found = settle(health.findings(base, texts, settings, change.files), settings.config.severity)
-    if settings["report_by_severity"]:
+    if settings.substrate.maintain.report_by_severity:
         found.sort(key=lambda item: list(Severity).index(item.severity))
     count = Counter(item.severity for item in found)
     if run.output_format != "json":

@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 import click
 
 from sphinx_evidence.cli.options import counted, echo_findings, format_choice
+from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.features import offered
 from sphinx_evidence.core.files import NotText, decode, read_text, shown_path, write_atomic
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.reporters import as_json, one_line
@@ -23,9 +25,9 @@ from sphinx_evidence.features.knowledge.model import Component
 from sphinx_evidence.features.knowledge.settings import Settings, find_base
 
 if TYPE_CHECKING:
-    from sphinx_evidence.features.audit.endpoint import Endpoint
     from sphinx_evidence.features.knowledge.change import Change
     from sphinx_evidence.features.knowledge.embeddings import Meanings
+    from sphinx_evidence.features.knowledge.model import LanguageModel
     from sphinx_evidence.features.knowledge.proposal import Proposal
 
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -191,12 +193,13 @@ def meanings_for(index: Index, settings: Settings, wanted: bool) -> Meanings | N
         return None
     from sphinx_evidence.features.knowledge.embeddings import DEFAULT_MODEL, Meanings
 
-    return Meanings(index, settings["embeddings"] or DEFAULT_MODEL, settings.config.root)
+    return Meanings(index, settings.substrate.embeddings or DEFAULT_MODEL, settings.config.root)
 
 
-def endpoint_for(settings: Settings, wanted: bool) -> Endpoint | None:
+def endpoint_for(settings: Settings, wanted: bool) -> LanguageModel | None:
     if not wanted:
         return None
-    from sphinx_evidence.features.audit.endpoint import endpoint_from
-
-    return endpoint_from(settings.config)
+    connect: Callable[[Config], LanguageModel] | None = offered("language-model")
+    if connect is None:
+        raise EvidenceError("--ask-model needs the prose audit, which this installation lacks")
+    return connect(settings.config)

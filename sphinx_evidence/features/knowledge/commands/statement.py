@@ -63,7 +63,9 @@ def command(
         hits = [component for component, score in ranked if score >= ranked[0][1] / 2]
     if not hits:
         raise EvidenceError(f"nothing in the base matches “{words}”")
-    template = template or (settings.config.root / settings["templates"] if settings["templates"] else None)
+    template = template or (
+        settings.config.root / settings.substrate.templates if settings.substrate.templates else None
+    )
     composer = Composer(index, index.root, OfflineChecker(settings.config, today()), template)
     result = composer.compose(
         hits, channel, limit, {"subject": words, **{key: clean(name) for key, name in people.items()}}

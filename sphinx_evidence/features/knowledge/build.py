@@ -2,63 +2,24 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from docutils import nodes
-from docutils.utils import get_source_line
-from sphinx import addnodes
-from sphinx.application import Sphinx
-
 from sphinx_evidence.claims.collect import Index, checked_source
-from sphinx_evidence.claims.model import FeatureEntry, Page
+from sphinx_evidence.claims.model import Page
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import Fall, Subject, anchor
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.rules import Severity
-from sphinx_evidence.features.knowledge import pages as knowledge_pages
-from sphinx_evidence.features.knowledge.pages import KnowledgeEntry, published
+from sphinx_evidence.features.knowledge.directives import pages as knowledge_pages
+from sphinx_evidence.features.knowledge.directives.pages import KnowledgeEntry, published
 from sphinx_evidence.render.blocks import Block
 from sphinx_evidence.sources.rules import quote_findings
-from sphinx_evidence.sphinxext.features.base import Feature, entries_of
-
-_NOT_PROSE = (nodes.FixedTextElement, nodes.literal, nodes.reference, addnodes.pending_xref, nodes.Invisible)
+from sphinx_evidence.sphinxext.build_step import BuildStep, entries_of
 
 
-def _link_codes(app: Sphinx, doctree: nodes.document) -> None:
-    """``[PR-00001]`` in any page cites that component. With fewer digits it may be a pull request."""
-    site = published(app)
-    if site is None or app.env.docname.startswith(f"{site.prefix}/"):
-        return
-    from sphinx_evidence.features.knowledge.taxonomy import PREFIX
-
-    pattern = re.compile(rf"(?<!\x00)\[((?:{PREFIX})-[0-9]{{5}})\]")
-    for text in [text for text in doctree.findall(nodes.Text) if "-" in text and pattern.search(text)]:
-        holder: nodes.Element | None = text.parent
-        while holder is not None and not isinstance(holder, _NOT_PROSE):
-            holder = holder.parent
-        if holder is not None:
-            continue
-        parts: list[nodes.Node] = [nodes.Text(part) for part in pattern.split(text)]
-        for at in range(1, len(parts), 2):
-            code = str(parts[at])
-            role = addnodes.pending_xref(
-                "", nodes.literal("", code), refdomain="evidence", reftype="claim", reftarget=code
-            )
-            role.attributes.update(refdoc=app.env.docname, refexplicit=False, refwarn=False)
-            role.source, role.line = get_source_line(text.parent)
-            parts[at] = role
-        text.parent.replace(text, parts)
-
-
-class Knowledge(Feature):
-    @classmethod
-    def register(cls, app: Sphinx) -> None:
-        knowledge_pages.register(app)
-        app.connect("doctree-read", _link_codes, priority=800)
-
+class KnowledgeStep(BuildStep[KnowledgeEntry]):
     def expand(self, pages: dict[str, Page]) -> None:
         self._site = published(self.app)
         self._subjects: dict[str, Subject] = {}
@@ -121,5 +82,5 @@ class Knowledge(Feature):
                 found += quote_findings(source.quote, source.check, stale=source.stale)
         return found
 
-    def view(self, page: str, entry: FeatureEntry) -> Block | None:
-        return self._pages.page(entry.key) if isinstance(entry, KnowledgeEntry) and self._site else None
+    def view(self, page: str, entry: KnowledgeEntry) -> Block | None:
+        return self._pages.page(entry.key) if self._site else None

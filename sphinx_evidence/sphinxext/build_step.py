@@ -1,42 +1,32 @@
-"""How a subject joins a build."""
+"""How a feature joins a build."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
+from sphinx_evidence.claims.collect import Index
 from sphinx_evidence.claims.model import FeatureEntry, Page
+from sphinx_evidence.claims.project import Project
+from sphinx_evidence.core.findings import Finding
+from sphinx_evidence.sphinxext.context import BuildContext
 
 if TYPE_CHECKING:
-    from docutils.parsers.rst import Directive
-    from sphinx.application import Sphinx
-
-    from sphinx_evidence.claims.collect import Index
-    from sphinx_evidence.claims.project import Project
-    from sphinx_evidence.core.config import Config
-    from sphinx_evidence.core.findings import Finding
     from sphinx_evidence.render.blocks import Block
     from sphinx_evidence.render.page_view import PageView
 
 _Entry = TypeVar("_Entry", bound=FeatureEntry)
 
 
-class Feature:
+class BuildStep(Generic[_Entry]):
     """One instance serves one build, after all pages are read. Its methods run in the order below.
 
-    Nothing that it works out is cached, so a rebuild cannot differ from a clean build. ``check`` and the
-    other project-wide commands stop after ``check``. ``registry`` says which projects use it.
+    It runs in every build, so a rebuild cannot differ from a clean build. ``check`` and the other
+    project-wide commands stop after ``check``.
     """
 
-    directives: ClassVar[Mapping[str, type[Directive]]] = {}
-    """By name. Each is registered with and without the ``evidence:`` prefix."""
-
-    @classmethod
-    def register(cls, app: Sphinx) -> None:
-        """Connect any other hooks. Called before Sphinx starts, if the settings ask for this feature."""
-
-    def __init__(self, app: Sphinx, config: Config) -> None:
-        self.app, self.config = app, config
+    def __init__(self, context: BuildContext) -> None:
+        self.context, self.app, self.config = context, context.app, context.config
 
     def expand(self, pages: dict[str, Page]) -> None:
         """Replace a page with a copy that holds more entries, such as the claims of a file that it names."""
@@ -48,8 +38,8 @@ class Feature:
         """Claims are rated by now. The configured severities are applied to what this yields."""
         return ()
 
-    def view(self, page: str, entry: FeatureEntry) -> Block | None:
-        """What stands in the place of one of this feature's directives; None for another feature's."""
+    def view(self, page: str, entry: _Entry) -> Block | None:
+        """What stands in the place of one of this feature's own entries."""
         return None
 
     @property

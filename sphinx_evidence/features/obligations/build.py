@@ -1,26 +1,24 @@
-"""Obligations in a build: the check, ``evidence-coverage``, and the tags that autodoc meets."""
+"""Obligations in a build: the check, the matrix, and the answers shown beside what they name."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
-from docutils import nodes
-
-from sphinx_evidence.claims.model import FeatureEntry
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import Subject
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.core.suggest import did_you_mean
+from sphinx_evidence.features.obligations.config import ObligationSettings
+from sphinx_evidence.features.obligations.directives.coverage import CoverageEntry, DocstringEntry
 from sphinx_evidence.render.blocks import Block, group
 from sphinx_evidence.render.claim_view import Card
 from sphinx_evidence.render.notice import invalid
 from sphinx_evidence.render.page_view import PageView
-from sphinx_evidence.sphinxext.base import OwnOptions
-from sphinx_evidence.sphinxext.features.base import Feature, entries_of
+from sphinx_evidence.sphinxext.build_step import BuildStep, entries_of
 
 if TYPE_CHECKING:
     from sphinx_evidence.features.obligations.model import Tag, Unit
@@ -28,39 +26,10 @@ if TYPE_CHECKING:
     from sphinx_evidence.features.obligations.view import TraceView
 
 
-@dataclass(frozen=True, slots=True)
-class CoverageEntry(FeatureEntry):
-    name: str
-    states: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class DocstringEntry(FeatureEntry):
-    file: str
-    tags: tuple[tuple[bool, str, str], ...]
-    """Whether each one excludes, its target and its reason."""
-
-
-class CoverageDirective(OwnOptions):
-    known = ("state",)
-
-    def run(self) -> list[nodes.Node]:
-        from sphinx_evidence.features.obligations.results import State
-
-        block = self.read_block()
-        if block.body:
-            self.complain(block, "`evidence-coverage` takes no body", "Name an obligation on its first line.")
-        states = (block.choose(word, list(State)) for word in block.words("state", ","))
-        entry = CoverageEntry(block.place, " ".join(block.argument.split()), tuple(filter(None, states)))
-        return [self.placeholder(block, entry)]
-
-
-class Obligations(Feature):
-    directives: ClassVar = {"evidence-coverage": CoverageDirective}
-
+class ObligationStep(BuildStep[CoverageEntry | DocstringEntry]):
     def check(self, project: Project) -> Iterable[Finding]:
         self._project = project
-        self._is_used = bool(self.config.obligations) or any(
+        self._is_used = bool(self.config.of(ObligationSettings).obligations) or any(
             any(entries_of(project.pages, kind)) for kind in (CoverageEntry, DocstringEntry)
         )
         if not self._is_used:
@@ -91,11 +60,9 @@ class Obligations(Feature):
 
         return TraceView(self._trace, self._project)
 
-    def view(self, page: str, entry: FeatureEntry) -> Block | None:
+    def view(self, page: str, entry: CoverageEntry | DocstringEntry) -> Block | None:
         if isinstance(entry, DocstringEntry):
             return self._view.docstring((*tag, self._named(tag[1], entry.file)) for tag in entry.tags)
-        if not isinstance(entry, CoverageEntry):
-            return None
         problems = [*self._faults, *self._unknown(entry)]
         wanted = [obligation for obligation in self._trace.obligations if entry.name in ("", obligation.name)]
         return group(

@@ -9,8 +9,8 @@ import re
 from itertools import pairwise
 
 from sphinx_evidence.english.figures import figures
+from sphinx_evidence.english.references import AUTHOR_YEAR, references
 from sphinx_evidence.english.words import MASK, any_of, masked, word_set
-from sphinx_evidence.features.audit.references import AUTHOR_YEAR, references
 
 CATEGORIES = ("factual", "statistical", "citation", "entity", "causal", "temporal")
 UNFALSIFIABLE = "unfalsifiable"

@@ -11,6 +11,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
+from sphinx_evidence.core.config import Config
 from sphinx_evidence.sphinxext.nodes import evidence_entry
 
 _DIRECTIVE = "evidence-docstring-tags"
@@ -21,7 +22,7 @@ class _Tags(SphinxDirective):
     has_content = True
 
     def run(self) -> list[nodes.Node]:
-        from sphinx_evidence.features.obligations.directives import DocstringEntry
+        from sphinx_evidence.features.obligations.directives.coverage import DocstringEntry
         from sphinx_evidence.sphinxext.places import place_of
 
         file, *tags = map(json.loads, self.content)
@@ -31,7 +32,7 @@ class _Tags(SphinxDirective):
         return [node]
 
 
-def register_autodoc(app: Sphinx) -> None:
+def setup(app: Sphinx, config: Config) -> None:
     def connect(app: Sphinx) -> None:
         if "sphinx.ext.autodoc" in app.extensions:
             app.add_directive(_DIRECTIVE, _Tags)

@@ -26,13 +26,13 @@ from sphinx_evidence.claims.model import FeatureEntry
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.core.i18n import _
+from sphinx_evidence.features.knowledge.config import STUBS, KnowledgeSettings
 from sphinx_evidence.sphinxext.nodes import evidence_entry
 from sphinx_evidence.sphinxext.settings import project_config
 
 if TYPE_CHECKING:
     from sphinx_evidence.features.knowledge.graph import Base
 
-_FORMAT = "evidence-kb"
 _MOST_IN_CONTENTS = 300
 """Many themes repeat the whole table of contents on every page, which makes a build quadratic."""
 
@@ -64,7 +64,7 @@ def problem(app: Sphinx) -> str:
 
 
 def register(app: Sphinx) -> None:
-    app.add_source_suffix(f".{_FORMAT}", _FORMAT)
+    app.add_source_suffix(f".{STUBS}", STUBS)
     app.add_source_parser(_StubParser)
     app.connect("builder-inited", _add_pages, priority=600)
     app.connect("env-get-outdated", _after_a_switch)
@@ -84,7 +84,7 @@ class _Project(Project):
     left_out: list[str]
 
     def discover(self, exclude_paths: Iterable[str] = (), include_paths: Iterable[str] = ("**",)) -> set[str]:
-        super().discover([*exclude_paths, f"**.{_FORMAT}", *self.left_out], include_paths)
+        super().discover([*exclude_paths, f"**.{STUBS}", *self.left_out], include_paths)
         self.docnames.update(self.stubs)
         self._docname_to_path.update(self.stubs)
         self._path_to_docname.update((path, name) for name, path in self.stubs.items())
@@ -93,27 +93,26 @@ class _Project(Project):
     def doc2path(self, docname: str, absolute: bool) -> Any:
         """The relative form is published in the search index, so it must not tell where a stub is."""
         path = super().doc2path(docname, absolute)
-        return path if absolute or docname not in self.stubs else type(path)(f"{docname}.{_FORMAT}")
+        return path if absolute or docname not in self.stubs else type(path)(f"{docname}.{STUBS}")
 
 
 def _add_pages(app: Sphinx) -> None:
     config = project_config(app)[0]
-    folder = Path(app.doctreedir, _FORMAT)
-    if not config.knowledge_base and not folder.exists():
+    written = config.of(KnowledgeSettings).knowledge_base
+    folder = Path(app.doctreedir, STUBS)
+    if not written and not folder.exists():
         return
-    root = Path(os.path.realpath(config.root / (config.knowledge_base or "")))
+    root = Path(os.path.realpath(config.root / (written or "")))
     project = _Project(app.srcdir, app.project.source_suffix)
-    inside = config.knowledge_base and root.is_relative_to(app.srcdir) and root != Path(app.srcdir)
-    project.stubs, project.left_out = (
-        {},
-        [glob.escape(root.relative_to(app.srcdir).as_posix())] if inside else [],
-    )
+    inside = written and root.is_relative_to(app.srcdir) and root != Path(app.srcdir)
+    project.stubs = {}
+    project.left_out = [glob.escape(root.relative_to(app.srcdir).as_posix())] if inside else []
     app.project = app.env.project = project
     app.env.find_files(app.config, app.builder)
-    if not config.knowledge_base:
+    if not written:
         return
     try:
-        base, texts = _read(root, config.root, config.knowledge_base)
+        base, texts = _read(root, config.root, written)
     except EvidenceError as error:
         _STATE[app] = str(error)
         return
@@ -123,7 +122,7 @@ def _add_pages(app: Sphinx) -> None:
     _STATE[app] = Published(base, texts, prefix)
     folder.mkdir(parents=True, exist_ok=True)
     for key, stub in _stubs(base, prefix).items():
-        path, data = folder / f"{key}.{_FORMAT}", json.dumps({"key": key, **stub}).encode()
+        path, data = folder / f"{key}.{STUBS}", json.dumps({"key": key, **stub}).encode()
         if not path.is_file() or path.read_bytes() != data:
             path.write_bytes(data)
         project.stubs[f"{prefix}/{key}"] = path
@@ -161,7 +160,7 @@ def _stubs(base: Base, prefix: str) -> dict[str, dict[str, Any]]:
 
 
 class _StubParser(Parser):
-    supported = (_FORMAT,)
+    supported = (STUBS,)
 
     def parse(self, inputstring: str, document: nodes.document) -> None:
         stub, page = (

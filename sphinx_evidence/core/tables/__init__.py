@@ -1,1 +1,0 @@
-"""The JSON Schemas of the settings that are tables, one for each subject."""

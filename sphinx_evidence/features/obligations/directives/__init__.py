@@ -1,0 +1,1 @@
+"""The parts of obligations that talk to Sphinx."""

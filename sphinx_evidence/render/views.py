@@ -1,0 +1,41 @@
+"""The directives that show a project's data. A new one takes a function, and one entry here."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class View(NamedTuple):
+    function: str
+    """As ``module:name`` in this package. From the project, the page's name and the ``ViewEntry``, it gives
+    a block and the claims whose ratings that shows."""
+    options: tuple[str, ...]
+    summary: str
+    manual_page: str = "views"
+    takes_targets: bool = False
+    lists_claims: bool = False
+    """The claims that it shows need no table at the foot of the page."""
+    draws_graph: bool = False
+    reads_git: bool = False
+
+
+_FILTERS = ("page", "tag", "rating", "category", "flag")
+VIEWS = {
+    "claim-table": View(
+        "tables:claim_table_view", _FILTERS, "Claims with their ratings and checks", lists_claims=True
+    ),
+    "claim-graph": View(
+        "claim_graph:claim_graph",
+        (*_FILTERS, "depth"),
+        "The links between claims",
+        takes_targets=True,
+        draws_graph=True,
+    ),
+    "decision-log": View(
+        "tables:decision_log_view", ("page",), "Decision records with their status", "decisions"
+    ),
+    "evidence-trail": View(
+        "trail:trail_view", ("page",), "History from git", "trail", takes_targets=True, reads_git=True
+    ),
+    "evidence-summary": View("summary:summary", ("page",), "What needs attention"),
+}

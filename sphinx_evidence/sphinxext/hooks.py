@@ -1,0 +1,120 @@
+"""What happens once in each build: analyse the project, report its findings, and write its exports."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.util import logging
+
+from sphinx_evidence.core import i18n
+from sphinx_evidence.core.cache import digest
+from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.files import write_atomic
+from sphinx_evidence.core.garbage import collector_paused
+from sphinx_evidence.core.rules import Severity
+from sphinx_evidence.sphinxext import assets, digests
+from sphinx_evidence.sphinxext.build import Build
+from sphinx_evidence.sphinxext.context import BuildContext
+from sphinx_evidence.sphinxext.domain import ClaimIndex, EvidenceDomain
+from sphinx_evidence.sphinxext.outcome import Message
+
+logger = logging.getLogger(__name__)
+READER = "evidence-reader"
+"""The builder with which commands read a project. It writes nothing and reports nothing."""
+
+
+def choose_language(app: Sphinx) -> None:
+    i18n.use_language(app.config.language or "en", [Path(app.srcdir, d) for d in app.config.locale_dirs])
+    ClaimIndex.localname, ClaimIndex.shortname = i18n._("Claim index"), i18n._("claims")
+
+
+def forget_language(app: Sphinx, exception: Exception | None) -> None:
+    """The catalogue belongs to the process, which may go on to render a map on its own."""
+    i18n.use_language("en")
+
+
+# external-contract:
+#   source: https://www.sphinx-doc.org/en/master/extdev/event_callbacks.html
+#   version: Sphinx 9.0
+#   evidence: empirical
+#   verified: 2026-12-25
+#   purpose: env-updated fires even when no page is out of date, and what it returns is written again.
+#   reverify: tests/contracts/test_assumptions.py::test_sphinx_rewrites_what_env_updated_returns
+def after_reading(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """Runs in every build, even with no page out of date. Returns the pages to write again."""
+    domain = EvidenceDomain.of(env)
+    domain.builder, domain.resolved = app.builder, set()
+    with _failures(app), collector_paused():
+        build = domain.build = Build(BuildContext(app, domain.records, domain.environment_id))
+        if app.builder.name == READER:
+            build.analysis  # noqa: B018 (worked out now, while Sphinx's state is in place)
+            return []
+        outcome = build.outcome
+        _report(app, outcome.messages)
+        if outcome.digests:
+            assets.copy_assets(app)
+        if outcome.has_graph and app.builder.format == "latex":
+            app.add_latex_package("tikz")
+        return digests.outdated(app, outcome.digests)
+    domain.build = None  # it failed
+    return []
+
+
+def _report(app: Sphinx, messages: Sequence[Message]) -> None:
+    log = {Severity.ERROR: logger.error, Severity.WARNING: logger.warning}
+    for severity, rule, place, text in messages:
+        if severity in log:
+            log[severity]("%s", text, type="evidence", subtype=rule, location=place)
+        else:
+            logger.verbose("%s: INFO: %s [evidence.%s]", place, text, rule)
+    if errors := sum(item.severity is Severity.ERROR for item in messages):
+        _fail(app, f"{errors} evidence {'error fails' if errors == 1 else 'errors fail'} this build")
+
+
+# external-contract:
+#   source: https://www.sphinx-doc.org/en/master/extdev/appapi.html
+#   version: Sphinx 9.0
+#   evidence: empirical
+#   verified: 2026-12-25
+#   purpose: Logging an error does not fail a build. Setting app.statuscode does, and pages are still written.
+#   reverify: tests/contracts/test_assumptions.py::test_only_the_status_code_fails_a_sphinx_build
+def _fail(app: Sphinx, message: str) -> None:
+    """With no type, so that ``suppress_warnings`` cannot leave a failure without a message."""
+    logger.error("%s", message)
+    app.statuscode = 1
+
+
+@contextmanager
+def _failures(app: Sphinx) -> Iterator[None]:
+    try:
+        yield
+    except EvidenceError as error:
+        if app.builder.name == READER:
+            raise
+        _fail(app, str(error))
+
+
+def after_writing(app: Sphinx, exception: Exception | None) -> None:
+    domain = EvidenceDomain.of(app.env)
+    build = domain.build
+    if exception or build is None or app.builder.name == READER:
+        return
+    with _failures(app):
+        digests.note_written(app, build.outcome.digests, domain.resolved)
+        if app.builder.name.startswith("epub") or app.builder.name == "gettext":
+            return  # everything in these folders is packed or translated
+        for name, wanted in build.outcome.exports.items():
+            path = Path(app.outdir) / name
+            if _digest_of(path) != wanted:
+                write_atomic(path, build.analysis.exports[name])
+
+
+def _digest_of(path: Path) -> str | None:
+    try:
+        return digest(path.read_bytes()) if path.is_file() else None
+    except OSError:
+        return None
