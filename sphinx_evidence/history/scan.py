@@ -1,9 +1,9 @@
-"""The claims and maps in one version of a file."""
+"""The claims and maps in one version of a file. An old version of a page cannot go through Sphinx."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from textwrap import dedent
 
@@ -19,16 +19,14 @@ from sphinx_evidence.claims.read import (
 )
 from sphinx_evidence.core.files import Decoded, NotText, decode
 from sphinx_evidence.core.findings import Place
-from sphinx_evidence.history.directives import Directive, directives
 from sphinx_evidence.history.versions import Version, claim_version, map_version, plain
 from sphinx_evidence.maps.limits import MAX_BYTES
 from sphinx_evidence.maps.read import SUFFIXES, parse_map, parse_text, syntax_of
-from sphinx_evidence.markup import LITERAL_DIRECTIVE
+from sphinx_evidence.markup import Element, holds_markup, read_markup
 
 MARKDOWN = (".md", ".markdown", ".myst")
 _OUR_FENCE = re.compile(r"[`~:]{3}\s*\{(?:evidence:)?(?:claim|evidence-map)\}", re.IGNORECASE)
 _OUR_NAME = re.compile(r"(?:claim|evidence-map)(?:\}\s| ?::)", re.IGNORECASE)
-_DEEPEST = 40
 
 
 @dataclass
@@ -37,7 +35,7 @@ class Scanner:
     """The conditions known to hold in this build. What stands under any other is never read."""
     map_files: Collection[str] = ()
     """Files that are maps whatever their names and contents."""
-    _read: dict[tuple[str, str, tuple[str, ...]], Version | None] = field(default_factory=dict)
+    _read: dict[tuple[str, str, str, str], Version | None] = field(default_factory=dict)
     """Most directives are the same in one version of a page as in the next."""
 
     def is_map_file(self, file: str) -> bool:
@@ -54,26 +52,23 @@ class Scanner:
             return []
         name = file.lower()
         markdown = name.endswith(MARKDOWN) or (not name.endswith(".rst") and bool(_OUR_FENCE.search(text)))
-        rows = (text if markdown else text.expandtabs()).split("\n")
-        return list(self._versions(file, directives(rows, 1, markdown=markdown), 0))
+        found = read_markup(text, markdown=markdown, enter=self._may_hold_ours)
+        versions = (self._version(directive, file) for directive in found.directives("claim", "evidence-map"))
+        return [version for version in versions if version]
 
-    def _versions(self, file: str, found: Iterable[Directive], depth: int) -> Iterator[Version]:
-        for directive in found:
-            name, rows = directive.name, directive.rows
-            if name in ("claim", "evidence-map"):
-                if (file, name, rows) not in self._read:
-                    self._read[file, name, rows] = (_claim if name == "claim" else _inline_map)(
-                        directive, file
-                    )
-                if version := self._read[file, name, rows]:
-                    yield replace(version, line=directive.line)
-            hidden = name in ("only", "ifconfig") and (name, plain(rows[0])) not in self.holds
-            if (
-                _OUR_NAME.search("\n".join(rows[1:]))
-                and not (hidden or LITERAL_DIRECTIVE.fullmatch(name))
-                and depth < _DEEPEST
-            ):
-                yield from self._versions(file, directive.children(), depth + 1)
+    def _may_hold_ours(self, directive: Element) -> bool:
+        condition = directive.name, plain(directive.argument)
+        if directive.name in ("only", "ifconfig") and condition not in self.holds:
+            return False
+        return holds_markup(directive) and bool(_OUR_NAME.search(directive.text))
+
+    def _version(self, directive: Element, file: str) -> Version | None:
+        key = file, directive.name, directive.argument, directive.text
+        if key not in self._read:
+            read = _claim if directive.name == "claim" else _inline_map
+            self._read[key] = read(directive, file)
+        version = self._read[key]
+        return replace(version, line=directive.first) if version else None
 
 
 def _text(data: bytes) -> str:
@@ -84,28 +79,37 @@ def _text(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _block(directive: Directive, file: str, *, wraps: bool = False) -> Block:
-    lines = [Line(row, Place(file, directive.line + i)) for i, row in enumerate(directive.rows)]
-    return split_block(lines, (*CLAIM_OPTIONS, "name", "show"), markdown=directive.markdown, wraps=wraps)
+def _block(directive: Element, file: str, *, wraps: bool = False) -> Block:
+    rows = enumerate([directive.argument, *directive.rows], directive.first)
+    lines = [Line(row, Place(file, number)) for number, row in rows]
+    return split_block(lines, (*CLAIM_OPTIONS, "name", "show"), markdown=directive.is_markdown, wraps=wraps)
 
 
-def _claim(directive: Directive, file: str) -> Version | None:
+def _claim(directive: Element, file: str) -> Version | None:
     block = _block(directive, file, wraps=True)
     statement, _ = split_statement(block)
     if not statement:
         return None
-    body = directives([line.text for line in block.body], 1, markdown=directive.markdown)
-    nested = [_nested_source(child, file, read_kind(block)) for child in body if child.name == "claim-source"]
+    body, nested = "\n".join(["", *(line.text for line in block.body), ""]), []
+    if "claim-source" in body.lower():
+        markup = read_markup(body, markdown=directive.is_markdown, enter=_is_division)
+        nested = [
+            _nested_source(child, file, read_kind(block)) for child in markup.directives("claim-source")
+        ]
     # The two markups differ in how they mark code, and converting a page rewords nothing.
     return claim_version(read_claim(block, statement.replace("``", "`"), nested), file)
 
 
-def _nested_source(directive: Directive, file: str, kind: str) -> ClaimSource:
+def _is_division(directive: Element) -> bool:
+    return not directive.name and holds_markup(directive)
+
+
+def _nested_source(directive: Element, file: str, kind: str) -> ClaimSource:
     block = _block(directive, file)
     return read_source(block, block.argument, " ".join(line.text for line in block.body), None, kind)
 
 
-def _inline_map(directive: Directive, file: str) -> Version | None:
+def _inline_map(directive: Element, file: str) -> Version | None:
     block = _block(directive, file)
     if block.argument or not block.body:
         return None

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from sphinx_evidence.core.i18n import _
+from sphinx_evidence.markup.markdown import parser
 from sphinx_evidence.render.blocks import (
     Block,
     Bullets,
@@ -26,11 +25,6 @@ from sphinx_evidence.render.blocks import (
 _STYLES = {"strong": "strong", "em": "emphasis", "s": "removed"}
 
 
-@cache
-def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-
-
 @dataclass(frozen=True)
 class MarkdownBlocks:
     words: Callable[[str], Iterator[Span]]
@@ -39,7 +33,7 @@ class MarkdownBlocks:
     """Where a link leads; empty if it cannot be followed from the site."""
 
     def of(self, text: str) -> list[Block]:
-        return self._blocks(SyntaxTreeNode(_parser().parse(text)).children)
+        return self._blocks(SyntaxTreeNode(parser("strikethrough", html=False).parse(text)).children)
 
     def _blocks(self, nodes: Sequence[SyntaxTreeNode]) -> list[Block]:
         return [block for node in nodes for block in self._block(node)]

@@ -79,6 +79,9 @@ def log(**files):
         ('---\n"status": "deprecated"\nother:\n  status: accepted\n---\n# T\n', "deprecated", True),
         ("T\n===\n\nStatus\n   Rejected\n", "Rejected", True),
         ("T\n===\n\n.. admonition:: Status\n\n   Rejected\n", "Rejected", True),
+        ("# T\n\n## Status\n\nAccepted\n\n% Superseded by ADR-2\n", "Accepted", False),
+        ("# T\n\n```{note}\n% Status: rejected\n```\n", "", False),
+        ("T\n===\n\n- .. Status: rejected\n", "", False),
         ("T\n===\n\nAn example::\n\n   Status: rejected\n", "", False),
     ],
 )

@@ -21,6 +21,12 @@ _KEY = "|".join(_KEYS.values())
 _FIELD = re.compile(
     rf"""[\W_]*({_KEY})(?:[\s*_`"']*[:|](?![\w:]+:`)[*_]*\s*|\s+(?=\d{{4}}-)|[\s*_]*$)(.*)""", re.I
 )
+_MAY_BE_FIELD = re.compile(
+    r"(?:status(?: history)?|date(?: [a-z]+ed)?|created|decided)[^a-z\d\n]*?(?:[:|<~]|$|\d{4}-)"
+    r"|super[sc]e|replaces|(?:replaced|deprecated)[\W_]*(?:by|see|in|on)",
+    re.MULTILINE,
+)
+"""Matches wherever `_FIELD` does, and in every remark about another record."""
 _NEXT_FIELD = re.compile(r"\s*(?:[|·•]|<br ?/?>)\s*(?=[*_]*\w[\w ]{1,20}[*_]*:)")
 _OTHER_FIELD = re.compile(r"\W*[^\W\d][a-z -]{1,20}[*_]*:[*_]*(?:\s|$)", re.I)
 _BULLET = re.compile(r"\s*[-*+]\s+(.*)")
@@ -35,31 +41,40 @@ def _name(section: Section) -> str:
     return plain(section.heading).lower().lstrip("0123456789. ")
 
 
+def may_have_fields(text: str) -> bool:
+    return bool(_MAY_BE_FIELD.search(text.lower()))
+
+
 def has_usual_headings(sections: Sequence[Section]) -> bool:
     return any(_BODY.fullmatch(_name(section)) for section in sections[2:])
 
 
 def fields(front: Sequence[str], sections: Sequence[Section]) -> Iterator[Field]:
-    entries = [re.sub(r"\s+#\s.*", "", line) for line in front if not line.lstrip().startswith("#")]
-    # A nested key belongs to something else; a nested list holds the values of the key above.
-    top = [line for line in entries if not line[:1].isspace() or _BULLET.match(line)]
-    yield from (field for field in _labelled(top, "remark", loose=False) if field[0] != "remark")
-
+    yield from _in_front_matter(front)
     in_body, top_level = False, min((section.level for section in sections[2:]), default=0)
     for number, section in enumerate(sections):
         name, titled = _name(section), _field(section.heading) if number > 1 else None
         in_body = in_body or (number > 1 and bool(_BODY.fullmatch(name)))
         if in_body and section.level > top_level:
             continue  # the status of one option is not the record's
-        if titled:
-            yield from [titled] if titled[1] else []
-            yield from _labelled(section.lines, "remark" if titled[1] else titled[0])
+        if titled and titled[1]:
+            yield titled
+            yield from _labelled(section.lines, "remark")
+        elif titled:
+            yield from _labelled(section.lines, titled[0])
         elif number <= 1 or name in ("metadata", "meta"):
             yield from _labelled(section.lines, "remark")
         elif name in _RELATED:
             yield from (
                 field for field in _labelled(section.lines, "remark") if field[0] not in ("status", "date")
             )
+
+
+def _in_front_matter(front: Sequence[str]) -> list[Field]:
+    entries = [re.sub(r"\s+#\s.*", "", line) for line in front if not line.lstrip().startswith("#")]
+    # A nested key belongs to something else; a nested list holds the values of the key above.
+    top = [line for line in entries if not line[:1].isspace() or _BULLET.match(line)]
+    return [field for field in _labelled(top, "remark", loose=False) if field[0] != "remark"]
 
 
 def _field(line: str) -> Field | None:
@@ -80,7 +95,8 @@ def _labelled(lines: Sequence[str], default: str, *, loose: bool = True) -> Iter
             if field:
                 waiting, listing = "" if field[1] else field[0], False
                 loose_here = loose and not item  # prose under an empty bullet is not its value
-                yield from [field] if field[1] else []
+                if field[1]:
+                    yield field
             elif waiting and not _OTHER_FIELD.match(part) and (item or (loose_here and not listing)):
                 yield waiting, item[1] if item else part
                 waiting, listing = waiting if item else "", True

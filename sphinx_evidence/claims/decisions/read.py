@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING
 
-from sphinx_evidence.claims.decisions.fields import fields, has_usual_headings
+from sphinx_evidence.claims.decisions.fields import fields, has_usual_headings, may_have_fields
 from sphinx_evidence.claims.decisions.outline import outline
 
 if TYPE_CHECKING:
     from sphinx_evidence.claims.decisions.references import Reference
 
-_TELLING = re.compile(r"(?<![a-z])(?:status|date|created|decided)|super[sc]e|replace[ds]|deprecated", re.I)
-"""Every field, and every remark about another record, has one of these words. Most pages have none."""
+
+_MAY_BE_BODY = re.compile(
+    r"^[^a-z\n]*(?::\w+:\s*|<\w+>)?(?:\w+ - )?(?:context|decision)", re.IGNORECASE | re.MULTILINE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +36,9 @@ class DecisionText:
 
 
 def read_decision(text: str, *, markdown: bool) -> DecisionText:
-    front, sections = outline(text, markdown=markdown)
+    # Every page of a build comes here, and of most only the title is needed.
+    may_tell = may_have_fields(text)
+    front, sections = outline(text, markdown=markdown, to_title=not (may_tell or _MAY_BE_BODY.search(text)))
     titles = [*(line[6:] for line in front if line.startswith("title:")), ""]
     labels = re.findall(r"^(?:\.\. _(.+):|\((.+)\)=)\s*$", text, re.MULTILINE)
     untold = DecisionText(
@@ -42,8 +46,7 @@ def read_decision(text: str, *, markdown: bool) -> DecisionText:
         labels=tuple((rst or myst).lower() for rst, myst in labels),
         has_usual_headings=has_usual_headings(sections),
     )
-    lines = [*front, *(line for section in sections for line in (section.heading, *section.lines))]
-    if not _TELLING.search("\n".join(lines)):
+    if not may_tell:
         return untold
     from sphinx_evidence.claims.decisions.status import with_status
 

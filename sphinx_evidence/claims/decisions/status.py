@@ -18,7 +18,8 @@ _SENTENCE = re.compile(r"^this(?: \w+){0,2}? (?:is|was|has been) (?:now )?", re.
 _NEXT_STATUS = re.compile(rf"\s*(?:→|->|=>|[,;](?: then| now)?)\s*(?=[*_]*(?:{_USUAL})\b)", re.I)
 
 
-def with_status(text: DecisionText, fields: Iterable[Field]) -> DecisionText:
+def _by_kind(fields: Iterable[Field]) -> tuple[list[str], list[str], list[str]]:
+    """The statuses, the dates, and the remarks about other records."""
     statuses, dates, remarks = list[str](), list[str](), list[str]()
     for key, value in fields:
         if key == "status":
@@ -27,7 +28,11 @@ def with_status(text: DecisionText, fields: Iterable[Field]) -> DecisionText:
             dates.append(value)
         else:
             remarks.append(value if key == "remark" else f"{key} {value}")
+    return statuses, dates, remarks
 
+
+def with_status(text: DecisionText, fields: Iterable[Field]) -> DecisionText:
+    statuses, dates, remarks = _by_kind(fields)
     choices = next(filter(_is_choices, statuses[:1]), "")
     statuses = [line for line in statuses if plain(line) and not _is_choices(line)]
     said = [*((line, True) for line in statuses), *((line, False) for line in remarks)]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.features.contracts.model import MARKER, Record
-from sphinx_evidence.markup import LITERAL_DIRECTIVE
+from sphinx_evidence.markup import Element, holds_markup, read_markup
 
 
 @dataclass(frozen=True)
@@ -45,15 +45,13 @@ LANGUAGES = {
 _MENTION = re.compile(rf"{MARKER}:[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _FENCE_INFO = re.compile(rf"(?:\{{(?:code|code-block|sourcecode)\}}\s+)?{MARKER}", re.IGNORECASE)
 _RST_START = re.compile(rf"(\s*)\.\.\s+(?:{MARKER}:|(?:code|code-block|sourcecode)::\s+{MARKER})\s*", re.I)
-_RST_DIRECTIVE = re.compile(r"\s*\.\.\s+([\w:.+-]+?)::")
 _OPTION = re.compile(r"\s*:[\w-]+:(?:\s|$)")
-_DEEPEST = 10
 
 
 def records(file: str, text: str, language: Language) -> Iterator[Record]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if language is MARKDOWN:
-        return _fenced(file, text, 0, 0)
+        return _in_markdown(file, text)
     if language is RST:
         return _in_rst(file, text.expandtabs().split("\n"), 0)
     return _in_comments(file, text, language)
@@ -109,47 +107,39 @@ class _Strings:
             yield start + len(value), str(kind).startswith("Token.Literal.String")
 
 
-def _fenced(file: str, text: str, above: int, depth: int) -> Iterator[Record]:
+def _in_markdown(file: str, text: str) -> Iterator[Record]:
     """A fence inside a directive such as ``note`` is part of the page. In any other fence it is quoted."""
-    from sphinx_evidence.history.directives import block_parser
 
-    for token in block_parser().parse(text):
-        if token.type not in ("fence", "colon_fence") or token.map is None:
-            continue
-        info, first = token.info.strip(), above + token.map[0] + 1
-        rows = token.content.removesuffix("\n").split("\n") if token.content else []
-        if _FENCE_INFO.fullmatch(info) and (token.type == "fence" or info.startswith("{")):
-            body = [
-                row for row in enumerate(rows, first + 1) if not (info[0] == "{" and _OPTION.match(row[1]))
-            ]
-            record = Record.parse(Place(file, first), body)
-            if token.map[1] - token.map[0] < len(rows) + 2:
+    def enter(directive: Element) -> bool:
+        return directive.name not in ("", "eval-rst") and holds_markup(directive)
+
+    for fence in read_markup(text, markdown=True, enter=enter).walk("literal", "directive"):
+        if fence.name == "eval-rst":
+            yield from _in_rst(file, fence.rows, fence.first)
+        elif _FENCE_INFO.fullmatch(fence.info) and (fence.name or fence.kind == "literal"):
+            rows = enumerate(fence.rows, fence.first + 1)
+            body = [(number, row) for number, row in rows if not (fence.name and _OPTION.match(row))]
+            record = Record.parse(Place(file, fence.first), body)
+            if not fence.is_closed:
                 record.findings.append(finding("contract-syntax", record.place, "the fence is never closed"))
             yield record
-        elif (name := re.match(r"\{([\w:-]+)\}", info)) and depth < _DEEPEST:
-            if name[1] == "eval-rst":
-                yield from _in_rst(file, rows, first)
-            elif not LITERAL_DIRECTIVE.fullmatch(name[1]):
-                yield from _fenced(file, token.content, first, depth + 1)
 
 
 def _in_rst(file: str, lines: Sequence[str], above: int) -> Iterator[Record]:
-    quoted_beyond: int | None = None  # the indentation of the line that opened a literal block
-    for index, line in enumerate(lines):
-        indent = len(line) - len(line.lstrip())
-        if not line.strip() or (quoted_beyond is not None and indent > quoted_beyond):
-            continue
-        directive = _RST_DIRECTIVE.match(line)
-        literal = LITERAL_DIRECTIVE.fullmatch(directive[1]) if directive else line.rstrip().endswith("::")
-        quoted_beyond = indent if literal else None
-        if _RST_START.fullmatch(line):
-            quoted_beyond, body = indent, []
-            for at in range(index + 1, len(lines)):
-                row = lines[at]
-                if not directive and row.startswith(" " * indent + "..  "):
-                    row = row.replace("..", "  ", 1)
-                if row[: indent + 1].strip():
-                    break
-                if not (directive and _OPTION.match(row)):
-                    body.append((above + at + 1, row))
-            yield Record.parse(Place(file, above + index + 1), body)
+    for element in read_markup("\n".join(lines), markdown=False).walk("comment", "directive"):
+        if opening := _RST_START.fullmatch(lines[element.first - 1]):
+            rows = _rst_body(lines, element, len(opening[1]))
+            yield Record.parse(Place(file, above + element.first), [(above + n, row) for n, row in rows])
+        elif element.kind == "comment" and MARKER.lower() in element.text.lower():
+            yield from _in_rst(file, lines[element.first : element.last], above + element.first)
+
+
+def _rst_body(lines: Sequence[str], opening: Element, indent: int) -> Iterator[tuple[int, str]]:
+    """A record in a comment may repeat the two dots on each line."""
+    for number, row in enumerate(lines[opening.first :], opening.first + 1):
+        if opening.kind == "comment" and row.startswith(" " * indent + "..  "):
+            row = row.replace("..", "  ", 1)
+        if row[: indent + 1].strip():
+            return
+        if opening.kind == "comment" or not _OPTION.match(row):
+            yield number, row

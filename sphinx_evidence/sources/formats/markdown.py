@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import html
 import re
-from functools import cache
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-
+from sphinx_evidence.markup import Element
+from sphinx_evidence.markup.markdown import inline_tokens, read_markdown
 from sphinx_evidence.sources.document import Document
 from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.formats.charset import decode_text
@@ -23,12 +21,6 @@ _HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(.{1,500}?)</h\1>", re.IGNORECASE
 _FIELD = re.compile(r"(\w+):(.*)")
 _MAX_NESTING = 5
 _MAX_RENDERED = 2 * 2**20
-
-
-@cache
-def _parser() -> MarkdownIt:
-    # Struck-out words keep their tildes: without them the text would say what it has withdrawn.
-    return MarkdownIt("commonmark").enable("table")
 
 
 def read(content: Content, max_bytes: int) -> Document:
@@ -60,37 +52,36 @@ def _front_matter(lines: list[str]) -> tuple[int, dict[str, str]]:
 
 def _render(text: str, first: int, rendered: list[str], titles: list[Title], depth: int = 0) -> None:
     """Put each piece of visible text on the line that it was written on."""
-    tokens = _parser().parse(text)
-    for index, token in enumerate(tokens):
-        if token.map is None:
+    # A source is seldom MyST, so a line that starts with `%` or `:::` is taken for text.
+    for element in read_markdown(text, enter=lambda _: False, extensions=()).elements:
+        start, end, visible = first + element.first - 1, first + element.last, element.text
+        if element.kind == "comment" or element.is_inline:
             continue
-        start, end = first + token.map[0], first + token.map[1]
-        if token.type == "inline":
-            visible = _inline_text(token)
-            if tokens[index - 1].type == "heading_open":
-                visible = _HEADING_ID.sub("", visible)
-                titles.append(Title(visible, int(tokens[index - 1].tag[1]), start + 1))
-        elif token.type == "html_block":
-            visible = _without_tags(token.content)
-            for heading in _HTML_HEADING.finditer(token.content):
-                number = start + token.content.count("\n", 0, heading.start()) + 1
+        if element.kind == "directive" and depth < _MAX_NESTING:
+            if not element.info.startswith(("{code", "{literal", "{math", "{raw")):
+                _render(element.text, start + 1, rendered, titles, depth + 1)
+            continue
+        if element.kind == "heading":
+            visible = _HEADING_ID.sub("", _inline_text(element))
+            titles.append(Title(visible, element.level, start + 1))
+        elif element.kind in ("prose", "label"):
+            visible = _inline_text(element)
+        elif element.kind == "html":
+            visible = _without_tags(element.text)
+            for heading in _HTML_HEADING.finditer(element.text):
+                number = start + element.text.count("\n", 0, heading.start()) + 1
                 titles.append(Title(_without_tags(heading[2]), int(heading[1]), number))
-        elif token.type == "fence" and token.info.startswith("{") and depth < _MAX_NESTING:
-            if not token.info.startswith(("{code", "{literal", "{math", "{raw")):
-                _render(token.content, start + 1, rendered, titles, depth + 1)
-            continue
-        elif token.type in ("fence", "code_block"):
-            visible, start = token.content, start + (token.type == "fence")
-        else:
-            continue
+        elif element.marker:
+            start += 1
         for at, line in enumerate(visible.split("\n"), start):
             if line:
                 rendered[min(at, end - 1)] += f" {line}"
 
 
-def _inline_text(token: Token) -> str:
+def _inline_text(element: Element) -> str:
+    """Struck-out words keep their tildes: without them the text would say what it has withdrawn."""
     parts: list[str] = []
-    for child in token.children or ():
+    for child in inline_tokens(element):
         if child.type == "code_inline" and parts:
             parts[-1] = _ROLE.sub("", parts[-1])
         if child.type in ("text", "code_inline"):

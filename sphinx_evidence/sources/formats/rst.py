@@ -1,7 +1,6 @@
 """reStructuredText, as rendered and as written.
 
-Docutils is not used: its directives are global, so inside a Sphinx build it would run the
-project's own on a foreign file, and it does not know the line of an inline element.
+Inline markup is taken off by patterns, because docutils does not know the line of an inline element.
 """
 
 from __future__ import annotations

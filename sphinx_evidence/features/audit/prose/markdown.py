@@ -1,14 +1,13 @@
-"""Markdown and MyST, through the parser that MyST itself uses."""
+"""Markdown and MyST, with the extensions whose syntax would otherwise be read as prose."""
 
 from __future__ import annotations
 
 import html
 import re
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from sphinx_evidence.features.audit.prose.page import (
@@ -19,6 +18,7 @@ from sphinx_evidence.features.audit.prose.page import (
     add_role,
     directive_kind,
 )
+from sphinx_evidence.markup.markdown import MYST, parser
 
 _DIRECTIVE = re.compile(r"\{([^\s{}]+)\}|(\w+)")
 _OPTIONS = re.compile(r"\A(?:---\n.*?\n---\n|(?::[\w-]+:(?!`)[^\n]*\n)+)", re.DOTALL)
@@ -37,26 +37,7 @@ _KINDS = {
     "dd": "item",
     "footnote_reference": "item",
 }
-
-
-@cache
-def _parser() -> MarkdownIt:
-    from mdit_py_plugins.admon import admon_plugin
-    from mdit_py_plugins.colon_fence import colon_fence_plugin
-    from mdit_py_plugins.deflist import deflist_plugin
-    from mdit_py_plugins.dollarmath import dollarmath_plugin
-    from mdit_py_plugins.footnote import footnote_plugin
-    from mdit_py_plugins.front_matter import front_matter_plugin
-    from mdit_py_plugins.myst_blocks import myst_block_plugin
-    from mdit_py_plugins.myst_role import myst_role_plugin
-
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    for plugin in (admon_plugin, colon_fence_plugin, deflist_plugin, front_matter_plugin):
-        parser.use(plugin)
-    parser.use(myst_block_plugin).use(myst_role_plugin)
-    parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
-    # With these settings "$5 and $10" stays money.
-    return parser.use(dollarmath_plugin, allow_space=False, allow_digits=False)
+_PARSER = parser(*MYST, "admon", "dollarmath", "myst_role", "strikethrough")
 
 
 def read(text: str, prose: Prose) -> None:
@@ -65,6 +46,25 @@ def read(text: str, prose: Prose) -> None:
 
 def _only_lines(found: re.Match[str]) -> str:
     return "\n" * found[0].count("\n")
+
+
+@dataclass
+class _Open:
+    """What the inline markup so far has opened."""
+
+    link: tuple[int, str] = (0, "")
+    """Where it starts, and its address."""
+    code: bool = False
+
+
+def _not_struck(tokens: Sequence[Token]) -> Iterator[Token]:
+    """The page has withdrawn the words that it strikes out. Their line breaks still count."""
+    struck = False
+    for token in tokens:
+        if token.type in ("s_open", "s_close"):
+            struck = token.type == "s_open"
+        elif not struck or token.type in ("softbreak", "hardbreak"):
+            yield token
 
 
 class _Reader:
@@ -77,7 +77,7 @@ class _Reader:
         prose, within, line = self._prose, list[Token](), first
         ordered_at: int | None = None  # how deep the comment stands whose block is still to end
         is_comment = False
-        for token in _parser().parse(text, self._env):
+        for token in _PARSER.parse(text, self._env):
             line = first + token.map[0] if token.map else line
             if token.nesting > 0:
                 within.append(token)
@@ -143,7 +143,10 @@ class _Reader:
             # The first line of a note's text may stand beside its name.
             beside = token.info.partition("}")[2].strip() if name in ("note", "warning", "tip") else ""
             body = f"{beside}\n{_OPTIONS.sub(_only_lines, token.content)}"
-            inner = "cell" if name == "list-table" else kind if inner == "text" else inner
+            if name == "list-table":
+                inner = "cell"
+            elif inner == "text":
+                inner = kind
             with self._prose.inside(name):
                 self.read(body, line, inner, depth + 1)
 
@@ -155,23 +158,19 @@ class _Reader:
         markup, line = _LITERAL_HTML.sub(_only_lines, markup), paragraph.line
         for piece in re.split(r"(?i)(?=<(?:p|li|td|th|h\d|div|summary)\b)", markup):
             part = Paragraph(line, "cell" if piece[:3].lower() == "<td" else paragraph.kind)
-            self._inline(_parser().parseInline(piece, self._env)[0].children or (), part)
+            self._inline(_PARSER.parseInline(piece, self._env)[0].children or (), part)
             if not re.match(r"(?i)<(?:h\d|th|summary)", piece):
                 self._prose.add(part)
             line += piece.count("\n")
         return False
 
     def _inline(self, tokens: Sequence[Token], paragraph: Paragraph) -> None:
-        link, literal, struck = (0, ""), False, False
-        for token in tokens:
+        opened = _Open()
+        for token in _not_struck(tokens):
             kind, at = token.type, len(paragraph.text)
             if kind in ("softbreak", "hardbreak"):
                 paragraph.add("\n")
-            elif kind in ("s_open", "s_close"):
-                struck = kind == "s_open"
-            elif struck:  # the page has withdrawn these words
-                continue
-            elif kind in ("code_inline", "math_inline") or (literal and kind == "text"):
+            elif kind in ("code_inline", "math_inline") or (opened.code and kind == "text"):
                 paragraph.add_code(token.content)
             elif kind == "text":
                 self._catch_up(paragraph, token.content)
@@ -181,25 +180,28 @@ class _Reader:
             elif kind == "image":
                 self._prose.data()
             elif kind == "link_open":
-                link = at, str(token.attrs["href"])
+                opened.link = at, str(token.attrs["href"])
             elif kind == "link_close":
-                paragraph.link(*link)
+                paragraph.link(*opened.link)
             elif kind == "footnote_ref":
                 paragraph.link(max(at - 1, 0), NOTE + token.meta["label"])
             elif kind == "html_inline":
-                tag = _TAG.match(token.content)
-                name = tag[2].lower() if tag else ""
-                if comment := _COMMENT.match(token.content):
-                    self._prose.comment(comment[1] or "", paragraph.line_at(at), paragraph)
-                elif tag and name in ("code", "kbd", "samp", "tt", "var"):
-                    literal = not tag[1]
-                elif tag and name == "a" and not tag[1]:
-                    link = at, html.unescape(tag[3] or "")
-                elif name == "a" and link[1]:
-                    paragraph.link(*link)
-                elif name == "br":
-                    paragraph.add(" ")
-                paragraph.skip(token.content)
+                self._tag(token.content, paragraph, opened)
+
+    def _tag(self, markup: str, paragraph: Paragraph, opened: _Open) -> None:
+        tag, at = _TAG.match(markup), len(paragraph.text)
+        name = tag[2].lower() if tag else ""
+        if comment := _COMMENT.match(markup):
+            self._prose.comment(comment[1] or "", paragraph.line_at(at), paragraph)
+        elif tag and name in ("code", "kbd", "samp", "tt", "var"):
+            opened.code = not tag[1]
+        elif tag and name == "a" and not tag[1]:
+            opened.link = at, html.unescape(tag[3] or "")
+        elif name == "a" and opened.link[1]:
+            paragraph.link(*opened.link)
+        elif name == "br":
+            paragraph.add(" ")
+        paragraph.skip(markup)
 
     def _catch_up(self, paragraph: Paragraph, text: str) -> None:
         """The parser drops a line break inside code or a link's address, so the next words must show it."""

@@ -143,7 +143,8 @@ class Prose:
         paragraph.headings = tuple(title for _, title in self._headings)
         paragraph.ignored |= self._next | self._until_on
         paragraph.after_data = self._near_data > 0
-        self._near_data -= paragraph.kind == "text"
+        if paragraph.kind == "text":
+            self._near_data -= 1
         self.paragraphs.append(paragraph)
         if paragraph.kind == "cell":
             self.data()

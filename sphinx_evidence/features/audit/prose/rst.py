@@ -1,33 +1,17 @@
-"""reStructuredText, through docutils, with stand-ins for every directive and role.
-
-So nothing is included, imported or run, and a page reads the same with and without its project's extensions.
-"""
+"""reStructuredText. A page reads the same with and without its project's extensions."""
 
 from __future__ import annotations
 
-import contextlib
 import re
-from collections.abc import Iterator
-from functools import cache
-from typing import Any, ClassVar
 
-from docutils import frontend, nodes, utils
-from docutils.parsers.rst import Directive, Parser, directives, roles
+from docutils import nodes
 
 from sphinx_evidence.features.audit.prose.page import NOTE, Paragraph, Prose, add_role, directive_kind
+from sphinx_evidence.markup import Element
+from sphinx_evidence.markup.rst import doctree
 
 _OPTION = re.compile(r":[\w-]+:(?!`)")
-_OPENS_WITH_TEXT = (
-    "note",
-    "warning",
-    "tip",
-    "hint",
-    "important",
-    "caution",
-    "danger",
-    "attention",
-    "seealso",
-)
+_OPENS_WITH_TEXT = re.compile("note|warning|tip|hint|important|caution|danger|attention|seealso")
 _KINDS: dict[type, str] = {
     nodes.list_item: "item",
     nodes.definition: "item",
@@ -41,52 +25,18 @@ _KINDS: dict[type, str] = {
 _NOT_PROSE = (nodes.system_message, nodes.substitution_definition, nodes.thead)
 
 
-class _AnyDirective(Directive):
-    has_content = True
-    option_spec: ClassVar = {}
-
-    def run(self) -> list[nodes.Node]:
-        kind, name = directive_kind(self.name), self.name.lower()
-        if kind is None:
-            return [nodes.literal_block()]
-        start = 0
-        if (self.content_offset < self.lineno and name not in _OPENS_WITH_TEXT) or (
-            self.content and _OPTION.match(self.content[0])
-        ):  # arguments come first
-            start = next((i for i, row in enumerate(self.content) if not row.strip()), len(self.content))
-        body = nodes.container(kind="cell" if name == "list-table" else kind, directive=name)
-        self.state.nested_parse(self.content[start:], self.content_offset + start, body)
-        return [body]
-
-
-def _any_role(name: str, rawtext: str, text: str, *_: Any, **__: Any) -> tuple[list[nodes.Node], list[Any]]:
-    return [nodes.inline(rawtext, role=name, content=utils.unescape(text))], []
-
-
-@contextlib.contextmanager
-def _stand_ins() -> Iterator[None]:
-    """Docutils has one global look-up for each, which Sphinx too swaps while it reads."""
-    saved = directives.directive, roles.role
-    directives.directive = lambda *_: (_AnyDirective, [])
-    roles.role = lambda *_: (_any_role, [])  # type: ignore[assignment]
-    try:
-        yield
-    finally:
-        directives.directive, roles.role = saved
-
-
-@cache
-def _settings() -> Any:
-    settings = frontend.get_default_settings(Parser)
-    settings.report_level = settings.halt_level = 5
-    settings.line_length_limit = 2**31
-    return settings
+def _prose_start(directive: Element) -> int | None:
+    """How many of a directive's lines hold its arguments and options. None if it holds no prose."""
+    if directive_kind(directive.name) is None:
+        return None
+    rows = [directive.argument, *directive.rows, ""]
+    start = next((index for index, row in enumerate(rows) if row.strip()), 0)
+    has_arguments = directive.argument and not _OPENS_WITH_TEXT.fullmatch(directive.name)
+    return rows.index("", start) if has_arguments or _OPTION.match(rows[start]) else start
 
 
 def read(text: str, prose: Prose) -> None:
-    document = utils.new_document("", _settings())
-    with _stand_ins():
-        Parser().parse(text, document)
+    document = doctree(text, _prose_start)
     _Reader(prose, document).read(document, "text", 0)
 
 
@@ -135,10 +85,19 @@ class _Reader:
         elif isinstance(node, nodes.field_name):
             self._prose.dated |= node.astext().lower() in ("date", "created", "last-modified", "updated")
         elif not isinstance(node, (*_NOT_PROSE, nodes.TextElement)):
-            inner = _KINDS.get(type(node)) or node.get("kind", "text")
-            keeps = kind in ("reference", "cell") or inner == "text"
-            with self._prose.inside(node.get("directive", "")):
-                self.read(node, kind if keeps else inner, level + isinstance(node, nodes.section))
+            self._container(node, kind, level)
+
+    def _container(self, node: nodes.Element, kind: str, level: int) -> None:
+        name = node["element"].name if "element" in node else ""
+        inner = directive_kind(name) if name else _KINDS.get(type(node), "text")
+        if inner is None:
+            self._prose.data()
+            return
+        if name == "list-table":
+            inner = "cell"
+        keeps = kind in ("reference", "cell") or inner == "text"
+        with self._prose.inside(name):
+            self.read(node, kind if keeps else inner, level + 1 if isinstance(node, nodes.section) else level)
 
     def _inline(self, parent: nodes.Element, paragraph: Paragraph) -> None:
         for node in parent.children:

@@ -39,5 +39,8 @@ def _continued(prose: Prose, paragraph: Paragraph | None, line: int, row: str) -
             prose.add(paragraph)
         paragraph = Paragraph(line, "item" if bullet else "text")
     for index, piece in enumerate(re.split(r"`([^`]+)`", row[bullet.end() if bullet else 0 :].strip())):
-        (paragraph.add_code if index % 2 else paragraph.add)(piece)
+        if index % 2:
+            paragraph.add_code(piece)
+        else:
+            paragraph.add(piece)
     return paragraph

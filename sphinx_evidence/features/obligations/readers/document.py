@@ -147,9 +147,11 @@ class Document(Source):
         for number in range(first, last + 1):
             line = self.lines[number - 1]
             if heading := self._heading_at.get(number):
-                yield from (f"\nh{heading.level}", *_words(heading.text)) if number == heading.first else ()
+                if number == heading.first:
+                    yield from (f"\nh{heading.level}", *_words(heading.text))
             elif number in self.outline.code:
-                yield from ("\n" + line.rstrip(),) if line.strip() else ()
+                if line.strip():
+                    yield "\n" + line.rstrip()
             else:
                 for start, end in sorted(self.outline.cuts.get(number, ()), key=lambda cut: -cut[0]):
                     line = line[:start] + ("" if end is None else line[end:])

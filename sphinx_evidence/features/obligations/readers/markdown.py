@@ -4,127 +4,89 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
 from docutils.nodes import make_id
-from markdown_it import MarkdownIt
-from mdit_py_plugins.colon_fence import colon_fence_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
-from mdit_py_plugins.myst_blocks import myst_block_plugin
 
 from sphinx_evidence.features.obligations.model import Unparsed
 from sphinx_evidence.features.obligations.readers.document import Document, Heading, Outline, holds_code
 from sphinx_evidence.features.obligations.tags import Row, block_rows
+from sphinx_evidence.markup import Element
+from sphinx_evidence.markup.markdown import inline_tokens, read_markdown
 
+_EXTENSIONS = ("colon_fence", "front_matter", "myst_blocks")
+"""They decide which lines are code, so another one would expire fingerprints that users have stored."""
 _MAX_NESTING = 10
-_INLINE = re.compile(r"\\.|(?<!`)(`++)(?:.*?[^`])\1(?!`)|<(code|pre)\b.*?</\2>|<!--(.*?)-->", re.DOTALL)
-_HTML = re.compile(r"()<(code|pre|script|style|textarea)\b.*?</\2>|<!--(.*?)(?:-->|\Z)", re.DOTALL)
 _QUOTE_MARGIN = re.compile(r"(?:[ \t]*>)+")
-_BLOCK_ID = re.compile(r"\{[^{}]*#([^\s{}]+)[^{}]*\}")
 _MARKUP = re.compile(r"[\\`*_\[<&]")
-
-
-@cache
-def _parser(*, nested: bool = False) -> MarkdownIt:
-    """Blocks only: inline markup matters in headings alone."""
-    parser = MarkdownIt("commonmark").enable("table").use(myst_block_plugin).use(colon_fence_plugin)
-    parser.core.ruler.disable(["inline"])
-    return parser if nested else parser.use(front_matter_plugin)
-
-
-@cache
-def _inline_parser() -> MarkdownIt:
-    return MarkdownIt("commonmark")
 
 
 class MarkdownSource(Document):
     type = "markdown"
 
     def read_outline(self) -> Outline:
-        self.outline = Outline()
-        self._links: dict[str, object] = {}
-        self._read(self.text, 0, 0)
-        _publish(self.outline.headings)
-        return self.outline
-
-    def _read(self, text: str, offset: int, depth: int) -> None:
-        outline = self.outline
-        tokens = _parser(nested=depth > 0).parse(text, self._links)
-        labels: list[str] = []
-        scanned = 0
-        for index, token in enumerate(tokens):
-            if token.map is None or token.type == "paragraph_open":
-                continue
-            first, last = offset + token.map[0] + 1, offset + token.map[1]
-            waiting, labels = labels, []
-            if token.type == "myst_target" or (token.type == "inline" and _BLOCK_ID.fullmatch(token.content)):
-                labels = [*waiting, _BLOCK_ID.sub(r"\1", token.content)]
+        outline = Outline()
+        for element in read_markdown(self.text, _holds_prose, _EXTENSIONS).walk():
+            first, last = element.first, element.last
+            if element.kind == "label":
                 outline.cut(first)
-            elif token.type == "heading_open" and not depth and not token.level:
-                title = self._visible(tokens[index + 1].content)
-                outline.headings.append(Heading(int(token.tag[1]), title, first, first, last, waiting))
-            elif token.type == "inline" and first > scanned:  # the cells of a row share their line
-                if "<!--" in token.content or "@" in token.content:
-                    self._scan(first, last, _INLINE)
-                    scanned = last
-            elif token.type == "html_block":
-                self._scan(first, last, _HTML)
-                labels = waiting
-            elif token.type == "myst_line_comment":
-                self._percent_comment(first, last)
-                labels = waiting
-            elif token.type == "front_matter":
+            elif element.kind == "heading" and not element.depth and not element.node.level:
+                title = _visible(element)
+                outline.headings.append(Heading(element.level, title, first, first, last, [*element.labels]))
+            elif element.marker == "%":
+                self._add_percent_comment(outline, element)
+            elif element.kind == "comment":
+                self._add_html_comment(outline, element)
+            elif element.kind == "front-matter":
                 outline.front_matter = last
-            elif token.type in ("fence", "colon_fence", "code_block"):
-                name = token.info.strip().partition(" ")[0]
-                is_directive = name.startswith("{") or token.type == "colon_fence"
-                if is_directive and not holds_code(name) and depth < _MAX_NESTING:
-                    outline.directives[first] = last
-                    self._read(token.content, first, depth + 1)
-                else:
-                    outline.code.update(range(first, last + 1))
+            elif element.is_inline:
+                outline.quoted.update(range(first + 1, last + 1))
+            elif element.kind == "directive" and _holds_prose(element):
+                outline.directives[first] = last
+            elif element.kind in ("directive", "literal"):
+                outline.code.update(range(first, last + 1))
+        _publish(outline.headings)
+        return outline
 
-    def _visible(self, markup: str) -> str:
-        if not _MARKUP.search(markup):
-            return " ".join(markup.split())
-        parts: list[str] = []
-        for child in _inline_parser().parseInline(markup, self._links)[0].children or ():
-            if child.type == "code_inline" and parts:
-                parts[-1] = re.sub(r"\{[\w:-]+\}$", "", parts[-1])  # a role's name
-            if child.type in ("text", "code_inline", "softbreak", "hardbreak"):
-                parts.append(child.content or " " * child.type.endswith("break"))
-        return " ".join("".join(parts).split())
-
-    def _percent_comment(self, first: int, last: int) -> None:
+    def _add_percent_comment(self, outline: Outline, comment: Element) -> None:
         rows: list[Row] = []
-        for number, line in enumerate(self.lines[first - 1 : last], first):
+        for number, line in enumerate(self.lines[comment.first - 1 : comment.last], comment.first):
             if (at := line.find("%")) >= 0:
                 rows.append((number, at + 1, line[at + 1 :]))
-                self.outline.cut(number, at)
-        self.outline.comments.append((rows, f"\n{_margin(self.lines[first - 1][: rows[0][1] - 1])}% "))
+                outline.cut(number, at)
+        outline.comments.append((rows, f"\n{_margin(self.lines[comment.first - 1][: comment.column])}% "))
 
-    def _scan(self, first: int, last: int, pattern: re.Pattern[str]) -> None:
-        """Find the HTML comments in some lines, outside inline code."""
-        text = "\n".join(self.lines[first - 1 : last])
-        line, counted_to = first, 0
-        for found in pattern.finditer(text):
-            line += text.count("\n", counted_to, found.start())
-            counted_to, breaks = found.start(), found[0].count("\n")
-            if found[3] is None:
-                self.outline.quoted.update(range(line + 1, line + breaks + 1))
-                continue
-            if not found[0].endswith("-->"):
-                raise Unparsed("a comment is never closed, and hides what follows", line, "Add `-->`.")
-            column = found.start() - text.rfind("\n", 0, found.start()) - 1
-            before = self.lines[line - 1][:column]
-            rows = block_rows(found[3], line, column + 4, _QUOTE_MARGIN if ">" in before else None)
-            for number, start, row in rows:
-                end = start + len(row) + 3 if number == rows[-1][0] else None
-                self.outline.cut(number, column if number == line else 0, end)
-            # A line break would end the heading or table row that holds the comment.
+    def _add_html_comment(self, outline: Outline, comment: Element) -> None:
+        if not comment.is_closed:
+            raise Unparsed("a comment is never closed, and hides what follows", comment.first, "Add `-->`.")
+        for span in comment.spans():
+            outline.cut(*span)
+        before = self.lines[comment.first - 1][: comment.column]
+        margin = _QUOTE_MARGIN if ">" in before else None
+        rows = block_rows(comment.text, comment.first, comment.column + len("<!--"), margin)
+        if comment.is_inline and comment.first == comment.last:
+            joint = " --> <!-- "  # a line break would end the heading or table row that holds the comment
+        else:
             indent = "     " if rows[0][2].strip() else ""
-            joint = f"\n{_margin(before)}{indent}" if pattern is _HTML or breaks else " --> <!-- "
-            self.outline.comments.append((rows, joint))
+            joint = f"\n{_margin(before)}{indent}"
+        outline.comments.append((rows, joint))
+
+
+def _holds_prose(directive: Element) -> bool:
+    return directive.depth < _MAX_NESTING and not holds_code(directive.info.partition(" ")[0])
+
+
+def _visible(heading: Element) -> str:
+    if not _MARKUP.search(heading.text):
+        return " ".join(heading.text.split())
+    parts: list[str] = []
+    for token in inline_tokens(heading):
+        if token.type == "code_inline" and parts:
+            parts[-1] = re.sub(r"\{[\w:-]+\}$", "", parts[-1])  # a role's name
+        if token.type in ("text", "code_inline"):
+            parts.append(token.content)
+        elif token.type in ("softbreak", "hardbreak"):
+            parts.append(" ")
+    return " ".join("".join(parts).split())
 
 
 def _margin(before: str) -> str:
