@@ -10,6 +10,7 @@ from tests.site import REPOSITORY, a_map
 LAYERS = [
     "core",
     "markup",
+    "code",
     "sources",
     "maps",
     "claims",

@@ -183,8 +183,8 @@ def test_without_the_extra_only_typescript_is_refused(repo, monkeypatch):
     from sphinx_evidence.features.obligations import readers
 
     monkeypatch.setitem(sys.modules, "tree_sitter", None)
-    for name in ("typescript", "typescript_syntax"):
-        monkeypatch.delitem(sys.modules, f"{readers.__name__}.{name}", raising=False)
+    for package in (readers.__name__, "sphinx_evidence.code"):
+        monkeypatch.delitem(sys.modules, f"{package}.typescript", raising=False)
     repo.spec()
     repo.write("src/a.ts", SALE)
     repo.write("src/a.py", function("f", "@evidence docs/spec.md Why.", "@link a.ts#Sale Why."))

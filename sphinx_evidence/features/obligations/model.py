@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from sphinx_evidence.code.model import Unparsed as Unparsed
 from sphinx_evidence.core.findings import Finding, Place
 
 
@@ -87,15 +88,6 @@ def digest(words: Iterable[str]) -> str:
     """Twelve hex digits. Authors store these in their files: the recipe must never change."""
     text = json.dumps([unicodedata.normalize("NFC", word) for word in words], separators=(",", ":"))
     return hashlib.sha256(text.encode()).hexdigest()[:12]
-
-
-class Unparsed(ValueError):
-    """A file cannot be read as its type."""
-
-    def __init__(self, message: str, line: int = 1, fix: str | None = None) -> None:
-        super().__init__(message)
-        self.line = line
-        self.fix = fix
 
 
 class Source:

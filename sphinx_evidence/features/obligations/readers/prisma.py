@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from sphinx_evidence.code.words import unwrapped
 from sphinx_evidence.features.obligations.model import Source, Unit, Unparsed
-from sphinx_evidence.features.obligations.readers.code_words import unwrapped
 from sphinx_evidence.features.obligations.tags import Comment, Row, Style, read_comment, read_starred
 
 _TOKEN = re.compile(

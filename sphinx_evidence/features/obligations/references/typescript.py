@@ -7,9 +7,9 @@ import re
 from collections import deque
 from functools import cached_property
 
+from sphinx_evidence.code.model import Link, Scope
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.features.obligations.model import Source, Unit
-from sphinx_evidence.features.obligations.readers.typescript_scope import Link, Scope
 from sphinx_evidence.features.obligations.references.base import Population
 from sphinx_evidence.features.obligations.references.typescript_modules import Found, Modules
 from sphinx_evidence.features.obligations.tags import FILE_LINK

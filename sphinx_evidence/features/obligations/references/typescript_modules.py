@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from sphinx_evidence.code.model import Link, Scope
 from sphinx_evidence.features.obligations.library import Library
 from sphinx_evidence.features.obligations.model import Source, Unit, Unparsed
-from sphinx_evidence.features.obligations.readers.typescript_scope import Link, Scope
 
 Found = Unit | Scope
 """A declaration, or a whole module."""
@@ -126,7 +126,8 @@ class Modules:
             while holder and path[0] not in holder.declared and path[0] not in holder.imports:
                 holder = holder.outer
             if holder and path[0] in holder.declared:
-                found = [(holder.declared[path[0]], False)]
+                source: Any = self._library.source("typescript", holder.file)
+                found = [(source.unit_of[holder.declared[path[0]]], False)]
             elif holder:
                 found = self.follow(holder, holder.imports[path[0]], trail)
             path = path[1:]

@@ -39,19 +39,17 @@ def unwrapped(words: Sequence[str]) -> list[str]:
             lone_tuple = word == ")" and bracket.commas == 1 and before in _BEFORE_TUPLE - {"import", ">"}
             if kept[-1] == ";" or (kept[-1] == "," and not lone_tuple):
                 kept.pop()
-            ends_value = list(words[index + 1 : index + 3]) in ([], [":"]) or words[index + 1] == ";"
-            plain = before == "import" or not bracket.commas
-            if (
-                word == ")"
-                and before in _BEFORE_VALUE
-                and ends_value
-                and plain
-                and len(kept) > bracket.at + 1
-            ):
+            is_filled = len(kept) > bracket.at + 1
+            if word == ")" and is_filled and _is_whole_value(before, bracket, words[index + 1 : index + 3]):
                 dropped.add(bracket.at)
                 continue
         kept.append(word)
     return [word for index, word in enumerate(kept) if index not in dropped]
+
+
+def _is_whole_value(before: str, bracket: _Bracket, after: Sequence[str]) -> bool:
+    ends_value = list(after) in ([], [":"]) or after[0] == ";"
+    return before in _BEFORE_VALUE and ends_value and (before == "import" or not bracket.commas)
 
 
 def literal(text: str) -> str:
