@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import contextlib
+import json
 import os
 import re
 import stat
@@ -17,14 +18,14 @@ from sphinx_evidence.core.findings import Finding, Place, finding
 LINE_BREAK = re.compile(r"\r\n?|\n")
 """What ends a line for an editor. ``str.splitlines`` also breaks at form feeds and others."""
 
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_BYTE_ORDERS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+}
+"""A file is saved again with the mark and byte order that it had."""
 
 
 class NotText(ValueError):
@@ -63,7 +64,9 @@ class Decoded:
 
 def decode(data: bytes) -> Decoded:
     """Decode UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
-    bom, encoding = next((m for m in _MARKS if data.startswith(m[0])), (b"", _unmarked_encoding(data)))
+    encoding: str = json.detect_encoding(data)
+    bom = data[: len("".encode(encoding))]
+    encoding = _BYTE_ORDERS.get(bom, encoding)
     body = data[len(bom) :]
     try:
         return Decoded(body.decode(encoding), encoding, bom)
@@ -89,23 +92,6 @@ def read_text(path: Path, max_bytes: int) -> Decoded:
         ) from None
     except (OSError, ValueError) as error:
         raise UnreadableFile(file, str(getattr(error, "strerror", None) or error).lower()) from None
-
-
-def _unmarked_encoding(data: bytes) -> str:
-    """UTF-16 and UTF-32 without a mark show themselves by the zero bytes beside each ASCII character."""
-    head = data[:64]
-    if len(head) >= 4 and head.strip(b"\0"):
-        if not any(head[2::4] + head[3::4]):
-            return "utf-32-le"
-        if not any(head[0::4] + head[1::4]):
-            return "utf-32-be"
-    # A few characters, such as U+4E00, have their zero byte on the other side.
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if odd > len(head) // 4 and odd > 4 * even:
-        return "utf-16-le"
-    if even > len(head) // 4 and even > 4 * odd:
-        return "utf-16-be"
-    return "utf-8"
 
 
 def write_atomic(path: Path, data: bytes) -> None:
