@@ -3,11 +3,6 @@
 from __future__ import annotations
 
 import os
-import pickle
-import subprocess
-import sys
-import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,15 +14,7 @@ from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.reporters import FORMATS, one_line
 
 if TYPE_CHECKING:
-    from sphinx_evidence.history.base import Base
-    from sphinx_evidence.history.git import Repository
-    from sphinx_evidence.history.review import Entry
-    from sphinx_evidence.history.snapshot import Snapshot
-
-# With `-P` the base's own files, among which the reader runs, cannot stand in for ours.
-_READER = (
-    f"import sys; sys.path.append(sys.argv[1]); from {__name__} import save_base; save_base(*sys.argv[2:])"
-)
+    from sphinx_evidence.sphinxext.compare import Comparison
 
 
 @click.command("diff")
@@ -59,85 +46,32 @@ def command(
     unknowns and maps, changed verdicts, and what is newly at risk. SOURCE is the folder with conf.py;
     without it, the usual places are tried.
     """
-    from sphinx_evidence.history.base import choose_base
-    from sphinx_evidence.history.git import Repository
-    from sphinx_evidence.history.review import review
-    from sphinx_evidence.history.snapshot import snapshot
-    from sphinx_evidence.sphinxext.reader import find_source, read_project
+    from sphinx_evidence.sphinxext.compare import compare_with
 
-    if source and not source.exists():
+    if source and not os.path.lexists(source):
         raise EvidenceError(f"{source} is not a folder; to compare with a commit, write `--base {source}`")
-    folder = find_source(source)
-    repository = Repository.around(folder)
-    base = choose_base(repository, ref, merge_base=merge_base)
-    if base.unrelated:
+    comparison = compare_with(source, ref, merge_base=merge_base, tags=tags)
+    if comparison.base.unrelated:
         _note(f"this clone has no commit that HEAD and `{ref}` share, so `{ref}` itself is the base")
-    now = snapshot(read_project(folder, tags=tags), folder, repository.top)
-    entries = review(_read_base(repository, base, folder, tags), now)
-    if text := _report(entries, base, repository.top, output_format):
+    if comparison.base_is_empty:
+        _note("the base has no docs that use sphinx-evidence, so it counts as empty")
+    if text := _report(comparison, output_format):
         click.echo(text)
-    ctx.exit(1 if exit_code and any(entry.leading for entry in entries) else 0)
+    ctx.exit(1 if exit_code and any(entry.leading for entry in comparison.entries) else 0)
 
 
 def _note(message: str) -> None:
     click.echo(f"note: {one_line(message)}", err=True)
 
 
-def _report(entries: Sequence[Entry], base: Base, top: Path, output_format: str) -> str:
+def _report(comparison: Comparison, output_format: str) -> str:
     from sphinx_evidence.history import data, prose
 
+    entries, base, top = comparison.entries, comparison.base, comparison.top
     return {
         "text": lambda: prose.as_text(entries, base, lambda entry: shown_path(top / entry.subject.file)),
         "markdown": lambda: prose.as_markdown(entries, base),
         "json": lambda: data.as_json(entries, base),
-        "github": lambda: data.as_github(entries),
-        "sarif": lambda: data.as_sarif(entries),
+        "github": lambda: data.as_github(entries, top),
+        "sarif": lambda: data.as_sarif(entries, top),
     }[output_format]()
-
-
-def _read_base(repository: Repository, base: Base, source: Path, tags: Sequence[str]) -> Snapshot:
-    """In a process of its own, since the two ``conf.py`` may import modules of the same names."""
-    from sphinx_evidence.history.base import base_source, export
-    from sphinx_evidence.history.git import environment
-    from sphinx_evidence.history.snapshot import Snapshot
-
-    with tempfile.TemporaryDirectory(prefix="sphinx-evidence-", ignore_cleanup_errors=True) as temporary:
-        answer = Path(temporary).resolve() / "answer"
-        top = answer.parent / "base" / (repository.top.name or "top")
-        export(repository, base.commit, top)
-        found: Snapshot | str | None = None
-        if folder := base_source(top, repository.top, source):
-            here = top / os.path.relpath(Path.cwd().resolve(), repository.top)
-            inside = here.resolve().is_relative_to(top) and here.is_dir()
-            ours = Path(__file__).parents[2]
-            process = subprocess.run(
-                [sys.executable, "-P", "-c", _READER, ours, answer, folder, top, *tags],
-                cwd=here if inside else top,
-                env=environment(),
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-            )
-            last_words = process.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]
-            stopped = last_words or f"its reader stopped with status {process.returncode}"
-            found = pickle.loads(answer.read_bytes()) if answer.exists() else stopped
-    if isinstance(found, str):
-        reason = one_line(found.replace(f"{top}{os.sep}", ""))
-        raise EvidenceError(f"cannot read the base, commit {base.commit[:8]}: {reason}")
-    if found is None:
-        _note("the base has no docs that use sphinx-evidence, so it counts as empty")
-    return found or Snapshot()
-
-
-def save_base(answer: str, source: str, top: str, *tags: str) -> None:
-    """The base's process. It saves a snapshot, an error's words, or None if the extension is off."""
-    from sphinx_evidence.history.snapshot import snapshot
-    from sphinx_evidence.sphinxext.reader import ExtensionOff, read_project
-
-    found: Snapshot | str | None
-    try:
-        found = snapshot(read_project(Path(source), tags=tags, cache=False), Path(source), Path(top))
-    except ExtensionOff:
-        found = None
-    except EvidenceError as error:
-        found = str(error)
-    Path(answer).write_bytes(pickle.dumps(found))

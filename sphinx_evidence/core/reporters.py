@@ -4,26 +4,29 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from sphinx_evidence import __version__
+from sphinx_evidence.core.config_file import git_root
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding
-from sphinx_evidence.core.rules import RULES, Severity
+from sphinx_evidence.core.rules import RULES, Rule, Severity
 
 # What could break a line, drive a terminal, reorder the display or fail to encode.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
 _SARIF_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
+_GITHUB_SHOWS = 10
 _GITHUB_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _GITHUB_PROPERTY = _GITHUB_DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def report(findings: Iterable[Finding], format: str) -> str:
-    """The findings in one of ``FORMATS``, with no final newline. Paths are from the working folder."""
+    """The findings in one of ``FORMATS``, with no final newline."""
     return _REPORTERS[format]([item for item in findings if item.severity is not Severity.OFF])
 
 
@@ -73,63 +76,75 @@ def _json(findings: Sequence[Finding]) -> str:
     return json.dumps({"version": 1, "findings": as_json(findings)})
 
 
+def _from_repository() -> Callable[[str], str]:
+    """GitHub reads a path from the top of the repository, whichever folder the step runs in."""
+    top = git_root(Path.cwd())
+    return cache(lambda file: shown_path(file, top))
+
+
 def _github(findings: Sequence[Finding]) -> str:
-    shown = cache(shown_path)
-    return "\n".join(
-        one_line(
-            f"::{_GITHUB_LEVELS[f.severity]} file={shown(f.file).translate(_GITHUB_PROPERTY)},"
-            f"line={f.line},col={f.column},title={f.rule}::{_located(f).translate(_GITHUB_DATA)}"
-        )
+    shown = _from_repository()
+    lines = [
+        f"::{_GITHUB_LEVELS[f.severity]} file={shown(f.file).translate(_GITHUB_PROPERTY)},"
+        f"line={f.line},col={f.column},title={f.rule}::{_located(f).translate(_GITHUB_DATA)}"
         for f in findings
-    )
+    ]
+    if max(Counter(f.severity for f in findings).values(), default=0) > _GITHUB_SHOWS:
+        more = f"GitHub shows {_GITHUB_SHOWS} of each level. All {len(findings)} are in this step's log."
+        lines.insert(0, f"::notice title=sphinx-evidence::{more}")
+    return "\n".join(map(one_line, lines))
 
 
-def _sarif(findings: Sequence[Finding]) -> str:
+def sarif(
+    findings: Sequence[Finding], rules: Mapping[str, Rule] = RULES, tool: str = "sphinx-evidence"
+) -> str:
     indexes = {rule: index for index, rule in enumerate(sorted({item.rule for item in findings}))}
-    rules = [
+    described = [
         {
             "id": rule.id,
-            "shortDescription": {"text": rule.summary},
-            "help": {"text": rule.fix},
+            "shortDescription": _sarif_text(rule.summary),
+            "fullDescription": _sarif_text(f"{rule.summary} {rule.fix}"),
+            "help": _sarif_text(rule.fix),
             "defaultConfiguration": {"level": _SARIF_LEVELS.get(rule.severity, "none")},
         }
-        for rule in map(RULES.__getitem__, indexes)
+        for rule in map(rules.__getitem__, indexes)
     ]
-    uri = cache(_uri)
+    shown = _from_repository()
     results = [
         {
             "ruleId": item.rule,
             "ruleIndex": indexes[item.rule],
             "level": _SARIF_LEVELS[item.severity],
-            "message": {"text": _located(item)},
-            "locations": [
-                {
-                    "physicalLocation": {
-                        "artifactLocation": {"uri": uri(item.file)},
-                        "region": {"startLine": max(item.line, 1), "startColumn": max(item.column, 1)},
-                    }
-                }
-            ],
+            "message": _sarif_text(_located(item)),
+            "locations": [{"physicalLocation": _sarif_place(item, Path(shown(item.file)))}],
         }
         for item in findings
     ]
-    driver = {"name": "sphinx-evidence", "version": __version__, "rules": rules}
+    driver = {"name": tool, "version": __version__, "rules": described}
     run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
-def _uri(file: str) -> str:
+def _sarif_text(text: str) -> dict[str, str]:
+    """A single brace would start a placeholder."""
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
+
+
+def _sarif_place(item: Finding, path: Path) -> dict[str, Any]:
+    """GitHub needs an end as well. A finding is about one position, so it spans one character."""
     from urllib.parse import quote
 
-    path = Path(shown_path(file))
-    return path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
+    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
+    line, column = max(item.line, 1), max(item.column, 1)
+    region = {"startLine": line, "startColumn": column, "endLine": line, "endColumn": column + 1}
+    return {"artifactLocation": {"uri": uri}, "region": region}
 
 
 _REPORTERS: dict[str, Callable[[Sequence[Finding]], str]] = {
     "text": _text,
     "json": _json,
     "github": _github,
-    "sarif": _sarif,
+    "sarif": sarif,
 }
 FORMATS = tuple(_REPORTERS)

@@ -105,8 +105,8 @@ def _large_file(data: bytes, checked_out: Path) -> bytes:
 
 def _borrow_history(repository: Repository, commit: str, folder: Path) -> None:
     """A ``conf.py`` often asks git for the version."""
-    hashing = ["--object-format=sha256"] if len(commit) == 64 else []
-    Repository(folder).run("init", "--quiet", "--template=", *hashing)
+    hashing = "sha256" if len(commit) == 64 else "sha1"  # whatever this user's default is
+    Repository(folder).run("init", "--quiet", "--template=", f"--object-format={hashing}")
     own = folder / ".git"
     (own / "objects/info/alternates").write_bytes(os.fsencode(repository.own_file("objects")) + b"\n")
     if shallow := repository.shallow_commits():

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from urllib.parse import quote
+from pathlib import Path
 
-from sphinx_evidence import __version__
 from sphinx_evidence.core.findings import Finding
-from sphinx_evidence.core.reporters import report
-from sphinx_evidence.core.rules import Severity
+from sphinx_evidence.core.reporters import report, sarif
+from sphinx_evidence.core.rules import Rule, Severity
 from sphinx_evidence.history.base import Base
 from sphinx_evidence.history.prose import PLAIN, headline, quoted
 from sphinx_evidence.history.review import Entry
@@ -45,32 +44,28 @@ def _message(entry: Entry) -> str:
     return "\n".join([headline(entry, PLAIN), *said])
 
 
-def as_github(entries: Sequence[Entry]) -> str:
-    def annotation(entry: Entry) -> Finding:
-        severity = Severity.WARNING if entry.leading else Severity.INFO
-        return Finding(entry.change.kind, _message(entry), entry.subject.file, entry.line, 1, severity, "")
+def _findings(entries: Sequence[Entry], top: Path) -> list[Finding]:
+    return [
+        Finding(e.change.kind, _message(e), str(top / e.subject.file), e.line, 1, _severity(e), "")
+        for e in entries
+    ]
 
-    return report(map(annotation, entries), "github")
+
+def _severity(entry: Entry) -> Severity:
+    return Severity.WARNING if entry.leading else Severity.INFO
 
 
-def as_sarif(entries: Sequence[Entry]) -> str:
-    """Kinds of change are not rules of the catalogue, so the findings' own writer cannot describe them."""
+def as_github(entries: Sequence[Entry], top: Path) -> str:
+    return report(_findings(entries, top), "github")
 
-    def result(entry: Entry) -> dict[str, object]:
-        file = {"uri": quote(entry.subject.file, errors="surrogateescape")}
-        return {
-            "ruleId": entry.change.kind,
-            "level": "warning" if entry.leading else "note",
-            "message": {"text": _message(entry)},
-            "locations": [
-                {"physicalLocation": {"artifactLocation": file, "region": {"startLine": entry.line}}}
-            ],
-        }
 
-    rules = [{"id": kind} for kind in sorted({entry.change.kind for entry in entries})]
-    driver = {"name": "sphinx-evidence diff", "version": __version__, "rules": rules}
-    run = {"tool": {"driver": driver}, "results": list(map(result, entries))}
-    return json.dumps(
-        {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]},
-        indent=2,
-    )
+def as_sarif(entries: Sequence[Entry], top: Path) -> str:
+    """Each kind of change is described as a rule of its own."""
+    advice = "Check that the change is meant. `sphinx-evidence diff` shows it with the others."
+    rules = {
+        e.change.kind: Rule(
+            e.change.kind, _severity(e), f"A change to the evidence: {e.change.kind}.", advice
+        )
+        for e in entries
+    }
+    return sarif(_findings(entries, top), rules, "sphinx-evidence diff")

@@ -51,9 +51,28 @@ def test_sarif(findings, tmp_path):
         "c.json",
         outside.as_uri(),
     ]
-    assert places[0]["region"] == {"startLine": 3, "startColumn": 7}
+    assert places[0]["region"] == {"startLine": 3, "startColumn": 7, "endLine": 3, "endColumn": 8}
 
 
 def test_no_findings():
     assert report([], "text") == report([], "github") == ""
     assert json.loads(report([], "sarif"))["runs"][0]["results"] == []
+
+
+def test_paths_for_github_start_at_the_top_of_the_repository(tmp_path, monkeypatch):
+    for name in (".git", "docs"):
+        (tmp_path / name).mkdir()
+    monkeypatch.chdir(tmp_path / "docs")
+    found = [finding("map-type", Place(str(tmp_path / "docs/a.json")), "no {0}")]
+    assert report(found, "text").startswith("a.json:1")
+    assert "file=docs/a.json," in report(found, "github")
+    (run,) = json.loads(report(found, "sarif"))["runs"]
+    assert run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "docs/a.json"
+    assert run["results"][0]["message"]["text"].startswith("no {{0}}")
+    assert {"shortDescription", "fullDescription", "help"} <= run["tool"]["driver"]["rules"][0].keys()
+
+
+@pytest.mark.parametrize(("count", "lines"), [(10, 10), (11, 12)])
+def test_github_is_told_when_it_will_hide_some_annotations(count, lines):
+    printed = report([finding("map-type", Place("a", line), "no") for line in range(count)], "github")
+    assert (len(printed.splitlines()), "All 11 are in this step's log" in printed) == (lines, count > 10)
