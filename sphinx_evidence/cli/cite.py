@@ -20,7 +20,7 @@ from sphinx_evidence.sources.model import MAX_EXCERPT, MIN_EXCERPT, Quote, Statu
 from sphinx_evidence.sources.nearest import word_diff
 from sphinx_evidence.sources.normalise import one_line, tidy
 from sphinx_evidence.sources.passage import Passage, find_passages
-from sphinx_evidence.sources.readings import Reader, Source
+from sphinx_evidence.sources.readings import OpenedSource, Reader
 
 _FORM_OF_SUFFIX = {".rst": "rst", ".json": "map", ".yaml": "map", ".yml": "map"}
 
@@ -113,7 +113,7 @@ def command(
         _note("the file is outside the project, so a build will not check it")
 
 
-def _choose(source: Source, address: str, phrase: str, occurrence: int, at_least: int) -> Passage:
+def _choose(source: OpenedSource, address: str, phrase: str, occurrence: int, at_least: int) -> Passage:
     passages = find_passages(source.document, phrase, address, at_least=at_least)
     if not passages and source.document.doubt:
         raise EvidenceError(printable(f"cannot read {without_credentials(address)}: {source.document.doubt}"))
@@ -129,7 +129,7 @@ def _choose(source: Source, address: str, phrase: str, occurrence: int, at_least
     return passages[occurrence - 1]
 
 
-def _web_address(source: Source, address: str, passage: Passage) -> str:
+def _web_address(source: OpenedSource, address: str, passage: Passage) -> str:
     """The address as given, less a fragment that points somewhere else."""
     address = without_credentials(address).replace(" ", "%20")
     quote = Quote(address, passage.locator, passage.excerpt, Place(""))

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from sphinx_evidence.cli.options import format_option
-from sphinx_evidence.cli.verify_shared import Options, network_options
-from sphinx_evidence.maps.read import SUFFIXES
+from sphinx_evidence.cli.options import echo_validation, exit_status, format_option, require_valid_settings
+from sphinx_evidence.cli.verify_shared import config_for, network_options, with_progress, with_timeout
+from sphinx_evidence.core.features import features
+from sphinx_evidence.maps.read import SUFFIXES, load_map
+
+if TYPE_CHECKING:
+    from sphinx_evidence.claims.project import Project
 
 _MAP_ONLY = ("out", "write")
 _PROJECT_ONLY = ("only_unchecked", "older_than", "fail_unreachable")
@@ -53,16 +57,63 @@ def command(path: Path | None, **given: Any) -> None:
     _refuse_conflicts(
         {name for name, value in given.items() if value is not None and value is not False}, is_map
     )
-    options = Options(**given)
-    if path and is_map:
-        from sphinx_evidence.cli.verify_map import verify_map
-
-        status = verify_map(path, options)
-    else:
-        from sphinx_evidence.cli.verify_project import verify_project
-
-        status = verify_project(path, options)
+    status = _verify_map(path, **given) if path and is_map else _verify_project(path, **given)
     click.get_current_context().exit(status)
+
+
+def _verify_map(
+    path: Path,
+    *,
+    fix: bool,
+    write: bool,
+    out: Path | None,
+    timeout: int | None,
+    allow_private: bool,
+    output_format: str,
+    **_: object,
+) -> int:
+    from sphinx_evidence.cli.verify_map_report import echo_verification
+    from sphinx_evidence.maps.validate import validate_map
+    from sphinx_evidence.maps.verify import verify_map
+    from sphinx_evidence.sources.readings import Reader
+
+    document = load_map(path)
+    validation = validate_map(document)
+    if validation.map is None:
+        echo_validation(document.file, validation, output_format, ok=False, results=[], output=None)
+        return exit_status(validation)
+    reader = Reader(config_for(Path(document.file).parent, timeout), allow_private=allow_private)
+    output = Path(document.file) if write else out
+    result = verify_map(document, validation.map, reader, with_progress, fix=fix, output=output)
+    echo_verification(result, output_format)
+    return 0 if result.ok else 1
+
+
+def _verify_project(
+    path: Path | None, *, timeout: int | None, output_format: str, write: bool, out: None, **options: Any
+) -> int:
+    from sphinx_evidence.claims.verify import VerifyOptions, verify_project
+    from sphinx_evidence.cli.verify_report import echo_outcome
+
+    project = _read_project(path)
+    require_valid_settings([item for item in project.findings if item.rule == "invalid-config"])
+    config = with_timeout(project.config, timeout)
+    outcome = verify_project(project, config, VerifyOptions(**options), with_progress)
+    echo_outcome(outcome, output_format)
+    if outcome.write_error:
+        raise outcome.write_error
+    return int(outcome.failed)
+
+
+def _read_project(path: Path | None) -> Project:
+    if path and not (path / "conf.py").exists():
+        for feature in features():
+            project: Project | None = feature.load(feature.read_folder)(path) if feature.read_folder else None
+            if project:
+                return project
+    from sphinx_evidence.sphinxext.reader import read_project
+
+    return read_project(path)
 
 
 def _refuse_conflicts(used: set[str], is_map: bool) -> None:

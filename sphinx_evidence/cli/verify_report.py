@@ -5,21 +5,19 @@ from __future__ import annotations
 import json
 import sys
 from collections import Counter
-from dataclasses import dataclass, field
 from typing import Any
 
 import click
 
+from sphinx_evidence.claims.verify import Verification
 from sphinx_evidence.cli.options import counted, echo_findings
 from sphinx_evidence.cli.verify_shared import shown_diff
-from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
-from sphinx_evidence.core.findings import Finding, Place
+from sphinx_evidence.core.findings import Place
 from sphinx_evidence.core.reporters import as_json, one_line
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.sources.address import without_credentials
 from sphinx_evidence.sources.model import Check, Quote, Status
-from sphinx_evidence.sources.relocate import Relocation
 
 _IN_THE_TABLE = ("quote-changed", "quote-not-found", "quote-moved", "quote-unchecked", "source-unreachable")
 _ORDER = (
@@ -32,22 +30,7 @@ _ORDER = (
 )
 
 
-@dataclass
-class Outcome:
-    checks: dict[Quote, Check] = field(default_factory=dict)
-    retired: set[Quote] = field(default_factory=set)
-    """Quotes in retired decision records: they are recorded, and never need attention."""
-    findings: list[Finding] = field(default_factory=list)
-    failed: bool = False
-    relocation: Relocation = field(default_factory=Relocation)
-    written: bool = False
-    write_error: EvidenceError | None = None
-    conflict_resolved: bool = False
-    incomplete: bool = False
-    pruned: int = 0
-
-
-def echo_outcome(outcome: Outcome, output_format: str) -> None:
+def echo_outcome(outcome: Verification, output_format: str) -> None:
     if output_format == "json":
         click.echo(json.dumps(_as_json(outcome)))
     elif output_format == "text":
@@ -68,7 +51,7 @@ def _at(place: Place) -> str:
     return f"{shown_path(place.file)}:{place.line}"
 
 
-def _echo_table(outcome: Outcome) -> None:
+def _echo_table(outcome: Verification) -> None:
     failing = {(f.file, f.line) for f in outcome.findings if f.severity is not Severity.INFO}
     rows = [
         (_shown_status(check), quote, check)
@@ -83,7 +66,9 @@ def _echo_table(outcome: Outcome) -> None:
     click.echo(click.style(f"{'Status':{len(margin)}}{'Cited at':{width + 2}}Source", bold=True))
     for status, quote, check in rows:
         colour = "red" if (quote.place.file, quote.place.line) in failing else "yellow"
-        source = without_credentials(quote.address) + " (archived copy)" * check.archived
+        source = without_credentials(quote.address)
+        if check.archived:
+            source += " (archived copy)"
         line = one_line(f"{_at(quote.place):{max(width, 8)}}  {source}")
         click.echo(click.style(f"{status:{len(margin)}}", fg=colour) + line)
         for detail in _details(quote, check):
@@ -95,12 +80,8 @@ def _details(quote: Quote, check: Check) -> list[str]:
     details = [shown_diff(check.diff)] if check.diff else []
     if check.status is Status.MOVED and (check.suggested_locator or check.suggested_fragment):
         now = check.suggested_locator or f"#{check.suggested_fragment}"
-        details.append(
-            one_line(
-                f"now at `{now}`"
-                + f", not `{quote.locator}`" * bool(quote.locator and check.suggested_locator)
-            )
-        )
+        was = f", not `{quote.locator}`" if quote.locator and check.suggested_locator else ""
+        details.append(one_line(f"now at `{now}`{was}"))
     if check.unreachable_since:
         details.append(one_line(f"{check.reason}; it was {check.status} on {check.checked}"))
     return details or [one_line(check.reason)]
@@ -115,7 +96,7 @@ def _wrapped(text: str, margin: str) -> str:
     return click.wrap_text(text, shutil.get_terminal_size().columns, margin, margin)
 
 
-def _notes(outcome: Outcome) -> list[str]:
+def _notes(outcome: Verification) -> list[str]:
     notes = []
     for quote, right in outcome.relocation.fixed.items():
         new = right.locator if right.locator != quote.locator else without_credentials(right.address)
@@ -138,7 +119,7 @@ def _notes(outcome: Outcome) -> list[str]:
     return [*notes, summary]
 
 
-def _as_json(outcome: Outcome) -> dict[str, Any]:
+def _as_json(outcome: Verification) -> dict[str, Any]:
     return {
         "version": 1,
         "ok": not outcome.failed and not outcome.write_error,
@@ -147,7 +128,7 @@ def _as_json(outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def _quote_json(quote: Quote, check: Check, outcome: Outcome) -> dict[str, Any]:
+def _quote_json(quote: Quote, check: Check, outcome: Verification) -> dict[str, Any]:
     return {
         "file": shown_path(quote.place.file),
         "line": quote.place.line,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,22 +18,6 @@ from sphinx_evidence.sources.model import DiffPart
 
 T = TypeVar("T")
 _DIFF_STYLES = {"same": ("{}", None), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
-
-
-@dataclass(frozen=True)
-class Options:
-    """The options of `verify`."""
-
-    check: bool
-    fix: bool
-    only_unchecked: bool
-    older_than: int | None
-    fail_unreachable: bool
-    write: bool
-    out: Path | None
-    timeout: int | None
-    allow_private: bool
-    output_format: str
 
 
 def network_options(command: Callable[..., Any]) -> Callable[..., Any]:

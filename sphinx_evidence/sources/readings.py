@@ -35,7 +35,7 @@ class Origin(NamedTuple):
     extractor: str = ""
 
 
-class Source(NamedTuple):
+class OpenedSource(NamedTuple):
     document: Document
     origin: Origin
 
@@ -50,6 +50,10 @@ class Reading:
     """For a moved quote, the reading of the same words with the suggested locator."""
 
 
+Progress = Callable[[Iterator[Reading], int], Iterable[Reading]]
+"""Passes on so many readings as they arrive, and may show how far the work has come."""
+
+
 class Reader:
     def __init__(
         self,
@@ -62,7 +66,7 @@ class Reader:
         self._fetcher = Fetcher(config, allow_private=allow_private)
         self._history = history
 
-    def open(self, address: str, citing_file: Path) -> Source:
+    def open(self, address: str, citing_file: Path) -> OpenedSource:
         """One source, from the web or from anywhere on this machine. Raises `Unreadable`."""
         if is_web(address):
             return self._parse(self._fetcher.fetch(address))
@@ -86,7 +90,7 @@ class Reader:
 
     def _sources(
         self, quotes: Iterable[Quote], address_of: Callable[[Quote], str]
-    ) -> Iterator[tuple[Quote, Source | Unreadable]]:
+    ) -> Iterator[tuple[Quote, OpenedSource | Unreadable]]:
         web, files = defaultdict(list), defaultdict(list)
         for quote in quotes:
             address = address_of(quote)
@@ -102,15 +106,15 @@ class Reader:
             source = fetched if isinstance(fetched, Unreadable) else _attempt(self._parse, fetched)
             yield from ((quote, source) for quote in web[address])
 
-    def _parse(self, fetched: Fetched) -> Source:
+    def _parse(self, fetched: Fetched) -> OpenedSource:
         content = fetched.content
         digest = hashlib.sha256(content.data).hexdigest()
         extractor = f"{content.format}/{EXTRACTOR_VERSION}"
         origin = Origin(fetched.final_address, digest, content.content_type or "text/plain", extractor)
         document = extract(content, self._config.max_source_bytes)
-        return Source(replace(document, doubt=fetched.doubt or document.doubt), origin)
+        return OpenedSource(replace(document, doubt=fetched.doubt or document.doubt), origin)
 
-    def _examine(self, quote: Quote, source: Source | Unreadable, *, archived: bool = False) -> Reading:
+    def _examine(self, quote: Quote, source: OpenedSource | Unreadable, *, archived: bool = False) -> Reading:
         if isinstance(source, Unreadable):
             return Reading(quote, Result(Status.UNREACHABLE, str(source)))
         record = self._history(quote)
@@ -122,7 +126,7 @@ class Reader:
             corrected = Reading(right, examine(source.document, right), source.origin, archived)
         return Reading(quote, result, source.origin, archived, corrected)
 
-    def _wants_archive(self, reading: Reading, source: Source | Unreadable) -> bool:
+    def _wants_archive(self, reading: Reading, source: OpenedSource | Unreadable) -> bool:
         """A passing failure must not let an old copy paper over what the original was seen to say."""
         archive = reading.quote.archive
         if reading.result.status is not Status.UNREACHABLE or not is_web(archive):
@@ -144,7 +148,7 @@ class Reader:
         return replace(original, result=replace(original.result, reason=reason))
 
 
-def _attempt(action: Callable[..., Source], *arguments: object) -> Source | Unreadable:
+def _attempt(action: Callable[..., OpenedSource], *arguments: object) -> OpenedSource | Unreadable:
     try:
         return action(*arguments)
     except Unreadable as error:

@@ -54,23 +54,26 @@ def _decode(content: Content) -> tuple[str, str]:
         with contextlib.suppress(UnicodeError, LookupError):
             return data.decode(label), ""
 
-    return _guess(data)
+    text, is_doubtful = _guess(data)
+    problem = (
+        f"is not in its declared charset ({labels[0]})" if labels else "is not UTF-8 and declares no charset"
+    )
+    return text, f"the source {problem}" if is_doubtful else ""
 
 
-def _guess(data: bytes) -> tuple[str, str]:
+def _guess(data: bytes) -> tuple[str, bool]:
     from charset_normalizer import from_bytes
 
     # The library read 0 of 40 samples of UTF-8 with one stray byte rightly, and browsers read them all.
     lenient = data.decode("utf-8", "replace")
     if len(lenient) - len(lenient.encode("ascii", "ignore")) > 2 * lenient.count("\ufffd"):
-        return lenient, ""
+        return lenient, False
     # Left to choose freely, it took 19 of 60 short Western texts for another alphabet.
     western = from_bytes(data, cp_isolation=["cp1252"]).best()
     if western is not None:
-        return str(western), ""
+        return str(western), False
     other = from_bytes(data).best()
-    doubt = "the source is not UTF-8 and declares no charset that fits it"
-    return data.decode("cp1252", "replace") if other is None else str(other), doubt
+    return data.decode("cp1252", "replace") if other is None else str(other), True
 
 
 def _codec(label: str) -> str | None:

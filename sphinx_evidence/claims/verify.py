@@ -1,4 +1,4 @@
-"""``verify [DIR]``: every quote of a project, into ``evidence.lock``."""
+"""The workflow behind ``verify [DIR]``: every quote of a project, into ``evidence.lock``."""
 
 from __future__ import annotations
 
@@ -7,58 +7,61 @@ import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
 
-from sphinx_evidence.cli.options import require_valid_settings
-from sphinx_evidence.cli.verify_report import Outcome, echo_outcome
-from sphinx_evidence.cli.verify_shared import Options, with_progress, with_timeout
+from sphinx_evidence.claims.project import Project
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.core.features import features
 from sphinx_evidence.core.findings import Finding, finding, settle
 from sphinx_evidence.core.rules import RULES, Severity
 from sphinx_evidence.sources.address import is_web, without_credentials
 from sphinx_evidence.sources.lock import Key
 from sphinx_evidence.sources.model import Check, Quote, Status
 from sphinx_evidence.sources.offline import NOT_CHECKED_YET, OfflineChecker
-from sphinx_evidence.sources.readings import Reading, corrected_quote
+from sphinx_evidence.sources.readings import Progress, Reading, corrected_quote
 from sphinx_evidence.sources.refresh import Refresh
-from sphinx_evidence.sources.relocate import relocate
+from sphinx_evidence.sources.relocate import Relocation, relocate
 from sphinx_evidence.sources.rules import quote_findings
-
-if TYPE_CHECKING:
-    from sphinx_evidence.claims.project import Project
 
 _SAVE_EVERY = 10
 """Seconds between saves of the lock, so that even a killed run keeps most of its work."""
 
 
-def verify_project(path: Path | None, options: Options) -> int:
-    project = _read_project(path)
-    require_valid_settings([item for item in project.findings if item.rule == "invalid-config"])
-    outcome = _Run(project, with_timeout(project.config, options.timeout), options).finish()
-    echo_outcome(outcome, options.output_format)
-    if outcome.write_error:
-        raise outcome.write_error
-    return int(outcome.failed)
+@dataclass(frozen=True)
+class VerifyOptions:
+    check: bool = False
+    fix: bool = False
+    only_unchecked: bool = False
+    older_than: int | None = None
+    fail_unreachable: bool = False
+    allow_private: bool = False
 
 
-def _read_project(path: Path | None) -> Project:
-    if path and not (path / "conf.py").exists():
-        for feature in features():
-            project: Project | None = feature.load(feature.read_folder)(path) if feature.read_folder else None
-            if project:
-                return project
-    from sphinx_evidence.sphinxext.reader import read_project
+@dataclass
+class Verification:
+    checks: dict[Quote, Check] = field(default_factory=dict)
+    retired: set[Quote] = field(default_factory=set)
+    """Quotes in retired decision records: they are recorded, and never need attention."""
+    findings: list[Finding] = field(default_factory=list)
+    failed: bool = False
+    relocation: Relocation = field(default_factory=Relocation)
+    written: bool = False
+    write_error: EvidenceError | None = None
+    conflict_resolved: bool = False
+    incomplete: bool = False
+    pruned: int = 0
 
-    return read_project(path)
+
+def verify_project(
+    project: Project, config: Config, options: VerifyOptions, progress: Progress
+) -> Verification:
+    return _Run(project, config, options, progress).finish()
 
 
 class _Run:
-    def __init__(self, project: Project, config: Config, options: Options) -> None:
+    def __init__(self, project: Project, config: Config, options: VerifyOptions, progress: Progress) -> None:
+        self._progress = progress
         self._project = project
         self._config = config
         self._options = options
@@ -69,11 +72,11 @@ class _Run:
             set(project.quotes), key=lambda quote: (quote.place, quote.address, quote.locator)
         )
         self._live = set(project.live_quotes)
-        self._outcome = Outcome()
+        self._outcome = Verification()
         # Taken first, since saving the lock changes what it says.
         self._recorded = {quote: self._refresh.check(quote).status for quote in self._quotes}
 
-    def finish(self) -> Outcome:
+    def finish(self) -> Verification:
         readings = self._read()
         if self._options.fix:
             self._fix(readings)
@@ -92,7 +95,7 @@ class _Run:
         saved = time.monotonic()
         try:
             with _termination_as_interrupt():
-                for reading in with_progress(
+                for reading in self._progress(
                     self._refresh.run(due, allow_private=options.allow_private), len(due)
                 ):
                     readings[Key.of(reading.quote)] = reading
