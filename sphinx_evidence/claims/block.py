@@ -88,29 +88,18 @@ def split_block(lines: Sequence[Line], known: Collection[str], *, markdown: bool
     """``lines[0]`` is the rest of the directive's first line. With ``wraps``, the argument may go on."""
     block = Block(Place(lines[0].place.file, lines[0].place.line))
     texts = [line.text for line in lines]
-
-    def opens_yaml(index: int) -> bool:
-        return markdown and texts[index].rstrip() == "---"
-
-    end = 1
-    while end < len(lines) and texts[end].strip() and not (markdown and _FENCE.match(texts[end])):
-        end += 1
-    head_end = end
-    start = next((i for i in range(1, end) if _OPTION.match(texts[i]) or opens_yaml(i)), end)
+    end = head_end = _head_end(texts, markdown)
+    start = next(
+        (i for i in range(1, end) if _OPTION.match(texts[i]) or _opens_yaml(texts[i], markdown)), end
+    )
     if not wraps and start > 1:
         start = end = 1
     elif start == end and markdown and _SENTENCE_END.search(texts[0].rstrip()):
         start = end = 1  # a finished sentence with a body straight under it
     block.argument = " ".join(" ".join(texts[:start]).split()) if wraps else texts[0].strip()
 
-    if start < end and opens_yaml(start):
-        close = next((i for i in range(start + 1, len(lines)) if texts[i].startswith("---")), None)
-        if close is None and not wraps:  # the start of an inline YAML document
-            end = start
-        else:
-            close = close or len(lines)
-            _read_options(block, lines[start + 1 : close], _YAML_OPTION, markdown)
-            end = close + 1
+    if start < end and _opens_yaml(texts[start], markdown):
+        end = start + _read_yaml_options(block, lines[start:], wraps)
     elif start < end:
         end = start + _read_options(block, lines[start:end], _OPTION, markdown)
 
@@ -120,6 +109,28 @@ def split_block(lines: Sequence[Line], known: Collection[str], *, markdown: bool
     block.body = lines[end:]
     _check_names(block, known)
     return block
+
+
+def _head_end(texts: Sequence[str], markdown: bool) -> int:
+    """The argument and options end at a blank line or, in Markdown, at a fence."""
+    end = 1
+    while end < len(texts) and texts[end].strip() and not (markdown and _FENCE.match(texts[end])):
+        end += 1
+    return end
+
+
+def _opens_yaml(text: str, markdown: bool) -> bool:
+    return markdown and text.rstrip() == "---"
+
+
+def _read_yaml_options(block: Block, lines: Sequence[Line], wraps: bool) -> int:
+    """Add the options between two rules, and say how many lines they take."""
+    close = next((i for i in range(1, len(lines)) if lines[i].text.startswith("---")), None)
+    if close is None and not wraps:  # the start of an inline YAML document
+        return 0
+    close = close or len(lines)
+    _read_options(block, lines[1:close], _YAML_OPTION, markdown=True)
+    return close + 1
 
 
 def _read_options(block: Block, lines: Sequence[Line], pattern: re.Pattern[str], markdown: bool) -> int:

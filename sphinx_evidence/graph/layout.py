@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sphinx_evidence.graph.engine import run_dot
@@ -72,7 +72,9 @@ def _size(box: Box) -> PlacedBox:
     length = len(box.label)
     longest = max((measure(word, size) for word in box.label[:500].split()), default=0)
     room = 100 if length <= 32 else 150 if length <= 90 else 220
-    lines = wrap(box.label, size, max(room + 24 * box.strong, min(longest, 200)), most=14)
+    if box.strong:
+        room += 24
+    lines = wrap(box.label, size, max(room, min(longest, 200)), most=14)
     text = max(measure(box.caption, CAPTION_SIZE), *(measure(line, size) for line in lines))
     padding = 32 if box.shape in ("pill", "hexagon") else 14
     # The factor leaves room for a fallback font that is wider than Arial.
@@ -100,32 +102,35 @@ def _attempt(diagram: Diagram, boxes: list[PlacedBox], plan: _Plan) -> tuple[Lay
         tips.append(_point(tip[2:]))
         curves.append([_point(point) for point in (points[::-1] if span > 0 else points)])
     tags, quiet, clear = place_tags([arrow.word for arrow in diagram.arrows], curves, tips, rects)
+    placed = tuple(replace(box, rect=rect) for box, rect in zip(boxes, rects, strict=True))
+    arrows = [
+        PlacedArrow(arrow, tuple(curves[index]), tips[index], tags[index], index in quiet)
+        for index, arrow in enumerate(diagram.arrows)
+    ]
+    return _framed(diagram.title, placed, arrows), clear
 
-    extent = [*rects, *tags, *(Rect(x, y, 0, 0) for curve in curves for x, y in curve)]
+
+def _framed(title: str, boxes: Sequence[PlacedBox], arrows: Sequence[PlacedArrow]) -> Layout:
+    """Move everything so that the drawing starts at the origin, with a margin around it."""
+    extent = [box.rect for box in boxes] + [arrow.tag for arrow in arrows]
+    extent += (Rect(x, y, 0, 0) for arrow in arrows for x, y in arrow.curve)
     left = min(r.x - r.width / 2 for r in extent) - _MARGIN
     top = min(r.y - r.height / 2 for r in extent) - _MARGIN
 
     def moved(rect: Rect) -> Rect:
         return replace(rect, x=rect.x - left, y=rect.y - top)
 
+    def moved_arrow(arrow: PlacedArrow) -> PlacedArrow:
+        tip, *curve = ((x - left, y - top) for x, y in (arrow.tip, *arrow.curve))
+        return replace(arrow, curve=tuple(curve), tip=tip, tag=moved(arrow.tag))
+
     return Layout(
-        diagram.title,
+        title,
         round(max(r.x + r.width / 2 for r in extent) + _MARGIN - left),
         round(max(r.y + r.height / 2 for r in extent) + _MARGIN - top),
-        tuple(replace(box, rect=moved(rect)) for box, rect in zip(boxes, rects, strict=True)),
-        tuple(
-            PlacedArrow(
-                arrow,
-                tuple((x - left, y - top) for x, y in curve),
-                (tx - left, ty - top),
-                moved(tag),
-                i in quiet,
-            )
-            for i, (arrow, curve, (tx, ty), tag) in enumerate(
-                zip(diagram.arrows, curves, tips, tags, strict=True)
-            )
-        ),
-    ), clear
+        tuple(replace(box, rect=moved(box.rect)) for box in boxes),
+        tuple(map(moved_arrow, arrows)),
+    )
 
 
 def _dot_source(diagram: Diagram, boxes: list[PlacedBox], plan: _Plan, rows: dict[str, int]) -> str:

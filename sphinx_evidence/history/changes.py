@@ -16,6 +16,7 @@ _NAMING = ("acknowledgement", "risk")
 """The facts whose part is the name of another claim."""
 _LONGEST_COMPARED = 2000
 _ARROW = " → "
+_TURNED_FROM = {"link-added": "counterevidence-removed", "node-added": "unknown-removed"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,9 @@ class Change:
 
     @property
     def action(self) -> str:
-        return "changed" if self.before and self.after else "added" if self.after else "removed"
+        if not self.after:
+            return "removed"
+        return "changed" if self.before else "added"
 
     @property
     def kind(self) -> str:
@@ -68,6 +71,15 @@ def differences(old: Version, new: Version, naming: Naming) -> list[Change]:
     return [change for change in changes if change.before != change.after]
 
 
+def _goes_with_node(change: Change, whole: set[str], counter: set[tuple[str, str]]) -> bool:
+    """``whole`` has the nodes that came or went, and ``counter`` those whose counterevidence did."""
+    if change.aspect == "link":
+        return _ARROW in change.part and change.start in whole
+    if change.aspect == "node":
+        return (change.action, change.part) in counter
+    return change.aspect in ("note", "node-source") and change.action != "changed"
+
+
 def without_echoes(changes: Sequence[Change]) -> list[Change]:
     """Say each thing once: a node goes with its edges, and a turned edge is not also a new one."""
     by_key = {(change.kind, change.part): change for change in changes}
@@ -79,12 +91,8 @@ def without_echoes(changes: Sequence[Change]) -> list[Change]:
             change = replace(change, now=turned.after)
         elif change.kind == "unknown-removed" and ("node-added", change.part) in by_key:
             change = replace(change, now="node")
-        elif (
-            (change.kind == "link-added" and ("counterevidence-removed", change.part) in by_key)
-            or (change.kind == "node-added" and ("unknown-removed", change.part) in by_key)
-            or (change.aspect == "link" and _ARROW in change.part and change.start in whole)
-            or (change.aspect == "node" and (change.action, change.part) in counter)
-            or (change.aspect in ("note", "node-source") and change.action != "changed")
+        elif (_TURNED_FROM.get(change.kind), change.part) in by_key or _goes_with_node(
+            change, whole, counter
         ):
             continue
         kept.append(change)

@@ -46,48 +46,58 @@ def events(steps: Sequence[Step], descends: Descends, naming: Naming) -> list[Ev
     found: list[Event] = []
     doers: dict[_Atom, list[Commit]] = {}
     last: Version | None = None
+
+    def merged_in(atom: _Atom, step: Step) -> bool:
+        return len(step.commit.edits) > 1 and any(
+            descends(step.commit.id, doer) and not descends(step.parent, doer)
+            for doer in reversed(doers.get(atom, ()))
+        )
+
     for commit, group in groupby(reversed(steps), lambda step: step.commit):
         own = list(group)[::-1]
-        what: What = "changed"
-        changes: list[Change] = []
-
-        def merged_in(atom: _Atom, step: Step) -> bool:
-            return len(step.commit.edits) > 1 and any(
-                descends(step.commit.id, doer) and not descends(step.parent, doer)
-                for doer in reversed(doers.get(atom, ()))
-            )
-
-        done: list[_Atom] = []
-        for step in own:
-            if step.old is None or step.new is None:
-                atom = ("", "", "", "came" if step.new else "went")
-                if merged_in(atom, step):
-                    continue
-                done.append(atom)
-                if step.new is None:
-                    what = "removed"
-                    continue
-                gone = found and found[-1].what == "removed"
-                what = "oldest" if step.cut else "restored" if gone else "appeared"
-            fresh = [
-                change
-                for change in _changes(step, last if step.old or what == "restored" else None, naming)
-                if not all(merged_in(atom, step) for atom in _atoms(change))
-            ]
-            changes += fresh
-            done += (atom for change in fresh for atom in _atoms(change))
+        was_removed = bool(found) and found[-1].what == "removed"
+        what, changes, done = _own_doing(own, last, was_removed, merged_in, naming)
         for atom in done:
             doers.setdefault(atom, []).append(commit)
 
         version = own[0].new or own[0].old
         assert version
         last = version if version.readable else last
-        if len(commit.edits) > 1:  # both sides' changes give a new receipt, which is not news
-            changes = changes if any(change.aspect != "receipt" for change in changes) else []
+        if len(commit.edits) > 1 and all(change.aspect == "receipt" for change in changes):
+            changes = []  # both sides' changes give a new receipt, which is not news
         shown = without_echoes(list(dict.fromkeys(changes)))
         if shown or what != "changed":
             found.append(Event(commit, what, version, tuple(shown)))
     return found[::-1]
+
+
+def _own_doing(
+    steps: Sequence[Step],
+    last: Version | None,
+    was_removed: bool,
+    merged_in: Callable[[_Atom, Step], bool],
+    naming: Naming,
+) -> tuple[What, list[Change], list[_Atom]]:
+    """What one commit did against each of its parents, less what it only merged in."""
+    what: What = "changed"
+    changes, done = list[Change](), list[_Atom]()
+    for step in steps:
+        if step.old is None or step.new is None:
+            atom = ("", "", "", "came" if step.new else "went")
+            if merged_in(atom, step):
+                continue
+            done.append(atom)
+            if step.new is None:
+                what = "removed"
+                continue
+            what = "restored" if was_removed else "appeared"
+            if step.cut:
+                what = "oldest"
+        for change in _changes(step, last if step.old or what == "restored" else None, naming):
+            if not all(merged_in(atom, step) for atom in _atoms(change)):
+                changes.append(change)
+                done += _atoms(change)
+    return what, changes, done
 
 
 def _changes(step: Step, last: Version | None, naming: Naming) -> list[Change]:

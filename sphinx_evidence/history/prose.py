@@ -65,18 +65,9 @@ def headline(entry: Entry, style: Style) -> str:
 def _happened(entry: Entry, style: Style) -> str:
     change, part = entry.change, style.name(entry.change.part) if entry.change.part else ""
     if change.aspect == "risk":
-        if not change.after:
-            return f"no longer at risk from {part}" if part else "no longer at risk"
-        if change.before:
-            return "at risk, and no longer acknowledged" if change.after == OPEN else "risk now acknowledged"
-        return "at risk" if change.after == OPEN else "at risk, acknowledged"
+        return _risk(change, part)
     if change.aspect == "counterevidence" and entry.subject.kind == "claim":
-        if change.now in _SILENCED:
-            return f"{_SILENCED[change.now]}, so it no longer disputes {part}"
-        if entry.in_base:
-            return f"removed, and it contradicted {part}"
-        now = f", and now {change.now} it" if change.now else ""
-        return f"contradicts {part}" if change.after else f"no longer contradicts {part}{now}"
+        return _dispute(entry, part)
     if change.aspect == "validity":
         return f"now {change.after}" if change.before else change.after
     if change.aspect == "receipt":
@@ -87,8 +78,31 @@ def _happened(entry: Entry, style: Style) -> str:
         return f"edge {part} turned from contradicts to {style.words(_cut(change.now, 60))}"
     if change.now:
         return f"node {part} is no longer an unknown"
+    return _values(change, part, style)
+
+
+def _risk(change: Change, part: str) -> str:
+    if not change.after:
+        return f"no longer at risk from {part}" if part else "no longer at risk"
+    if change.before:
+        return "at risk, and no longer acknowledged" if change.after == OPEN else "risk now acknowledged"
+    return "at risk" if change.after == OPEN else "at risk, acknowledged"
+
+
+def _dispute(entry: Entry, part: str) -> str:
+    change = entry.change
+    if change.now in _SILENCED:
+        return f"{_SILENCED[change.now]}, so it no longer disputes {part}"
+    if entry.in_base:
+        return f"removed, and it contradicted {part}"
+    now = f", and now {change.now} it" if change.now else ""
+    return f"contradicts {part}" if change.after else f"no longer contradicts {part}{now}"
+
+
+def _values(change: Change, part: str, style: Style) -> str:
     what = _NOUNS.get(change.aspect, change.aspect)
-    what += f" {part}" if part and change.aspect != "node-id" else ""
+    if part and change.aspect != "node-id":
+        what += f" {part}"
     if change.aspect in _QUOTED:
         return f"{what} {change.action}"
     write = style.name if change.aspect in ("id", "node-id", "file", "node-source") else style.words

@@ -68,13 +68,7 @@ class Walk(Generic[T]):
         files = [file for file in edits if file in self._files or self._is_page(file)]
         if not files:
             return here
-        move = self._compare(files, edits, here)
-        if any(position not in move.pairs for position in move.followed):
-            # Only now is it worth reading the commit's other files, one of which it may have come from.
-            near = set(files)
-            files += (file for file, edit in edits.items() if edit.old and file not in near)
-            move = self._compare(files, edits, here) if len(files) > len(near) else move
-
+        move = self._move(files, edits, here)
         there = {file: items for file, items in here.items() if file not in edits}
 
         def trace(item: T, position: int) -> Version:
@@ -87,17 +81,31 @@ class Walk(Generic[T]):
             old = trace(item, move.pairs[position]) if position in move.pairs else None
             cut = old is None and (commit.boundary or move.incomplete)
             self.steps[item].append(Step(commit, parent, old, move.new[position][1], cut))
+        for item, position in self._removed(move, here).items():
+            self.steps[item].append(Step(commit, parent, trace(item, position), None))
+        return there
+
+    def _move(self, files: list[str], edits: Edits, here: Whereabouts[T]) -> _Move[T]:
+        move = self._compare(files, edits, here)
+        if all(position in move.pairs for position in move.followed):
+            return move
+        # Only now is it worth reading the commit's other files, one of which it may have come from.
+        near = set(files)
+        others = [file for file, edit in edits.items() if edit.old and file not in near]
+        return self._compare(files + others, edits, here) if others else move
+
+    def _removed(self, move: _Move[T], here: Whereabouts[T]) -> dict[T, int]:
+        """What the commit removed and a later one brought back, with its old position."""
         removed = {
             self._known[name]: position
             for position in move.gone
             for name in _names(move.old[position][1])
             if name in self._known
         }
-        if removed and not move.incomplete:
-            present = {item for items in here.values() for item in items.values()}
-            for item in (item for item in removed if item not in present):
-                self.steps[item].append(Step(commit, parent, trace(item, removed[item]), None))
-        return there
+        if not removed or move.incomplete:
+            return {}
+        present = {item for items in here.values() for item in items.values()}
+        return {item: position for item, position in removed.items() if item not in present}
 
     def _compare(self, files: Sequence[str], edits: Edits, here: Whereabouts[T]) -> _Move[T]:
         before = [self._read(file, edits[file].old) for file in files]

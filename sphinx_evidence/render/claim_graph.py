@@ -22,13 +22,7 @@ _LONGEST_LABEL = 110
 def claim_graph(project: Project, _page: str, entry: ViewEntry) -> tuple[Group, list[Subject]]:
     """The view, and the claims and map nodes in it."""
     centres = [project.index.named[name] for name in entry.targets if name in project.index.named]
-    if entry.targets:
-        subjects = _around(centres, entry.depth)
-    else:
-        chosen = select(project, entry)
-        # A claim with no links adds nothing to a graph of links; the table is the place for it.
-        linked = [subject for subject in chosen if subject.incoming or subject.outgoing] or chosen
-        subjects = list(dict.fromkeys([*linked, *(n for s in linked for n in _neighbours(s) if not n.claim)]))
+    subjects = _around(centres, entry.depth) if entry.targets else _linked(select(project, entry))
     if not subjects:
         return group(para(_("No claim matches."), role="note")), []
 
@@ -48,6 +42,12 @@ def claim_graph(project: Project, _page: str, entry: ViewEntry) -> tuple[Group, 
         (outline,),
     )
     return group(figure), subjects
+
+
+def _linked(chosen: Sequence[Subject]) -> list[Subject]:
+    """A claim with no links adds nothing to a graph of links; the table is the place for it."""
+    linked = [subject for subject in chosen if subject.incoming or subject.outgoing] or chosen
+    return list(dict.fromkeys([*linked, *(n for s in linked for n in _neighbours(s) if not n.claim)]))
 
 
 def _neighbours(subject: Subject) -> Iterator[Subject]:

@@ -224,14 +224,22 @@ def _headline(project: Project) -> tuple[str, str]:
     nodes = [node for shown in project.index.maps.values() for node in shown.nodes.values() if node.live]
     if errors := sum(item.severity is Severity.ERROR for item in project.findings):
         return ngettext("{n} error", "{n} errors", errors), "bad"
-    fallen, risky = sum(bool(s.falls) for s in (*live, *nodes)), sum(bool(s.risks) for s in live)
-    if fallen or risky:
-        parts = [fallen and _("{n} fallen", n=fallen), risky and _("{n} at risk", n=risky)]
-        urgent = any(s.open_risk or any(q.check.lost for q in s.quotes) for s in (*live, *nodes))
-        return ", ".join(part for part in parts if part), "bad" if urgent else "warn"
+    if trouble := _trouble(live, [*live, *nodes]):
+        return trouble
     if not live:
         return _("no claims"), "plain"
     verified = sum(subject.rating is Rating.VERIFIED for subject in live)
-    return _("{n} of {total} verified", n=verified, total=len(live)), "good" if verified == len(
-        live
-    ) else "info"
+    tone = "good" if verified == len(live) else "info"
+    return _("{n} of {total} verified", n=verified, total=len(live)), tone
+
+
+def _trouble(claims: Sequence[Subject], subjects: Sequence[Subject]) -> tuple[str, str] | None:
+    parts = []
+    if fallen := sum(bool(subject.falls) for subject in subjects):
+        parts.append(_("{n} fallen", n=fallen))
+    if risky := sum(bool(claim.risks) for claim in claims):
+        parts.append(_("{n} at risk", n=risky))
+    if not parts:
+        return None
+    urgent = any(s.open_risk or any(q.check.lost for q in s.quotes) for s in subjects)
+    return ", ".join(parts), "bad" if urgent else "warn"

@@ -85,7 +85,6 @@ def notice(facts: Sequence[str], limits: str, *after: Para) -> Group:
 def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:
     quotes = list({source.quote: source for source in sources}.values())
     checks = [source.check for source in quotes]
-    count = Counter(check.status for check in checks)
     if not any(check.found or check.lost for check in checks):
         yield _("No quote was checked against its source.")
     if here := [check.checked for check in checks if check.found and check.local]:
@@ -102,6 +101,11 @@ def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:
             len(there),
             when=_period(there),
         )
+    yield from _shortcomings(quotes)
+
+
+def _shortcomings(quotes: Sequence[CheckedQuote]) -> Iterator[str]:
+    count = Counter(source.check.status for source in quotes)
     if n := count[Status.MOVED]:
         yield ngettext(
             "{n} of those is not at the place cited.", "{n} of those are not at the place cited.", n
@@ -118,7 +122,7 @@ def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:
         )
     if n := count[Status.UNREACHABLE]:
         yield ngettext("{n} source could not be read.", "{n} sources could not be read.", n)
-    if (n := count[Status.UNCHECKED]) and n < len(checks):
+    if (n := count[Status.UNCHECKED]) and n < len(quotes):
         yield ngettext("{n} source has not been checked.", "{n} sources have not been checked.", n)
     if n := sum(bool(s.recorded) and not (s.check.found or s.check.lost) for s in quotes):
         yield ngettext(

@@ -45,37 +45,40 @@ def summary(project: Project, _page: str, entry: ViewEntry) -> tuple[Group, list
 def _attention(
     project: Project, pages: Sequence[str], maps: Sequence[ProjectMap], subjects: Sequence[Subject]
 ) -> Iterator[Block]:
-    def listed(title: str, tone: str, items: Sequence[Group]) -> Iterator[Block]:
-        more = para(_("And {n} more.", n=len(items) - _MOST)) if len(items) > _MOST else None
-        if items:
-            heading = para(Span(f"{title} ({len(items)})", "strong"))
-            yield group(heading, Bullets(tuple(items[:_MOST])), more, role="alert", tone=tone)
-
-    def troubled(subject: Subject) -> Group:
-        accepted = None if subject.falls else acknowledgement(subject, subject.risks[0])
-        return group(para(subject.text), para(*trouble(subject), role="small"), accepted)
-
-    def plain(subject: Subject, remark: str) -> Group:
-        return group(para(subject.text), para(name_link(subject), f" ({remark})", role="small"))
-
     invalid = [Span(m.entry.name, "code", Target(m.page, m.anchor)) for m in maps if not m.validation.valid]
-    yield from listed(_("Invalid maps"), "bad", [group(para(name)) for name in invalid])
-    yield from listed(_("Fallen"), "bad", [troubled(s) for s in subjects if s.falls])
+    yield from _listed(_("Invalid maps"), "bad", [group(para(name)) for name in invalid])
+    yield from _listed(_("Fallen"), "bad", [_troubled(s) for s in subjects if s.falls])
     standing = [subject for subject in subjects if not subject.falls]
-    yield from listed(_("At risk"), "bad", [troubled(s) for s in standing if s.open_risk])
+    yield from _listed(_("At risk"), "bad", [_troubled(s) for s in standing if s.open_risk])
+    yield from _pages_at_risk(project, pages)
+    due = [_due(s, _("review by {date}", date=s.claim.review_by)) for s in subjects if s.claim and s.overdue]
+    due += (_due(s, _("something it relies on was reworded")) for s in subjects if s.reworded)
+    yield from _listed(_("To review"), "warn", due)
+    accepted = [_troubled(s) for s in standing if s.risks and not s.open_risk]
+    yield from _listed(_("Acknowledged risks"), "warn", accepted)
 
+
+def _pages_at_risk(project: Project, pages: Sequence[str]) -> Iterator[Block]:
     states = {page: project.is_acknowledged(page) for page in pages if page in project.page_risks}
     rows = [
         group(para(page_link(project, page), " ", risk_tag(acknowledged=states[page])))
         for page in sorted(states, key=states.__getitem__)
     ]
-    title = (
-        _("Decisions at risk") if all(page in project.decisions for page in states) else _("Pages at risk")
-    )
-    yield from listed(title, "warn" if all(states.values()) else "bad", rows)
+    title = _("Decisions at risk") if states.keys() <= project.decisions.keys() else _("Pages at risk")
+    return _listed(title, "warn" if all(states.values()) else "bad", rows)
 
-    due = [plain(s, _("review by {date}", date=s.claim.review_by)) for s in subjects if s.claim and s.overdue]
-    due += (plain(s, _("something it relies on was reworded")) for s in subjects if s.reworded)
-    yield from listed(_("To review"), "warn", due)
-    accepted = [troubled(s) for s in standing if s.risks and not s.open_risk]
-    yield from listed(_("Acknowledged risks"), "warn", accepted)
+
+def _listed(title: str, tone: str, items: Sequence[Group]) -> Iterator[Block]:
+    more = para(_("And {n} more.", n=len(items) - _MOST)) if len(items) > _MOST else None
+    if items:
+        heading = para(Span(f"{title} ({len(items)})", "strong"))
+        yield group(heading, Bullets(tuple(items[:_MOST])), more, role="alert", tone=tone)
+
+
+def _troubled(subject: Subject) -> Group:
+    accepted = None if subject.falls else acknowledgement(subject, subject.risks[0])
+    return group(para(subject.text), para(*trouble(subject), role="small"), accepted)
+
+
+def _due(subject: Subject, remark: str) -> Group:
+    return group(para(subject.text), para(name_link(subject), f" ({remark})", role="small"))

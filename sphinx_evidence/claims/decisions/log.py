@@ -148,7 +148,10 @@ class _Finder:
             # A record that was renumbered keeps the rest of its name; one at another address may not be ours.
             keys = (_stem(target), reference.number, "" if "://" in target else _unnumbered(target))
             candidates = (self._one(key, reference.words, origin) for key in keys)
-            found += [path] if path in self._texts else next(filter(None, candidates), [])
+            if path in self._texts:
+                found.append(path)
+            else:
+                found += next(filter(None, candidates), [])
         return [page for page in found if page != origin]
 
     def _one(self, key: str | int | None, words: str, origin: str) -> list[str]:

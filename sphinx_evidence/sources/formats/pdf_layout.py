@@ -107,6 +107,15 @@ def mark_headings(sheets: list[Sheet], bookmarks: list[Bookmark]) -> None:
         for line in lines
         if line.height > _LARGER * body and len(line.text) < 100 and line.text[0].isalnum()
     ]
+    if large:
+        _mark_by_size(large)
+        return
+    for line in lines:
+        if numbered := _NUMBERED.fullmatch(line.text):
+            line.headings.append((line.text, numbered[1].count(".") + 1))
+
+
+def _mark_by_size(large: list[Line]) -> None:
     heights = sorted({line.height for line in large}, reverse=True)
     above = None
     for line in large:
@@ -116,9 +125,6 @@ def mark_headings(sheets: list[Sheet], bookmarks: list[Bookmark]) -> None:
         else:
             line.headings.append((line.text, heights.index(line.height) + 1))
             above = line
-    for line in () if large else lines:
-        if numbered := _NUMBERED.fullmatch(line.text):
-            line.headings.append((line.text, numbered[1].count(".") + 1))
 
 
 def _place(bookmark: Bookmark, sheet: Sheet) -> None:

@@ -121,7 +121,8 @@ class SwaggerSource(Source):
         spans = [*unit.spans]
         for file, path in self._referred(unit):
             steps = tuple(step.replace("~1", "/").replace("~0", "~") for step in path.split("/")[1:])
-            spans += [self._span(steps)] if file == self.file and self._tree.find(steps)[1] else []
+            if file == self.file and self._tree.find(steps)[1]:
+                spans.append(self._span(steps))
         return super().excerpt(Unit(self, unit.kinds, unit.title, unit.line, spans=spans))
 
 
