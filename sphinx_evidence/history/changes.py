@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from sphinx_evidence.history.pairing import Pairing
-from sphinx_evidence.history.versions import Facts, Source, Version
+from sphinx_evidence.history.versions import Facts, SourceVersion, Version
 from sphinx_evidence.maps.model import Edge, Node
 from sphinx_evidence.maps.walks import neighbours, reachable
 
@@ -165,7 +165,7 @@ def _backing_opposition(edges: Sequence[Edge]) -> set[str]:
     return reachable(opposing, supporters) - opposing
 
 
-def _sources(old: Sequence[Source], new: Sequence[Source]) -> Iterator[Change]:
+def _sources(old: Sequence[SourceVersion], new: Sequence[SourceVersion]) -> Iterator[Change]:
     pairing = Pairing(old, new)
     pairing.by(lambda source: source.id)
     pairing.by(lambda source: source.words)

@@ -11,7 +11,7 @@ from sphinx_evidence.claims.collect import read_map
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.rules import how_fallen
 from sphinx_evidence.claims.subjects import CHAIN_END, ProjectMap, Risk, Subject
-from sphinx_evidence.history.versions import Source, Version, claim_version, map_version, plain
+from sphinx_evidence.history.versions import SourceVersion, Version, claim_version, map_version, plain
 from sphinx_evidence.maps.document import MapDocument
 
 OPEN, ACKNOWLEDGED = "open", "acknowledged"
@@ -81,7 +81,7 @@ def _map(shown: ProjectMap, file: str) -> tuple[Version, Remarks]:
     for first in shown.validation.findings[:1]:
         remarks["validity", ""] = Remark(plain(first.message.replace("`", "")), first.line)
 
-    def checked(source: Source) -> Source:
+    def checked(source: SourceVersion) -> SourceVersion:
         quote = shown.quotes.get(source.id)
         return replace(source, check=quote.check.status.value) if quote else source
 

@@ -21,7 +21,7 @@ _UNPRINTABLE = dict.fromkeys(
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SourceVersion:
     id: str
     """Empty in a claim."""
     address: str
@@ -51,7 +51,7 @@ class Version:
     facts: Facts = field(default_factory=dict)
     links: tuple[tuple[str, str], ...] = ()
     """A claim's relations, each with its target."""
-    sources: tuple[Source, ...] = ()
+    sources: tuple[SourceVersion, ...] = ()
     nodes: tuple[Node, ...] = ()
     edges: tuple[Edge, ...] = ()
     readable: bool = True
@@ -131,9 +131,9 @@ def _rows(data: Mapping[str, Any], array: str, *keys: str) -> Iterator[list[str]
             yield [plain(item.get(key)) for key in keys]
 
 
-def _source(file: str, name: str, address: str, excerpt: str, *details: str) -> Source:
+def _source(file: str, name: str, address: str, excerpt: str, *details: str) -> SourceVersion:
     address = plain(without_credentials(address))
     target = (
         address if ":" in address else posixpath.normpath(posixpath.join(posixpath.dirname(file), address))
     )
-    return Source(name, address, target, plain(", ".join(filter(None, details))), plain(excerpt))
+    return SourceVersion(name, address, target, plain(", ".join(filter(None, details))), plain(excerpt))

@@ -139,7 +139,9 @@ class _Reader:
 
     def _within(self, element: Element) -> Iterator[Element]:
         """HTML comments and inline code, found in the lines as written so that columns are true."""
-        if element.kind == "html":
+        if element.kind == "heading" and _BLOCK_ID.fullmatch(element.text):
+            yield Element("label", element.first, element.first, element.text, is_inline=True)
+        elif element.kind == "html":
             yield from self._scan(element, _IN_HTML)
         elif element.kind in ("prose", "heading") and element.first > self._scanned_to:
             self._scanned_to = element.last  # the cells of a row share their line

@@ -143,6 +143,8 @@ class _Noting(_State):  # type: ignore[misc]
         reading = self.document.reading
         lines = reading.markup.lines
         element.last = min(self.state_machine.abs_line_number() - element.drift + reading.above, len(lines))
+        if element.drift:  # trimming would lose the lines as docutils counts them
+            return
         while element.last > element.first and not lines[element.last - 1].strip():
             element.last -= 1
         while element.first < element.last and not lines[element.first - 1].strip():

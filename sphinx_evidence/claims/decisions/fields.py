@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from sphinx_evidence.claims.decisions.outline import Section
+from sphinx_evidence.claims.decisions.outline import RecordSection
 from sphinx_evidence.claims.decisions.words import plain
 
 SUPERSEDED = r"(?:super[sc]e+d+e?d|replaced)"
@@ -37,7 +37,7 @@ Field = tuple[str, str]
 """One of the keys above, or ``remark`` for a line that may name another record; and its text."""
 
 
-def _name(section: Section) -> str:
+def _name(section: RecordSection) -> str:
     return plain(section.heading).lower().lstrip("0123456789. ")
 
 
@@ -45,11 +45,11 @@ def may_have_fields(text: str) -> bool:
     return bool(_MAY_BE_FIELD.search(text.lower()))
 
 
-def has_usual_headings(sections: Sequence[Section]) -> bool:
+def has_usual_headings(sections: Sequence[RecordSection]) -> bool:
     return any(_BODY.fullmatch(_name(section)) for section in sections[2:])
 
 
-def fields(front: Sequence[str], sections: Sequence[Section]) -> Iterator[Field]:
+def fields(front: Sequence[str], sections: Sequence[RecordSection]) -> Iterator[Field]:
     yield from _in_front_matter(front)
     in_body, top_level = False, min((section.level for section in sections[2:]), default=0)
     for number, section in enumerate(sections):

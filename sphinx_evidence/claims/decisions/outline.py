@@ -23,13 +23,13 @@ _LONGEST_LINE = 600
 
 
 @dataclass
-class Section:
+class RecordSection:
     heading: str
     level: int
     lines: list[str] = field(default_factory=list)
 
 
-def outline(text: str, *, markdown: bool, to_title: bool = False) -> tuple[list[str], list[Section]]:
+def outline(text: str, *, markdown: bool, to_title: bool = False) -> tuple[list[str], list[RecordSection]]:
     """The front matter's lines, and the sections. The first section is what precedes any heading.
 
     With ``to_title``, what follows the first heading may be left unread.
@@ -46,19 +46,19 @@ def outline(text: str, *, markdown: bool, to_title: bool = False) -> tuple[list[
     return entries, _sections(body, markdown)
 
 
-def _sections(text: str, markdown: bool) -> list[Section]:
+def _sections(text: str, markdown: bool) -> list[RecordSection]:
     markup = read_markup(text, markdown=markdown, enter=lambda directive: bool(_NOTE.match(directive.info)))
     lines = [line[:_LONGEST_LINE] for line in _prose(markup)]
     if markdown:
         lines = _inline_links([_STRUCK_OUT.sub("", line) for line in lines])
     headings = {_title_line(heading): heading for heading in markup.walk("heading")}
-    sections = [Section("", 0)]
+    sections = [RecordSection("", 0)]
     for number, line in enumerate(lines, 1):
         heading = headings.get(number)
         if heading and heading.first < heading.last:
-            sections.append(Section(line.strip(), heading.level))
+            sections.append(RecordSection(line.strip(), heading.level))
         elif heading and line.lstrip().startswith("#"):  # and not one in a list or a quotation
-            sections.append(Section(line.lstrip().lstrip("#").lstrip().rstrip("# \t"), heading.level))
+            sections.append(RecordSection(line.lstrip().lstrip("#").lstrip().rstrip("# \t"), heading.level))
         elif not _UNDERLINE.fullmatch(line):
             sections[-1].lines.append(line)
     return sections

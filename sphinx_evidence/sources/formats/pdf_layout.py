@@ -19,7 +19,7 @@ _PREFIX = re.compile(r"(?:chapter|appendix|part|section)?[a-z]?\d*")
 
 
 @dataclass(slots=True)
-class Line:
+class PrintedLine:
     text: str
     bottom: float
     height: float
@@ -33,7 +33,7 @@ class Line:
 class Sheet:
     number: int
     label: str
-    lines: list[Line]
+    lines: list[PrintedLine]
     scanned: bool
 
 
@@ -62,7 +62,7 @@ def mark_furniture(sheets: list[Sheet]) -> None:
         _keep_enclosed(sheet)
 
 
-def _edge_lines(sheet: Sheet) -> list[Line]:
+def _edge_lines(sheet: Sheet) -> list[PrintedLine]:
     """By position, since a page may draw its footer first."""
     by_height = sorted(sheet.lines, key=lambda line: line.bottom)
     return by_height[:_EDGE_LINES] + by_height[_EDGE_LINES:][-_EDGE_LINES:]
@@ -76,11 +76,11 @@ def _keep_enclosed(sheet: Sheet) -> None:
             line.furniture = line.furniture and not low < line.bottom < high
 
 
-def _shape(line: Line) -> tuple[str, int]:
+def _shape(line: PrintedLine) -> tuple[str, int]:
     return line.text, round(line.bottom)
 
 
-def _numbers(line: Line, sheet: Sheet) -> list[int]:
+def _numbers(line: PrintedLine, sheet: Sheet) -> list[int]:
     """The page numbers that the line may carry. Among other words, only a small outermost line does."""
     if not _PAGE_NUMBER.fullmatch(line.text):
         bottoms = [other.bottom for other in sheet.lines]
@@ -115,7 +115,7 @@ def mark_headings(sheets: list[Sheet], bookmarks: list[Bookmark]) -> None:
             line.headings.append((line.text, numbered[1].count(".") + 1))
 
 
-def _mark_by_size(large: list[Line]) -> None:
+def _mark_by_size(large: list[PrintedLine]) -> None:
     heights = sorted({line.height for line in large}, reverse=True)
     above = None
     for line in large:
@@ -144,7 +144,7 @@ def _place(bookmark: Bookmark, sheet: Sheet) -> None:
         below[0].headings.append((bookmark.title, bookmark.level))
 
 
-def _start_section(title: str, level: int, line: Line, lines: list[Line]) -> None:
+def _start_section(title: str, level: int, line: PrintedLine, lines: list[PrintedLine]) -> None:
     """A chapter's number is often set on a line of its own, above its title."""
     above = lines[max(lines.index(line) - 1, 0)]
     if above is not line and _CHAPTER.fullmatch(above.text):

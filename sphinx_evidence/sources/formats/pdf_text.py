@@ -12,7 +12,7 @@ from typing import Any
 
 import pypdfium2.raw as raw
 
-from sphinx_evidence.sources.formats.pdf_layout import Line
+from sphinx_evidence.sources.formats.pdf_layout import PrintedLine
 from sphinx_evidence.sources.normalise import one_line, raised, tidy
 
 # PDFium puts U+FFFE in place of a hyphen that ends a line, and joins the two lines.
@@ -37,7 +37,7 @@ class TextLayer:
         self._astral = [found.start() for found in _ASTRAL.finditer(self._text)]
         self._whole_words = whole_words
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[PrintedLine]:
         for found in _LINE.finditer(self._text):
             start, end = found.span(1)
             text = _TOKEN.sub(partial(self._corrected, line_start=start), found[1])
@@ -46,7 +46,9 @@ class TextLayer:
                 # A line may start with a footnote's mark or a large initial, so its middle is measured.
                 middle = _LETTER.search(self._text, (start + end) // 2, end)
                 index = self._index(middle.start() if middle else start)
-                yield Line(words + "-" * bool(found[2]), self._baseline(index), round(self._size(index), 1))
+                yield PrintedLine(
+                    words + "-" * bool(found[2]), self._baseline(index), round(self._size(index), 1)
+                )
 
     def _corrected(self, token: re.Match[str], line_start: int) -> str:
         word, start = token[0], line_start + token.start()

@@ -26,7 +26,7 @@ _RULER = re.compile(r"([-=])\1{2,}")
 
 
 @dataclass(slots=True)
-class Heading:
+class SectionHeading:
     level: int
     text: str
     """As readers see it."""
@@ -41,8 +41,8 @@ class Heading:
 
 
 @dataclass
-class Outline:
-    headings: list[Heading] = field(default_factory=list)
+class DocumentOutline:
+    headings: list[SectionHeading] = field(default_factory=list)
     comments: list[tuple[list[Row], str]] = field(default_factory=list)
     """Each one's rows, and the joint for another tag."""
     cuts: dict[int, list[tuple[int, int | None]]] = field(default_factory=dict)
@@ -69,7 +69,7 @@ def slug(title: str) -> str:
     return re.sub(r"[\s-]+", "-", re.sub(r"[^\w\s-]", "", lowered)).strip("-")
 
 
-class Document(Source):
+class DocumentSource(Source):
     def __init__(self, file: str, text: str) -> None:
         super().__init__(file, text)
         self.lines = text.split("\n")
@@ -85,7 +85,7 @@ class Document(Source):
         if "@" in text:
             self._report_prose()
 
-    def read_outline(self) -> Outline:
+    def read_outline(self) -> DocumentOutline:
         raise NotImplementedError
 
     def _add_sections(self) -> None:
@@ -133,7 +133,7 @@ class Document(Source):
         return given, derived
 
     @cached_property
-    def _heading_at(self) -> dict[int, Heading]:
+    def _heading_at(self) -> dict[int, SectionHeading]:
         return {
             n: heading for heading in self.outline.headings for n in range(heading.first, heading.last + 1)
         }

@@ -8,7 +8,12 @@ from collections.abc import Sequence
 from docutils.nodes import make_id
 
 from sphinx_evidence.features.obligations.model import Unparsed
-from sphinx_evidence.features.obligations.readers.document import Document, Heading, Outline, holds_code
+from sphinx_evidence.features.obligations.readers.document import (
+    DocumentOutline,
+    DocumentSource,
+    SectionHeading,
+    holds_code,
+)
 from sphinx_evidence.features.obligations.tags import Row, block_rows
 from sphinx_evidence.markup import Element
 from sphinx_evidence.markup.markdown import inline_tokens, read_markdown
@@ -20,18 +25,20 @@ _QUOTE_MARGIN = re.compile(r"(?:[ \t]*>)+")
 _MARKUP = re.compile(r"[\\`*_\[<&]")
 
 
-class MarkdownSource(Document):
+class MarkdownSource(DocumentSource):
     type = "markdown"
 
-    def read_outline(self) -> Outline:
-        outline = Outline()
+    def read_outline(self) -> DocumentOutline:
+        outline = DocumentOutline()
         for element in read_markdown(self.text, _holds_prose, _EXTENSIONS).walk():
             first, last = element.first, element.last
             if element.kind == "label":
                 outline.cut(first)
             elif element.kind == "heading" and not element.depth and not element.node.level:
                 title = _visible(element)
-                outline.headings.append(Heading(element.level, title, first, first, last, [*element.labels]))
+                outline.headings.append(
+                    SectionHeading(element.level, title, first, first, last, [*element.labels])
+                )
             elif element.marker == "%":
                 self._add_percent_comment(outline, element)
             elif element.kind == "comment":
@@ -47,7 +54,7 @@ class MarkdownSource(Document):
         _publish(outline.headings)
         return outline
 
-    def _add_percent_comment(self, outline: Outline, comment: Element) -> None:
+    def _add_percent_comment(self, outline: DocumentOutline, comment: Element) -> None:
         rows: list[Row] = []
         for number, line in enumerate(self.lines[comment.first - 1 : comment.last], comment.first):
             if (at := line.find("%")) >= 0:
@@ -55,7 +62,7 @@ class MarkdownSource(Document):
                 outline.cut(number, at)
         outline.comments.append((rows, f"\n{_margin(self.lines[comment.first - 1][: comment.column])}% "))
 
-    def _add_html_comment(self, outline: Outline, comment: Element) -> None:
+    def _add_html_comment(self, outline: DocumentOutline, comment: Element) -> None:
         if not comment.is_closed:
             raise Unparsed("a comment is never closed, and hides what follows", comment.first, "Add `-->`.")
         for span in comment.spans():
@@ -93,7 +100,7 @@ def _margin(before: str) -> str:
     return re.sub(r"[^>\t]", " ", before)
 
 
-def _publish(headings: Sequence[Heading]) -> None:
+def _publish(headings: Sequence[SectionHeading]) -> None:
     """Work out the ids that docutils gives, and MyST's ``heading_anchors``."""
     taken: set[str] = set()
     serial = 0

@@ -7,7 +7,12 @@ import re
 from docutils.nodes import make_id
 
 from sphinx_evidence.features.obligations.model import Unparsed
-from sphinx_evidence.features.obligations.readers.document import Document, Heading, Outline, holds_code
+from sphinx_evidence.features.obligations.readers.document import (
+    DocumentOutline,
+    DocumentSource,
+    SectionHeading,
+    holds_code,
+)
 from sphinx_evidence.features.obligations.tags import Row
 from sphinx_evidence.markup import Element, Markup
 from sphinx_evidence.markup.rst import read_rst
@@ -15,11 +20,11 @@ from sphinx_evidence.markup.rst import read_rst
 _LONGEST_LINE = 10_000
 
 
-class RstSource(Document):
+class RstSource(DocumentSource):
     type = "rst"
 
-    def read_outline(self) -> Outline:
-        outline = Outline()
+    def read_outline(self) -> DocumentOutline:
+        outline = DocumentOutline()
         for element in self._parse().walk():
             # Stored fingerprints follow docutils' own count of lines.
             first, last = element.first + element.drift, element.last + element.drift
@@ -45,7 +50,7 @@ class RstSource(Document):
                 raise Unparsed(message[:1].lower() + message[1:], line_number)
         return markup
 
-    def _add_comment(self, outline: Outline, first: int, last: int) -> None:
+    def _add_comment(self, outline: DocumentOutline, first: int, last: int) -> None:
         start = self.lines[first - 1].find("..")
         margin = " " * (start + 3)
         rows: list[Row] = [(first, 0, margin[:-1] + self.lines[first - 1][start + 2 :])]
@@ -55,8 +60,10 @@ class RstSource(Document):
         outline.comments.append((rows, f"\n{margin}"))
 
 
-def _heading(element: Element) -> Heading:
+def _heading(element: Element) -> SectionHeading:
     section, labels = element.node, list(element.labels)
     title = " ".join(section[0].astext().split())
     published = [*section["ids"], *map(make_id, labels)]
-    return Heading(element.level, title, element.last - 1, element.first, element.last, labels, published)
+    return SectionHeading(
+        element.level, title, element.last - 1, element.first, element.last, labels, published
+    )

@@ -76,7 +76,7 @@ class Claims(Population):
     @cached_property
     def declarations(self) -> list[Unit]:
         """A claim hosts the comments in its body, which the page's own reader finds."""
-        from sphinx_evidence.features.obligations.readers.document import Document
+        from sphinx_evidence.features.obligations.readers.document import DocumentSource
 
         declared = list(self._own.values())
         for source in dict.fromkeys(unit.source for unit in declared):
@@ -86,8 +86,8 @@ class Claims(Population):
             page = self.files[self.path_of(source)] = self.library.source(markup, source.file)
             self.problems += [page.failure] if page.failure else []
             tags = [tag for section in page.units for tag in section.tags]
-            for unit in source.units if isinstance(page, Document) else ():
-                assert isinstance(page, Document)
+            for unit in source.units if isinstance(page, DocumentSource) else ():
+                assert isinstance(page, DocumentSource)
                 last = page.outline.directives.get(unit.line, 0)
                 unit.tags = [tag for tag in tags if unit.line <= tag.place.line <= last]
             declared += page.units

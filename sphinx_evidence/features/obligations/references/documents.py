@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.features.obligations.model import Source, Unit
-from sphinx_evidence.features.obligations.readers.document import Document
+from sphinx_evidence.features.obligations.readers.document import DocumentSource
 from sphinx_evidence.features.obligations.references.base import Population
 
 
@@ -43,7 +43,7 @@ class Documents(Population):
 
     def find(self, target: str, citing: str) -> list[Unit]:
         source, anchor = self._split(target)
-        if not isinstance(source, Document):
+        if not isinstance(source, DocumentSource):
             return []
         if anchor is None:
             return [source.root]
@@ -53,7 +53,7 @@ class Documents(Population):
 
     def name(self, unit: Unit) -> str:
         source = unit.source
-        assert isinstance(source, Document)
+        assert isinstance(source, DocumentSource)
         if unit is source.root:
             return self._path_of[source]
         given, heading = source.anchors[0], unit.detail
