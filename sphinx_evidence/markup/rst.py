@@ -150,6 +150,12 @@ class _Noting(_State):  # type: ignore[misc]
         while element.first < element.last and not lines[element.first - 1].strip():
             element.first += 1
 
+    def nested_list_parse(self, *args: Any, initial_state: str, **kwargs: Any) -> Any:
+        """Each list gets a machine of its own, and making states that it never enters is most of the cost."""
+        needed = [state for state in _STATES if state.__name__ in (initial_state, "Definition")]
+        kwargs["state_machine_kwargs"] = {"state_classes": needed}
+        return super().nested_list_parse(*args, initial_state=initial_state, **kwargs)
+
     def paragraph(self, lines: list[str], lineno: int) -> Any:
         element = self._open("prose", line=lineno)
         element.text, element.last = "\n".join(lines), element.first + len(lines) - 1

@@ -17,7 +17,7 @@ _NOTE = re.compile(
     r"\{?(?:admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|list-table)"
     r"\b\}?\s*(.*)"
 )
-_MAY_END_HEADING = re.compile(r"^(?:#+ .*|.+\n([-=~^*#+])\1+ *)\n", re.MULTILINE)
+_MAY_END_HEADING = re.compile(r"^(?:#+ .*|.+\n([-=~^*#+])\1* *)\n", re.MULTILINE)
 _STRUCK_OUT = re.compile(r"~~.*?~~|<(s|del|strike)>.*?</\1>")
 _LONGEST_LINE = 600
 
