@@ -238,19 +238,21 @@ def _quantity(match: re.Match[str], text: str) -> Figure | None:
     whole, _, decimals = digits.partition(".")
     step = 10.0 ** (-len(decimals) if decimals else len(whole) - len(whole.rstrip("0") or "0"))
     size *= _SCALES.get(scale, 1)
-    bound = next((name for name in _BOUNDS if match[name]), "about" if match["tilde"] else "")
-    bound = "over" if match["plus"] else bound
-    return Figure(text[match.start() : end], match.start(), unit, float(digits) * size, step * size, bound)
+    return Figure(
+        text[match.start() : end], match.start(), unit, float(digits) * size, step * size, _bound(match)
+    )
+
+
+def _bound(match: re.Match[str]) -> str:
+    if match["plus"]:
+        return "over"
+    return next((name for name in _BOUNDS if match[name]), "about" if match["tilde"] else "")
 
 
 def agreement(said: Figure, source: Figure) -> Agreement:
     """How a statement's figure stands to a source's figure of the same unit."""
     if said.parts:
-        shared = min(len(said.parts), len(source.parts))
-        if said.parts[:shared] != source.parts[:shared]:
-            return "differs"
-        finer = said.parts[shared:] if said.unit == "date" else [part for part in said.parts[shared:] if part]
-        return "open" if finer else "same"
+        return _agreement_of_parts(said, source)
     if math.isclose(said.value, source.value, rel_tol=1e-9):
         opposed = {said.bound, source.bound} in ({"over", "under"}, {"over", "limit"})
         return "differs" if opposed else "same"
@@ -261,6 +263,19 @@ def agreement(said: Figure, source: Figure) -> Agreement:
         return "same" if beyond else "differs"
     if source.bound in ("over", "under"):
         return "open" if (said.value > source.value) == (source.bound == "over") else "differs"
+    return _agreement_if_near(said, source)
+
+
+def _agreement_of_parts(said: Figure, source: Figure) -> Agreement:
+    """For dates and versions."""
+    shared = min(len(said.parts), len(source.parts))
+    if said.parts[:shared] != source.parts[:shared]:
+        return "differs"
+    finer = said.parts[shared:] if said.unit == "date" else [part for part in said.parts[shared:] if part]
+    return "open" if finer else "same"
+
+
+def _agreement_if_near(said: Figure, source: Figure) -> Agreement:
     gap = abs(said.value - source.value)
     near = gap <= 0.1 * max(said.value, source.value)
     if near and (said.bound == "about" or source.bound == "about"):

@@ -1,4 +1,4 @@
-"""Splitting prose into sentences, and telling the checkable statements from the rest.
+"""Telling the checkable statements from the rest.
 
 The rules are for English. Backticks mark code, which is never read as words.
 """
@@ -6,9 +6,8 @@ The rules are for English. Backticks mark code, which is never read as words.
 from __future__ import annotations
 
 import re
-from itertools import pairwise
 
-from sphinx_evidence.english.figures import figures
+from sphinx_evidence.english.figures import Figure, figures
 from sphinx_evidence.english.references import AUTHOR_YEAR, references
 from sphinx_evidence.english.words import MASK, any_of, masked, word_set
 
@@ -16,20 +15,6 @@ CATEGORIES = ("factual", "statistical", "citation", "entity", "causal", "tempora
 UNFALSIFIABLE = "unfalsifiable"
 LONGEST_SENTENCE = 1500
 """Anything longer is data that happens to stand in a paragraph."""
-
-_END = re.compile(
-    r"""(?<![.!?])[.!?]+["')\]*_]*(?:\[\^?\w{1,20}\])*(?=\s)"""
-    r"|[。！？][」』）]*|(?=\n[ \t]*\n|\f)"
-)
-_ABBREVIATION = re.compile(
-    r"(?:(?<![\w'])(?:(?i:e\.g|i\.e|eg|ie|cf|vs?|viz|approx|ca|fig|figs|eq|vol|pp?|sec|resp|incl|a\.k\.a)"
-    r"|Dr|Mrs?|Ms|Prof|St|Jr|Sr|Art|al|U\.S|U\.K|U\.S\.C|C\.F\.R|Ph\.D)"
-    r"|(?:^|[A-Z]\S* |by |and |[,.]\W? )[A-Z]|\.\.)$"
-)
-_ENDS_UNLESS_CONTINUED = re.compile(
-    r"\b(?:etc|Inc|Ltd|Co|Corp|No|no|[ap]\.m|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)$"
-)
-_NEXT = re.compile(r"\s*(\S?)")
 
 _IMPERATIVES = word_set(
     """add adjust aim allow always apply ask assume avoid be begin build call change check choose click
@@ -97,30 +82,6 @@ _COMMAND = re.compile(r"\s*(?:[$>#] |>>>|sudo |\w+ --?[a-z])|.*(?:[{};]\s*$| [=!
 _VERB = any_of(r"is|are|was|were|has|have|had|can|cannot|will|does|did|proven|\w{3,}ed")
 
 
-def split_sentences(text: str) -> list[tuple[int, int]]:
-    """The start and end of each sentence of a plain paragraph, without the space around it."""
-    plain = masked(text)
-    cuts = [0, *(end.end() for end in _END.finditer(plain) if _ends_sentence(plain, end)), len(text)]
-    spans = []
-    for start, end in pairwise(cuts):
-        piece = text[start:end]
-        if words := piece.strip():
-            first = start + len(piece) - len(piece.lstrip())
-            spans.append((first, first + len(words)))
-    return spans
-
-
-def _ends_sentence(text: str, end: re.Match[str]) -> bool:
-    if end[0][:1] not in (".", "!", "?"):
-        return True
-    before = text[max(end.start() - 24, 0) : end.start()]
-    following = _NEXT.match(text, end.end())
-    continues = bool(following and following[1] and not following[1].isupper())
-    if end[0] != "." and not end[0].startswith(".["):  # a quoted or bracketed end, or an ellipsis
-        return not (following and following[1].islower())
-    return not (_ABBREVIATION.search(before) or (continues and _ENDS_UNLESS_CONTINUED.search(before)))
-
-
 def categorise(sentence: str) -> str | None:
     """One of ``CATEGORIES``, or None for what is not a checkable statement."""
     kind = classify(" ".join(sentence.split()))
@@ -135,16 +96,10 @@ def classify(sentence: str, *, cited: bool = False) -> str | None:
     words = _WORDS.findall(text)
     if cited or references(sentence) or AUTHOR_YEAR.search(text):
         return "citation"  # even in an instruction, the reference has to exist
-    if len(words) < 3 or text.rstrip("\"')*").endswith("?") or _COMMAND.match(text):
-        return None
-    if _is_instruction(text) or _ABOUT_THE_TEXT.search(text) or _OPINION.search(text):
-        return None
-    if _IMAGINED.search(text):
+    if len(words) < 3 or _asserts_nothing(text):
         return None
     found = figures(sentence)
-    if any(
-        f.is_quantity and f.unit and (f.unit[0] != "#" or not f.text[0].isalpha() or f.bound) for f in found
-    ):
+    if any(map(_is_statistic, found)):
         return "statistical"
     if _CITES.search(text):
         return "citation"
@@ -159,6 +114,20 @@ def classify(sentence: str, *, cited: bool = False) -> str | None:
     if text.endswith(":") and len(words) < 12:  # it only announces a list or some code
         return None
     return "causal" if _CAUSAL.search(text) else "factual"
+
+
+def _asserts_nothing(text: str) -> bool:
+    """A question, a command, an instruction, a remark on the text, an opinion or a story."""
+    if text.rstrip("\"')*").endswith("?") or _COMMAND.match(text) or _is_instruction(text):
+        return True
+    return any(pattern.search(text) for pattern in (_ABOUT_THE_TEXT, _OPINION, _IMAGINED))
+
+
+def _is_statistic(figure: Figure) -> bool:
+    """A bare count that is spelt out, as in "three ways", is not one."""
+    if not (figure.is_quantity and figure.unit):
+        return False
+    return figure.unit[0] != "#" or not figure.text[0].isalpha() or bool(figure.bound)
 
 
 def _is_instruction(text: str) -> bool:

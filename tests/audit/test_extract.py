@@ -2,7 +2,8 @@ import pytest
 
 from sphinx_evidence.english.figures import agreement, figures
 from sphinx_evidence.english.references import references
-from sphinx_evidence.english.statements import categorise, split_sentences
+from sphinx_evidence.english.sentences import split_sentences
+from sphinx_evidence.english.statements import categorise
 from tests.audit.support import FIGURE, offline
 
 

@@ -58,12 +58,7 @@ def _differences(text: str, reference: Reference, record: Record, source: Opened
     entry, cited = _ENTRY.search(text), AUTHOR_YEAR.search(text)
     if cited and reference.registry in ("rfc", "pep") and "et al" not in cited[0]:
         cited = None  # "HTTP Semantics (2022)" names no author
-    first = entry or cited or _ET_AL.search(text)
-    authors = ", ".join(map(str.strip, record.authors[:4]))
-    if first and record.authors and not _is_author(first[1], record):
-        yield Flag("fabricated-citation", f"{reference} is by {authors}, and this says {first[1]}")
-    elif (writer := _WRITTEN_BY.search(text)) and record.authors and not _is_author(writer[1], record):
-        yield Flag("wrong-association", f"{reference} is by {authors}, and this says {writer[1]}")
+    yield from _wrong_authors(entry or cited or _ET_AL.search(text), text, reference, record)
 
     dated = entry or cited or _PUBLISHED.search(text)
     year = int(dated[1 if dated.re is _PUBLISHED else 2]) if dated else None
@@ -73,6 +68,16 @@ def _differences(text: str, reference: Reference, record: Record, source: Opened
     titles = [entry[3]] if entry else [words for words in _QUOTED.findall(text) if _is_title(words)]
     if titles and record.title and not any(_names_it(title, record, source) for title in titles):
         yield Flag("fabricated-citation", f"{reference} is “{record.title}”, and this says “{titles[0]}”")
+
+
+def _wrong_authors(
+    first: re.Match[str] | None, text: str, reference: Reference, record: Record
+) -> Iterator[Flag]:
+    authors = ", ".join(map(str.strip, record.authors[:4]))
+    if first and record.authors and not _is_author(first[1], record):
+        yield Flag("fabricated-citation", f"{reference} is by {authors}, and this says {first[1]}")
+    elif (writer := _WRITTEN_BY.search(text)) and record.authors and not _is_author(writer[1], record):
+        yield Flag("wrong-association", f"{reference} is by {authors}, and this says {writer[1]}")
 
 
 def _plain(words: str) -> str:

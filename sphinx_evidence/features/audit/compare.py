@@ -153,34 +153,51 @@ def _is_about_the_same(said: str, passage: Passage, *, strictly: bool) -> bool:
 
 def _by_words(said: str, passage: Passage) -> tuple[Stance, str]:
     text = passage.text
-    ours, theirs = stems(without_figures(said)), stems(without_figures(text))
     near = closeness(said, f"{text} {' '.join(names(f'- {passage.heading}'))}")
     results = list(_figure_results(said, text))
     flipped = is_negated(said) != is_negated(text)
     # The more else the passage says, the likelier that it tells of another case.
     fills = max(closeness(clause, said) for clause in (text, *text.split("; ")))
-    plain = not (_DOUBT.search(text) and not _DOUBT.search(said)) and not text.endswith("?")
-    sure = plain and len(set(ours)) >= 2 and _is_about_the_same(said, passage, strictly=True)
-    wrong = [(figure, other) for result, figure, other in results if result == "differs" and other]
-    if wrong:
+    sure = _speaks_plainly_of_it(said, passage)
+    if wrong := _differing(results):
         figure, other = wrong[0]
         if sure and near >= 0.75 and fills >= 0.4 and not flipped and len(wrong) == 1:
             return Stance.CONTRADICTS, f"the source says {other.text}, and this says {figure.text}"
         return Stance.UNDECIDED, ""
-    held = all(result == "same" for result, _, _ in results)
+    agreements = {result for result, _, _ in results}
+    held = sure and agreements <= {"same"}
     if flipped:
-        if sure and held and near >= 0.99 and fills >= 0.75:
+        if held and near >= 0.99 and fills >= 0.75:
             return Stance.CONTRADICTS, "one of the two has a negation that the other lacks"
         return Stance.UNDECIDED, ""
-    following = iter(theirs)
-    in_order = all(word in following for word in ours)
-    hedged = _HEDGE.search(text) and not _HEDGE.search(said)
-    if sure and held and in_order and fills >= 0.7 and not hedged and _same_relations(said, text):
+    if held and fills >= 0.7 and _says_the_same(said, text):
         return Stance.SUPPORTS, ""
-    fits = near >= 0.7 and all(result in ("same", "rounded") for result, _, _ in results)
-    return Stance.LEANS if fits and _is_about_the_same(
-        said, passage, strictly=False
-    ) else Stance.UNDECIDED, ""
+    if (
+        near >= 0.7
+        and agreements <= {"same", "rounded"}
+        and _is_about_the_same(said, passage, strictly=False)
+    ):
+        return Stance.LEANS, ""
+    return Stance.UNDECIDED, ""
+
+
+def _differing(results: list[tuple[Agreement, Figure, Figure | None]]) -> list[tuple[Figure, Figure]]:
+    return [(figure, other) for result, figure, other in results if result == "differs" and other]
+
+
+def _speaks_plainly_of_it(said: str, passage: Passage) -> bool:
+    doubts = _DOUBT.search(passage.text) and not _DOUBT.search(said)
+    if doubts or passage.text.endswith("?"):
+        return False
+    return len(set(stems(without_figures(said)))) >= 2 and _is_about_the_same(said, passage, strictly=True)
+
+
+def _says_the_same(said: str, passage: str) -> bool:
+    """The passage has the statement's words in their order, and adds no hedge."""
+    following = iter(stems(without_figures(passage)))
+    in_order = all(word in following for word in stems(without_figures(said)))
+    hedged = _HEDGE.search(passage) and not _HEDGE.search(said)
+    return in_order and not hedged and _same_relations(said, passage)
 
 
 def _same_relations(said: str, passage: str) -> bool:
@@ -230,6 +247,16 @@ def _overreach(statement: str, passage: Passage) -> Iterator[Flag]:
     if universal and not _UNIVERSAL.search(text) and not (partial and partial[0].lower() in said.lower()):
         narrower = f"the source says “{partial[0]}”" if partial else "the source does not"
         yield Flag("overgeneralisation", f"this says “{universal[0]}”, and {narrower}")
+    yield from _missing_qualifiers(statement, text)
+    if figures(proposition(statement)) and (repeats := _REPEATS.search(text)):
+        origin = " ".join(text[repeats.start() :].split()[:6]).partition(",")[0].rstrip(".")
+        yield Flag("chain-of-quotes", f"the source itself has it at second hand: “{origin}”")
+    if is_web(address) and not _OWN_WORD.search(said):
+        yield from _own_word(said, address)
+
+
+def _missing_qualifiers(statement: str, text: str) -> Iterator[Flag]:
+    said = masked(statement)
     if (limit := _EXCEPTION.search(text)) and not _EXCEPTION.search(said):
         clause = re.split(r"[,;]|\.(?:\s|$)", text[limit.start() :])[0]
         yield Flag("missing-qualifier", f"the source adds “{clause[:100]}”")
@@ -243,15 +270,14 @@ def _overreach(statement: str, passage: Passage) -> Iterator[Flag]:
             and figure.unit in ("percent", "factor")
         ):
             yield Flag("missing-qualifier", f"the source gives {figure.text} only as the most")
-    if figures(proposition(statement)) and (repeats := _REPEATS.search(text)):
-        origin = " ".join(text[repeats.start() :].split()[:6]).partition(",")[0].rstrip(".")
-        yield Flag("chain-of-quotes", f"the source itself has it at second hand: “{origin}”")
-    if is_web(address) and not _OWN_WORD.search(said):
-        labels = host_of(address).split(".")
-        owner = next((word for word in re.findall(r"[A-Z]\w+", said) if word.lower() in labels), None)
-        if owner and _SLANT.search(said):
-            yield Flag(
-                "borrowed-authority", f"the source is {owner}'s own site, and the statement hides that stake"
-            )
-        elif signs.RUN_TIME.search(said) and re.search(r"//docs?\.|/(?:docs?|manual)/", address):
-            yield Flag("vendor-word-as-behaviour", "only documentation says that this happens", advice=True)
+
+
+def _own_word(said: str, address: str) -> Iterator[Flag]:
+    labels = host_of(address).split(".")
+    owner = next((word for word in re.findall(r"[A-Z]\w+", said) if word.lower() in labels), None)
+    if owner and _SLANT.search(said):
+        yield Flag(
+            "borrowed-authority", f"the source is {owner}'s own site, and the statement hides that stake"
+        )
+    elif signs.RUN_TIME.search(said) and re.search(r"//docs?\.|/(?:docs?|manual)/", address):
+        yield Flag("vendor-word-as-behaviour", "only documentation says that this happens", advice=True)

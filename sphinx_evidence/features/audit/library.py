@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from sphinx_evidence.english.statements import split_sentences
+from sphinx_evidence.english.sentences import split_sentences
 from sphinx_evidence.english.words import stems
 from sphinx_evidence.sources.document import Document, View
 from sphinx_evidence.sources.matching import Match

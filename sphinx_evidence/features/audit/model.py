@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 from sphinx_evidence.claims.model import Rating, fingerprint
 from sphinx_evidence.core.findings import Finding, Place
@@ -141,3 +142,7 @@ class Report:
 
     def flagged(self) -> Iterator[tuple[Statement, Flag]]:
         return ((statement, flag) for statement in self.statements for flag in statement.flags)
+
+
+Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
+"""Gives back the items, and may show how far they are. It is also told their number and what they are."""

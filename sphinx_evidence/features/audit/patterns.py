@@ -125,30 +125,42 @@ def _perishable(sentence: Sentence) -> tuple[re.Match[str] | None, bool]:
 def _figures(sentence: Sentence) -> Iterator[Flag]:
     if not sentence.figures or sentence.sourced or sentence.paragraph.kind == "cell" or sentence.supposed:
         return
+    text, stated = sentence.plain, _states_a_finding(sentence)
+    if words := signs.ONE_IN.search(text):
+        yield Flag("unsourced-precision", f"{_said(sentence, words)} has no source", not stated)
+    for figure in sentence.figures:
+        if _is_empirical(figure, text):
+            is_round = _is_counted(figure) and figure.is_round and figure.bound
+            rule = "round-number" if is_round else "unsourced-precision"
+            weak = _is_the_authors_own(figure, sentence) or not stated or sentence.in_quotes(figure.start)
+            yield Flag(rule, f"{_said(sentence, figure)} has no source", weak)
+        elif stated and _is_exact(figure):
+            yield Flag("unsourced-precision", f"{_said(sentence, figure)} has no source", advice=True)
+
+
+def _states_a_finding(sentence: Sentence) -> bool:
     text = sentence.plain
     # An entry in a list of expenses or results is a record, and asserts nothing.
     is_entry = not text.rstrip("\"')").endswith((".", "!")) and (
         ": " in text or len(sentence.figures) > 2 or text[0].islower() or text[0] == MASK
     )
     addressed = signs.READER.search(text) and not signs.PROMISE.search(text)
-    stated = not (is_entry or addressed or signs.NOT_A_FINDING.search(text) or _shows_its_origin(sentence))
-    if words := signs.ONE_IN.search(text):
-        yield Flag("unsourced-precision", f"{_said(sentence, words)} has no source", not stated)
-    for figure in sentence.figures:
-        if _is_empirical(figure, text):
-            counted = figure.unit.startswith("#") or figure.is_money
-            rule = "round-number" if counted and figure.is_round and figure.bound else "unsourced-precision"
-            # Those who write are the source for their own numbers, but not for a comparison.
-            own = sentence.first_hand or (
-                figure.unit not in ("percent", "factor") and signs.OURS.search(text)
-            )
-            timed = not (counted or signs.SHARE_OF.match(text, figure.end))
-            own = own or (timed and _tells_method(sentence.page))
-            own = own or (figure.is_money and (signs.GRANTED.search(text) or sentence.is_own_history))
-            weak = bool(own) or not stated or sentence.in_quotes(figure.start)
-            yield Flag(rule, f"{_said(sentence, figure)} has no source", weak)
-        elif stated and _is_exact(figure):
-            yield Flag("unsourced-precision", f"{_said(sentence, figure)} has no source", advice=True)
+    return not (is_entry or addressed or signs.NOT_A_FINDING.search(text) or _shows_its_origin(sentence))
+
+
+def _is_counted(figure: Figure) -> bool:
+    return figure.unit.startswith("#") or figure.is_money
+
+
+def _is_the_authors_own(figure: Figure, sentence: Sentence) -> bool:
+    """Those who write are the source for their own numbers, but not for a comparison."""
+    text = sentence.plain
+    if sentence.first_hand or (figure.unit not in ("percent", "factor") and signs.OURS.search(text)):
+        return True
+    if figure.is_money:
+        return bool(signs.GRANTED.search(text) or sentence.is_own_history)
+    timed = not (_is_counted(figure) or signs.SHARE_OF.match(text, figure.end))
+    return timed and _tells_method(sentence.page)
 
 
 def _shows_its_origin(sentence: Sentence) -> bool:
@@ -170,16 +182,8 @@ def _is_empirical(figure: Figure, text: str) -> bool:
     if not (figure.is_quantity and figure.unit):
         return False
     before, after = text[max(figure.start - 70, 0) : figure.start], text[figure.end : figure.end + 50]
-    if figure.unit == "percent":
-        if figure.value in (0, 100):
-            return bool(signs.COMPARED.match(after))
-        if signs.AVAILABILITY.match(after):
-            return bool(signs.OFFERS.search(before))
-        if signs.SHARE_OF.match(after) or (signs.SHARE_OF_SOME.match(after) and signs.SURVEYED.search(text)):
-            return True
     if figure.unit in ("percent", "factor"):
-        named = before.endswith((" a ", " an ")) and not signs.RIVAL.search(text)  # "a 2x speed-up"
-        return bool((signs.COMPARED.match(after) and not named) or signs.CHANGED_BY.search(before))
+        return _is_empirical_ratio(figure, text, before, after)
     if figure.is_money:
         # A small sum that is nobody's price is an example.
         return bool(signs.MONEY.search(text) and (figure.value >= 1000 or names(f"- {text}")))
@@ -190,14 +194,30 @@ def _is_empirical(figure: Figure, text: str) -> bool:
             return bool(signs.POPULATION.search(figure.text))
         return bool(signs.PERFORMS.search(before) or signs.RATE_LIMIT.search(before))
     if figure.unit.startswith("#"):
-        if figure.bound == "limit" or (figure.value < 1e6 and signs.A_LIMIT.search(before[-20:])):
-            return False
-        told = figure.bound or figure.value >= 1e6 or signs.COUNTED.search(text)
-        return figure.value >= 100 and bool(told and signs.POPULATION.search(figure.text))
+        return _is_empirical_count(figure, text, before)
     measured = signs.MEASURE.search(f"{before[-40:]} {after[:20]}") or (
         figure.bound and signs.PERFORMS.search(before)
     )
     return figure.unit in ("time", "bandwidth") and bool(measured)
+
+
+def _is_empirical_ratio(figure: Figure, text: str, before: str, after: str) -> bool:
+    if figure.unit == "percent":
+        if figure.value in (0, 100):
+            return bool(signs.COMPARED.match(after))
+        if signs.AVAILABILITY.match(after):
+            return bool(signs.OFFERS.search(before))
+        if signs.SHARE_OF.match(after) or (signs.SHARE_OF_SOME.match(after) and signs.SURVEYED.search(text)):
+            return True
+    named = before.endswith((" a ", " an ")) and not signs.RIVAL.search(text)  # "a 2x speed-up"
+    return bool((signs.COMPARED.match(after) and not named) or signs.CHANGED_BY.search(before))
+
+
+def _is_empirical_count(figure: Figure, text: str, before: str) -> bool:
+    if figure.bound == "limit" or (figure.value < 1e6 and signs.A_LIMIT.search(before[-20:])):
+        return False
+    told = figure.bound or figure.value >= 1e6 or signs.COUNTED.search(text)
+    return figure.value >= 100 and bool(told and signs.POPULATION.search(figure.text))
 
 
 def _specifics(sentence: Sentence) -> Iterator[Flag]:

@@ -7,10 +7,9 @@ search. It stops at the first of these that settles the matter.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
@@ -21,7 +20,16 @@ from sphinx_evidence.features.audit.compare import Comparison, closeness, compar
 from sphinx_evidence.features.audit.config import audit_table
 from sphinx_evidence.features.audit.judge import Judge
 from sphinx_evidence.features.audit.library import Library, Opened, Passage
-from sphinx_evidence.features.audit.model import RISKS, Evidence, Flag, Layer, Report, Stance, Statement
+from sphinx_evidence.features.audit.model import (
+    RISKS,
+    Evidence,
+    Flag,
+    Layer,
+    Progress,
+    Report,
+    Stance,
+    Statement,
+)
 from sphinx_evidence.features.audit.rating import rate
 from sphinx_evidence.features.audit.registries import NAMES, Record, Registries, public_address
 from sphinx_evidence.features.audit.review import Reviewer
@@ -47,7 +55,7 @@ class Means:
     allow_private: bool = False
     judge: Judge | None = None
     reviewer: Reviewer | None = None
-    progress: Callable[[Iterable[Any], int, str], Iterable[Any]] = lambda items, total, what: items
+    progress: Progress = lambda items, total, what: items
 
 
 @dataclass

@@ -124,21 +124,32 @@ def _statement(
         return None
     flags = flags_of(sentence, today)
     if stake and sentence.narrates:
-        flags = [replace(flag, advice=False) for flag in flags]
-        if not (flags or sentence.links or sentence.linked_nearby or sentence.supposed):
-            flags.append(Flag("high-stakes-unsourced", f"{stake} has no source"))
+        flags = _with_high_stakes(flags, stake, sentence)
     if category is None or (category == UNFALSIFIABLE and (stake or any(not f.advice for f in flags))):
         category = "factual"  # a dose in an instruction, or a boast with a rival in it, can still be wrong
     statement = Statement(sentence.text, sentence.place, category, links=sentence.addresses, flags=flags)
     statement.references = tuple(
         r for r in sentence.references if not (sentence.supposed and r.registry == "pypi")
     )
-    entry = sentence.paragraph
-    if statement.references and entry.kind == "item" and len(entry.text) <= LONGEST_SENTENCE:
-        whole = len(references(entry.text, (link.address for link in entry.links))) == 1
-        statement.citation = entry.text if whole else ""
+    if statement.references:
+        statement.citation = _bibliography_entry(sentence)
     if stake:
         statement.risk = "high"
     elif category in ("statistical", "citation", "entity") and sentence.narrates and not sentence.supposed:
         statement.risk = "low" if sentence.sourced else "medium"
     return statement
+
+
+def _with_high_stakes(flags: list[Flag], stake: str, sentence: Sentence) -> list[Flag]:
+    if not (flags or sentence.links or sentence.linked_nearby or sentence.supposed):
+        return [Flag("high-stakes-unsourced", f"{stake} has no source")]
+    return [replace(flag, advice=False) for flag in flags]
+
+
+def _bibliography_entry(sentence: Sentence) -> str:
+    """The whole of its list item, if that cites one work."""
+    item = sentence.paragraph
+    if item.kind != "item" or len(item.text) > LONGEST_SENTENCE:
+        return ""
+    cited = references(item.text, (link.address for link in item.links))
+    return item.text if len(cited) == 1 else ""

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
+from typing import NamedTuple
 
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.english.figures import Figure, figures
 from sphinx_evidence.english.references import Reference, references
-from sphinx_evidence.english.statements import split_sentences
+from sphinx_evidence.english.sentences import split_sentences
 from sphinx_evidence.english.words import any_of, masked, names
 from sphinx_evidence.features.audit.prose.page import CLAIM, NOTE, Link, Paragraph, Prose
 from sphinx_evidence.sources.address import is_web
@@ -135,49 +136,86 @@ class Sentence:
         return self.paragraph.kind != "reference" and not self.on_record
 
 
-def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
-    path = PurePath(file)
-    on_record = any(_RECORD.search(name) for name in (path.stem, path.parent.name, prose.title))
-    head = " ".join(paragraph.text for paragraph in prose.paragraphs[:6] if len(paragraph.text) < 100)
+class _PageTraits(NamedTuple):
+    on_record: bool
+    dated: bool
+    first_hand: bool
+    lists_sources: bool
+    of_specimens: bool
+    text: str
+
+
+def _traits_of(prose: Prose, path: PurePath) -> _PageTraits:
+    paragraphs = prose.paragraphs
+    head = " ".join(paragraph.text for paragraph in paragraphs[:6] if len(paragraph.text) < 100)
     dated = prose.dated or bool(
         _DATED_NAME.search(f"{path.parent.name}/{path.name}") or _DATED_HEAD.search(head)
     )
-    ours = sum(bool(_WE.search(paragraph.text)) for paragraph in prose.paragraphs)
-    shown = sum(paragraph.after_data for paragraph in prose.paragraphs)
-    first_hand = ours >= 3 and (dated or shown >= 5)
-    listed = len(prose.paragraphs) < _SHORT_PAGE and any(
-        _SOURCES.fullmatch(heading) for paragraph in prose.paragraphs for heading in paragraph.headings[-1:]
+    ours = sum(bool(_WE.search(paragraph.text)) for paragraph in paragraphs)
+    shown = sum(paragraph.after_data for paragraph in paragraphs)
+    headings = (heading for paragraph in paragraphs for heading in paragraph.headings[-1:])
+    return _PageTraits(
+        on_record=any(_RECORD.search(name) for name in (path.stem, path.parent.name, prose.title)),
+        dated=dated,
+        first_hand=ours >= 3 and (dated or shown >= 5),
+        lists_sources=len(paragraphs) < _SHORT_PAGE and any(map(_SOURCES.fullmatch, headings)),
+        of_specimens=bool(_SPECIMENS.search(path.stem)),
+        text=" ".join(paragraph.text for paragraph in paragraphs),
     )
-    specimens = bool(_SPECIMENS.search(path.stem))
-    page = " ".join(paragraph.text for paragraph in prose.paragraphs)
-    cited_under: tuple[str, ...] | None = None
+
+
+def _with_leads(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[Paragraph, Paragraph | None]]:
+    """Each paragraph and, for a list item or a quote, the running text of its section that leads into it."""
     lead: Paragraph | None = None
-    for paragraph in prose.paragraphs:
+    for paragraph in paragraphs:
         if paragraph.kind == "text" or (lead and lead.headings != paragraph.headings):
             lead = None
-        nearby = _cites(paragraph) or bool(lead and lead.text.rstrip().endswith(":") and lead.links)
-        if any(references("", [link.address]) or _PAPER.search(link.address) for link in paragraph.links):
+        yield paragraph, lead
+        if paragraph.kind == "text":
+            lead = paragraph
+
+
+def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
+    page = _traits_of(prose, PurePath(file))
+    cited_under: tuple[str, ...] | None = None
+    for paragraph, lead in _with_leads(prose.paragraphs):
+        linking_lead = lead.text if lead and lead.links else None
+        nearby = _cites(paragraph) or (linking_lead or "").rstrip().endswith(":")
+        if _cites_a_paper(paragraph):
             cited_under = paragraph.headings
-        beside = (
-            listed
-            or cited_under == paragraph.headings
-            or (paragraph.kind == "quote" and bool(lead and lead.links))
-        )
-        supposed = specimens or any(map(_WORKED.search, paragraph.headings[-1:])) or _supposes(lead)
-        in_record = on_record or any(map(_RECORD.search, paragraph.headings))
+        quotes_a_link = paragraph.kind == "quote" and linking_lead is not None
+        supposed = page.of_specimens or any(map(_WORKED.search, paragraph.headings[-1:])) or _supposes(lead)
+        on_record = page.on_record or any(map(_RECORD.search, paragraph.headings))
         for start, end in split_sentences(paragraph.text):
             text = " ".join(paragraph.text[start:end].split())
-            links = [
-                link._replace(address=address)
-                for link in paragraph.links
-                if start <= link.start < end
-                for address in _resolved(link.address, prose)
-            ]
             supposed = supposed or bool(_FOR_INSTANCE.match(text))
-            place = _place(prose, file, paragraph.line_at(start), text)
-            setting = nearby, beside, first_hand, in_record, dated, supposed, page
-            yield Sentence(text, place, paragraph, start, links, *setting)
-        lead = paragraph if paragraph.kind == "text" else lead
+            yield Sentence(
+                text,
+                _place(prose, file, paragraph.line_at(start), text),
+                paragraph,
+                start,
+                _links_within(paragraph, start, end, prose),
+                linked_nearby=nearby,
+                source_above=page.lists_sources or cited_under == paragraph.headings or quotes_a_link,
+                first_hand=page.first_hand,
+                on_record=on_record,
+                dated=page.dated,
+                in_example=supposed,
+                page=page.text,
+            )
+
+
+def _cites_a_paper(paragraph: Paragraph) -> bool:
+    return any(references("", [link.address]) or _PAPER.search(link.address) for link in paragraph.links)
+
+
+def _links_within(paragraph: Paragraph, start: int, end: int, prose: Prose) -> list[Link]:
+    return [
+        link._replace(address=address)
+        for link in paragraph.links
+        if start <= link.start < end
+        for address in _resolved(link.address, prose)
+    ]
 
 
 def is_reference_page(file: str) -> bool:

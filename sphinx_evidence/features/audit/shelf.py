@@ -47,7 +47,9 @@ class Shelf:
     def fetch(self, addresses: Iterable[str]) -> Iterator[str]:
         """Read web pages side by side, yielding each address as it is done."""
         wanted = [address for address in dict.fromkeys(addresses) if address not in self._documents]
-        for address, fetched in self._fetcher.fetch_all(wanted) if wanted else ():
+        if not wanted:
+            return
+        for address, fetched in self._fetcher.fetch_all(wanted):
             self._documents[address] = fetched if isinstance(fetched, Unreadable) else self._read(fetched)
             yield address
 

@@ -106,9 +106,12 @@ def _taxonomy() -> dict[str, Any]:
 
 
 def derived_files(base: Base, metadata: Metadata, read: Reader) -> Iterator[Derived]:
-    day, title = str(today()), escaped(metadata.name)
-    counts = Counter(code[:2] for code in base.by_code)
+    day, counts = str(today()), Counter(code[:2] for code in base.by_code)
+    yield from _table_files(base, escaped(metadata.name), read, counts, day)
+    yield from _json_files(base, metadata, read, counts, day)
 
+
+def _table_files(base: Base, title: str, read: Reader, counts: Counter[str], day: str) -> Iterator[Derived]:
     def table(
         file: str, repair: Callable[[str | None], tuple[str, list[str]]], rule: str = "kb-index"
     ) -> Derived:
@@ -133,6 +136,10 @@ def derived_files(base: Base, metadata: Metadata, read: Reader) -> Iterator[Deri
     for name in MAPS:
         yield table(f"connections/{name}.md", partial(with_map, name=name, base=base), "kb-connections")
 
+
+def _json_files(
+    base: Base, metadata: Metadata, read: Reader, counts: Counter[str], day: str
+) -> Iterator[Derived]:
     counters = metadata.data[NEXT_IDS] or {}
     behind = {
         code: n
@@ -153,13 +160,12 @@ def derived_files(base: Base, metadata: Metadata, read: Reader) -> Iterator[Deri
         if text and text.strip() and old is None:  # it may hold keys that only its owner can restore
             yield Derived(f"{file}.damaged", text if read(f"{file}.damaged") is None else None, [])
         if data != old:
-            fault = (
-                "it is missing"
-                if text is None
-                else "it is not a JSON object"
-                if old is None
-                else reasons.get(file, "its levels changed")
-            )
+            if text is None:
+                fault = "it is missing"
+            elif old is None:
+                fault = "it is not a JSON object"
+            else:
+                fault = reasons.get(file, "its levels changed")
             yield Derived(file, _as_text(data, text or ""), [fault])
 
 
@@ -171,11 +177,23 @@ def _as_text(data: dict[str, Any], old: str) -> str:
 
 def _index(base: Base, metadata: Metadata, counts: Counter[str], day: str) -> dict[str, Any]:
     old = metadata.data[INDEX] or {}
-    listed = old.get("components") if isinstance(old.get("components"), dict) else {}
-    entries = {
-        canonical(key): (key, entry) for key, entry in (listed or {}).items() if isinstance(entry, dict)
-    }
-    components = {key: entry for key, entry in (listed or {}).items() if not canonical(key)}
+    new = copy.deepcopy(old) or {"substrate": metadata.name, "created": day, "last_updated": day}
+    totals = [key for key in ("total_components", "component_count") if key in old] or ["total_components"]
+    new |= dict.fromkeys(totals, len(base.by_code))
+    listed = old.get("components")
+    new["components"] = _index_entries(base, listed if isinstance(listed, dict) else {})
+    if isinstance(new.get("types"), dict):
+        for code, entry in new["types"].items():
+            if isinstance(entry, dict) and "count" in entry:
+                entry["count"] = counts[code]
+    if new != old:
+        new["updated" if "updated" in old else "last_updated"] = day
+    return new
+
+
+def _index_entries(base: Base, listed: dict[str, Any]) -> dict[str, Any]:
+    entries = {canonical(key): (key, entry) for key, entry in listed.items() if isinstance(entry, dict)}
+    components = {key: entry for key, entry in listed.items() if not canonical(key)}
     for code, component in base.by_code.items():
         key, entry = entries.get(code, (code, {}))
         facts = {
@@ -185,23 +203,13 @@ def _index(base: Base, metadata: Metadata, counts: Counter[str], day: str) -> di
             "file": component.file,
             "status": component.status,
         }
-        same = {
-            name
+        changed = {
+            name: value
             for name, value in facts.items()
-            if _agrees(name, entry.get(name), value, component.type.code)
+            if not _agrees(name, entry.get(name), value, component.type.code)
         }
-        components[key] = (
-            entry if component.broken and entry else entry | {k: v for k, v in facts.items() if k not in same}
-        )
-    totals = [key for key in ("total_components", "component_count") if key in old] or ["total_components"]
-    new: dict[str, Any] = (
-        {} if old else {"substrate": metadata.name, "created": day, "last_updated": day}
-    ) | copy.deepcopy(old)
-    new |= dict.fromkeys(totals, len(base.by_code)) | {"components": components}
-    for code, entry in new["types"].items() if isinstance(new.get("types"), dict) else ():
-        if isinstance(entry, dict) and "count" in entry:
-            entry["count"] = counts[code]
-    return new if new == old else new | {"updated" if "updated" in old else "last_updated": day}
+        components[key] = entry if component.broken and entry else entry | changed
+    return components
 
 
 def _agrees(name: str, written: Any, value: str, prefix: str) -> bool:

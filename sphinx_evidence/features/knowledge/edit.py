@@ -13,6 +13,7 @@ from sphinx_evidence.features.knowledge.model import Component
 from sphinx_evidence.features.knowledge.read import MAX_DEPTH
 from sphinx_evidence.features.knowledge.text import (
     Reference,
+    Row,
     body_rows,
     clean,
     escaped,
@@ -189,20 +190,24 @@ def with_lines(text: str, section: str, lines: Sequence[str], *, apart: bool = F
     )
     inside = [row for row in rows if row.section == title and row.text.strip()]
     if not inside:
-        later = (
-            [each.lower() for each in SECTIONS[SECTIONS.index(section) + 1 :]] if section in SECTIONS else []
-        )
-        following = next((row for row in rows if row.is_heading and row.section in later), None)
-        new = newline.join([f"## {section}", "", *lines, ""])
-        if following:
-            return applied(text, [(following.start, following.start, new + newline)])
-        return _ended(text, newline) + newline * (not rows or bool(rows[-1].text.strip())) + new
+        return _with_section(text, rows, section, lines)
     listed = [r for r in inside if not r.is_code and re.match(r"[-*+]\s|\s+\S", r.text)] if not apart else []
     last = (listed or inside)[-1]
     at = last.start + len(last.text)
-    return applied(
-        text, [(at, at, "".join(newline + line for line in ([] if listed else [""]) + list(lines)))]
-    )
+    added = lines if listed else ["", *lines]
+    return applied(text, [(at, at, "".join(newline + line for line in added))])
+
+
+def _with_section(text: str, rows: Sequence[Row], section: str, lines: Sequence[str]) -> str:
+    """Add a section, in its usual place among the others."""
+    newline = newline_of(text)
+    later = [each.lower() for each in SECTIONS[SECTIONS.index(section) + 1 :]] if section in SECTIONS else []
+    following = next((row for row in rows if row.is_heading and row.section in later), None)
+    new = newline.join([f"## {section}", "", *lines, ""])
+    if following:
+        return applied(text, [(following.start, following.start, new + newline)])
+    ends_blank = rows and not rows[-1].text.strip()
+    return _ended(text, newline) + ("" if ends_blank else newline) + new
 
 
 def _ended(text: str, newline: str) -> str:

@@ -12,8 +12,10 @@ from sphinx_evidence.features.knowledge.derived import Metadata, derived_files
 from sphinx_evidence.features.knowledge.graph import Base
 from sphinx_evidence.features.knowledge.model import BLANK, Component
 from sphinx_evidence.features.knowledge.settings import Settings
-from sphinx_evidence.features.knowledge.text import body_rows, references
+from sphinx_evidence.features.knowledge.text import Row, body_rows, references
 
+_Problem = tuple[str, int, str]
+"""A rule, a line and a message."""
 SOURCE_RULES = {"strict": "kb-source-required", "moderate": "kb-source-missing", "relaxed": "kb-unsourced"}
 _MOST_FAULTS = 4
 
@@ -53,37 +55,42 @@ def twins(base: Base) -> list[list[Component]]:
 
 def _problems(
     component: Component, text: str, base: Base, metadata: Metadata, settings: Settings
-) -> Iterator[tuple[str, int, str]]:
-    code = component.code
+) -> Iterator[_Problem]:
+    code, wanted = component.code, settings.substrate.maintain
     if not component.sources and component.status != "deprecated":
         level = metadata.level(code[:2])
-        yield (
-            SOURCE_RULES[level],
-            1,
-            f"`{code}` has no source, and the level for {component.type.folder} is {level}",
-        )
-    linked = {(link.line, link.code) for link in component.links}
-    for row in (row for row in body_rows(text) if not row.is_code):
-        for reference in references(row.text) if settings.substrate.maintain.check_broken_references else ():
-            if reference.code not in base.by_code and (
-                reference.bracketed or (row.number, reference.code) in linked
-            ):
-                yield "kb-broken-reference", row.number, f"no component has the code `{reference.code}`"
+        message = f"`{code}` has no source, and the level for {component.type.folder} is {level}"
+        yield SOURCE_RULES[level], 1, message
+    for row in body_rows(text):
+        if row.is_code:
+            continue
+        if wanted.check_broken_references:
+            yield from _broken_references(row, component, base)
         if BLANK in row.text:
             yield "kb-blank", row.number, f"`{code}` has a blank to fill in"
-    ties = base.ties(component)
+    yield from _link_problems(component, base, orphans=wanted.check_orphans)
+    updated = parse_date(component.updated or component.created)
+    is_current = component.status in ("active", "proposed")
+    if updated and is_current and (today() - updated).days > wanted.stale_threshold_days:
+        yield "kb-stale", 1, f"`{code}` was last updated on {updated}"
+
+
+def _broken_references(row: Row, component: Component, base: Base) -> Iterator[_Problem]:
+    for reference in references(row.text):
+        if reference.code in base.by_code:
+            continue
+        is_link = any((link.line, link.code) == (row.number, reference.code) for link in component.links)
+        if reference.bracketed or is_link:
+            yield "kb-broken-reference", row.number, f"no component has the code `{reference.code}`"
+
+
+def _link_problems(component: Component, base: Base, *, orphans: bool) -> Iterator[_Problem]:
+    code, ties = component.code, base.ties(component)
     answered = {other for other, _link in base.pointing_at(code)}
     for tie in ties:
         # A label of the author's own has no known inverse, and an Evidence line needs none.
         is_owed = tie.relation and tie.line and not tie.written.lower().startswith("evidence")
         if is_owed and tie.code not in answered and not base.by_code[tie.code].broken:
             yield "kb-one-sided", tie.line, f"`{tie.code}` has no link back to `{code}`"
-    if not ties and settings.substrate.maintain.check_orphans:
+    if orphans and not ties:
         yield "kb-orphan", 1, f"`{code}` has no link"
-    updated = parse_date(component.updated or component.created)
-    if (
-        updated
-        and component.status in ("active", "proposed")
-        and (today() - updated).days > settings.substrate.maintain.stale_threshold_days
-    ):
-        yield "kb-stale", 1, f"`{code}` was last updated on {updated}"

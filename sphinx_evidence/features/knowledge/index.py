@@ -50,7 +50,9 @@ class Index(Graph):
     @classmethod
     def open(cls, root: Path, *, cached: bool = True) -> Index:
         """A cache that cannot be used costs only time."""
-        for _attempt in range(2 * cached):
+        if not cached:
+            return cls(root).refreshed()
+        for _attempt in range(2):
             path = None
             try:
                 path = _cache_file(root)

@@ -7,7 +7,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from sphinx_evidence.english.statements import categorise, split_sentences
+from sphinx_evidence.english.sentences import split_sentences
+from sphinx_evidence.english.statements import categorise
 from sphinx_evidence.english.words import any_of
 from sphinx_evidence.features.knowledge.model import Source
 from sphinx_evidence.features.knowledge.proposal import Proposal

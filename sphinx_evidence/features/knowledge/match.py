@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from sphinx_evidence.features.knowledge.index import Index, exact_keys
@@ -13,6 +13,7 @@ from sphinx_evidence.features.knowledge.terms import conflict, terms, title_key
 _WEIGHTS = {"title": 0.45, "description": 0.25, "tags": 0.2, "type": 0.1}
 _SHARED_BONUS = 0.15
 _OVERLAPPING = 0.6
+_LEAST_SCORE, _MOST_FOR_ONE = 0.35, 5
 BULK = 12
 """Components compared with each candidate when there are many candidates."""
 
@@ -50,8 +51,7 @@ def _likeness(ours: Collection[str], theirs: Collection[str]) -> float:
     return (common / min(len(one), len(other)) + 2 * common / (len(one) + len(other))) / 2 if common else 0.0
 
 
-def compare(candidate: Component, other: Component, meaning: float = 0) -> Match:
-    """A candidate's code may be only its type's, or empty. A signal that one side lacks does not count."""
+def _word_signals(candidate: Component, other: Component) -> dict[str, float]:
     signals = {"description": _likeness(*(terms(f"{c.title} {c.summary}") for c in (candidate, other)))}
     if candidate.title:
         signals["title"] = max(
@@ -61,6 +61,12 @@ def compare(candidate: Component, other: Component, meaning: float = 0) -> Match
         signals["tags"] = _likeness(*({title_key(tag) for tag in c.tags} for c in (candidate, other)))
     if not (candidate.title or candidate.summary):
         del signals["description"]
+    return signals
+
+
+def compare(candidate: Component, other: Component, meaning: float = 0) -> Match:
+    """A candidate's code may be only its type's, or empty. A signal that one side lacks does not count."""
+    signals = _word_signals(candidate, other)
     is_alike = any(signals.values())
     relations = possible(candidate.code, other.code) if candidate.code else []
     if candidate.code:
@@ -93,21 +99,28 @@ def matches(
     return sorted(compared, key=lambda m: (-round(m.score, 6), not m.component.sources, m.component.code))
 
 
+def _difference(candidate: Component, other: Component, *, same_title: bool) -> str:
+    if differs := conflict(candidate.title, other.title):
+        return differs
+    if not same_title:
+        return ""
+    # A title that was cut short, or a fact's heading, may stand over two different statements.
+    if candidate.title.endswith("…") and title_key(candidate.summary) != title_key(other.summary):
+        return "their summaries differ"
+    if other.code[:2] == "FA" and candidate.summary and other.summary:
+        return conflict(candidate.summary, other.summary)
+    return ""
+
+
 def judge(candidate: Component, match: Match) -> Verdict:
     other = match.component
     same_type = candidate.code[:2] in ("", other.code[:2])
     same_title = title_key(candidate.title) == title_key(other.title)
-    # A title that was cut short, or a fact's heading, may stand over two different statements.
-    cut = candidate.title.endswith("…") and title_key(candidate.summary) != title_key(other.summary)
     alike = max(match.signals.get(name, 0) for name in ("title", "description", "meaning"))
     same_quote = any(key[:6] == "quote " for key in {*exact_keys(candidate)} & {*exact_keys(other)})
     if not (same_title or same_quote or alike >= _OVERLAPPING):
         return _NEW
-    differs = conflict(candidate.title, other.title) or (
-        "their summaries differ" if cut and same_title else ""
-    )
-    if same_title and other.code[:2] == "FA" and candidate.summary and other.summary:
-        differs = differs or conflict(candidate.summary, other.summary)
+    differs = _difference(candidate, other, same_title=same_title)
     if same_title and same_type and not differs:
         return Verdict("same", "the titles have the same words", other)
     if same_type and same_quote and not differs:
@@ -117,12 +130,9 @@ def judge(candidate: Component, match: Match) -> Verdict:
     if same_title and not same_type:
         return Verdict("overlapping", f"a {other.type.name} has the same title", other)
     if same_type and alike >= _OVERLAPPING:
-        shared = (
-            "their meanings are close"
-            if alike == match.signals.get("meaning")
-            else "they share most of their words"
-        )
-        return Verdict("overlapping", shared + (f", but {differs}" if differs else ""), other)
+        by_meaning = alike == match.signals.get("meaning")
+        shared = "their meanings are close" if by_meaning else "they share most of their words"
+        return Verdict("overlapping", f"{shared}, but {differs}" if differs else shared, other)
     return _NEW
 
 
@@ -151,3 +161,51 @@ def suggestions(
             is_plain = match.relations in (["addresses"], ["addressed_by"])
             found.append((match, match.relations[0] if is_plain else RELATES.name))
     return found
+
+
+def missing_links(index: Index, components: Iterable[Component]) -> list[dict[str, Any]]:
+    """Links that only one of two files has, and links between components that are alike."""
+    found: dict[frozenset[str], dict[str, Any]] = {}
+    for component in components:
+        ties = index.ties(component)
+        links = [
+            (
+                t.code,
+                t.name if t.way > 0 else t.label.lower().replace(" ", "_"),
+                "only one of the two files has it",
+            )
+            for t in ties
+            if t.relation and not t.mutual and (t.line or t.way)
+        ]
+        alike = (
+            suggestions([index], component, [tie.code for tie in ties], _LEAST_SCORE)[:_MOST_FOR_ONE]
+            if component.is_live
+            else []
+        )
+        links += (
+            (match.component.code, relation, f"they are alike ({match.score:.2f})")
+            for match, relation in alike
+        )
+        for other, relation, reason in links:
+            found.setdefault(
+                frozenset((component.code, other)),
+                {"from": component.code, "relation": relation, "to": other, "reason": reason},
+            )
+    return list(found.values())
+
+
+def duplicates(
+    components: Iterable[Component], judged: Callable[[Component], list[Verdict]]
+) -> list[dict[str, Any]]:
+    """Each pair once, those that are the same first."""
+    pairs: dict[frozenset[str], dict[str, Any]] = {}
+    for component in components:
+        for verdict in judged(component):
+            if verdict.other:
+                pair = {
+                    "codes": [component.code, verdict.other.code],
+                    "verdict": verdict.word,
+                    "reason": verdict.reason,
+                }
+                pairs.setdefault(frozenset((component.file, verdict.other.file)), pair)
+    return sorted(pairs.values(), key=lambda pair: pair["verdict"] != "same")

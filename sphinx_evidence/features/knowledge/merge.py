@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import posixpath
+import shutil
 from collections.abc import Mapping
 from itertools import groupby
 from pathlib import Path
@@ -12,12 +14,13 @@ from urllib.parse import quote
 
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
-from sphinx_evidence.features.knowledge import edit
+from sphinx_evidence.features.knowledge import create, edit
 from sphinx_evidence.features.knowledge.change import Change, Files, relative
 from sphinx_evidence.features.knowledge.derived import Metadata
-from sphinx_evidence.features.knowledge.graph import Base
+from sphinx_evidence.features.knowledge.graph import Base, read_base
 from sphinx_evidence.features.knowledge.health import twins
 from sphinx_evidence.features.knowledge.index import Index
+from sphinx_evidence.features.knowledge.journal import locked
 from sphinx_evidence.features.knowledge.match import verdicts
 from sphinx_evidence.features.knowledge.model import Component, Source
 from sphinx_evidence.features.knowledge.read import parse
@@ -27,6 +30,34 @@ from sphinx_evidence.features.knowledge.text import Reference, body_rows, clean,
 
 _OURS = ("code", "type", "created", "updated", "tags", "sources")
 """The fields of a duplicate that need no keeping, or are joined."""
+
+
+def merge_bases(
+    root: Path, settings: Settings, other: Path, its_settings: Settings, out: Path | None, *, dry_run: bool
+) -> dict[str, Any]:
+    """Take ``other`` into ``root``, or with ``out`` into a copy of it there."""
+    if root == other:
+        raise EvidenceError("a base cannot be merged with itself")
+    with contextlib.ExitStack() as stack:
+        for each in sorted((root, other)):  # in one order, so that two merges cannot wait for each other
+            stack.enter_context(locked(each))
+        if out:
+            out = out.resolve()
+            if out.is_relative_to(root) or out.is_relative_to(other):
+                raise EvidenceError("--out must not be inside either base")
+            create.require_free(out)
+        target = root
+        if out and not dry_run:
+            target = stack.enter_context(create.staged(out))
+            shutil.copytree(
+                root, target, symlinks=True, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".*")
+            )
+        index = Index.open(root)
+        stack.callback(index.db.close)
+        change = Change(Base(target, index.select("")), settings, name=root.name)
+        if target != root:
+            rebase_sources(change, root)
+        return Merge(change, index, *read_base(other), its_settings).run() | change.finish(dry_run=dry_run)
 
 
 class Merge:
@@ -141,27 +172,9 @@ class Merge:
         change, duplicate = self._change, parse(kept.file, text)
         assert duplicate
         change.enrich(kept, duplicate.sources, duplicate.tags)
-        result = before = change.text_of(kept)
-        head, clashes = edit.FrontMatter(text), []
-        for key, value in head.data.items():
-            own = edit.FrontMatter(result)
-            if key.lower() not in _OURS and own.key(key) is None:
-                result = own.appended(head.written(key).splitlines())
-            elif (key.lower() not in _OURS and own.data[own.key(key) or ""] != value) or _has_more(
-                key, value
-            ):
-                clashes += head.written(key).splitlines()
-        links = {link.line: link for link in duplicate.links}
-        for _section, group in groupby(body_rows(text), lambda row: row.section):
-            rows = list(group)
-            title = rows[0].text.strip("# \t") if rows[0].is_heading else "Details"
-            lines = [r.text for r in rows if not r.is_heading and (r.section or not r.text.startswith("# "))]
-            if any(row.number in links for row in rows):
-                own_lines = {line.strip() for line in result.splitlines()}
-                if new := [line for line in lines if line.strip() and line.strip() not in own_lines]:
-                    result = edit.with_lines(result, title, new)
-            elif clean(" ".join(lines)) not in clean(result):
-                result = edit.with_lines(result, title, "\n".join(lines).strip("\n").split("\n"), apart=True)
+        before = change.text_of(kept)
+        result, clashes = _with_front_matter(before, text)
+        result = _with_sections(result, text, duplicate)
         if clashes and clean(" ".join(clashes)) not in clean(result):
             lead = f"Joined with `{old.code}` of {name_of(self._other.root)}, whose front matter also said:"
             result = edit.with_lines(result, "Notes", [lead, "", "````yaml", *clashes, "````"], apart=True)
@@ -188,3 +201,30 @@ def _has_more(key: str, value: Any) -> bool:
     return any(
         isinstance(item, dict) and (item.keys() - Source._fields or not item.get("url")) for item in items
     )
+
+
+def _with_front_matter(result: str, text: str) -> tuple[str, list[str]]:
+    """Add the keys of a duplicate's ``text``. Also gives the lines of those that clash."""
+    head, clashes = edit.FrontMatter(text), []
+    for key, value in head.data.items():
+        own = edit.FrontMatter(result)
+        if key.lower() not in _OURS and own.key(key) is None:
+            result = own.appended(head.written(key).splitlines())
+        elif (key.lower() not in _OURS and own.data[own.key(key) or ""] != value) or _has_more(key, value):
+            clashes += head.written(key).splitlines()
+    return result, clashes
+
+
+def _with_sections(result: str, text: str, duplicate: Component) -> str:
+    links = {link.line: link for link in duplicate.links}
+    for _section, group in groupby(body_rows(text), lambda row: row.section):
+        rows = list(group)
+        title = rows[0].text.strip("# \t") if rows[0].is_heading else "Details"
+        lines = [r.text for r in rows if not r.is_heading and (r.section or not r.text.startswith("# "))]
+        if any(row.number in links for row in rows):
+            own_lines = {line.strip() for line in result.splitlines()}
+            if new := [line for line in lines if line.strip() and line.strip() not in own_lines]:
+                result = edit.with_lines(result, title, new)
+        elif clean(" ".join(lines)) not in clean(result):
+            result = edit.with_lines(result, title, "\n".join(lines).strip("\n").split("\n"), apart=True)
+    return result

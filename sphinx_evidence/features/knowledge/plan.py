@@ -94,6 +94,26 @@ def _baselines(index: Index, problem: Component) -> list[Component]:
     ]
 
 
+def _goal_by_model(endpoint: LanguageModel, material: str) -> tuple[str, list[str]]:
+    """The objective and key results, or empty ones. A number that the material lacks becomes a blank."""
+    answer = endpoint.ask(_INSTRUCTION, material)
+    if not isinstance(answer, dict):
+        return "", []
+    objective, listed = answer.get("objective"), answer.get("key_results")
+    if not (isinstance(objective, str) and isinstance(listed, list) and listed):
+        return "", []
+    known = set(_NUMBER.findall(material))
+
+    def blanked(text: str) -> str:
+        return _NUMBER.sub(lambda number: number[0] if number[0] in known else f"{BLANK}: number]", text)
+
+    written = [
+        blanked(escaped(result)) for result in listed[:6] if isinstance(result, str) and result.strip()
+    ]
+    results = [r if BLANK in r or _NUMBER.search(r) else f"{r.rstrip('.')} {BLANK}: target]" for r in written]
+    return blanked(clean(objective)), results
+
+
 def _goal(proposal: Proposal, problem: _Problem, endpoint: LanguageModel | None) -> str:
     facts = _baselines(proposal.index, problem.known) if problem.known else []
     objective, target = f"Resolve: {problem.title}", f"to {BLANK}: target] by {BLANK}: date]"
@@ -105,30 +125,8 @@ def _goal(proposal: Proposal, problem: _Problem, endpoint: LanguageModel | None)
         material = "\n".join(
             [problem.title, *(f"{c.title}. {c.summary}" for c in (problem.known, *facts) if c)]
         )
-        answer = endpoint.ask(_INSTRUCTION, material)
-        listed = answer.get("key_results") if isinstance(answer, dict) else None
-        if (
-            isinstance(answer, dict)
-            and isinstance(listed, list)
-            and listed
-            and isinstance(answer.get("objective"), str)
-        ):
-            known = set(_NUMBER.findall(material))
-
-            def blanked(text: str) -> str:
-                return _NUMBER.sub(
-                    lambda number: number[0] if number[0] in known else f"{BLANK}: number]", text
-                )
-
-            objective = blanked(clean(answer["objective"])) or objective
-            written = [
-                blanked(escaped(result))
-                for result in listed[:6]
-                if isinstance(result, str) and result.strip()
-            ]
-            results = [
-                r if BLANK in r or _NUMBER.search(r) else f"{r.rstrip('.')} {BLANK}: target]" for r in written
-            ] or results
+        its_objective, its_results = _goal_by_model(endpoint, material)
+        objective, results = its_objective or objective, its_results or results
     details = "\n".join(
         [
             f"**Objective**: {escaped(objective)}",

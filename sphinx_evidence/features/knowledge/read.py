@@ -201,14 +201,17 @@ def _links(rows: Sequence[Row]) -> Iterator[Link]:
         if not item[1] and (label or not any(references(rest))):
             above = label
         label = label or above or ("Evidence" if evidence else "Related to")
-        dash = _DASH.search(rest)
-        is_prose = not dash and rest[:1].isalnum() and not canonical(rest[:8])
-        note = plain(rest[dash.end() :]) if dash else plain(rest) if is_prose else ""
-        for reference in references(rest):
-            # After the dash comes the note. A code there is a link only if it goes on with the list.
-            if (
-                not dash
-                or reference.start < dash.start()
-                or rest[: reference.start].rstrip("[ *").endswith((",", ";"))
-            ):
-                yield Link(label, reference.code, note, row.number)
+        yield from _links_in(rest, label, row.number)
+
+
+def _links_in(text: str, label: str, line: int) -> Iterator[Link]:
+    dash, note = _DASH.search(text), ""
+    if dash:
+        note = plain(text[dash.end() :])
+    elif text[:1].isalnum() and not canonical(text[:8]):
+        note = plain(text)
+    for reference in references(text):
+        # After the dash comes the note. A code there is a link only if it goes on with the list.
+        in_note = dash and reference.start >= dash.start()
+        if not in_note or text[: reference.start].rstrip("[ *").endswith((",", ";")):
+            yield Link(label, reference.code, note, line)

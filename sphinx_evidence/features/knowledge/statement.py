@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import read_text, shown_path
-from sphinx_evidence.english.statements import split_sentences
+from sphinx_evidence.english.sentences import split_sentences
 from sphinx_evidence.features.knowledge.graph import Graph
 from sphinx_evidence.features.knowledge.model import BLANK, Component, Source
 from sphinx_evidence.features.knowledge.query import trail
@@ -58,18 +58,9 @@ class Composer:
     ) -> dict[str, Any]:
         near = trail(self.graph, hits)
         against = [argument for argument in near.pop("arguments_against") if argument.is_live]
-        # What bears out only an objection is not our evidence.
         ours = [*hits, *near["problems"], *near["solutions"], *near["claims"], *near["arguments_for"]]
         ours = [c for c in ours if c not in against]
-        theirs = {fact.code for argument in against for fact in self.graph.evidence_for(argument)}
-        facts = [fact for c in ours for fact in self.graph.evidence_for(c)]
-        wanted = {c.code: c for c in (*ours[:1], *facts, *ours) if c in facts or c.code not in theirs}
-        points = [point for component in wanted.values() if (point := self._point(component))]
-        if not points:
-            reasons = "; ".join(f"{code}: {entry['reason']}" for code, entry in self.omitted.items())
-            raise EvidenceError(
-                f"nothing on this subject has a source to cite{f' ({reasons})' if reasons else ''}"
-            )
+        points = self._points(ours, against)
         asks = [title for c in ours if c.code[:2] in ("SO", "PL") and (title := as_subject(c))]
         limit, unit = limit or CHANNELS[channel][0], CHANNELS[channel][1]
         while True:
@@ -90,9 +81,7 @@ class Composer:
                 raise EvidenceError(
                     f"even one sourced sentence takes {length} {unit}, and the limit is {limit}; see --limit"
                 )
-        for entry in self.omitted.values():
-            if (title := entry["title"].rstrip(".")) in context["asks"] and title in body:
-                entry["reason"] += ", so only its title is named"
+        self._note_named_titles(context["asks"], body)
         lists = {
             "sources": context["sources"],
             "counterarguments": context["counterarguments"],
@@ -110,6 +99,24 @@ class Composer:
             "notes": notes,
             **lists,
         }
+
+    def _points(self, ours: Sequence[Component], against: Sequence[Component]) -> list[Point]:
+        # What bears out only an objection is not our evidence.
+        theirs = {fact.code for argument in against for fact in self.graph.evidence_for(argument)}
+        facts = [fact for c in ours for fact in self.graph.evidence_for(c)]
+        wanted = {c.code: c for c in (*ours[:1], *facts, *ours) if c in facts or c.code not in theirs}
+        points = [point for component in wanted.values() if (point := self._point(component))]
+        if not points:
+            reasons = "; ".join(f"{code}: {entry['reason']}" for code, entry in self.omitted.items())
+            raise EvidenceError(
+                f"nothing on this subject has a source to cite{f' ({reasons})' if reasons else ''}"
+            )
+        return points
+
+    def _note_named_titles(self, asks: Sequence[str], body: str) -> None:
+        for entry in self.omitted.values():
+            if (title := entry["title"].rstrip(".")) in asks and title in body:
+                entry["reason"] += ", so only its title is named"
 
     def _omit(self, component: Component, reason: str) -> None:
         self.omitted[component.code] = {"code": component.code, "title": component.title, "reason": reason}

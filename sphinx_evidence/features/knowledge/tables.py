@@ -47,16 +47,34 @@ def type_index(text: str | None, kind: Type, components: Sequence[Component], to
     )
     notes = [at for at, line in enumerate(sheet.lines) if _NOTHING_YET.fullmatch(line)]
     is_bare = notes and not (components or sheet.rows or sheet.header)  # an empty index needs no table
-    faults = ["it is missing"] if text is None else [] if is_bare else list(sheet.faults())
+    faults = []
+    if text is None:
+        faults.append("it is missing")
+    elif not is_bare:
+        faults += sheet.faults()
+    body, row_faults = _type_rows(
+        sheet, kind, components, len(cells(sheet.header or header)), has_notes=bool(notes)
+    )
+    faults += row_faults
+    if text and not faults:
+        return text, []
+    body = body or ["", f"*No {kind.folder.replace('-', ' ')} yet.*"]
+    return sheet.rebuilt(header, body, today, without=notes), faults
+
+
+def _type_rows(
+    sheet: Sheet, kind: Type, components: Sequence[Component], width: int, *, has_notes: bool
+) -> tuple[list[str], list[str]]:
+    """The rows that the index should have, and what is wrong with those that it has."""
+    body, faults = [], []
     rows: dict[str | None, list[str]] = defaultdict(list)
     for line in map(sheet.lines.__getitem__, sheet.rows):
         rows[_code_of(line, kind)].append(line)
-    if (rows.pop(None, None) or notes) and components:
+    if (rows.pop(None, None) or has_notes) and components:
         faults.append("a placeholder stands beside real rows")
     faults += (f"`{code}` has two rows" for code, lines in rows.items() if lines[1:])
     # Two rows with one code may be for two components, one of which has since been given a new code.
     spare = {_title_of(line): line for lines in rows.values() if lines[1:] for line in lines}
-    body, width = [], len(cells(sheet.header or header))
     for component in components:
         title, own = plain(escaped(component.title)), rows.pop(component.code, [])
         best = max(own, key=lambda line: (_title_of(line) == title, len(line)), default=spare.get(title))
@@ -64,11 +82,7 @@ def type_index(text: str | None, kind: Type, components: Sequence[Component], to
         if body[-1] not in own:
             faults.append(f"the row of `{component.code}` is {'out of date' if own else 'missing'}")
     faults += (f"`{code}` has a row and no file" for code in rows)
-    if text and not faults:
-        return text, []
-    return sheet.rebuilt(
-        header, body or ["", f"*No {kind.folder.replace('-', ' ')} yet.*"], today, without=notes
-    ), faults
+    return body, faults
 
 
 def _title_of(line: str) -> str:

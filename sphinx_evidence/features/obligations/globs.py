@@ -76,7 +76,8 @@ class Folders:
         wild = "*" in first or "?" in first
         for name in [n for n in entries if fits(n + "/")] if wild else entries.keys() & {first}:
             if not entries[name].is_dir():
-                yield from () if rest else (prefix + name,)
+                if not rest:
+                    yield prefix + name
             elif rest:
                 yield from self._expand(entries[name].path, f"{prefix}{name}/", rest)
 

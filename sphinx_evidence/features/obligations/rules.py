@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from sphinx_evidence.claims.rules import how_fallen
 from sphinx_evidence.core.findings import Finding, finding
@@ -185,25 +185,29 @@ def conflicts(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
     """Two targets share a unit exactly when one is the other, or an ancestor of it."""
     per_host = obligation.reference.checklist
     for answers in _by_host(_answers(obligation)).values() if per_host else [list(_answers(obligation))]:
-        excluded = {answer.target: answer for answer in reversed(answers) if answer.tag.excludes}
-        if not excluded:
+        yield from _conflicts_among(answers, trace, per_host=per_host)
+
+
+def _conflicts_among(answers: Sequence[Answer], trace: Trace, *, per_host: bool) -> Iterator[Finding]:
+    excluded = {answer.target: answer for answer in reversed(answers) if answer.tag.excludes}
+    if not excluded:
+        return
+    cited = {answer.target: answer for answer in reversed(answers) if not answer.tag.excludes}
+    clashes: dict[Answer, Answer] = {}
+    for answer in answers:
+        lineage = list(answer.target.lineage())
+        others = [excluded[u] for u in lineage if u in excluded and excluded[u].tag is not answer.tag]
+        if not answer.tag.excludes:
+            clashes |= {other: answer for other in others if other not in clashes}
             continue
-        cited = {answer.target: answer for answer in reversed(answers) if not answer.tag.excludes}
-        clashes: dict[Answer, Answer] = {}
-        for answer in answers:
-            lineage = list(answer.target.lineage())
-            others = [excluded[u] for u in lineage if u in excluded and excluded[u].tag is not answer.tag]
-            if not answer.tag.excludes:
-                clashes |= {other: answer for other in others if other not in clashes}
-                continue
-            if others:
-                message = f"`{answer.tag.target}` is already excluded at {trace.where(others[0].tag)}"
-                yield finding("overlapping-exclusion", answer.tag.place, message)
-            if not per_host and (above := next((cited[u] for u in lineage if u in cited), None)):
-                clashes.setdefault(answer, above)
-        for exclusion, citation in clashes.items():
-            message = f"`{exclusion.tag.target}` is excluded here, and {trace.where(citation.tag)} cites"
-            yield finding("cited-and-excluded", exclusion.tag.place, f"{message} `{citation.tag.target}`")
+        if others:
+            message = f"`{answer.tag.target}` is already excluded at {trace.where(others[0].tag)}"
+            yield finding("overlapping-exclusion", answer.tag.place, message)
+        if not per_host and (above := next((cited[u] for u in lineage if u in cited), None)):
+            clashes.setdefault(answer, above)
+    for exclusion, citation in clashes.items():
+        message = f"`{exclusion.tag.target}` is excluded here, and {trace.where(citation.tag)} cites"
+        yield finding("cited-and-excluded", exclusion.tag.place, f"{message} `{citation.tag.target}`")
 
 
 def unique_evidence(obligation: Obligation, trace: Trace) -> Iterator[Finding]:

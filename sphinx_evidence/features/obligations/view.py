@@ -184,7 +184,9 @@ class TraceView:
     def _row(self, row: Row) -> tuple[Cell, ...]:
         answers = [
             self._answer(
-                a, *([tag(_("excluded by"), "plain")] * a.tag.excludes), through=a.target is not row.unit
+                a,
+                *([tag(_("excluded by"), "plain")] if a.tag.excludes else []),
+                through=a.target is not row.unit,
             )
             for a in row.answers[:_MOST]
         ]

@@ -7,17 +7,15 @@ from typing import Any
 
 import click
 
-from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.core.reporters import as_json, one_line
-from sphinx_evidence.features.knowledge.apply import auto_connect, source_from
+from sphinx_evidence.features.knowledge.add import Added, Refused, add
+from sphinx_evidence.features.knowledge.apply import source_from
 from sphinx_evidence.features.knowledge.commands.shared import (
     Run,
     base_options,
     dry_run_option,
     tags_option,
 )
-from sphinx_evidence.features.knowledge.health import SOURCE_RULES
-from sphinx_evidence.features.knowledge.match import verdicts
 from sphinx_evidence.features.knowledge.model import Component
 from sphinx_evidence.features.knowledge.taxonomy import CONFIDENCES, STATUSES, require_type
 from sphinx_evidence.features.knowledge.text import clean, escaped, plain
@@ -73,41 +71,22 @@ def command(
             tags=given["tags"],
             sources=sources,
         )
-        verdict, level = verdicts([index], draft)[0], change.metadata.level(typed.code)
-        if verdict.other and verdict.word == "same" and not force:
-            message = f"`{verdict.other.code}` is the same: {verdict.reason}"
-            run.refuse(
-                [finding("kb-duplicate", Place(str(change.base.root / verdict.other.file)), message)],
-                duplicate_of=verdict.other.code,
-            )
-        if level == "strict" and not sources:
-            message = f"a {typed.name} cannot be created without a source"
-            run.refuse(
-                [finding(SOURCE_RULES[level], Place(str(folder / "INDEX.md")), message, fix="Give --source.")]
-            )
-        component = change.create(
-            draft._replace(code=change.new_code(typed.code)), summary or escaped(title), details
-        )
-        if change.settings.substrate.auto_connect:
-            auto_connect(change, index, component)
+        result = add(change, index, draft, summary or escaped(title), details, force=force)
+        if isinstance(result, Refused):
+            duplicate = {"duplicate_of": result.duplicate_of} if result.duplicate_of else {}
+            run.refuse([result.finding], **duplicate)
         outcome = change.finish(dry_run=dry_run)
-    place = Place(str(change.base.root / component.file))
-    unsourced = [] if sources else [finding(SOURCE_RULES[level], place, f"`{component.code}` has no source")]
+    _echo(run, result, change.links, outcome)
+
+
+def _echo(run: Run, added: Added, links: list[dict[str, str]], outcome: dict[str, Any]) -> None:
+    component, verdict, findings = added
     overlap = verdict.other and {"code": verdict.other.code, "reason": verdict.reason}
-    data = (
-        component.brief()
-        | {"overlaps": overlap, "links": change.links, "findings": as_json(unsourced)}
-        | outcome
-    )
-    run.echo(
-        data,
-        [
-            f"{component.code}  {component.file}",
-            *(f"  {link['relation']} {link['to']}" for link in change.links),
-        ],
-    )
+    data = component.brief() | {"overlaps": overlap, "links": links, "findings": as_json(findings)} | outcome
+    link_lines = (f"  {link['relation']} {link['to']}" for link in links)
+    run.echo(data, [f"{component.code}  {component.file}", *link_lines])
     if run.output_format == "text":
-        notes = [f"{item.severity}: {item.message}" for item in unsourced]
-        notes += [f"note: it overlaps {verdict.other.code}: {verdict.reason}"] if verdict.other else []
-        for note in notes:
-            click.echo(one_line(note), err=True)
+        for item in findings:
+            click.echo(one_line(f"{item.severity}: {item.message}"), err=True)
+        if verdict.other:
+            click.echo(one_line(f"note: it overlaps {verdict.other.code}: {verdict.reason}"), err=True)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import click
 
 from sphinx_evidence.features.knowledge.commands.shared import (
@@ -12,12 +10,10 @@ from sphinx_evidence.features.knowledge.commands.shared import (
     dry_run_option,
 )
 from sphinx_evidence.features.knowledge.index import Index
-from sphinx_evidence.features.knowledge.match import suggestions
+from sphinx_evidence.features.knowledge.match import missing_links
 from sphinx_evidence.features.knowledge.model import Component
 from sphinx_evidence.features.knowledge.taxonomy import RELATES, is_known, possible
 from sphinx_evidence.features.knowledge.text import clean
-
-_LEAST_SCORE, _MOST_FOR_ONE = 0.35, 5
 
 
 @click.command("connect")
@@ -65,31 +61,6 @@ def _written(index: Index, start: Component, end: Component) -> list[str]:
 
 def _suggest(run: Run, codes: tuple[str, ...]) -> None:
     index, _settings = run.read()
-    found: dict[frozenset[str], dict[str, Any]] = {}
-    for component in [index.require(code) for code in codes] or index.whole().sound():
-        ties = index.ties(component)
-        links = [
-            (
-                t.code,
-                t.name if t.way > 0 else t.label.lower().replace(" ", "_"),
-                "only one of the two files has it",
-            )
-            for t in ties
-            if t.relation and not t.mutual and (t.line or t.way)
-        ]
-        alike = (
-            suggestions([index], component, [tie.code for tie in ties], _LEAST_SCORE)[:_MOST_FOR_ONE]
-            if component.is_live
-            else []
-        )
-        links += (
-            (match.component.code, relation, f"they are alike ({match.score:.2f})")
-            for match, relation in alike
-        )
-        for other, relation, reason in links:
-            found.setdefault(
-                frozenset((component.code, other)),
-                {"from": component.code, "relation": relation, "to": other, "reason": reason},
-            )
-    lines = [f"{s['from']} {s['relation']} {s['to']}  # {s['reason']}" for s in found.values()]
-    run.echo({"suggestions": list(found.values())}, lines or ["no link to suggest"])
+    found = missing_links(index, [index.require(code) for code in codes] or index.whole().sound())
+    lines = [f"{s['from']} {s['relation']} {s['to']}  # {s['reason']}" for s in found]
+    run.echo({"suggestions": found}, lines or ["no link to suggest"])

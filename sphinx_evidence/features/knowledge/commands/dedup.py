@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import click
 
 from sphinx_evidence.features.knowledge.commands.shared import (
@@ -14,7 +12,7 @@ from sphinx_evidence.features.knowledge.commands.shared import (
     semantic_option,
     tags_option,
 )
-from sphinx_evidence.features.knowledge.match import Verdict, verdicts
+from sphinx_evidence.features.knowledge.match import Verdict, duplicates, verdicts
 from sphinx_evidence.features.knowledge.model import Component
 from sphinx_evidence.features.knowledge.taxonomy import require_type
 
@@ -52,17 +50,7 @@ def command(
         lines = (f"{v.word}: {f'{named(v.other)}: ' if v.other else ''}{v.reason}" for v in found)
         run.echo({"verdict": found[0].word, "reason": found[0].reason, "matches": others}, lines)
         return
-    pairs: dict[frozenset[str], dict[str, Any]] = {}
-    for component in index.whole().sound(*filter(None, [prefix])):
-        for verdict in judged(component):
-            if verdict.other:
-                pair = {
-                    "codes": [component.code, verdict.other.code],
-                    "verdict": verdict.word,
-                    "reason": verdict.reason,
-                }
-                pairs.setdefault(frozenset((component.file, verdict.other.file)), pair)
-    listed = sorted(pairs.values(), key=lambda pair: pair["verdict"] != "same")
+    listed = duplicates(index.whole().sound(*filter(None, [prefix])), judged)
     run.echo(
         {"pairs": listed},
         [f"{p['verdict']}: {' and '.join(p['codes'])}: {p['reason']}" for p in listed] or ["no duplicates"],

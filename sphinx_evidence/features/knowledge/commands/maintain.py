@@ -3,24 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Any
 
 import click
 
 from sphinx_evidence.cli.options import counted, echo_findings, fail_on_option
-from sphinx_evidence.core.findings import settle
 from sphinx_evidence.core.reporters import FORMATS, as_json
 from sphinx_evidence.core.rules import Severity
-from sphinx_evidence.features.knowledge import health
-from sphinx_evidence.features.knowledge.change import Change
 from sphinx_evidence.features.knowledge.commands.shared import (
     Run,
     base_options,
     dry_run_option,
 )
-from sphinx_evidence.features.knowledge.graph import read_base
-from sphinx_evidence.features.knowledge.journal import locked
-from sphinx_evidence.features.knowledge.repair import Repair
+from sphinx_evidence.features.knowledge.maintain import maintain
 
 
 @click.command("maintain")
@@ -36,22 +30,7 @@ def command(run: Run, fix: bool, fail_on: set[str], dry_run: bool) -> None:
     Exit status 1 means a critical finding, which is shown as an error, or an index that --fix would repair.
     """
     root, settings = run.find()
-    done: list[str] = []
-    outcome: dict[str, Any] = {}
-    with locked(root):
-        base, texts = read_base(root)
-        change = Change(base, settings)
-        if fix:
-            done = Repair(change).run()
-            outcome = change.finish(dry_run=dry_run, always=True)
-            base = change.result()
-            texts = {
-                file: change.files.text(file) or "" if file in outcome["changed"] else texts[file]
-                for file in base.files
-            }
-        found = settle(health.findings(base, texts, settings, change.files), settings.config.severity)
-    if settings.substrate.maintain.report_by_severity:
-        found.sort(key=lambda item: list(Severity).index(item.severity))
+    base, found, done, outcome = maintain(root, settings, fix=fix, dry_run=dry_run)
     count = Counter(item.severity for item in found)
     if run.output_format != "json":
         echo_findings(found, run.output_format)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import deque
+from collections.abc import Iterator
 from functools import cached_property
 
 from sphinx_evidence.code.model import Link, Scope
@@ -52,16 +53,27 @@ class Exports(Population):
                     published[found] = file, name
                 pending += ((unit, type_only, file, prefix + key) for key, unit in found.members.items())
             scope = found if isinstance(found, Scope) else found.detail.scope
-            for key, givers in modules.exports(scope).items() if scope else ():
-                for inner, only in (end for holder, link in givers for end in modules.follow(holder, link)):
+            if scope:
+                for key, inner, only in self._exported_by(scope):
                     pending.append((inner, type_only or only, file, prefix + key))
+        self._note_problems()
+        return published
+
+    def _exported_by(self, scope: Scope) -> Iterator[tuple[str, Found, bool]]:
+        """Each name, what it leads to, and whether only as a type."""
+        for key, givers in self._modules.exports(scope).items():
+            for holder, link in givers:
+                for inner, type_only in self._modules.follow(holder, link):
+                    yield key, inner, type_only
+
+    def _note_problems(self) -> None:
+        modules = self._modules
         own = set(self.files.values())
         self.problems += (s.failure for s in modules.failed.values() if s.failure and s not in own)
         for file, link in modules.lost:
             message = f"`{self.library.shown(file)}` exports from `{link.module}`, which is no file"
             fix = "Correct the path, or generate the file first."
             self.problems.append(finding("unparsed-file", Place(file, link.line), message, fix=fix))
-        return published
 
     @cached_property
     def units(self) -> list[Unit]:

@@ -76,6 +76,6 @@ def command(**given: Any) -> None:
 
     Exit status: 0 fine, 1 findings, 2 could not run.
     """
-    from sphinx_evidence.features.audit.run import Options, audit
+    from sphinx_evidence.features.audit.commands.execute import Options, execute
 
-    click.get_current_context().exit(audit(Options(**given)))
+    click.get_current_context().exit(execute(Options(**given)))

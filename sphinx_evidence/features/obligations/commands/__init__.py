@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 from pathlib import Path
 
@@ -24,11 +23,11 @@ from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import settle
 from sphinx_evidence.core.reporters import as_json, one_line
 from sphinx_evidence.core.rules import Severity
-from sphinx_evidence.core.suggest import did_you_mean
-from sphinx_evidence.features.obligations import report, reviews
+from sphinx_evidence.features.obligations import reviews
+from sphinx_evidence.features.obligations.commands import report
 from sphinx_evidence.features.obligations.impact import impact
-from sphinx_evidence.features.obligations.model import Unit
-from sphinx_evidence.features.obligations.results import Answer, Obligation, Trace
+from sphinx_evidence.features.obligations.lookup import tags_to_review, units_named
+from sphinx_evidence.features.obligations.results import Trace
 from sphinx_evidence.features.obligations.settings import read_entries
 from sphinx_evidence.features.obligations.trace import needs_claims, trace_obligations
 
@@ -93,27 +92,6 @@ def check(folder: Path | None, advice: bool, fail_on: set[str], output_format: s
     finish(findings, checked, output_format, advice=advice, fail_on=fail_on)
 
 
-def _named(trace: Trace, target: str) -> list[tuple[Obligation, Unit]]:
-    found = trace.find(target)
-    if not found:
-        sides = [side for o in trace.obligations for side in (o.units, o.hosts)]
-        if problem := next((item for side in sides for item in side.problems), None):
-            raise EvidenceError(one_line(f"`{target}` was not found, and {problem.message}"))
-        names = [o.units.name(unit) for o in trace.obligations for unit in o.units.sizes]
-        hint = did_you_mean(target, names) or "`sphinx-evidence obligations --json` lists them"
-        raise EvidenceError(one_line(f"no obligation has a unit `{target}`; {hint}"))
-    return found
-
-
-def _is_at(answer: Answer, at: str, trace: Trace) -> bool:
-    """``at`` is a host's name, a file, or a file and the line of the tag or of its host."""
-    path, _, line = at.rpartition(":")
-    path, line = (path, line) if line.isdecimal() else (at, "")
-    files = (os.path.realpath(path), os.path.realpath(trace.library.config.root / path))
-    lines = ("", str(answer.tag.place.line), str(answer.host.line))
-    return at == answer.host.title or (os.path.realpath(answer.tag.place.file) in files and line in lines)
-
-
 @command.command("review")
 @click.argument("target")
 @_folder_argument
@@ -130,22 +108,7 @@ def review(target: str, folder: Path | None, at: str | None, note: str | None, w
     if (note is not None and not note.strip()) or (write and note is None):
         raise click.UsageError("a review needs --note, which says what you checked")
     trace = _trace(folder)
-    units = {unit for _obligation, unit in _named(trace, target)}
-    uses = [[answer for _o, answer in use] for use in reviews.by_tag(trace).values()]
-    uses = [answers for answers in uses if any(answer.target in units for answer in answers)]
-    if not uses:
-        above = (a.tag.target for o in trace.obligations for unit in units for a in o.covering(unit))
-        hint = next((f"; review `{name}`, which covers it" for name in above), "")
-        raise EvidenceError(one_line(f"no valid tag names `{target}`{hint}"))
-    chosen = [answers for answers in uses if not at or _is_at(answers[0], at, trace)]
-    if not chosen or (note and len(chosen) > 1):
-        places = "".join(
-            f"\n  --at {one_line(trace.where(a.tag))}  ({one_line(a.host.title)})" for a, *_ in uses
-        )
-        problem = "a note is for one tag" if chosen else f"no tag at {one_line(at or '')} names it"
-        raise EvidenceError(f"{problem}; choose one of these:{places}")
-
-    for answers in chosen:
+    for answers in tags_to_review(trace, target, at, only_one=bool(note)):
         answer, tag = answers[0], answers[0].tag
         report.side_by_side(answers, trace, to_stderr=note is not None)
         opening = f"@{tag.review_name} {tag.target} #{reviews.fingerprint(answers)}"
@@ -167,7 +130,7 @@ def review(target: str, folder: Path | None, at: str | None, note: str | None, w
 def list_impact(target: str, folder: Path | None, output_format: str) -> None:
     """List all that rests on a unit, down the chain of obligations."""
     trace = _trace(folder)
-    starts = dict.fromkeys(unit for _obligation, unit in _named(trace, target))
+    starts = dict.fromkeys(unit for _obligation, unit in units_named(trace, target))
     steps = [step for unit in starts for step in impact(trace, unit)]
     if output_format == "json":
         click.echo(json.dumps({"version": 1, "target": target, "impact": list(map(report.step_json, steps))}))
