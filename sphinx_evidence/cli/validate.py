@@ -15,7 +15,6 @@ from sphinx_evidence.cli.options import (
     require_valid_settings,
 )
 from sphinx_evidence.core.findings import Finding, settle
-from sphinx_evidence.core.garbage import collector_paused
 from sphinx_evidence.core.reporters import as_json
 from sphinx_evidence.maps.model import Validation
 from sphinx_evidence.maps.read import MapDocument, load_map
@@ -36,8 +35,8 @@ def command(files: tuple[str, ...], advice: bool, output_format: str) -> None:
     status = 0
     gathered: list[Finding] = []  # SARIF is one document, however many files there are
     for file in files:
-        with collector_paused():
-            name, validation = _validate(file, advice=advice)
+        document = load_map(file)
+        name, validation = document.file, _with_advice(document) if advice else check_contract(document)
         status = max(status, exit_status(validation))
         if output_format == "json":
             extra = {"advice": as_json(validation.advice)} if advice else {}
@@ -50,11 +49,6 @@ def command(files: tuple[str, ...], advice: bool, output_format: str) -> None:
     if output_format not in ("text", "json"):
         echo_findings(gathered, output_format)
     click.get_current_context().exit(status)
-
-
-def _validate(file: str, *, advice: bool) -> tuple[str, Validation]:
-    document = load_map(file)
-    return document.file, _with_advice(document) if advice else check_contract(document)
 
 
 def _with_advice(document: MapDocument) -> Validation:

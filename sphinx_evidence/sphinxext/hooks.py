@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +15,6 @@ from sphinx_evidence.core import i18n
 from sphinx_evidence.core.cache import digest
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import write_atomic
-from sphinx_evidence.core.garbage import collector_paused
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.sphinxext import assets, digests
 from sphinx_evidence.sphinxext.build import Build
@@ -48,7 +48,7 @@ def after_reading(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Runs in every build, even with no page out of date. Returns the pages to write again."""
     domain = EvidenceDomain.of(env)
     domain.builder, domain.resolved = app.builder, set()
-    with _failures(app), collector_paused():
+    with _failures(app), _garbage_collector_paused():
         build = domain.build = Build(BuildContext(app, domain.records, domain.environment_id))
         if app.builder.name == READER:
             build.analysis  # noqa: B018 (worked out now, while Sphinx's state is in place)
@@ -62,6 +62,25 @@ def after_reading(app: Sphinx, env: BuildEnvironment) -> list[str]:
         return digests.outdated(app, outcome.digests)
     domain.build = None  # it failed
     return []
+
+
+@contextmanager
+def _garbage_collector_paused() -> Iterator[None]:
+    """The analysis keeps all that it makes, so looking for garbage only takes time.
+
+    After one edit to 200 pages of 10 claims, a build took 1.7 s of processor time, and 2.2 s without this.
+    """
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on and not gc.get_freeze_count():
+            # This moves it all to the oldest generation at once. Otherwise it is searched twice on the way.
+            gc.freeze()
+            gc.unfreeze()
+        if was_on:
+            gc.enable()
 
 
 def _report(app: Sphinx, messages: Sequence[Message]) -> None:
