@@ -19,8 +19,8 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.english.words import is_negated, stems
 from sphinx_evidence.features.audit.compare import compare
 from sphinx_evidence.features.audit.judge import Judge, judge_from
-from sphinx_evidence.features.audit.library import Opened, Passage
 from sphinx_evidence.features.audit.model import Stance
+from sphinx_evidence.features.audit.passages import OpenedSource, Passage
 from sphinx_evidence.sources.document import Document
 from sphinx_evidence.sources.formats.plain import line_view
 
@@ -49,7 +49,7 @@ def by_overlap(claim: str, evidence: str) -> str:
 def by_audit(judge: Judge | None) -> Callable[[str, str], str]:
     def rate(claim: str, evidence: str) -> str:
         view = line_view([evidence])
-        passage = Passage(Opened("abstract", "link", Document([view])), 0, len(view.text))
+        passage = Passage(OpenedSource("abstract", "link", Document([view])), 0, len(view.text))
         found = compare(claim, passage, judge).evidence
         if found.stance is Stance.CONTRADICTS:
             return "disputed"

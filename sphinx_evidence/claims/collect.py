@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sphinx_evidence.claims.model import Claim, ClaimEntry, ClaimSource, MapEntry, Page
+from sphinx_evidence.claims.model import Claim, ClaimEntry, ClaimSource, MapEntry
+from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.subjects import CheckedQuote, ProjectMap, Subject, anchor
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path

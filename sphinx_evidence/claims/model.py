@@ -11,9 +11,6 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
-from sphinx_evidence.claims.page import Condition as Condition
-from sphinx_evidence.claims.page import Page as Page
-from sphinx_evidence.claims.page import Section as Section
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.sources.model import Quote
 

@@ -9,7 +9,8 @@ from datetime import date
 from sphinx_evidence.claims.collect import Index
 from sphinx_evidence.claims.decisions.log import Decision, decision_log, matches
 from sphinx_evidence.claims.links import Resolver, connect, cycles
-from sphinx_evidence.claims.model import Citation, ClaimEntry, Condition, Entry, MapEntry, Page, ViewEntry
+from sphinx_evidence.claims.model import Citation, ClaimEntry, Entry, MapEntry, ViewEntry
+from sphinx_evidence.claims.page import Condition, Page
 from sphinx_evidence.claims.rating import rate
 from sphinx_evidence.claims.risk import Risks
 from sphinx_evidence.claims.rules import claim_findings, how_fallen

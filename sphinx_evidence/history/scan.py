@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from textwrap import dedent
 
 from sphinx_evidence.claims.block import Block, Line, split_block
-from sphinx_evidence.claims.model import ClaimSource, Condition
+from sphinx_evidence.claims.model import ClaimSource
+from sphinx_evidence.claims.page import Condition
 from sphinx_evidence.claims.read import (
     CLAIM_OPTIONS,
     read_claim,

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from sphinx_evidence.claims.model import Condition
+from sphinx_evidence.claims.page import Condition
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
 from sphinx_evidence.core.config_file import git_root

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 
-class View(NamedTuple):
+class ViewKind(NamedTuple):
     function: str
     """As ``module:name`` in this package. From the project, the page's name and the ``ViewEntry``, it gives
     a block and the claims whose ratings that shows."""
@@ -21,21 +21,21 @@ class View(NamedTuple):
 
 _FILTERS = ("page", "tag", "rating", "category", "flag")
 VIEWS = {
-    "claim-table": View(
+    "claim-table": ViewKind(
         "tables:claim_table_view", _FILTERS, "Claims with their ratings and checks", lists_claims=True
     ),
-    "claim-graph": View(
+    "claim-graph": ViewKind(
         "claim_graph:claim_graph",
         (*_FILTERS, "depth"),
         "The links between claims",
         takes_targets=True,
         draws_graph=True,
     ),
-    "decision-log": View(
+    "decision-log": ViewKind(
         "tables:decision_log_view", ("page",), "Decision records with their status", "decisions"
     ),
-    "evidence-trail": View(
+    "evidence-trail": ViewKind(
         "trail:trail_view", ("page",), "History from git", "trail", takes_targets=True, reads_git=True
     ),
-    "evidence-summary": View("summary:summary", ("page",), "What needs attention"),
+    "evidence-summary": ViewKind("summary:summary", ("page",), "What needs attention"),
 }

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sphinx.domains import IndexEntry
 
 from sphinx_evidence.claims.collect import Index
-from sphinx_evidence.claims.model import Citation, Condition, FeatureEntry, MapEntry, Page, ViewEntry
+from sphinx_evidence.claims.model import Citation, FeatureEntry, MapEntry, ViewEntry
+from sphinx_evidence.claims.page import Condition, Page
 from sphinx_evidence.claims.project import Project, analyse
 from sphinx_evidence.core.cache import digest
 from sphinx_evidence.core.features import Feature, features

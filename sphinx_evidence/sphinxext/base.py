@@ -17,10 +17,10 @@ from sphinx_evidence.claims.model import Entry
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.sphinxext.nodes import evidence_entry
 from sphinx_evidence.sphinxext.places import place_of
-from sphinx_evidence.sphinxext.unparsed import Unparsed
+from sphinx_evidence.sphinxext.raw_directive import RawDirective
 
 
-class OwnOptions(Unparsed):
+class OwnOptions(RawDirective):
     known: ClassVar[Sequence[str]] = ()
     wraps: ClassVar[bool] = False
     summary: ClassVar[str]

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from sphinx_evidence.claims.collect import Index
-from sphinx_evidence.claims.model import FeatureEntry, Page
+from sphinx_evidence.claims.model import FeatureEntry
+from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.project import Project
+from sphinx_evidence.core.files import UnreadableFile
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.sphinxext.context import BuildContext
 
@@ -19,7 +23,7 @@ _Entry = TypeVar("_Entry", bound=FeatureEntry)
 
 
 class BuildStep(Generic[_Entry]):
-    """One instance serves one build, after all pages are read. Its methods run in the order below.
+    """One instance serves one build, after all pages are read. The hooks run in the order below.
 
     It runs in every build, so a rebuild cannot differ from a clean build. ``check`` and the other
     project-wide commands stop after ``check``.
@@ -49,6 +53,15 @@ class BuildStep(Generic[_Entry]):
 
     def annotate(self, page: str, view: PageView) -> None:
         """Add to any page: to ``view.sections``, or to the claim cards in ``view.parts``."""
+
+    def is_inside(self, file: str) -> bool:
+        return Path(os.path.realpath(file)).is_relative_to(self.config.root)
+
+    def inside(self, file: str) -> Path:
+        """A build reads nothing outside the project root."""
+        if not self.is_inside(file):
+            raise UnreadableFile(file, "it is outside the project root")
+        return Path(file)
 
 
 def entries_of(pages: Mapping[str, Page], kind: type[_Entry]) -> Iterator[tuple[Page, int, _Entry]]:

@@ -9,7 +9,7 @@ from docutils.parsers.rst import Directive
 
 from sphinx_evidence.core.features import features
 from sphinx_evidence.render.views import VIEWS
-from sphinx_evidence.sphinxext.unparsed import Unparsed
+from sphinx_evidence.sphinxext.raw_directive import RawDirective
 
 _CORE = {
     "claim": f"{__package__}.claim_directives:ClaimDirective",
@@ -30,7 +30,7 @@ def directive_class(name: str) -> Any:
 
 
 def _lazy(name: str) -> type[Directive]:
-    class Lazy(Unparsed):
+    class Lazy(RawDirective):
         def __new__(cls, *args: Any, **kwargs: Any) -> Any:
             return directive_class(name)(*args, **kwargs)
 

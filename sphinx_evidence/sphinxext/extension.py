@@ -14,7 +14,7 @@ from sphinx_evidence.core.cache import code_digest
 from sphinx_evidence.core.features import features
 from sphinx_evidence.sphinxext import assets, hooks, nodes, settings
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
-from sphinx_evidence.sphinxext.reader import Reader
+from sphinx_evidence.sphinxext.reader import ReaderBuilder
 from sphinx_evidence.sphinxext.transform import FillPlaceholders
 
 
@@ -29,7 +29,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     for node in (nodes.evidence_entry, nodes.evidence_source, nodes.evidence_edge):
         app.add_node(node)
     app.add_post_transform(FillPlaceholders)
-    app.add_builder(Reader)
+    app.add_builder(ReaderBuilder)
 
     # Just before Sphinx settles the source suffixes, which a feature may add to.
     app.connect("config-inited", _set_up_features, priority=790)

@@ -10,7 +10,8 @@ from sphinx_evidence.core.inputs import Inputs
 from sphinx_evidence.core.rules import Severity
 
 if TYPE_CHECKING:
-    from sphinx_evidence.claims.model import Citation, Condition
+    from sphinx_evidence.claims.model import Citation
+    from sphinx_evidence.claims.page import Condition
 
 
 class Message(NamedTuple):

@@ -30,7 +30,7 @@ _USUAL_FOLDERS = (".", "docs", "doc", "docs/source", "doc/source", "source")
 _HTML_TAGS = ("html", "format_html", "builder_html")
 
 
-class Reader(DummyBuilder):
+class ReaderBuilder(DummyBuilder):
     name = READER
     epilog = ""
 

@@ -14,7 +14,8 @@ from sphinx_evidence.core.config_file import known_settings, load_config
 from sphinx_evidence.core.findings import Finding
 
 if TYPE_CHECKING:
-    from sphinx_evidence.claims.model import Citation, Condition
+    from sphinx_evidence.claims.model import Citation
+    from sphinx_evidence.claims.page import Condition
 
 _PREFIX = "evidence_"
 

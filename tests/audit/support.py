@@ -7,9 +7,9 @@ from textwrap import dedent
 
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.features.audit.config import REGISTRIES
-from sphinx_evidence.features.audit.library import Opened, Passage
 from sphinx_evidence.features.audit.offline import offline_report
 from sphinx_evidence.features.audit.pages import parse_page
+from sphinx_evidence.features.audit.passages import OpenedSource, Passage
 from sphinx_evidence.features.audit.scan import scan_page
 from sphinx_evidence.sources.document import Document
 from sphinx_evidence.sources.formats.plain import line_view
@@ -30,7 +30,7 @@ def warned(text, **more):
 
 def passage(text, address="source.txt"):
     view = line_view([text])
-    return Passage(Opened(address, "link", Document([view])), 0, len(view.text))
+    return Passage(OpenedSource(address, "link", Document([view])), 0, len(view.text))
 
 
 def answer(data, status=200, **headers):

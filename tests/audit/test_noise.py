@@ -4,7 +4,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from sphinx_evidence.features.audit import signs
+from sphinx_evidence.features.audit import phrases
 from tests.audit.support import FIGURE, offline, warned
 
 STALE = "At the time of writing, the driver has no pool."
@@ -218,8 +218,8 @@ def test_a_limit_is_compared_however_it_is_worded():
 
 
 def test_a_long_page_is_searched_for_its_method_once(monkeypatch):
-    searched = Mock(wraps=signs.METHOD)
-    monkeypatch.setattr(signs, "METHOD", searched)
+    searched = Mock(wraps=phrases.METHOD)
+    monkeypatch.setattr(phrases, "METHOD", searched)
     filler = "".join(f"The module keeps its state in table {n} and reads it back.\n\n" for n in range(20))
     assert "unsourced-precision" in warned(f"{SPEED}\n\n{filler}" * 3)
     assert searched.search.call_count == 1

@@ -22,7 +22,7 @@ from sphinx_evidence.features.audit.stored import read_stored, relative
 Flagged = tuple[Statement, Flag]
 
 
-class Entry(NamedTuple):
+class AcceptedFinding(NamedTuple):
     file: str
     rule: str
     fingerprint: str
@@ -32,19 +32,19 @@ def baseline_path(config: Config) -> Path:
     return config.root / (audit_table(config).baseline or "audit-baseline.json")
 
 
-def read_baseline(path: Path) -> Counter[Entry]:
+def read_baseline(path: Path) -> Counter[AcceptedFinding]:
     """Raises `UnreadableFile`."""
     rows = read_stored(path, "baseline")["findings"]
-    return Counter(Entry(row["file"], row["rule"], row["fingerprint"]) for row in rows)
+    return Counter(AcceptedFinding(row["file"], row["rule"], row["fingerprint"]) for row in rows)
 
 
-def _entry(statement: Statement, flag: Flag, root: Path) -> Entry:
-    return Entry(relative(statement.place.file, root), flag.rule, statement.fingerprint)
+def _entry(statement: Statement, flag: Flag, root: Path) -> AcceptedFinding:
+    return AcceptedFinding(relative(statement.place.file, root), flag.rule, statement.fingerprint)
 
 
-def unaccepted(report: Report, baseline: Counter[Entry], root: Path) -> list[Flagged]:
+def unaccepted(report: Report, baseline: Counter[AcceptedFinding], root: Path) -> list[Flagged]:
     """An entry serves as often as it is listed. One whose file is gone follows its sentence elsewhere."""
-    left = Counter[Entry]()
+    left = Counter[AcceptedFinding]()
     for entry, count in baseline.items():
         left[entry if os.path.exists(root / entry.file) else entry._replace(file="")] += count  # noqa: PTH110
     new = []
@@ -58,7 +58,7 @@ def unaccepted(report: Report, baseline: Counter[Entry], root: Path) -> list[Fla
     return new
 
 
-def write_baseline(path: Path, report: Report, old: Counter[Entry], root: Path) -> int:
+def write_baseline(path: Path, report: Report, old: Counter[AcceptedFinding], root: Path) -> int:
     """Accept this run's findings, and say how many entries there are.
 
     Entries for other files stay. Offline, so do all whose sentence remains: a source may be their cause.

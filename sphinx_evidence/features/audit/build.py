@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from sphinx_evidence.claims.decisions.log import matches
-from sphinx_evidence.claims.model import Page
+from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import anchor
 from sphinx_evidence.core.files import UnreadableFile
@@ -22,7 +22,7 @@ from sphinx_evidence.features.audit.directives import AuditEntry
 from sphinx_evidence.features.audit.model import Report
 from sphinx_evidence.features.audit.offline import offline_report
 from sphinx_evidence.features.audit.pages import format_of, without_excluded
-from sphinx_evidence.features.audit.scan import Scan
+from sphinx_evidence.features.audit.scan import PageScan
 from sphinx_evidence.features.audit.scan_cache import ScanCache
 from sphinx_evidence.features.audit.since import since
 from sphinx_evidence.features.audit.stored import read_report, relative
@@ -55,10 +55,7 @@ class AuditStep(BuildStep[AuditEntry]):
         included = {os.path.realpath(file): page.name for page in reversed(pages) for file in page.included}
         return included | {os.path.realpath(page.file): page.name for page in pages}
 
-    def _is_inside(self, file: str) -> bool:
-        return Path(os.path.realpath(file)).is_relative_to(self.config.root)
-
-    def _scan(self, file: str) -> Scan:
+    def _scan(self, file: str) -> PageScan:
         parser = self.app.config.source_suffix.get(Path(file).suffix, "")
         if parser == "":
             return self._scans.scan(file, format_of(file))
@@ -71,27 +68,22 @@ class AuditStep(BuildStep[AuditEntry]):
                 message = f"`{glob}` in `audit.pages` matches no page"
                 findings.append(finding("unknown-page", config.places["audit"], message))
         chosen = (file for file, page in self._page_of.items() if matches(page, self._table.pages))
-        files = without_excluded(sorted(Path(file) for file in chosen if self._is_inside(file)), config)
+        files = without_excluded(sorted(Path(file) for file in chosen if self.is_inside(file)), config)
         report = offline_report((self._scan(str(file)) for file in files), config, self._project.today)
-        path, accepted = baseline.baseline_path(config), Counter[baseline.Entry]()
+        path, accepted = baseline.baseline_path(config), Counter[baseline.AcceptedFinding]()
         try:
             if self._table.baseline or path.exists():
-                accepted = baseline.read_baseline(self._inside(str(path)))
+                accepted = baseline.read_baseline(self.inside(str(path)))
         except UnreadableFile as error:
             findings.append(error.as_finding("audit-unreadable", config.root, config.places["audit"]))
         # Advice is for whoever asks the command for it. Here a configured severity would raise it.
         new = [(s, flag) for s, flag in baseline.unaccepted(report, accepted, config.root) if not flag.advice]
         return [*findings, *baseline.findings_of(new, report, config)]
 
-    def _inside(self, file: str) -> Path:
-        if not self._is_inside(file):
-            raise UnreadableFile(file, "it is outside the project root")
-        return Path(file)
-
     def _show(self, page: Page, serial: int, entry: AuditEntry) -> list[Finding]:
         try:
             if entry.file not in self._reports:
-                self._reports[entry.file] = read_report(self._inside(entry.file), self.config.root)
+                self._reports[entry.file] = read_report(self.inside(entry.file), self.config.root)
         except UnreadableFile as error:
             problem = error.as_finding("audit-unreadable", self.config.root, entry.place)
             self._views[page.name, entry] = invalid(
@@ -105,7 +97,7 @@ class AuditStep(BuildStep[AuditEntry]):
             findings.append(
                 finding("unknown-page", entry.place, "the report covers none of these pages", fix=fix)
             )
-        now = since(saved, {file: self._scan(file) if self._is_inside(file) else None for file in files})
+        now = since(saved, {file: self._scan(file) if self.is_inside(file) else None for file in files})
         view = AuditView(now.report, self.config.root, self._place, anchor("audit", f"{page.name}-{serial}"))
         view = replace(view, changed=now.changed, added=now.added)
         self._views[page.name, entry] = view.short() if entry.short else view.full()

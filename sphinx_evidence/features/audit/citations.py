@@ -11,9 +11,9 @@ from rapidfuzz import fuzz
 from sphinx_evidence.english.figures import figures
 from sphinx_evidence.english.references import AUTHOR_YEAR, Reference
 from sphinx_evidence.english.words import any_of, masked
-from sphinx_evidence.features.audit.library import Opened
 from sphinx_evidence.features.audit.model import Flag, Statement
-from sphinx_evidence.features.audit.registries import Record
+from sphinx_evidence.features.audit.passages import OpenedSource
+from sphinx_evidence.features.audit.registries import RegistryRecord
 
 _ENTRY = re.compile(r"([A-Z][\w'-]+), (?:[A-Z]\.[ -]?)+.{0,200}?\(((?:19|20)\d\d)[a-z]?\)\. ([^.?!]{12,200})")
 """An entry of a bibliography: its first author, year and title."""
@@ -28,7 +28,7 @@ _YEARS_APART = {"doi": 1, "arxiv": 2, "pep": 1}
 
 
 def citation_flags(
-    statement: Statement, reference: Reference, record: Record, source: Opened
+    statement: Statement, reference: Reference, record: RegistryRecord, source: OpenedSource
 ) -> Iterator[Flag]:
     text = masked(statement.citation or statement.text)
     if len(statement.references) == 1 and reference.registry not in ("pypi", "cve"):
@@ -43,7 +43,7 @@ def citation_flags(
             )
 
 
-def stale_version(statement: Statement, record: Record) -> str:
+def stale_version(statement: Statement, record: RegistryRecord) -> str:
     """How a sentence about a package's latest version differs from the registry, if it does."""
     if not record.newest or not _NEWEST.search(statement.text):
         return ""
@@ -54,7 +54,9 @@ def stale_version(statement: Statement, record: Record) -> str:
     return "" if current else f"the latest version is {record.newest}, and this says {said[0].text}"
 
 
-def _differences(text: str, reference: Reference, record: Record, source: Opened) -> Iterator[Flag]:
+def _differences(
+    text: str, reference: Reference, record: RegistryRecord, source: OpenedSource
+) -> Iterator[Flag]:
     entry, cited = _ENTRY.search(text), AUTHOR_YEAR.search(text)
     if cited and reference.registry in ("rfc", "pep") and "et al" not in cited[0]:
         cited = None  # "HTTP Semantics (2022)" names no author
@@ -71,7 +73,7 @@ def _differences(text: str, reference: Reference, record: Record, source: Opened
 
 
 def _wrong_authors(
-    first: re.Match[str] | None, text: str, reference: Reference, record: Record
+    first: re.Match[str] | None, text: str, reference: Reference, record: RegistryRecord
 ) -> Iterator[Flag]:
     authors = ", ".join(map(str.strip, record.authors[:4]))
     if first and record.authors and not _is_author(first[1], record):
@@ -85,7 +87,7 @@ def _plain(words: str) -> str:
     return " ".join(re.findall(r"\w+", letters.lower()))
 
 
-def _is_author(surname: str, record: Record) -> bool:
+def _is_author(surname: str, record: RegistryRecord) -> bool:
     known = _plain(" ".join(record.authors)).split()
     return not known or any(
         fuzz.ratio(ours, theirs) >= 80 for ours in _plain(surname).split() for theirs in known
@@ -98,7 +100,7 @@ def _is_title(words: str) -> bool:
     return len(long) >= 2 and all(word[0].isupper() for word in long) and not words.isupper()
 
 
-def _names_it(title: str, record: Record, source: Opened) -> bool:
+def _names_it(title: str, record: RegistryRecord, source: OpenedSource) -> bool:
     """The title of one of its sections will do as well."""
     alike = fuzz.partial_ratio(_plain(title), _plain(record.title)) >= 85
     return alike or bool(source.view.haystack.find(title.strip(",.")))

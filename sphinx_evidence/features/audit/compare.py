@@ -11,10 +11,10 @@ from dataclasses import dataclass
 
 from sphinx_evidence.english.figures import Agreement, Figure, agreement, figures, without_figures
 from sphinx_evidence.english.words import any_of, code_in, is_negated, masked, names, stem, stems
-from sphinx_evidence.features.audit import signs
+from sphinx_evidence.features.audit import phrases
 from sphinx_evidence.features.audit.judge import Judge
-from sphinx_evidence.features.audit.library import Passage
 from sphinx_evidence.features.audit.model import Evidence, Flag, Stance
+from sphinx_evidence.features.audit.passages import Passage
 from sphinx_evidence.sources.address import host_of, is_web
 from sphinx_evidence.sources.normalise import one_line
 
@@ -279,5 +279,5 @@ def _own_word(said: str, address: str) -> Iterator[Flag]:
         yield Flag(
             "borrowed-authority", f"the source is {owner}'s own site, and the statement hides that stake"
         )
-    elif signs.RUN_TIME.search(said) and re.search(r"//docs?\.|/(?:docs?|manual)/", address):
+    elif phrases.RUN_TIME.search(said) and re.search(r"//docs?\.|/(?:docs?|manual)/", address):
         yield Flag("vendor-word-as-behaviour", "only documentation says that this happens", advice=True)

@@ -10,11 +10,11 @@ from sphinx_evidence.english.statements import UNFALSIFIABLE
 from sphinx_evidence.features.audit.disagree import note_disagreements
 from sphinx_evidence.features.audit.model import Report
 from sphinx_evidence.features.audit.rating import rate
-from sphinx_evidence.features.audit.scan import Scan
+from sphinx_evidence.features.audit.scan import PageScan
 
 
 def offline_report(
-    scans: Iterable[Scan], config: Config, today: date, profiles: Sequence[str] = ()
+    scans: Iterable[PageScan], config: Config, today: date, profiles: Sequence[str] = ()
 ) -> Report:
     """The scans' statements become the report's own, and are changed in place."""
     report = Report(today.isoformat(), profiles=tuple(profiles))

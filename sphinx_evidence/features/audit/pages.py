@@ -22,7 +22,7 @@ MAX_PAGE_BYTES = 5 * 2**20
 _NEVER = (".*/", "_build/")
 
 
-class Page(NamedTuple):
+class PageProse(NamedTuple):
     file: str
     prose: Prose | Unreadable
 
@@ -68,25 +68,25 @@ def page_bytes(file: Path) -> bytes:
     return read_file(file, MAX_PAGE_BYTES).data
 
 
-def read_page(file: Path, format: str | None = None) -> Page:
+def read_page(file: Path, format: str | None = None) -> PageProse:
     try:
         return parse_page(str(file), page_bytes(file), format or format_of(file))
     except Unreadable as error:
-        return Page(str(file), error)
+        return PageProse(str(file), error)
 
 
-def parse_page(file: str, data: bytes, format: str) -> Page:
+def parse_page(file: str, data: bytes, format: str) -> PageProse:
     if len(data) > MAX_PAGE_BYTES:
-        return Page(file, _too_large())
+        return PageProse(file, _too_large())
     try:
         text = decode(data).text
         if "\0" in text:
-            return Page(file, Unreadable("it is not a text file"))
-        return Page(file, read_prose(text, format))
+            return PageProse(file, Unreadable("it is not a text file"))
+        return PageProse(file, read_prose(text, format))
     except NotText as error:
-        return Page(file, Unreadable(f"on line {error.line}, {error}"))
+        return PageProse(file, Unreadable(f"on line {error.line}, {error}"))
     except Exception as error:  # odd markup can make a parser raise anything, and must not end the run
-        return Page(file, Unreadable(f"it cannot be parsed as {format} ({type(error).__name__})"))
+        return PageProse(file, Unreadable(f"it cannot be parsed as {format} ({type(error).__name__})"))
 
 
 def _too_large() -> Unreadable:

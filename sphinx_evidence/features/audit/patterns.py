@@ -16,7 +16,7 @@ from itertools import pairwise
 from sphinx_evidence.english.figures import Figure
 from sphinx_evidence.english.references import AUTHOR_YEAR, impossibility, references
 from sphinx_evidence.english.words import MASK, names
-from sphinx_evidence.features.audit import signs
+from sphinx_evidence.features.audit import phrases
 from sphinx_evidence.features.audit.model import Flag
 from sphinx_evidence.features.audit.sentences import Sentence, is_of_its_day, is_reference_page
 from sphinx_evidence.sources.address import host_of
@@ -28,10 +28,10 @@ def flags_of(sentence: Sentence, today: date) -> list[Flag]:
     """At most one for each rule."""
     found = [*_impossible(sentence, today), *_out_of_order(sentence, today)]
     if sentence.narrates:
-        signs_seen = [flag for rule in _RULES for flag in rule(sentence)]
+        seen = [flag for rule in _RULES for flag in rule(sentence)]
         # A reference page is the source for its own project's limits, and is versioned with them.
-        lenient = bool(signs_seen) and is_reference_page(sentence.place.file)
-        for flag in signs_seen:
+        lenient = bool(seen) and is_reference_page(sentence.place.file)
+        for flag in seen:
             answered = sentence.source_above and flag.rule != "temporal-confusion"
             found.append(replace(flag, advice=True) if lenient or answered else flag)
     strongest: dict[str, Flag] = {}
@@ -47,19 +47,21 @@ def _said(sentence: Sentence, words: re.Match[str] | Figure) -> str:
 
 def _is_unasserted(sentence: Sentence, words: re.Match[str]) -> bool:
     """The words are quoted, or stand in a condition."""
-    return sentence.in_quotes(words.start()) or bool(signs.IF_CLAUSE.search(sentence.plain, 0, words.start()))
+    return sentence.in_quotes(words.start()) or bool(
+        phrases.IF_CLAUSE.search(sentence.plain, 0, words.start())
+    )
 
 
 @lru_cache(maxsize=8)
-def _holds(sign: re.Pattern[str], paragraph: str) -> bool:
+def _holds(phrase: re.Pattern[str], paragraph: str) -> bool:
     """Once for a paragraph, and not once for each of its sentences."""
-    return bool(sign.search(paragraph))
+    return bool(phrase.search(paragraph))
 
 
 @lru_cache(maxsize=1)
 def _tells_method(page: str) -> bool:
     """Once for a page. In the cache of ``_holds``, the page's own paragraphs would push it out."""
-    return bool(signs.METHOD.search(page))
+    return bool(phrases.METHOD.search(page))
 
 
 def _impossible(sentence: Sentence, today: date) -> Iterator[Flag]:
@@ -77,20 +79,20 @@ def _out_of_order(sentence: Sentence, today: date) -> Iterator[Flag]:
         between, shared = text[first.end : second.start], min(len(first.parts), len(second.parts))
         earlier, later = first.parts[:shared], second.parts[:shared]
         is_range = between.strip() in ("to", "until") and text[: first.start].lower().endswith("from ")
-        if (earlier > later and (is_range or signs.THEN.search(between))) or (
-            earlier < later and signs.BEFORE_THAT.search(between)
+        if (earlier > later and (is_range or phrases.THEN.search(between))) or (
+            earlier < later and phrases.BEFORE_THAT.search(between)
         ):
             message = f"{first.text} and {second.text} are in the wrong order for what is told"
             yield Flag("temporal-confusion", message, fix=fix)
     for figure in dates:
         now = today.timetuple()[: len(figure.parts)]
-        if figure.parts > now and signs.PAST_EVENT.search(text, max(figure.start - 40, 0), figure.start):
+        if figure.parts > now and phrases.PAST_EVENT.search(text, max(figure.start - 40, 0), figure.start):
             # The build's date only ever takes this finding away.
             yield Flag("temporal-confusion", f"{figure.text} is told as past, and is yet to come", fix=fix)
 
 
 def _undated(sentence: Sentence) -> Iterator[Flag]:
-    if sentence.dated or sentence.quoted or _holds(signs.ANCHOR, sentence.paragraph.text):
+    if sentence.dated or sentence.quoted or _holds(phrases.ANCHOR, sentence.paragraph.text):
         return
     if any(figure.unit == "date" for figure in sentence.figures):
         return
@@ -103,30 +105,30 @@ def _undated(sentence: Sentence) -> Iterator[Flag]:
 def _perishable(sentence: Sentence) -> tuple[re.Match[str] | None, bool]:
     """The words that tie it to the day of writing, and whether it is likely to go stale."""
     text = sentence.plain
-    if words := signs.PERISHABLE.search(text):
-        of_data = signs.WRITES_DATA.search(text, 0, words.start())
-        versioned = signs.WRITING.search(words[0]) and signs.VERSIONED.search(sentence.text)
-        return words, not (of_data or versioned or signs.NOT_LATEST.search(text))
-    if words := signs.UNFINISHED.search(text):
+    if words := phrases.PERISHABLE.search(text):
+        of_data = phrases.WRITES_DATA.search(text, 0, words.start())
+        versioned = phrases.WRITING.search(words[0]) and phrases.VERSIONED.search(sentence.text)
+        return words, not (of_data or versioned or phrases.NOT_LATEST.search(text))
+    if words := phrases.UNFINISHED.search(text):
         return words, False
     measured = any(_is_empirical(f, text) and f.unit != "bandwidth" for f in sentence.figures)
-    if words := signs.AS_OF_NOW.search(text):
-        return words, measured or bool(signs.STATUS.search(text))
-    if measured and (words := signs.RELATIVE.search(text)):
-        return words, not (_shows_its_origin(sentence) or signs.CONDITION.match(text))
-    if words := signs.STATE_OF.search(text):
+    if words := phrases.AS_OF_NOW.search(text):
+        return words, measured or bool(phrases.STATUS.search(text))
+    if measured and (words := phrases.RELATIVE.search(text)):
+        return words, not (_shows_its_origin(sentence) or phrases.CONDITION.match(text))
+    if words := phrases.STATE_OF.search(text):
         # What a product can do it will go on doing. A count or a gap is what goes stale.
-        lasting = words["able"] and not (sentence.figures or signs.EXTENT.search(text))
+        lasting = words["able"] and not (sentence.figures or phrases.EXTENT.search(text))
         own = not words["expected"] and sentence.is_topic(words["product"])
         return words, not (lasting or own)
-    return signs.NOW.search(text), False
+    return phrases.NOW.search(text), False
 
 
 def _figures(sentence: Sentence) -> Iterator[Flag]:
     if not sentence.figures or sentence.sourced or sentence.paragraph.kind == "cell" or sentence.supposed:
         return
     text, stated = sentence.plain, _states_a_finding(sentence)
-    if words := signs.ONE_IN.search(text):
+    if words := phrases.ONE_IN.search(text):
         yield Flag("unsourced-precision", f"{_said(sentence, words)} has no source", not stated)
     for figure in sentence.figures:
         if _is_empirical(figure, text):
@@ -144,8 +146,8 @@ def _states_a_finding(sentence: Sentence) -> bool:
     is_entry = not text.rstrip("\"')").endswith((".", "!")) and (
         ": " in text or len(sentence.figures) > 2 or text[0].islower() or text[0] == MASK
     )
-    addressed = signs.READER.search(text) and not signs.PROMISE.search(text)
-    return not (is_entry or addressed or signs.NOT_A_FINDING.search(text) or _shows_its_origin(sentence))
+    addressed = phrases.READER.search(text) and not phrases.PROMISE.search(text)
+    return not (is_entry or addressed or phrases.NOT_A_FINDING.search(text) or _shows_its_origin(sentence))
 
 
 def _is_counted(figure: Figure) -> bool:
@@ -155,20 +157,20 @@ def _is_counted(figure: Figure) -> bool:
 def _is_the_authors_own(figure: Figure, sentence: Sentence) -> bool:
     """Those who write are the source for their own numbers, but not for a comparison."""
     text = sentence.plain
-    if sentence.first_hand or (figure.unit not in ("percent", "factor") and signs.OURS.search(text)):
+    if sentence.first_hand or (figure.unit not in ("percent", "factor") and phrases.OURS.search(text)):
         return True
     if figure.is_money:
-        return bool(signs.GRANTED.search(text) or sentence.is_own_history)
-    timed = not (_is_counted(figure) or signs.SHARE_OF.match(text, figure.end))
+        return bool(phrases.GRANTED.search(text) or sentence.is_own_history)
+    timed = not (_is_counted(figure) or phrases.SHARE_OF.match(text, figure.end))
     return timed and _tells_method(sentence.page)
 
 
 def _shows_its_origin(sentence: Sentence) -> bool:
     """The page tells how it was measured, or the figure follows from what stands beside it."""
     paragraph = sentence.paragraph
-    measuring = any(map(signs.MEASURING.search, paragraph.headings))
-    derived = paragraph.after_data or sentence.quoted or signs.DERIVED.search(sentence.text)
-    return measuring or bool(derived) or sentence.text.endswith(":") or _holds(signs.ORIGIN, paragraph.text)
+    measuring = any(map(phrases.MEASURING.search, paragraph.headings))
+    derived = paragraph.after_data or sentence.quoted or phrases.DERIVED.search(sentence.text)
+    return measuring or bool(derived) or sentence.text.endswith(":") or _holds(phrases.ORIGIN, paragraph.text)
 
 
 def _is_exact(figure: Figure) -> bool:
@@ -186,17 +188,17 @@ def _is_empirical(figure: Figure, text: str) -> bool:
         return _is_empirical_ratio(figure, text, before, after)
     if figure.is_money:
         # A small sum that is nobody's price is an example.
-        return bool(signs.MONEY.search(text) and (figure.value >= 1000 or names(f"- {text}")))
+        return bool(phrases.MONEY.search(text) and (figure.value >= 1000 or names(f"- {text}")))
     if not re.search(r"\d|illion", figure.text):
         return False
     if "/" in figure.unit:
         if figure.text.endswith("year"):
-            return bool(signs.POPULATION.search(figure.text))
-        return bool(signs.PERFORMS.search(before) or signs.RATE_LIMIT.search(before))
+            return bool(phrases.POPULATION.search(figure.text))
+        return bool(phrases.PERFORMS.search(before) or phrases.RATE_LIMIT.search(before))
     if figure.unit.startswith("#"):
         return _is_empirical_count(figure, text, before)
-    measured = signs.MEASURE.search(f"{before[-40:]} {after[:20]}") or (
-        figure.bound and signs.PERFORMS.search(before)
+    measured = phrases.MEASURE.search(f"{before[-40:]} {after[:20]}") or (
+        figure.bound and phrases.PERFORMS.search(before)
     )
     return figure.unit in ("time", "bandwidth") and bool(measured)
 
@@ -204,20 +206,22 @@ def _is_empirical(figure: Figure, text: str) -> bool:
 def _is_empirical_ratio(figure: Figure, text: str, before: str, after: str) -> bool:
     if figure.unit == "percent":
         if figure.value in (0, 100):
-            return bool(signs.COMPARED.match(after))
-        if signs.AVAILABILITY.match(after):
-            return bool(signs.OFFERS.search(before))
-        if signs.SHARE_OF.match(after) or (signs.SHARE_OF_SOME.match(after) and signs.SURVEYED.search(text)):
+            return bool(phrases.COMPARED.match(after))
+        if phrases.AVAILABILITY.match(after):
+            return bool(phrases.OFFERS.search(before))
+        if phrases.SHARE_OF.match(after) or (
+            phrases.SHARE_OF_SOME.match(after) and phrases.SURVEYED.search(text)
+        ):
             return True
-    named = before.endswith((" a ", " an ")) and not signs.RIVAL.search(text)  # "a 2x speed-up"
-    return bool((signs.COMPARED.match(after) and not named) or signs.CHANGED_BY.search(before))
+    named = before.endswith((" a ", " an ")) and not phrases.RIVAL.search(text)  # "a 2x speed-up"
+    return bool((phrases.COMPARED.match(after) and not named) or phrases.CHANGED_BY.search(before))
 
 
 def _is_empirical_count(figure: Figure, text: str, before: str) -> bool:
-    if figure.bound == "limit" or (figure.value < 1e6 and signs.A_LIMIT.search(before[-20:])):
+    if figure.bound == "limit" or (figure.value < 1e6 and phrases.A_LIMIT.search(before[-20:])):
         return False
-    told = figure.bound or figure.value >= 1e6 or signs.COUNTED.search(text)
-    return figure.value >= 100 and bool(told and signs.POPULATION.search(figure.text))
+    told = figure.bound or figure.value >= 1e6 or phrases.COUNTED.search(text)
+    return figure.value >= 100 and bool(told and phrases.POPULATION.search(figure.text))
 
 
 def _specifics(sentence: Sentence) -> Iterator[Flag]:
@@ -225,24 +229,24 @@ def _specifics(sentence: Sentence) -> Iterator[Flag]:
     if sentence.sourced or not dates or sentence.supposed or sentence.paragraph.kind == "cell":
         return
     told = re.search(r"(?i)\b(?:in|on|during) (?:\w+ ){0,3}$", sentence.plain[: dates[0].start])
-    event = told and signs.EVENT.search(sentence.plain)
-    if told and (event or signs.AUTHORSHIP.search(sentence.plain)) and names(sentence.text):
-        own = signs.OURS.search(sentence.plain) or sentence.first_hand or sentence.is_own_history
+    event = told and phrases.EVENT.search(sentence.plain)
+    if told and (event or phrases.AUTHORSHIP.search(sentence.plain)) and names(sentence.text):
+        own = phrases.OURS.search(sentence.plain) or sentence.first_hand or sentence.is_own_history
         weak = not event or sentence.quoted or own
         yield Flag("confident-specifics", f"the event of {dates[0].text} has no source", bool(weak))
 
 
 def _generalisation(sentence: Sentence) -> Iterator[Flag]:
-    if sentence.sourced or sentence.supposed or signs.CONDITION.match(sentence.plain):
+    if sentence.sourced or sentence.supposed or phrases.CONDITION.match(sentence.plain):
         return
-    if words := signs.ALL_OF_THEM.search(sentence.plain):
+    if words := phrases.ALL_OF_THEM.search(sentence.plain):
         message = f"{_said(sentence, words)} covers more than the page shows"
         narrowed = any(
-            sign.search(sentence.plain) for sign in (signs.INTENDED, signs.RUNS_ON, signs.EXCEPTED)
+            phrase.search(sentence.plain) for phrase in (phrases.INTENDED, phrases.RUNS_ON, phrases.EXCEPTED)
         )
-        fragment = words.start() > 0 and not signs.FINITE.search(sentence.plain)
+        fragment = words.start() > 0 and not phrases.FINITE.search(sentence.plain)
         yield Flag("overgeneralisation", message, narrowed or fragment or _is_unasserted(sentence, words))
-    elif (words := signs.ALWAYS.search(sentence.plain)) and names(sentence.text):
+    elif (words := phrases.ALWAYS.search(sentence.plain)) and names(sentence.text):
         yield Flag("overgeneralisation", f"{_said(sentence, words)} allows no exception", advice=True)
 
 
@@ -250,16 +254,16 @@ def _authority(sentence: Sentence) -> Iterator[Flag]:
     text = sentence.plain
     if sentence.sourced:
         return
-    if words := signs.UNNAMED_AUTHORITY.search(text) or signs.COMMON_KNOWLEDGE.search(text):
-        trite = words.re is signs.COMMON_KNOWLEDGE and not (sentence.figures or signs.CAUSES.search(text))
+    if words := phrases.UNNAMED_AUTHORITY.search(text) or phrases.COMMON_KNOWLEDGE.search(text):
+        trite = words.re is phrases.COMMON_KNOWLEDGE and not (sentence.figures or phrases.CAUSES.search(text))
         message = f"{_said(sentence, words)} names no source that a reader can open"
         yield Flag("borrowed-authority", message, trite or _is_unasserted(sentence, words))
     elif (
-        words := signs.NAMED_AUTHORITY.search(text)
-        or signs.ACCORDING_TO.search(text)
+        words := phrases.NAMED_AUTHORITY.search(text)
+        or phrases.ACCORDING_TO.search(text)
         or AUTHOR_YEAR.search(text)
     ):
-        bare = words.re is signs.ACCORDING_TO and not any(figure.is_quantity for figure in sentence.figures)
+        bare = words.re is phrases.ACCORDING_TO and not any(figure.is_quantity for figure in sentence.figures)
         weak = bare or words.re is AUTHOR_YEAR or sentence.supposed
         yield Flag(
             "borrowed-authority", f"{_said(sentence, words)} has no link to the words themselves", weak
@@ -267,20 +271,20 @@ def _authority(sentence: Sentence) -> Iterator[Flag]:
 
 
 def _chain(sentence: Sentence) -> Iterator[Flag]:
-    if words := signs.SECOND_HAND.search(sentence.plain):
+    if words := phrases.SECOND_HAND.search(sentence.plain):
         yield Flag("chain-of-quotes", f"{_said(sentence, words)} shows that the source is second-hand")
     elif any(_is_empirical(figure, sentence.plain) for figure in sentence.figures):
         hosts = [host_of(address) for address in sentence.addresses]
-        if hosts and all(map(signs.SECONDARY_HOST.search, hosts)):
+        if hosts and all(map(phrases.SECONDARY_HOST.search, hosts)):
             yield Flag("chain-of-quotes", f"the figure is cited from {hosts[0]}, which repeats others", True)
 
 
 def _cross_claim(sentence: Sentence) -> Iterator[Flag]:
     text = sentence.plain
     loose = next(filter(None, map(_UNPINNED.match, sentence.addresses)), None)
-    told = signs.OTHER_REPOSITORY.search(text)
-    exact = signs.BEHAVES.search(text)
-    if loose and (exact or signs.WORKS.search(text)):
+    told = phrases.OTHER_REPOSITORY.search(text)
+    exact = phrases.BEHAVES.search(text)
+    if loose and (exact or phrases.WORKS.search(text)):
         message = f"the link follows the branch `{loose[1]}`, so the code may no longer do this"
         yield Flag("paraphrased-cross-claim", message, not (told or (exact and "#L" in loose.string)))
     elif told and not sentence.sourced and not sentence.supposed:
@@ -289,29 +293,33 @@ def _cross_claim(sentence: Sentence) -> Iterator[Flag]:
 
 
 def _vendor_word(sentence: Sentence) -> Iterator[Flag]:
-    words = signs.DOCUMENTATION_SAYS.search(sentence.plain)
-    if words and signs.RUN_TIME.search(sentence.plain) and not _holds(signs.TESTED, sentence.paragraph.text):
+    words = phrases.DOCUMENTATION_SAYS.search(sentence.plain)
+    if (
+        words
+        and phrases.RUN_TIME.search(sentence.plain)
+        and not _holds(phrases.TESTED, sentence.paragraph.text)
+    ):
         yield Flag("vendor-word-as-behaviour", f"{_said(sentence, words)} stands in for a test of it")
 
 
 def _unrun(sentence: Sentence) -> Iterator[Flag]:
-    words = signs.UNRUN.search(sentence.plain) or signs.UNTESTED.search(sentence.plain)
+    words = phrases.UNRUN.search(sentence.plain) or phrases.UNTESTED.search(sentence.plain)
     if words and not sentence.supposed:
         message = f"{_said(sentence, words)} tells of a check that was not run"
-        yield Flag("unrun-check", message, words.re is signs.UNTESTED)
+        yield Flag("unrun-check", message, words.re is phrases.UNTESTED)
 
 
 def _comparison(sentence: Sentence) -> Iterator[Flag]:
     text = sentence.plain
-    if sentence.sourced or sentence.supposed or signs.CONDITION.match(text):
+    if sentence.sourced or sentence.supposed or phrases.CONDITION.match(text):
         return
-    if words := signs.SUPERLATIVE.search(text) or signs.OUTDOES.search(text):
-        mild = signs.HEDGED.search(text, 0, words.end()) or signs.MILD.search(text, words.start())
+    if words := phrases.SUPERLATIVE.search(text) or phrases.OUTDOES.search(text):
+        mild = phrases.HEDGED.search(text, 0, words.end()) or phrases.MILD.search(text, words.start())
         # With nobody named, "an order of magnitude faster" compares techniques, as any textbook does.
-        unnamed = words.re is signs.OUTDOES and not (
+        unnamed = words.re is phrases.OUTDOES and not (
             sentence.names_something if " than " in text else names(text)
         )
-        measured = words.re is signs.OUTDOES and _tells_method(sentence.page)
+        measured = words.re is phrases.OUTDOES and _tells_method(sentence.page)
         weak = bool(mild) or unnamed or measured or _shows_its_origin(sentence)
         yield Flag("unsourced-comparison", f"{_said(sentence, words)} has no source", weak)
 

@@ -36,7 +36,7 @@ _MOST_FAILURES = 3
 
 
 @dataclass(frozen=True)
-class Record:
+class RegistryRecord:
     address: str
     title: str = ""
     authors: tuple[str, ...] = ()
@@ -74,12 +74,12 @@ class Registries:
 
     def look_up(
         self, references: Collection[Reference]
-    ) -> Iterator[tuple[Reference, Record | Unreadable | None]]:
+    ) -> Iterator[tuple[Reference, RegistryRecord | Unreadable | None]]:
         """None for one that its registry does not know. Requests go one at a time, as registries ask."""
         self._wanted_papers = [reference.key for reference in references if reference.registry == "arxiv"]
         failed: dict[str, list[Unreadable]] = {name: [] for name in NAMES}
         for reference in references:
-            read: Callable[[Reference], Record | None] = getattr(self, f"_{reference.registry}")
+            read: Callable[[Reference], RegistryRecord | None] = getattr(self, f"_{reference.registry}")
             in_a_row, outcome = failed[reference.registry], None
             try:
                 if len(in_a_row) >= _MOST_FAILURES:  # it is down, or has asked to be left alone
@@ -92,7 +92,7 @@ class Registries:
                 in_a_row.append(Unreadable("the answer is not in the registry's documented form"))
             yield reference, in_a_row[-1] if in_a_row else outcome
 
-    def _doi(self, reference: Reference) -> Record | None:
+    def _doi(self, reference: Reference) -> RegistryRecord | None:
         key, address = quote(reference.key), public_address(reference)
         answer = self._client.call(f"{self._base['crossref']}/{key}")
         if answer.status != 200:
@@ -102,10 +102,10 @@ class Registries:
                 return None
             if parsed(handle)["responseCode"] not in (1, 200):
                 raise Unreadable("the handle system reports an error")
-            return Record(address)
+            return RegistryRecord(address)
         work = parsed(answer)["message"]
         retracted = any(update.get("type") == "retraction" for update in work.get("updated-by", ()))
-        return Record(
+        return RegistryRecord(
             address,
             _without_tags(" ".join([*work.get("title", ())[:1], *work.get("subtitle", ())[:1]])),
             tuple(
@@ -116,7 +116,7 @@ class Registries:
             "is retracted" if retracted else "",
         )
 
-    def _arxiv(self, reference: Reference) -> Record | None:
+    def _arxiv(self, reference: Reference) -> RegistryRecord | None:
         if reference.key not in self._papers:
             time.sleep(_ARXIV_PAUSE if self._papers else 0)
             waiting = dict.fromkeys([reference.key, *self._wanted_papers])
@@ -126,7 +126,7 @@ class Registries:
             return None
         title, abstract, published = (entry.findtext(n, "", _ATOM) for n in ("title", "summary", "published"))
         authors = tuple(one_line(name.text or "") for name in entry.findall("author/name", _ATOM))
-        return Record(
+        return RegistryRecord(
             public_address(reference), one_line(title), authors, _year(published), one_line(abstract)
         )
 
@@ -157,12 +157,12 @@ class Registries:
         by_key = {re.sub(r"^.*/abs/|v\d+$", "", name): entry for name, entry in entries.items()}
         self._papers |= {key: by_key.get(short) for short, key in asked.items()}
 
-    def _rfc(self, reference: Reference) -> Record | None:
+    def _rfc(self, reference: Reference) -> RegistryRecord | None:
         base = f"{self._base['rfc']}/rfc"
         data = self._unless_missing(f"{base}{reference.key}.json", known=f"{base}1.json")
         if data is None or data.get("status") == "NOT ISSUED":
             return None
-        return Record(
+        return RegistryRecord(
             public_address(reference),
             one_line(data["title"]),
             tuple(map(one_line, data.get("authors") or ())),
@@ -174,7 +174,7 @@ class Registries:
             full_text=self._text(f"{base}{reference.key}.txt"),
         )
 
-    def _cve(self, reference: Reference) -> Record | None:
+    def _cve(self, reference: Reference) -> RegistryRecord | None:
         base, address = self._base["cve"], public_address(reference)
         answer = self._client.call(f"{base}/cve/{reference.key}")
         if _refusal(answer).get("error") == "CVE_RECORD_DNE":
@@ -182,21 +182,25 @@ class Registries:
             held = self._client.call(f"{base}/cve-id/{reference.key}")
             if held.status == 404:
                 return None
-            return Record(address, withdrawn="is rejected" if parsed(held)["state"] == "REJECTED" else "")
+            return RegistryRecord(
+                address, withdrawn="is rejected" if parsed(held)["state"] == "REJECTED" else ""
+            )
         data = parsed(answer)
         facts, cna = data["cveMetadata"], data["containers"]["cna"]
         told = [d["value"] for d in cna.get("descriptions", ()) if d.get("lang", "en").startswith("en")]
         rejected = "is rejected" if facts["state"] == "REJECTED" else ""
-        return Record(address, one_line(cna.get("title", "")), (), None, one_line(" ".join(told)), rejected)
+        return RegistryRecord(
+            address, one_line(cna.get("title", "")), (), None, one_line(" ".join(told)), rejected
+        )
 
-    def _pep(self, reference: Reference) -> Record | None:
+    def _pep(self, reference: Reference) -> RegistryRecord | None:
         index = self._shared(self._base["pep"])
         if not all(isinstance(entry, dict) and "title" in entry for entry in index.values()) or not index:
             raise ValueError
         if not (pep := index.get(reference.key)):
             return None
         status = pep["status"].lower()
-        return Record(
+        return RegistryRecord(
             public_address(reference),
             one_line(pep["title"]),
             tuple(pep["authors"].split(", ")),
@@ -206,7 +210,7 @@ class Registries:
             full_text=self._text(urljoin(self._base["pep"], f"../pep-{reference.key:0>4}/")),
         )
 
-    def _pypi(self, reference: Reference) -> Record | None:
+    def _pypi(self, reference: Reference) -> RegistryRecord | None:
         base, (name, _, version) = self._base["pypi"], reference.key.partition("==")
         path = f"{name}/{version}" if version else name
         data = self._unless_missing(f"{base}/{path}/json", known=f"{base}/pip/json")
@@ -221,7 +225,7 @@ class Registries:
             info.get("requires_python") and f"{release} requires Python {info['requires_python']}",
         ]
         newest = (self._shared(f"{base}/{name}/json") if version else data)["info"]["version"]
-        return Record(
+        return RegistryRecord(
             public_address(reference),
             release,
             abstract=" ".join(f"{one_line(fact)}." for fact in facts if fact),

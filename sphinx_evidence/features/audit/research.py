@@ -19,7 +19,6 @@ from sphinx_evidence.features.audit.citations import citation_flags, stale_versi
 from sphinx_evidence.features.audit.compare import Comparison, closeness, compare, proposition
 from sphinx_evidence.features.audit.config import audit_table
 from sphinx_evidence.features.audit.judge import Judge
-from sphinx_evidence.features.audit.library import Library, Opened, Passage
 from sphinx_evidence.features.audit.model import (
     RISKS,
     Evidence,
@@ -30,11 +29,12 @@ from sphinx_evidence.features.audit.model import (
     Stance,
     Statement,
 )
+from sphinx_evidence.features.audit.opener import SourceOpener
+from sphinx_evidence.features.audit.passages import OpenedSource, Passage, PassageIndex
 from sphinx_evidence.features.audit.rating import rate
-from sphinx_evidence.features.audit.registries import NAMES, Record, Registries, public_address
+from sphinx_evidence.features.audit.registries import NAMES, Registries, RegistryRecord, public_address
 from sphinx_evidence.features.audit.review import Reviewer
 from sphinx_evidence.features.audit.search import Search, kind_of, queries
-from sphinx_evidence.features.audit.shelf import Shelf
 from sphinx_evidence.sources.address import is_web, without_credentials, without_fragment
 from sphinx_evidence.sources.lock import read_lock
 from sphinx_evidence.sources.model import Unreadable
@@ -47,8 +47,8 @@ _WITHIN_A_SOURCE = (Stance.SUPPORTS, Stance.LEANS, Stance.CONTRADICTS, Stance.UN
 
 
 @dataclass(frozen=True)
-class Means:
-    """What a run may use."""
+class ResearchOptions:
+    """What a run may use beside the pages themselves."""
 
     places: Sequence[Path] = ()
     online: bool = False
@@ -72,45 +72,45 @@ class _Case:
 
 
 class Research:
-    def __init__(self, report: Report, config: Config, means: Means) -> None:
-        self._report, self._config, self._means = report, config, means
-        self._shelf = Shelf(config, report.files, allow_private=means.allow_private)
+    def __init__(self, report: Report, config: Config, options: ResearchOptions) -> None:
+        self._report, self._config, self._options = report, config, options
+        self._opener = SourceOpener(config, report.files, allow_private=options.allow_private)
         search = audit_table(config).search
-        self._search = Search(search, config) if means.online and search else None
+        self._search = Search(search, config) if options.online and search else None
         self._cases = [_Case(statement) for statement in report.statements]
 
     def run(self) -> None:
-        means, layers = self._means, self._report.layers
-        looks = bool(means.places or means.online)
+        options, layers = self._options, self._report.layers
+        looks = bool(options.places or options.online)
         if looks:
             self._own_links()
-            if means.online:
+            if options.online:
                 self._registries()
             self._documents()
         if self._search:
             self._web_search(self._search)
-        if means.judge:
-            layers["judge"] = Layer("judge", True, means.judge.name)
-        for case in self._each(self._cases, "Reviewing") if means.reviewer else self._cases:
-            believed = self._review(case, means.reviewer) if means.reviewer else False
+        if options.judge:
+            layers["judge"] = Layer("judge", True, options.judge.name)
+        for case in self._each(self._cases, "Reviewing") if options.reviewer else self._cases:
+            believed = self._review(case, options.reviewer) if options.reviewer else False
             _note_dispute(case.statement, self._config)
             rate(case.statement, self._config, searched=looks, believed=believed)
-        if means.reviewer:
-            layers["review"] = means.reviewer.layer
+        if options.reviewer:
+            layers["review"] = options.reviewer.layer
 
     def _each(self, cases: Sequence[_Case], what: str) -> Iterable[_Case]:
-        return self._means.progress(cases, len(cases), what)
+        return self._options.progress(cases, len(cases), what)
 
     def _fetch(self, addresses: Iterable[str]) -> None:
         wanted = set(filter(is_web, addresses))
-        for _ in self._means.progress(self._shelf.fetch(sorted(wanted)), len(wanted), "Opening sources"):
+        for _ in self._options.progress(self._opener.fetch(sorted(wanted)), len(wanted), "Opening sources"):
             pass
 
     def _links_of(self, statement: Statement) -> list[str]:
         # A link to a registry's entry is looked up exactly, instead.
         links = (link for link in statement.links if not references("", [link]))
-        resolved = filter(None, (self._shelf.resolve(link, statement.place.file) for link in links))
-        return [address for address in dict.fromkeys(resolved) if self._means.online or not is_web(address)]
+        resolved = filter(None, (self._opener.resolve(link, statement.place.file) for link in links))
+        return [address for address in dict.fromkeys(resolved) if self._options.online or not is_web(address)]
 
     def _own_links(self) -> None:
         links = {id(case): self._links_of(case.statement) for case in self._cases}
@@ -120,7 +120,7 @@ class Research:
             statement = case.statement
             for address in links[id(case)]:
                 kind = kind_of(address, statement.text, self._config, cited=True)
-                library, shown = self._shelf.library(address, "link", kind), without_credentials(address)
+                library, shown = self._opener.library(address, "link", kind), without_credentials(address)
                 if isinstance(library, Unreadable):
                     unread.add(address)
                     statement.evidence.append(Evidence(shown, "link", kind=kind, note=str(library)))
@@ -128,21 +128,23 @@ class Research:
                     self._report.problems.append(finding("source-unreachable", statement.place, message))
                 elif not self._weigh(case, library, 0):
                     statement.evidence.append(Evidence(shown, "link", Stance.UNDECIDED, kind))
-        if self._means.online:
+        if self._options.online:
             note = f"links that could not be read: {len(unread)}" if unread else ""
             self._report.layers["links"] = Layer("links", True, note=note)
 
     def _registries(self) -> None:
         wanted = list(dict.fromkeys(ref for case in self._cases for ref in case.statement.references))
         outcomes = dict(
-            self._means.progress(Registries(self._config).look_up(wanted), len(wanted), "Looking up")
+            self._options.progress(Registries(self._config).look_up(wanted), len(wanted), "Looking up")
         )
-        opened = {ref: self._shelf.of_record(r) for ref, r in outcomes.items() if isinstance(r, Record)}
-        libraries = {reference: Library(source) for reference, source in opened.items()}
+        opened = {
+            ref: self._opener.of_record(r) for ref, r in outcomes.items() if isinstance(r, RegistryRecord)
+        }
+        libraries = {reference: PassageIndex(source) for reference, source in opened.items()}
         for case in self._cases:
             for reference in case.statement.references:
                 record = outcomes[reference]
-                if isinstance(record, Record):
+                if isinstance(record, RegistryRecord):
                     self._check_record(case, reference, record, opened[reference], libraries[reference])
                 else:
                     _note_unconfirmed(case.statement, reference, record)
@@ -151,7 +153,12 @@ class Research:
         self._report.layers["registries"] = Layer("registries", True, note=note and f"not looked up: {note}")
 
     def _check_record(
-        self, case: _Case, reference: Reference, record: Record, source: Opened, library: Library
+        self,
+        case: _Case,
+        reference: Reference,
+        record: RegistryRecord,
+        source: OpenedSource,
+        library: PassageIndex,
     ) -> None:
         statement = case.statement
         flags = list(citation_flags(statement, reference, record, source))
@@ -165,20 +172,20 @@ class Research:
 
     def _documents(self) -> None:
         """The project's own sources are those that its claims cite, as ``evidence.lock`` lists them."""
-        locked = read_lock(self._config.lock_path).records if self._means.online else {}
+        locked = read_lock(self._config.lock_path).records if self._options.online else {}
         cited = sorted({without_fragment(key.address) for key in locked if is_web(key.address)})
         self._fetch(cited)
-        files = self._shelf.files_in(self._means.places)
+        files = self._opener.files_in(self._options.places)
         sources = dict.fromkeys(cited, "project") | dict.fromkeys(files, "folder")
-        library, unread = Library(), []
-        for address in self._means.progress(sources, len(sources), "Reading documents"):
-            document = self._shelf.document(address)
+        library, unread = PassageIndex(), []
+        for address in self._options.progress(sources, len(sources), "Reading documents"):
+            document = self._opener.document(address)
             if isinstance(document, Unreadable):
                 unread.append(f"{shown_path(address, self._config.root)} ({document})")
             else:
                 kind = kind_of(address, "", self._config, cited=True)
-                library.add(Opened(address, sources[address], document, kind))
-        if sources or self._means.places:
+                library.add(OpenedSource(address, sources[address], document, kind))
+        if sources or self._options.places:
             for case in self._each([case for case in self._cases if not case.settled], "Searching documents"):
                 self._weigh(case, library, _RELEVANT)
             note = f"documents not read ({len(unread)}): {'; '.join(unread[:5])}" if unread else ""
@@ -209,10 +216,10 @@ class Research:
                 page: kind_of(page, text, self._config, cited=False) for page in pages if page not in known
             }
             chosen = sorted(kinds, key=lambda page: kinds[page] != "primary")[:_PAGES_PER_QUERY]
-            for _ in self._shelf.fetch(chosen):
+            for _ in self._opener.fetch(chosen):
                 pass
             for page in chosen:
-                library = self._shelf.library(page, "search", kinds[page])
+                library = self._opener.library(page, "search", kinds[page])
                 if not case.settled and not isinstance(library, Unreadable):
                     self._weigh(case, library, _RELEVANT)
             if any(
@@ -220,7 +227,7 @@ class Research:
             ):
                 return
 
-    def _weigh(self, case: _Case, library: Library, at_least: float) -> bool:
+    def _weigh(self, case: _Case, library: PassageIndex, at_least: float) -> bool:
         """Record the best passage of each source that has one, and say whether any does."""
         statement, said = case.statement, proposition(case.statement.text)
         known = {item.address for item in statement.evidence}
@@ -231,7 +238,7 @@ class Research:
                 continue
             if address not in best or best[address].evidence.stance is not Stance.SUPPORTS:
                 case.passages.append(passage)
-                found = compare(statement.text, passage, self._means.judge)
+                found = compare(statement.text, passage, self._options.judge)
                 best[address] = min(best.get(address, found), found, key=_preference)
         for found in _telling(best.values()):
             statement.evidence.append(found.evidence)

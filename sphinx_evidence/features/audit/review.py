@@ -17,8 +17,8 @@ from sphinx_evidence.features.audit.compare import (
     proposition,
 )
 from sphinx_evidence.features.audit.endpoint import BadAnswer, Endpoint
-from sphinx_evidence.features.audit.library import Passage
 from sphinx_evidence.features.audit.model import Flag, Layer, Stance
+from sphinx_evidence.features.audit.passages import Passage
 from sphinx_evidence.features.audit.rules import PATTERNS
 from sphinx_evidence.sources.matching import Haystack
 from sphinx_evidence.sources.normalise import one_line

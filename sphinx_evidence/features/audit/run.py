@@ -18,7 +18,7 @@ from sphinx_evidence.features.audit.config import audit_table
 from sphinx_evidence.features.audit.model import Progress, Report
 from sphinx_evidence.features.audit.offline import offline_report
 from sphinx_evidence.features.audit.pages import parse_page
-from sphinx_evidence.features.audit.scan import Scan, scan_files, scan_page
+from sphinx_evidence.features.audit.scan import PageScan, scan_files, scan_page
 
 if TYPE_CHECKING:
     from sphinx_evidence.features.audit.review import Reviewer
@@ -56,7 +56,7 @@ def audit(
     """``piped`` is one more page, which has no file."""
     path = (options.baseline or baseline.baseline_path(config)).absolute()
     asked_for = bool(options.baseline or audit_table(config).baseline) and not options.update_baseline
-    accepted = Counter[baseline.Entry]()
+    accepted = Counter[baseline.AcceptedFinding]()
     if not options.no_baseline and (asked_for or path.exists()):
         accepted = baseline.read_baseline(path)
 
@@ -75,7 +75,7 @@ def _report(
     table, reviewer = audit_table(config), _reviewer(config) if options.review else None
     day, profiles = today(), list(dict.fromkeys([*table.profiles, *options.profiles]))
 
-    def scans() -> Iterator[Scan]:
+    def scans() -> Iterator[PageScan]:
         extractor = reviewer.extract if reviewer else None
         if piped is not None:
             yield scan_page(parse_page(STDIN, piped, options.parser or "markdown"), day, profiles, extractor)
@@ -89,10 +89,10 @@ def _report(
     places = [*options.sources, *(config.root / name for name in table.sources)]
     if places or options.online or reviewer:
         from sphinx_evidence.features.audit.judge import judge_from
-        from sphinx_evidence.features.audit.research import Means, Research
+        from sphinx_evidence.features.audit.research import Research, ResearchOptions
 
         judge = judge_from(config) if options.judge else None
-        wanted = Means(places, options.online, options.allow_private, judge, reviewer, progress)
+        wanted = ResearchOptions(places, options.online, options.allow_private, judge, reviewer, progress)
         Research(report, config, wanted).run()
     return report
 

@@ -19,7 +19,7 @@ from sphinx_evidence.english.statements import LONGEST_SENTENCE, UNFALSIFIABLE, 
 from sphinx_evidence.english.words import is_english
 from sphinx_evidence.features.audit.disagree import Comparable, comparable
 from sphinx_evidence.features.audit.model import Flag, Statement
-from sphinx_evidence.features.audit.pages import Page, read_page
+from sphinx_evidence.features.audit.pages import PageProse, read_page
 from sphinx_evidence.features.audit.patterns import flags_of
 from sphinx_evidence.features.audit.profiles import watched
 from sphinx_evidence.features.audit.prose.page import EVERYTHING, Prose
@@ -31,7 +31,7 @@ _PAGES_FOR_A_WORKER = 40
 
 
 @dataclass
-class Scan:
+class PageScan:
     file: str
     read: bool = True
     english: bool = True
@@ -50,7 +50,7 @@ def scan_files(
     today: date,
     profiles: Sequence[str],
     extractor: Extractor | None,
-) -> Iterator[Scan]:
+) -> Iterator[PageScan]:
     """In order. A large site is shared out among the processors."""
     scan = partial(_scan_file, format=format, today=today, profiles=profiles, extractor=extractor)
     workers = min(os.cpu_count() or 1, len(files) // _PAGES_FOR_A_WORKER, 8)
@@ -72,16 +72,18 @@ def _start_worker() -> None:
 
 def _scan_file(
     file: Path, format: str | None, today: date, profiles: Sequence[str], extractor: Extractor | None
-) -> Scan:
+) -> PageScan:
     return scan_page(read_page(file, format), today, profiles, extractor)
 
 
-def scan_page(page: Page, today: date, profiles: Sequence[str], extractor: Extractor | None = None) -> Scan:
+def scan_page(
+    page: PageProse, today: date, profiles: Sequence[str], extractor: Extractor | None = None
+) -> PageScan:
     file, prose = page
     if not isinstance(prose, Prose):
         problem = finding("page-not-audited", Place(file), f"cannot read the page: {prose}")
-        return Scan(file, read=False, problems=[problem])
-    scan = Scan(file, english=is_english(" ".join(paragraph.text for paragraph in prose.paragraphs)))
+        return PageScan(file, read=False, problems=[problem])
+    scan = PageScan(file, english=is_english(" ".join(paragraph.text for paragraph in prose.paragraphs)))
     for line, message, fix in prose.complaints:
         scan.problems.append(finding("invalid-audit-comment", Place(file, line), message, fix=fix))
     sentences = []

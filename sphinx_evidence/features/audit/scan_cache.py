@@ -9,8 +9,8 @@ from datetime import date
 from pathlib import Path
 
 from sphinx_evidence.core.cache import Cache, digest
-from sphinx_evidence.features.audit.pages import Page, page_bytes, parse_page
-from sphinx_evidence.features.audit.scan import Scan, scan_page
+from sphinx_evidence.features.audit.pages import PageProse, page_bytes, parse_page
+from sphinx_evidence.features.audit.scan import PageScan, scan_page
 from sphinx_evidence.sources.model import Unreadable
 
 
@@ -22,16 +22,16 @@ class ScanCache:
         self._old: dict[str, bytes] = cache.load("audit") or {}
         self._new: dict[str, bytes] = {}
 
-    def scan(self, file: str, format: str) -> Scan:
+    def scan(self, file: str, format: str) -> PageScan:
         """A copy of its own for each caller, since a report changes its statements."""
         try:
             data = page_bytes(Path(file))
         except Unreadable as error:
-            return scan_page(Page(file, error), self._today, self._profiles)
+            return scan_page(PageProse(file, error), self._today, self._profiles)
         key = digest(repr((file, format)).encode() + data)
         with contextlib.suppress(Exception):  # it is missing, or damaged, which can raise anything
             self._new[key] = self._new.get(key) or self._old[key]
-            kept: Scan = pickle.loads(self._new[key])
+            kept: PageScan = pickle.loads(self._new[key])
             return kept
         scan = scan_page(parse_page(file, data, format), self._today, self._profiles)
         self._new[key] = pickle.dumps(scan)

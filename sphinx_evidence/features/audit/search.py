@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.english.figures import without_figures
 from sphinx_evidence.english.words import content_words, names
-from sphinx_evidence.features.audit import signs
+from sphinx_evidence.features.audit import phrases
 from sphinx_evidence.features.audit.config import SearchTable, audit_table
 from sphinx_evidence.features.audit.service import WRONG_SHAPE, client_for, key_from, parsed
 from sphinx_evidence.sources.address import host_of, is_skipped, is_web
@@ -38,7 +38,7 @@ def kind_of(address: str, statement: str, config: Config, *, cited: bool) -> str
     host = host_of(address).partition(":")[0]
     if is_skipped(address, audit_table(config).primary_hosts):
         return "primary"
-    if signs.SECONDARY_HOST.search(host):
+    if phrases.SECONDARY_HOST.search(host):
         return "secondary"
     owner = host.split(".")[-2:-1]
     named = {word.lower() for word in [*names(statement), *statement.split()[:1]]}

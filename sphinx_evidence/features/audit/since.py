@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sphinx_evidence.english.statements import UNFALSIFIABLE
 from sphinx_evidence.features.audit.model import Report, Statement
-from sphinx_evidence.features.audit.scan import Scan
+from sphinx_evidence.features.audit.scan import PageScan
 
 
 class Since(NamedTuple):
@@ -18,7 +18,7 @@ class Since(NamedTuple):
     added: int
 
 
-def since(saved: Report, scans: Mapping[str, Scan | None]) -> Since:
+def since(saved: Report, scans: Mapping[str, PageScan | None]) -> Since:
     """A file with no scan cannot be read here, so nothing in it counts as changed."""
     changed = set()
 

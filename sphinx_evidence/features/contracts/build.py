@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from sphinx_evidence.claims.model import Page
+from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import anchor
 from sphinx_evidence.core.dates import latest_today
@@ -13,7 +13,7 @@ from sphinx_evidence.core.i18n import _
 from sphinx_evidence.features.contracts.config import ContractSettings
 from sphinx_evidence.features.contracts.directives import FenceEntry, RegisterEntry
 from sphinx_evidence.features.contracts.rules import Checker
-from sphinx_evidence.features.contracts.scan import Scan
+from sphinx_evidence.features.contracts.scan import FoundRecords
 from sphinx_evidence.features.contracts.view import record_view, register
 from sphinx_evidence.render.blocks import Block, Target
 from sphinx_evidence.render.notice import invalid
@@ -29,7 +29,7 @@ class ContractStep(BuildStep[FenceEntry | RegisterEntry]):
         self._checker = Checker(
             [config.root], latest_today(), config.of(ContractSettings).contract_max_age_days
         )
-        found: Scan = self.context.found_files[__package__]
+        found: FoundRecords = self.context.found_files[__package__]
         self._records = {record.place: record for record in found.records}
         self._shown: dict[Place, Target] = {}
         for page, _serial, entry in entries_of(project.pages, FenceEntry):

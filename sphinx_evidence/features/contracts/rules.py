@@ -106,8 +106,9 @@ class Checker:
         return self._tests.problem(path, selector) if selector and path.suffix.lower() == ".py" else None
 
     def locate(self, name: str) -> Path | None:
-        for root in self.roots if name.strip() and "\0" not in name else ():
-            path = Path(os.path.realpath(root / name.strip().replace("\\", "/")))
-            if os.path.exists(path) and any(map(path.is_relative_to, self.roots)):  # noqa: PTH110 (never raises)
-                return path
+        if name.strip() and "\0" not in name:
+            for root in self.roots:
+                path = Path(os.path.realpath(root / name.strip().replace("\\", "/")))
+                if os.path.exists(path) and any(map(path.is_relative_to, self.roots)):  # noqa: PTH110 (never raises)
+                    return path
         return None

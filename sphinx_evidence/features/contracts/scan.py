@@ -21,7 +21,7 @@ _FIRST_READ = 2**16
 
 
 @dataclass
-class Scan:
+class FoundRecords:
     records: list[Record] = field(default_factory=list)
     unreadable: list[UnreadableFile] = field(default_factory=list)
 
@@ -29,11 +29,11 @@ class Scan:
         return bool(self.records or self.unreadable)
 
 
-def scan_project(config: Config, skip: Collection[str]) -> Scan:
+def scan_project(config: Config, skip: Collection[str]) -> FoundRecords:
     return scan(config.root, config, skip)
 
 
-def scan(root: Path, config: Config, skip: Collection[str] = ()) -> Scan:
+def scan(root: Path, config: Config, skip: Collection[str] = ()) -> FoundRecords:
     """``skip`` holds the absolute paths of folders to leave out."""
     found: dict[str, tuple[str, Language] | UnreadableFile] = {}
 
@@ -49,7 +49,7 @@ def scan(root: Path, config: Config, skip: Collection[str] = ()) -> Scan:
             found[path] = UnreadableFile(path, (error.strerror or "unknown error").lower())
         return path in found
 
-    result = Scan()
+    result = FoundRecords()
     ignore = config.of(ContractSettings).skip_contracts if root == config.root else ()
     for path in project_files(root, may_hold_one, ignore=ignore, skip=skip):
         read = found.pop(path)

@@ -8,7 +8,7 @@ from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.features.knowledge.apply import auto_connect
 from sphinx_evidence.features.knowledge.change import Change
 from sphinx_evidence.features.knowledge.health import SOURCE_RULES
-from sphinx_evidence.features.knowledge.index import Index
+from sphinx_evidence.features.knowledge.index import SearchIndex
 from sphinx_evidence.features.knowledge.match import Verdict, verdicts
 from sphinx_evidence.features.knowledge.model import Component
 
@@ -25,7 +25,7 @@ class Refused(NamedTuple):
 
 
 def add(
-    change: Change, index: Index, draft: Component, summary: str, details: str, *, force: bool
+    change: Change, index: SearchIndex, draft: Component, summary: str, details: str, *, force: bool
 ) -> Added | Refused:
     """The draft's code is only its type's. The caller finishes the change."""
     root, kind = change.base.root, draft.type

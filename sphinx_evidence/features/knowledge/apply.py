@@ -18,9 +18,9 @@ from sphinx_evidence.core.positioned.from_yaml import parse_yaml
 from sphinx_evidence.core.schema import problems
 from sphinx_evidence.features.knowledge import proposal
 from sphinx_evidence.features.knowledge.change import Change, relative
-from sphinx_evidence.features.knowledge.index import Index
+from sphinx_evidence.features.knowledge.index import SearchIndex
 from sphinx_evidence.features.knowledge.match import suggestions, verdicts
-from sphinx_evidence.features.knowledge.model import Component, Source
+from sphinx_evidence.features.knowledge.model import CitedSource, Component
 from sphinx_evidence.features.knowledge.taxonomy import canonical, require_type, type_named
 from sphinx_evidence.features.knowledge.text import clean, plain
 from sphinx_evidence.sources.address import is_web, local_path, without_credentials
@@ -35,19 +35,19 @@ _KEY = re.compile(r"(?<!\\)\[([\w-]{1,60})\](?!\()")
 _Problem = tuple[str, DataPath, str]
 
 
-def auto_connect(change: Change, index: Index, component: Component) -> None:
+def auto_connect(change: Change, index: SearchIndex, component: Component) -> None:
     for match, relation in suggestions([index], component, (), AUTO_CONNECT_SCORE)[:AUTO_CONNECT_MOST]:
         change.link(component.code, relation, match.component.code, "linked for the words that they share")
 
 
-def source_from(fields: dict[str, Any], origin: Path, folder: Path) -> Source:
+def source_from(fields: dict[str, Any], origin: Path, folder: Path) -> CitedSource:
     """With an address that starts at ``folder``, and holds no password."""
-    source = Source(**{name: clean(value) for name, value in fields.items()})  # type: ignore[arg-type]
+    source = CitedSource(**{name: clean(value) for name, value in fields.items()})  # type: ignore[arg-type]
     return source._replace(url=relative(without_credentials(source.url), origin, folder))
 
 
 class Application:
-    def __init__(self, change: Change, index: Index, file: str, text: str) -> None:
+    def __init__(self, change: Change, index: SearchIndex, file: str, text: str) -> None:
         self._change, self._index, self._file, self._lines = change, index, file, Lines(text)
         try:
             self._tree = (parse_json if text.lstrip().startswith("{") else parse_yaml)(text, 20)
@@ -95,8 +95,8 @@ class Application:
             self._change.files.put(file["path"], data)
 
     @cached_property
-    def _pending(self) -> Index:
-        return Index(Path())
+    def _pending(self) -> SearchIndex:
+        return SearchIndex(Path())
 
     def _components(self) -> Iterator[_Problem]:
         """Every entry gets its code first, since any summary may name any other entry."""

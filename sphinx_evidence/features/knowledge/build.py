@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from sphinx_evidence.claims.collect import Index, checked_source
-from sphinx_evidence.claims.model import Page
+from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import Fall, Subject, anchor
 from sphinx_evidence.core.errors import EvidenceError
@@ -23,12 +23,12 @@ class KnowledgeStep(BuildStep[KnowledgeEntry]):
     def expand(self, pages: dict[str, Page]) -> None:
         self._site = published(self.app)
         self._subjects: dict[str, Subject] = {}
-        for page, _serial, entry in list(entries_of(pages, KnowledgeEntry)) if self._site else ():
-            assert self._site
-            component = self._site.base.by_code.get(entry.key)
-            pages[page.name] = replace(
-                page, file=str(self._site.base.root / (component.file if component else "INDEX.md"))
-            )
+        if self._site:
+            for page, _serial, entry in list(entries_of(pages, KnowledgeEntry)):
+                component = self._site.base.by_code.get(entry.key)
+                pages[page.name] = replace(
+                    page, file=str(self._site.base.root / (component.file if component else "INDEX.md"))
+                )
 
     def extend(self, index: Index) -> None:
         if self._site is None:
@@ -77,9 +77,10 @@ class KnowledgeStep(BuildStep[KnowledgeEntry]):
         for subject in self._subjects.values():
             quoted = [source for source in subject.quotes if source.quote.excerpt]
             project.quotes += (source.quote for source in quoted)
-            for source in quoted if subject.live else ():
-                project.live_quotes.append(source.quote)
-                found += quote_findings(source.quote, source.check, stale=source.stale)
+            if subject.live:
+                for source in quoted:
+                    project.live_quotes.append(source.quote)
+                    found += quote_findings(source.quote, source.check, stale=source.stale)
         return found
 
     def view(self, page: str, entry: KnowledgeEntry) -> Block | None:

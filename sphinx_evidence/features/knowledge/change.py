@@ -17,7 +17,7 @@ from sphinx_evidence.core.files import Decoded, NotText, UnreadableFile, decode
 from sphinx_evidence.features.knowledge import edit, journal, taxonomy
 from sphinx_evidence.features.knowledge.derived import Metadata, derived_files
 from sphinx_evidence.features.knowledge.graph import Base
-from sphinx_evidence.features.knowledge.model import Component, Source
+from sphinx_evidence.features.knowledge.model import CitedSource, Component
 from sphinx_evidence.features.knowledge.read import code_in_name, parse
 from sphinx_evidence.features.knowledge.settings import Settings
 from sphinx_evidence.features.knowledge.taxonomy import EVIDENCE, RELATES, code_of, meaning
@@ -141,7 +141,9 @@ class Change:
             component.file, head.with_field("updated", self.today) if head.key("updated") else text
         )
 
-    def enrich(self, component: Component, sources: Iterable[Source] = (), tags: Iterable[str] = ()) -> bool:
+    def enrich(
+        self, component: Component, sources: Iterable[CitedSource] = (), tags: Iterable[str] = ()
+    ) -> bool:
         """Add the sources and tags that it lacks, and say whether there were any."""
         component = self.components[component.file]
         known = {(s.url, excerpt) for s in component.sources for excerpt in (s.excerpt, "")}
@@ -222,11 +224,10 @@ class Change:
     def finish(self, *, dry_run: bool, always: bool = False) -> dict[str, Any]:
         """Bring the indexes up to date, if anything has changed or ``always``, and write."""
         base = self.result()
-        for derived in (
-            derived_files(base, self.metadata, self.files.text) if always or self.files.changes() else ()
-        ):
-            if derived.text is not None:
-                self.files.put(derived.file, derived.text)
+        if always or self.files.changes():
+            for derived in derived_files(base, self.metadata, self.files.text):
+                if derived.text is not None:
+                    self.files.put(derived.file, derived.text)
         changes = self.files.changes()
         if changes and not dry_run:
             journal.commit(self.base.root, changes)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.features.knowledge.index import Index
+from sphinx_evidence.features.knowledge.index import SearchIndex
 from sphinx_evidence.features.knowledge.model import Component
 from sphinx_evidence.features.knowledge.text import clean
 
@@ -36,7 +36,7 @@ def _text_of(component: Component) -> str:
 class Meanings:
     """The vectors of a base's components, kept in its index."""
 
-    def __init__(self, index: Index, model: str, root: Path) -> None:
+    def __init__(self, index: SearchIndex, model: str, root: Path) -> None:
         self._embed = _load(model, root)
         import numpy
 

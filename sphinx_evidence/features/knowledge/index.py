@@ -32,7 +32,7 @@ _RANK = "bm25(words, 6, 4, 2, 1, 0)"
 _MOST_TERMS = 40
 
 
-class Index(Graph):
+class SearchIndex(Graph):
     def __init__(self, root: Path, database: str | Path = ":memory:") -> None:
         self.root = root
         self.db = sqlite3.connect(database, timeout=600)
@@ -48,7 +48,7 @@ class Index(Graph):
             raise
 
     @classmethod
-    def open(cls, root: Path, *, cached: bool = True) -> Index:
+    def open(cls, root: Path, *, cached: bool = True) -> SearchIndex:
         """A cache that cannot be used costs only time."""
         if not cached:
             return cls(root).refreshed()
@@ -63,7 +63,7 @@ class Index(Graph):
                         path.unlink()
         return cls(root).refreshed()
 
-    def refreshed(self) -> Index:
+    def refreshed(self) -> SearchIndex:
         """Read the files whose size or times have changed. With none, this costs one `stat` for each."""
         known = dict(self.db.execute("SELECT name, stamp FROM folders"))
         with self.db:

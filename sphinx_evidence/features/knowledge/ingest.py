@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sphinx_evidence.english.sentences import split_sentences
 from sphinx_evidence.english.statements import categorise
 from sphinx_evidence.english.words import any_of
-from sphinx_evidence.features.knowledge.model import Source
+from sphinx_evidence.features.knowledge.model import CitedSource
 from sphinx_evidence.features.knowledge.proposal import Proposal
 from sphinx_evidence.features.knowledge.taxonomy import RELATES, TYPES, type_named
 from sphinx_evidence.features.knowledge.terms import conflict, terms, title_key
@@ -125,23 +125,29 @@ def by_model(document: Document, endpoint: LanguageModel, notes: list[str]) -> I
     for chunk in re.findall(rf"(?s).{{1,{_CHUNK}}}(?:\Z|(?<=[.\n])\s)|.{{1,{_CHUNK}}}", text):
         answer = endpoint.ask(_INSTRUCTION, chunk)
         listed = answer.get("components") if isinstance(answer, dict) else answer
-        for entry in listed if isinstance(listed, list) else ():
-            kind, title, quote = (
-                clean(str(entry.get(key) or "")) if isinstance(entry, dict) else ""
-                for key in ("type", "title", "quote")
-            )
-            found, typed = find_passages(document, quote, "") if len(quote) >= 20 else [], type_named(kind)
-            if not (found and typed):
-                dropped += 1
-                continue
-            excerpt = found[0].excerpt
-            adds = (
-                conflict(title, excerpt) if not _figures(title) else not _figures(title) <= _figures(excerpt)
-            )
-            is_faithful = title and not adds and {*terms(title)} & {*terms(excerpt)}
-            yield Item(
-                typed.code, shortened(title, _LONGEST_TITLE) if is_faithful else _title(excerpt), found[0]
-            )
+        if isinstance(listed, list):
+            for entry in listed:
+                kind, title, quote = (
+                    clean(str(entry.get(key) or "")) if isinstance(entry, dict) else ""
+                    for key in ("type", "title", "quote")
+                )
+                found, typed = (
+                    find_passages(document, quote, "") if len(quote) >= 20 else [],
+                    type_named(kind),
+                )
+                if not (found and typed):
+                    dropped += 1
+                    continue
+                excerpt = found[0].excerpt
+                adds = (
+                    conflict(title, excerpt)
+                    if not _figures(title)
+                    else not _figures(title) <= _figures(excerpt)
+                )
+                is_faithful = title and not adds and {*terms(title)} & {*terms(excerpt)}
+                yield Item(
+                    typed.code, shortened(title, _LONGEST_TITLE) if is_faithful else _title(excerpt), found[0]
+                )
     if dropped:
         notes.append(
             f"{dropped} of the model's entries were dropped for a quote that is not there, or a bad type."
@@ -153,7 +159,7 @@ def _figures(text: str) -> set[str]:
 
 
 def ingest(
-    proposal: Proposal, items: Sequence[Item], source: Source, limit: int, tags: Sequence[str]
+    proposal: Proposal, items: Sequence[Item], source: CitedSource, limit: int, tags: Sequence[str]
 ) -> None:
     """Beyond ``limit`` items, plain statements go first, then the last ones. 0 is no limit."""
     unique: dict[str, Item] = {}
@@ -168,7 +174,7 @@ def ingest(
         proposal.notes.append("The document has no statement to propose.")
         return
 
-    def cited(item: Item) -> list[Source]:
+    def cited(item: Item) -> list[CitedSource]:
         return [source._replace(locator=item.passage.locator, excerpt=item.passage.excerpt)]
 
     origin = proposal.add(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from sphinx_evidence.features.knowledge.index import Index, exact_keys
+from sphinx_evidence.features.knowledge.index import SearchIndex, exact_keys
 from sphinx_evidence.features.knowledge.model import Component
 from sphinx_evidence.features.knowledge.taxonomy import RELATES, possible
 from sphinx_evidence.features.knowledge.terms import conflict, terms, title_key
@@ -18,7 +18,7 @@ BULK = 12
 """Components compared with each candidate when there are many candidates."""
 
 
-class Match(NamedTuple):
+class Likeness(NamedTuple):
     component: Component
     score: float
     signals: Mapping[str, float]
@@ -64,7 +64,7 @@ def _word_signals(candidate: Component, other: Component) -> dict[str, float]:
     return signals
 
 
-def compare(candidate: Component, other: Component, meaning: float = 0) -> Match:
+def compare(candidate: Component, other: Component, meaning: float = 0) -> Likeness:
     """A candidate's code may be only its type's, or empty. A signal that one side lacks does not count."""
     signals = _word_signals(candidate, other)
     is_alike = any(signals.values())
@@ -77,14 +77,17 @@ def compare(candidate: Component, other: Component, meaning: float = 0) -> Match
         *([*(k.code for k in c.links), *(s.url for s in c.sources)] for c in (candidate, other))
     )
     signals |= {name: value for name, value in (("shared", shared), ("meaning", meaning)) if value}
-    return Match(
+    return Likeness(
         other, min(max(score, meaning) + _SHARED_BONUS * shared, 1), signals, relations or [RELATES.name]
     )
 
 
 def matches(
-    indexes: Iterable[Index], candidate: Component, pool: int, meanings: Mapping[str, float] | None = None
-) -> list[Match]:
+    indexes: Iterable[SearchIndex],
+    candidate: Component,
+    pool: int,
+    meanings: Mapping[str, float] | None = None,
+) -> list[Likeness]:
     """The best first. ``meanings`` has a likeness by code, from embeddings."""
     meanings, found = meanings or {}, dict[tuple[object, str], Component]()
     words = terms(f"{candidate.title} {' '.join(candidate.tags)} {candidate.summary}")
@@ -112,7 +115,7 @@ def _difference(candidate: Component, other: Component, *, same_title: bool) -> 
     return ""
 
 
-def judge(candidate: Component, match: Match) -> Verdict:
+def judge(candidate: Component, match: Likeness) -> Verdict:
     other = match.component
     same_type = candidate.code[:2] in ("", other.code[:2])
     same_title = title_key(candidate.title) == title_key(other.title)
@@ -137,7 +140,7 @@ def judge(candidate: Component, match: Match) -> Verdict:
 
 
 def verdicts(
-    indexes: Iterable[Index], candidate: Component, meanings: Mapping[str, float] | None = None
+    indexes: Iterable[SearchIndex], candidate: Component, meanings: Mapping[str, float] | None = None
 ) -> list[Verdict]:
     """The same ones first, then those that overlap; or one verdict of ``new``."""
     judged = [judge(candidate, match) for match in matches(indexes, candidate, BULK, meanings)]
@@ -148,8 +151,8 @@ def verdicts(
 
 
 def suggestions(
-    indexes: Iterable[Index], component: Component, linked: Collection[str], least: float
-) -> list[tuple[Match, str]]:
+    indexes: Iterable[SearchIndex], component: Component, linked: Collection[str], least: float
+) -> list[tuple[Likeness, str]]:
     """Links worth making, each with a relation. Words in common do not show which side something is on."""
     found = []
     for match in matches(indexes, component, BULK):
@@ -163,7 +166,7 @@ def suggestions(
     return found
 
 
-def missing_links(index: Index, components: Iterable[Component]) -> list[dict[str, Any]]:
+def missing_links(index: SearchIndex, components: Iterable[Component]) -> list[dict[str, Any]]:
     """Links that only one of two files has, and links between components that are alike."""
     found: dict[frozenset[str], dict[str, Any]] = {}
     for component in components:

@@ -19,10 +19,10 @@ from sphinx_evidence.features.knowledge.change import Change, Files, relative
 from sphinx_evidence.features.knowledge.derived import Metadata
 from sphinx_evidence.features.knowledge.graph import Base, read_base
 from sphinx_evidence.features.knowledge.health import twins
-from sphinx_evidence.features.knowledge.index import Index
+from sphinx_evidence.features.knowledge.index import SearchIndex
 from sphinx_evidence.features.knowledge.journal import locked
 from sphinx_evidence.features.knowledge.match import verdicts
-from sphinx_evidence.features.knowledge.model import Component, Source
+from sphinx_evidence.features.knowledge.model import CitedSource, Component
 from sphinx_evidence.features.knowledge.read import parse
 from sphinx_evidence.features.knowledge.settings import Settings, name_of
 from sphinx_evidence.features.knowledge.taxonomy import LEVELS, TYPES
@@ -52,7 +52,7 @@ def merge_bases(
             shutil.copytree(
                 root, target, symlinks=True, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".*")
             )
-        index = Index.open(root)
+        index = SearchIndex.open(root)
         stack.callback(index.db.close)
         change = Change(Base(target, index.select("")), settings, name=root.name)
         if target != root:
@@ -62,7 +62,7 @@ def merge_bases(
 
 class Merge:
     def __init__(
-        self, change: Change, index: Index, other: Base, texts: Mapping[str, str], settings: Settings
+        self, change: Change, index: SearchIndex, other: Base, texts: Mapping[str, str], settings: Settings
     ) -> None:
         self._change, self._index, self._other, self._texts, self._settings = (
             change,
@@ -199,7 +199,8 @@ def _has_more(key: str, value: Any) -> bool:
     """Whether the sources have fields of the author's own, which joining them would not carry."""
     items = value if key.lower() == "sources" and isinstance(value, list) else ()
     return any(
-        isinstance(item, dict) and (item.keys() - Source._fields or not item.get("url")) for item in items
+        isinstance(item, dict) and (item.keys() - CitedSource._fields or not item.get("url"))
+        for item in items
     )
 
 

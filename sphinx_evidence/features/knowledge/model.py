@@ -14,7 +14,7 @@ BLANK = "[TBD"
 """Opens a marked blank, such as ``[TBD: target]``."""
 
 
-class Source(NamedTuple):
+class CitedSource(NamedTuple):
     url: str
     """A web address, or a path from the component's folder."""
     title: str = ""
@@ -61,14 +61,18 @@ class Component(NamedTuple):
     """As plain text."""
     broken: bool = False
     tags: Sequence[str] = ()
-    sources: Sequence[Source] = ()
+    sources: Sequence[CitedSource] = ()
     links: Sequence[Link] = ()
     problems: Sequence[Problem] = ()
 
     @classmethod
     def from_json(cls, row: list[Any]) -> Component:
         *plain, sources, links, problems = row
-        nested = [Source(*s) for s in sources], [Link(*k) for k in links], [Problem(*p) for p in problems]
+        nested = (
+            [CitedSource(*s) for s in sources],
+            [Link(*k) for k in links],
+            [Problem(*p) for p in problems],
+        )
         return cls._make([*plain, *nested])
 
     @property

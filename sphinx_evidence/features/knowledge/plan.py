@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from sphinx_evidence.features.knowledge.index import Index
+from sphinx_evidence.features.knowledge.index import SearchIndex
 from sphinx_evidence.features.knowledge.match import matches
 from sphinx_evidence.features.knowledge.model import BLANK, Component
 from sphinx_evidence.features.knowledge.proposal import Proposal
@@ -81,7 +81,7 @@ def _problem(proposal: Proposal, concern: str) -> _Problem:
     return _Problem(proposal.add("PR", title, escaped(concern)), title, None)
 
 
-def _baselines(index: Index, problem: Component) -> list[Component]:
+def _baselines(index: SearchIndex, problem: Component) -> list[Component]:
     facts = filter(
         None,
         (

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sphinx_evidence.features.knowledge.index import Index
+from sphinx_evidence.features.knowledge.index import SearchIndex
 from sphinx_evidence.features.knowledge.match import Verdict, verdicts
-from sphinx_evidence.features.knowledge.model import Component, Source
+from sphinx_evidence.features.knowledge.model import CitedSource, Component
 from sphinx_evidence.features.knowledge.taxonomy import TYPES
 from sphinx_evidence.features.knowledge.text import plain
 
@@ -23,7 +23,7 @@ _HEADER = """\
 
 @dataclass
 class Proposal:
-    index: Index
+    index: SearchIndex
     made_by: str
     model: str = ""
     components: list[dict[str, Any]] = field(default_factory=list)
@@ -31,13 +31,13 @@ class Proposal:
     files: list[dict[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def judge(self, prefix: str, title: str, summary: str, sources: Iterable[Source] = ()) -> Verdict:
+    def judge(self, prefix: str, title: str, summary: str, sources: Iterable[CitedSource] = ()) -> Verdict:
         return verdicts(
             [self.index], Component("", prefix, title, summary=plain(summary), sources=list(sources))
         )[0]
 
     def add(
-        self, prefix: str, title: str, summary: str, *, sources: Iterable[Source] = (), **more: Any
+        self, prefix: str, title: str, summary: str, *, sources: Iterable[CitedSource] = (), **more: Any
     ) -> str:
         """Returns the entry's key. ``summary`` is Markdown."""
         sources = list(sources)

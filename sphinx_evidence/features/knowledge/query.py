@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from sphinx_evidence.features.knowledge.graph import Graph
-from sphinx_evidence.features.knowledge.index import Index
+from sphinx_evidence.features.knowledge.index import SearchIndex
 from sphinx_evidence.features.knowledge.model import Component
 from sphinx_evidence.features.knowledge.taxonomy import canonical
 from sphinx_evidence.features.knowledge.terms import terms
@@ -17,7 +17,7 @@ _POOL = 100
 
 
 def search(
-    index: Index, text: str, types: Collection[str] = (), meanings: Mapping[str, float] | None = None
+    index: SearchIndex, text: str, types: Collection[str] = (), meanings: Mapping[str, float] | None = None
 ) -> list[tuple[Component, float]]:
     """The best first, with scores from 0 to 1. What is unsourced, a stub or deprecated scores less."""
     words, meanings = set(terms(text)), meanings or {}

@@ -12,7 +12,7 @@ from sphinx_evidence.core.files import UnreadableFile, read_text
 from sphinx_evidence.core.positioned import DataPath, Lines, ParseError, Tree
 from sphinx_evidence.core.positioned.from_yaml import parse_yaml
 from sphinx_evidence.core.suggest import did_you_mean
-from sphinx_evidence.features.knowledge.model import Component, Link, Problem, Source
+from sphinx_evidence.features.knowledge.model import CitedSource, Component, Link, Problem
 from sphinx_evidence.features.knowledge.taxonomy import CONFIDENCES, STATUSES, TYPES, canonical, type_named
 from sphinx_evidence.features.knowledge.text import Row, body_rows, clean, front_matter, plain, references
 
@@ -160,16 +160,16 @@ class _Fields:
         )
         return list(dict.fromkeys(filter(None, (tag.strip() for tag in given))))
 
-    def sources(self) -> Iterator[Source]:
+    def sources(self) -> Iterator[CitedSource]:
         value = self.value("sources")
         paths: list[DataPath] = (
             [("sources", i) for i in range(len(value))] if isinstance(value, list) else [("sources",)]
         )
         for at in paths:
             if not isinstance(self.value(*at), dict):
-                source = Source(self.text(*at), line=self.line(*at))
+                source = CitedSource(self.text(*at), line=self.line(*at))
             else:
-                source = Source(
+                source = CitedSource(
                     self.text(*at, "url"),
                     self.text(*at, "title"),
                     self.date(*at, "accessed"),

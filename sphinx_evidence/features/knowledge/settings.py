@@ -42,9 +42,9 @@ def has_components(folder: Path) -> bool:
 
 def is_base(folder: Path) -> bool:
     """Many a web project has a folder of components, so a base that nobody named needs a second sign."""
-    signs = (folder / "metadata/next-ids.json", folder / "components/problems/INDEX.md")
+    markers = (folder / "metadata/next-ids.json", folder / "components/problems/INDEX.md")
     return has_components(folder) and (
-        folder.name.startswith(FOLDER_PREFIX) or any(map(os.path.isfile, signs))
+        folder.name.startswith(FOLDER_PREFIX) or any(map(os.path.isfile, markers))
     )
 
 

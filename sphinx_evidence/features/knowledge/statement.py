@@ -14,7 +14,7 @@ from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import read_text, shown_path
 from sphinx_evidence.english.sentences import split_sentences
 from sphinx_evidence.features.knowledge.graph import Graph
-from sphinx_evidence.features.knowledge.model import BLANK, Component, Source
+from sphinx_evidence.features.knowledge.model import BLANK, CitedSource, Component
 from sphinx_evidence.features.knowledge.query import trail
 from sphinx_evidence.features.knowledge.quotes import sources_of
 from sphinx_evidence.features.knowledge.taxonomy import PREFIX
@@ -35,7 +35,7 @@ _ROLES = {"PR": "problems", "SO": "solutions", "PL": "solutions", "AR": "argumen
 class Point(NamedTuple):
     component: Component
     sentences: list[str]
-    source: Source
+    source: CitedSource
 
 
 def as_subject(component: Component) -> str:
@@ -121,7 +121,7 @@ class Composer:
     def _omit(self, component: Component, reason: str) -> None:
         self.omitted[component.code] = {"code": component.code, "title": component.title, "reason": reason}
 
-    def _standing(self, component: Component) -> Source | None:
+    def _standing(self, component: Component) -> CitedSource | None:
         """The source to cite: one whose quote was found, else any whose quote is not known to be missing."""
         checks = [self.checker.check(source.quote) for source in sources_of(component, self.root)]
         usable = [(not check.found, at) for at, check in enumerate(checks) if not check.lost]
@@ -146,7 +146,7 @@ class Composer:
     def _context(self, points: Sequence[Point], against: Sequence[Component]) -> dict[str, Any]:
         sources: dict[tuple[str, str], dict[str, Any]] = {}
 
-        def number(component: Component, source: Source) -> int:
+        def number(component: Component, source: CitedSource) -> int:
             inside = os.path.normpath(component.folder(self.root) / source.url)
             url = (
                 without_credentials(source.url)

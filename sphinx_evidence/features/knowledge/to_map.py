@@ -9,7 +9,7 @@ from typing import Any
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.features.knowledge.change import relative
 from sphinx_evidence.features.knowledge.graph import Graph
-from sphinx_evidence.features.knowledge.model import Component, Source
+from sphinx_evidence.features.knowledge.model import CitedSource, Component
 from sphinx_evidence.features.knowledge.settings import name_of
 from sphinx_evidence.features.knowledge.text import shortened
 from sphinx_evidence.maps.validate import validate_map
@@ -114,7 +114,7 @@ class MapMaker:
                 )
                 self._edge(component, holder, "missing")
 
-    def _source(self, component: Component, at: int, source: Source) -> str | None:
+    def _source(self, component: Component, at: int, source: CitedSource) -> str | None:
         name = f"{component.code}-source-{at}"
         if lacking := [f"`{key}`" for key in ("accessed", "locator", "excerpt") if not getattr(source, key)]:
             self.missing.append(f"source {at} of `{component.code}` lacks {', '.join(lacking)}")

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from sphinx_evidence.claims.collect import Index, checked_source
-from sphinx_evidence.claims.model import ClaimEntry, Page
+from sphinx_evidence.claims.model import ClaimEntry
+from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.core.files import UnreadableFile, shown_path
 from sphinx_evidence.core.findings import Finding, finding
@@ -43,24 +42,25 @@ class LedgerStep(BuildStep[LedgerEntry]):
             checked = self._checked[page.name, entry] = self._check(page, entry)
             now = pages[page.name]
             entries, conditions = dict(now.entries), dict(now.conditions)
-            for row in checked.ledger.rows if checked.ledger else ():
-                if row.kept:
-                    at = checked.serials[row.id] = len(entries)
-                    entries[at] = ClaimEntry(row.as_claim(entry.name), row.final)
-                    conditions[at] = page.conditions.get(serial, ())
+            if checked.ledger:
+                for row in checked.ledger.rows:
+                    if row.kept:
+                        at = checked.serials[row.id] = len(entries)
+                        entries[at] = ClaimEntry(row.as_claim(entry.name), row.final)
+                        conditions[at] = page.conditions.get(serial, ())
             whole = now.whole and checked.ledger is not None
             pages[page.name] = replace(now, entries=entries, conditions=conditions, whole=whole)
 
     def _check(self, page: Page, entry: LedgerEntry) -> _Checked:
         checked = _Checked()
         try:
-            ledger = Ledger.load(self._inside(entry.file))
+            ledger = Ledger.load(self.inside(entry.file))
             checked.findings = defects(ledger)
             if checked.findings:
                 return checked
             checked.ledger = ledger
             files = (
-                [entry.artifact] if entry.artifact else [page.file, *filter(self._is_inside, page.included)]
+                [entry.artifact] if entry.artifact else [page.file, *filter(self.is_inside, page.included)]
             )
             draft = Draft.as_read(
                 [(file, self._content(file)) for file in files], self.config.max_source_bytes
@@ -72,23 +72,16 @@ class LedgerStep(BuildStep[LedgerEntry]):
             checked.findings = [finding("ledger-unreadable", entry.place, f"cannot read the draft: {error}")]
             return checked
         # A statement on a fence's first line is not text to a plain Markdown parser.
-        for own in page.entries.values() if not entry.artifact else ():
-            if isinstance(own, ClaimEntry):
-                draft.add([(own.claim.statement, own.claim.place)])
+        if not entry.artifact:
+            for own in page.entries.values():
+                if isinstance(own, ClaimEntry):
+                    draft.add([(own.claim.statement, own.claim.place)])
         checked.findings = list(draft_defects(ledger, draft))
         return checked
 
-    def _is_inside(self, file: str) -> bool:
-        return Path(os.path.realpath(file)).is_relative_to(self.config.root)
-
-    def _inside(self, file: str) -> Path:
-        if not self._is_inside(file):
-            raise UnreadableFile(file, "it is outside the project root")
-        return Path(file)
-
     def _content(self, file: str) -> Content:
         try:
-            return read_file(self._inside(file), self.config.max_source_bytes)
+            return read_file(self.inside(file), self.config.max_source_bytes)
         except Unreadable as error:
             raise UnreadableFile(file, str(error)) from None
 

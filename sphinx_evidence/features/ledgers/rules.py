@@ -124,11 +124,12 @@ def _shown(value: Any) -> str:
 
 def _fields(holder: Any, path: DataPath, kinds: Mapping[str, _Kind]) -> Iterator[_Problem]:
     """A holder that is no object has been reported by its own holder."""
-    for key, kind in kinds.items() if isinstance(holder, dict) else ():
-        if key in holder and not kind.fits(holder[key]):
-            yield "ledger-field", (*path, key), f"`{key}` must be {kind.name}, not {_shown(holder[key])}"
-        elif key not in holder and kind.required:
-            yield "ledger-field", (*path, key), f"`{key}` is missing; it must be {kind.name}"
+    if isinstance(holder, dict):
+        for key, kind in kinds.items():
+            if key in holder and not kind.fits(holder[key]):
+                yield "ledger-field", (*path, key), f"`{key}` must be {kind.name}, not {_shown(holder[key])}"
+            elif key not in holder and kind.required:
+                yield "ledger-field", (*path, key), f"`{key}` is missing; it must be {kind.name}"
 
 
 def _problems(data: Any) -> Iterator[_Problem]:

@@ -26,7 +26,7 @@ class _Refusals:
     """Each obligation, what the target names in it, and whether the host may hold the tag."""
 
 
-class Judge:
+class TagMatcher:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
         self._settled: set[Tag] = set()
@@ -46,11 +46,16 @@ class Judge:
                     if is_empty and not units.problems:  # the reference is the one thing to fix
                         self._settle(tag)
         for source in obligation.hosts.files.values():
-            for target in apparent_targets(source.text) if source.failure else ():
-                obligation.doubtful.update(units.find(target, source.file))
-                if target.startswith("{@link"):  # the file's imports are not known, so the last name must do
-                    last = target.rstrip("} ").split()[-1].rpartition(".")[2]
-                    obligation.doubtful.update(u for u in units.sizes if u.title.rpartition(".")[2] == last)
+            if source.failure:
+                for target in apparent_targets(source.text):
+                    obligation.doubtful.update(units.find(target, source.file))
+                    if target.startswith(
+                        "{@link"
+                    ):  # the file's imports are not known, so the last name must do
+                        last = target.rstrip("} ").split()[-1].rpartition(".")[2]
+                        obligation.doubtful.update(
+                            u for u in units.sizes if u.title.rpartition(".")[2] == last
+                        )
 
     def _settle(self, tag: Tag, problem: Finding | None = None) -> None:
         self._settled.add(tag)

@@ -92,13 +92,14 @@ class ObligationStep(BuildStep[CoverageEntry | DocstringEntry]):
 
     def annotate(self, page: str, view: PageView) -> None:
         additions = dict(self._additions.get(page, {})) if self._is_used else {}
-        for serial, part in view.parts.items() if additions else ():
-            if isinstance(part, Card) and (answers := additions.pop(part.anchor, None)):
-                at = len(part.after) - 1  # the line with the claim's id stays last
-                after = (*part.after[:at], self._view.answers(answers), *part.after[at:])
-                view.parts[serial] = replace(part, after=after)
-            elif not isinstance(part, Card):
-                view.parts[serial] = self._view.within(part, additions)
+        if additions:
+            for serial, part in view.parts.items():
+                if isinstance(part, Card) and (answers := additions.pop(part.anchor, None)):
+                    at = len(part.after) - 1  # the line with the claim's id stays last
+                    after = (*part.after[:at], self._view.answers(answers), *part.after[at:])
+                    view.parts[serial] = replace(part, after=after)
+                elif not isinstance(part, Card):
+                    view.parts[serial] = self._view.within(part, additions)
         if view.head and additions:  # a warning about the page stays the first thing under its title
             top = self._project.pages[page].sections[:1]
             if top and (answers := additions.pop(top[0].ids[0], None)):

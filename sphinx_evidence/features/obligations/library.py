@@ -15,7 +15,7 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import LINE_BREAK, Decoded, NotText, decode, shown_path
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.features.obligations.globs import Folders
-from sphinx_evidence.features.obligations.model import Source, Unparsed
+from sphinx_evidence.features.obligations.model import TaggedFile, Unparsed
 from sphinx_evidence.features.obligations.tags import apparent_targets
 from sphinx_evidence.sources.local import read_file
 from sphinx_evidence.sources.model import Unreadable
@@ -35,7 +35,7 @@ class Library:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.folders = Folders()
-        self._sources: dict[tuple[str, str], Source] = {}
+        self._sources: dict[tuple[str, str], TaggedFile] = {}
         self._real_folder = cache(os.path.realpath)
         self._root = str(config.root).rstrip(os.sep) + os.sep
 
@@ -70,14 +70,14 @@ class Library:
         text = self.decoded(file).text
         return LINE_BREAK.sub("\n", text) if "\r" in text else text
 
-    def reader(self, type_: str) -> Callable[[str, str], Source]:
+    def reader(self, type_: str) -> Callable[[str, str], TaggedFile]:
         """Raises ImportError for a type whose parser is not installed."""
-        reader: Callable[..., Source] = getattr(
+        reader: Callable[..., TaggedFile] = getattr(
             importlib.import_module(f"{__package__}.readers.{type_}"), _READERS[type_]
         )
         return partial(reader, read=self.text) if type_ == "swagger" else reader
 
-    def source(self, type_: str, file: str) -> Source:
+    def source(self, type_: str, file: str) -> TaggedFile:
         """A file that does not parse has no units, and a ``failure``."""
         if (type_, file) not in self._sources:
             text = ""
@@ -91,8 +91,8 @@ class Library:
             self._sources[type_, file] = source
         return self._sources[type_, file]
 
-    def _failed(self, file: str, text: str, error: Unparsed) -> Source:
-        source = Source(file, text)
+    def _failed(self, file: str, text: str, error: Unparsed) -> TaggedFile:
+        source = TaggedFile(file, text)
         message = f"`{self.shown(file)}` cannot be read: {error}"
         if targets := apparent_targets(text):
             more = f" and {len(targets) - _MOST_NAMED} more" if len(targets) > _MOST_NAMED else ""

@@ -43,7 +43,7 @@ class Tag:
 class Unit:
     """A heading, declaration, operation or claim. One object stands for it in every obligation."""
 
-    source: Source
+    source: TaggedFile
     kinds: tuple[str, ...]
     """More than one where a type and a value share a name."""
     title: str
@@ -90,7 +90,7 @@ def digest(words: Iterable[str]) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-class Source:
+class TaggedFile:
     """One file, read as one type. Its text has ``\\n`` for every line ending."""
 
     type: ClassVar[str] = ""

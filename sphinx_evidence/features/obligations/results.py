@@ -12,7 +12,7 @@ from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.features.obligations.library import Library
 from sphinx_evidence.features.obligations.model import Tag, Unit
 from sphinx_evidence.features.obligations.references.base import Population
-from sphinx_evidence.features.obligations.settings import Entry, Reference
+from sphinx_evidence.features.obligations.settings import Declaration, Reference
 
 
 class State(StrEnum):
@@ -64,7 +64,7 @@ class Row:
 
 @dataclass(eq=False)
 class Obligation:
-    entry: Entry
+    entry: Declaration
     reference: Reference
     hosts: Population
     units: Population
@@ -85,9 +85,10 @@ class Obligation:
 
     def covering(self, unit: Unit) -> list[Answer]:
         answers = [*self.answers.get(unit, ())]
-        for above in unit.parent.lineage() if unit.parent else ():
-            inherited = self.answers.get(above, ())
-            answers += [a for a in inherited if a.tag.excludes] if self.reference.checklist else inherited
+        if unit.parent:
+            for above in unit.parent.lineage():
+                inherited = self.answers.get(above, ())
+                answers += [a for a in inherited if a.tag.excludes] if self.reference.checklist else inherited
         return answers
 
     @cached_property

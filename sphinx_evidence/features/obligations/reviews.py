@@ -10,7 +10,7 @@ from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import LINE_BREAK, write_atomic
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.suggest import did_you_mean
-from sphinx_evidence.features.obligations.model import Source, Tag, Unit, Unparsed, digest
+from sphinx_evidence.features.obligations.model import Tag, TaggedFile, Unit, Unparsed, digest
 from sphinx_evidence.features.obligations.results import Answer, Obligation, Trace
 
 _PEERS_DIGITS = 7
@@ -143,10 +143,10 @@ def write_review(trace: Trace, answer: Answer, text: str) -> int:
     return line
 
 
-def _only_adds(before: Source, after: Source, tag: Tag, text: str) -> bool:
+def _only_adds(before: TaggedFile, after: TaggedFile, tag: Tag, text: str) -> bool:
     """Whether the review is read back beside its tag, with all else as it was."""
 
-    def summary(source: Source, reviews: bool) -> list[list[str]]:
+    def summary(source: TaggedFile, reviews: bool) -> list[list[str]]:
         return [
             [
                 f"@{t.name} {t.target} #{t.fingerprint} {t.reason}"

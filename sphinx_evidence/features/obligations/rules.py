@@ -211,14 +211,15 @@ def _conflicts_among(answers: Sequence[Answer], trace: Trace, *, per_host: bool)
 
 
 def unique_evidence(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
-    for unit in obligation.units.units if obligation.reference.unique else ():
-        citing = _by_host(answer for answer in obligation.covering(unit) if not answer.tag.excludes)
-        if len(citing) > 1:
-            first, second = (answers[0] for answers in list(citing.values())[:2])
-            name, where = obligation.units.name(unit), trace.where(first.tag)
-            message = f"{len(citing)} hosts cite `{name}`, and `{obligation.name}` allows one"
-            message += f"; `{first.host.title}` does at {where}"
-            yield finding("shared-unit", second.tag.place, message)
+    if obligation.reference.unique:
+        for unit in obligation.units.units:
+            citing = _by_host(answer for answer in obligation.covering(unit) if not answer.tag.excludes)
+            if len(citing) > 1:
+                first, second = (answers[0] for answers in list(citing.values())[:2])
+                name, where = obligation.units.name(unit), trace.where(first.tag)
+                message = f"{len(citing)} hosts cite `{name}`, and `{obligation.name}` allows one"
+                message += f"; `{first.host.title}` does at {where}"
+                yield finding("shared-unit", second.tag.place, message)
 
 
 def single_evidence(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
@@ -235,10 +236,11 @@ def single_evidence(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
 
 
 def at_risk(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
-    for answer in _answers(obligation) if obligation.reference.selection.type == "claims" else ():
-        if (subject := answer.trouble) and (subject.falls or subject.open_risk):
-            message = f"`{answer.host.title}` cites `{answer.tag.target}`, which {how_fallen(subject)}"
-            yield finding("code-at-risk", answer.tag.place, message)
+    if obligation.reference.selection.type == "claims":
+        for answer in _answers(obligation):
+            if (subject := answer.trouble) and (subject.falls or subject.open_risk):
+                message = f"`{answer.host.title}` cites `{answer.tag.target}`, which {how_fallen(subject)}"
+                yield finding("code-at-risk", answer.tag.place, message)
 
 
 RULES = (

@@ -63,7 +63,7 @@ class Reference:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Declaration:
     name: str
     hosts: Selection
     references: tuple[Reference, ...]
@@ -107,7 +107,7 @@ def _entry_lines(config: Config, count: int) -> list[_Lines]:
     return [_Lines(Place(place.file, a + 1), lines[a:b]) for a, b in zip(starts, ends, strict=True)]
 
 
-def read_entries(config: Config) -> tuple[list[Entry], list[Finding]]:
+def read_entries(config: Config) -> tuple[list[Declaration], list[Finding]]:
     """The entries that are well formed, and what is wrong with the others."""
     entries, findings = [], list[Finding]()
     tables = config.of(ObligationSettings).obligations
@@ -237,7 +237,7 @@ def _selection(table: SelectionTable, root: Path, place: Place) -> Selection:
     return Selection(table.type, _path(root, table.root), files, table.symbol or kinds, place)
 
 
-def _entry(table: ObligationTable, lines: _Lines, root: Path) -> Entry:
+def _entry(table: ObligationTable, lines: _Lines, root: Path) -> Declaration:
     hosts = _selection(table, root, lines.place)
     references = tuple(
         Reference(
@@ -251,4 +251,4 @@ def _entry(table: ObligationTable, lines: _Lines, root: Path) -> Entry:
         for index, reference in enumerate(table.reference)
     )
     name = table.name or f"{hosts.label} → {', '.join(r.selection.label for r in references)}"
-    return Entry(name, hosts, references, table.evidence_exclude_carriers, table.disabled)
+    return Declaration(name, hosts, references, table.evidence_exclude_carriers, table.disabled)

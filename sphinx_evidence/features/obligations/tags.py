@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from sphinx_evidence.core.findings import Finding, Place, finding
-from sphinx_evidence.features.obligations.model import Source, Tag, Unit
+from sphinx_evidence.features.obligations.model import Tag, TaggedFile, Unit
 
 Row = tuple[int, int, str]
 """A line's number, the offset in that line at which the text starts, and the text."""
@@ -52,7 +52,7 @@ class Comment:
         host.withdrawal = host.withdrawal or self.withdrawal
         host.source.findings += self.findings
 
-    def refuse(self, source: Source, where: str, fix: str) -> None:
+    def refuse(self, source: TaggedFile, where: str, fix: str) -> None:
         """Report its tags, which stand where none can."""
         source.findings += self.findings
         for tag in self.tags:

@@ -2,52 +2,54 @@
 
 from __future__ import annotations
 
-import importlib
+import pkgutil
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.findings import finding
-from sphinx_evidence.features.obligations.answers import Judge
+from sphinx_evidence.features.obligations.answers import TagMatcher
 from sphinx_evidence.features.obligations.library import Library
 from sphinx_evidence.features.obligations.model import Tag, Unit
 from sphinx_evidence.features.obligations.references.base import Population
 from sphinx_evidence.features.obligations.results import Obligation, Trace
 from sphinx_evidence.features.obligations.reviews import check_reviews
 from sphinx_evidence.features.obligations.rules import RULES
-from sphinx_evidence.features.obligations.settings import Entry, Selection
+from sphinx_evidence.features.obligations.settings import Declaration, Selection
 
 if TYPE_CHECKING:
     from sphinx_evidence.claims.project import Project
     from sphinx_evidence.claims.subjects import Subject
 
 _POPULATIONS = {
-    "markdown": ("documents", "Documents"),
-    "rst": ("documents", "Documents"),
-    "swagger": ("schemas", "Operations"),
-    "prisma": ("schemas", "Models"),
-    "typescript": ("typescript", "Exports"),
-    "python": ("python", "Modules"),
+    "markdown": "documents:Documents",
+    "rst": "documents:Documents",
+    "swagger": "schemas:Operations",
+    "prisma": "schemas:Models",
+    "typescript": "typescript:Exports",
+    "python": "python:Modules",
 }
 
 
-def needs_claims(entries: Sequence[Entry]) -> bool:
+def needs_claims(entries: Sequence[Declaration]) -> bool:
     return any("claims" in entry.types for entry in entries if not entry.disabled)
 
 
-def trace_obligations(config: Config, entries: Sequence[Entry], project: Project | None = None) -> Trace:
+def trace_obligations(
+    config: Config, entries: Sequence[Declaration], project: Project | None = None
+) -> Trace:
     """``project`` is needed only if ``needs_claims``."""
     trace = Trace(Library(config))
     populations = _Populations(trace.library, project)
-    for entry in entries:
-        for reference in () if entry.disabled else entry.references:
+    for entry in (entry for entry in entries if not entry.disabled):
+        for reference in entry.references:
             hosts, units = populations.of(entry.hosts), populations.of(reference.selection)
             trace.obligations.append(Obligation(entry, reference, hosts, units))
 
-    judge = Judge(trace)
+    matcher = TagMatcher(trace)
     for obligation in trace.obligations:
-        judge.take(obligation)
+        matcher.take(obligation)
         trace.findings += (item for rule in RULES for item in rule(obligation, trace))
     trace.findings += check_reviews(trace)
     for side in dict.fromkeys(side for o in trace.obligations for side in (o.hosts, o.units)):
@@ -58,8 +60,8 @@ def trace_obligations(config: Config, entries: Sequence[Entry], project: Project
 
     def is_dormant(host: Unit, tag: Tag) -> bool:
         """Whether it belongs to an entry that is disabled."""
-        for entry in entries:
-            for reference in entry.references if entry.disabled else ():
+        for entry in (entry for entry in entries if entry.disabled):
+            for reference in entry.references:
                 if reference.selection.type == "claims" and project is None:
                     if tag.target.startswith("claim:") or "#" in tag.target.partition(".")[0]:
                         return True
@@ -67,7 +69,7 @@ def trace_obligations(config: Config, entries: Sequence[Entry], project: Project
                     return True
         return False
 
-    trace.findings += judge.leftovers(is_dormant)
+    trace.findings += matcher.leftovers(is_dormant)
     trace.findings = list(dict.fromkeys(trace.findings))
     return trace
 
@@ -96,10 +98,8 @@ class _Populations:
 
             assert self._project
             return Claims(selection, self._library, self._project, self._claims)
-        module, name = _POPULATIONS[selection.type]
-        population: Population = getattr(importlib.import_module(f"{__package__}.references.{module}"), name)(
-            selection, self._library
-        )
+        kind = pkgutil.resolve_name(f"{__package__}.references.{_POPULATIONS[selection.type]}")
+        population: Population = kind(selection, self._library)
         try:
             population.load()
         except ImportError as error:

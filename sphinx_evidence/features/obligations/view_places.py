@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from functools import cache
 
-from sphinx_evidence.claims.model import Page, Section
+from sphinx_evidence.claims.page import Page, Section
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import Subject
 from sphinx_evidence.features.obligations.model import Unit

@@ -9,7 +9,7 @@ from sphinx_evidence.features.knowledge.commands.shared import (
     base_options,
     dry_run_option,
 )
-from sphinx_evidence.features.knowledge.index import Index
+from sphinx_evidence.features.knowledge.index import SearchIndex
 from sphinx_evidence.features.knowledge.match import missing_links
 from sphinx_evidence.features.knowledge.model import Component
 from sphinx_evidence.features.knowledge.taxonomy import RELATES, is_known, possible
@@ -50,7 +50,7 @@ def command(run: Run, words: tuple[str, ...], label: str | None, note: str, dry_
     return run.echo({"links": change.links} | outcome, lines)
 
 
-def _written(index: Index, start: Component, end: Component) -> list[str]:
+def _written(index: SearchIndex, start: Component, end: Component) -> list[str]:
     """The relations that one of the two files has already, where their direction is known."""
     return [
         tie.label

@@ -20,7 +20,7 @@ from sphinx_evidence.features.knowledge.commands.shared import (
     tags_option,
 )
 from sphinx_evidence.features.knowledge.match import matches
-from sphinx_evidence.features.knowledge.model import Component, Link, Source
+from sphinx_evidence.features.knowledge.model import CitedSource, Component, Link
 from sphinx_evidence.features.knowledge.taxonomy import canonical, require_type
 
 _TEXT = {"type": "string"}
@@ -72,7 +72,7 @@ def command(
         given.get("title", ""),
         summary=given.get("description", ""),
         tags=given.get("tags", ()),
-        sources=[Source(url) for url in given.get("sources", ())],
+        sources=[CitedSource(url) for url in given.get("sources", ())],
         links=[Link("", code, "", 0) for code in map(canonical, given.get("links", ())) if code],
     )
     index, settings = run.read(cached=not scan_md)

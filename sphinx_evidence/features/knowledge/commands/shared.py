@@ -19,7 +19,7 @@ from sphinx_evidence.core.features import offered
 from sphinx_evidence.core.files import NotText, decode, read_text, shown_path, write_atomic
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.reporters import as_json, one_line
-from sphinx_evidence.features.knowledge.index import Index
+from sphinx_evidence.features.knowledge.index import SearchIndex
 from sphinx_evidence.features.knowledge.journal import locked
 from sphinx_evidence.features.knowledge.model import Component
 from sphinx_evidence.features.knowledge.settings import Settings, find_base
@@ -68,19 +68,19 @@ class Run(NamedTuple):
     def find(self) -> tuple[Path, Settings]:
         return find_base(self.substrate, self.config_file)
 
-    def read(self, *, cached: bool = True) -> tuple[Index, Settings]:
+    def read(self, *, cached: bool = True) -> tuple[SearchIndex, Settings]:
         root, settings = self.find()
         with locked(root):
-            return _closing(Index.open(root, cached=cached)), settings
+            return _closing(SearchIndex.open(root, cached=cached)), settings
 
     @contextlib.contextmanager
-    def change(self) -> Iterator[tuple[Change, Index]]:
+    def change(self) -> Iterator[tuple[Change, SearchIndex]]:
         """The base is ours alone from reading it to writing it, so no code is given out twice."""
         from sphinx_evidence.features.knowledge.change import Change
 
         root, settings = self.find()
         with locked(root):
-            index = _closing(Index.open(root))
+            index = _closing(SearchIndex.open(root))
             yield Change(index.whole(), settings), index
 
     def echo(self, data: dict[str, Any], lines: Iterable[str], *, indent: int | None = None) -> None:
@@ -91,8 +91,9 @@ class Run(NamedTuple):
             click.echo(one_line(line))
         if "changed" in data:
             verb = "would change" if data["dry_run"] else "changed"
-            for file in data["changed"] if data["dry_run"] else ():
-                click.echo(one_line(f"  {file}"))
+            if data["dry_run"]:
+                for file in data["changed"]:
+                    click.echo(one_line(f"  {file}"))
             click.echo(f"{verb} {counted(len(data['changed']), 'files')}", err=True)
 
     def refuse(self, findings: Sequence[Finding], **data: Any) -> NoReturn:
@@ -155,7 +156,7 @@ def base_options(formats: Sequence[str] = ("text", "json"), default: str = "text
     return decorate
 
 
-def _closing(index: Index) -> Index:
+def _closing(index: SearchIndex) -> SearchIndex:
     click.get_current_context().call_on_close(index.db.close)
     return index
 
@@ -188,7 +189,7 @@ def save(out: Path, text: str, *, force: bool, dry_run: bool) -> None:
         write_atomic(out, text.encode("utf-8", "replace"))
 
 
-def meanings_for(index: Index, settings: Settings, wanted: bool) -> Meanings | None:
+def meanings_for(index: SearchIndex, settings: Settings, wanted: bool) -> Meanings | None:
     if not wanted:
         return None
     from sphinx_evidence.features.knowledge.embeddings import DEFAULT_MODEL, Meanings

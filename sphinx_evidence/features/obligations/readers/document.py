@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from sphinx_evidence.core.findings import Place, finding
-from sphinx_evidence.features.obligations.model import Source, Unit
+from sphinx_evidence.features.obligations.model import TaggedFile, Unit
 from sphinx_evidence.features.obligations.tags import OPENING, Row, Style, read_comment
 from sphinx_evidence.markup import LITERAL_DIRECTIVE
 
@@ -69,7 +69,7 @@ def slug(title: str) -> str:
     return re.sub(r"[\s-]+", "-", re.sub(r"[^\w\s-]", "", lowered)).strip("-")
 
 
-class DocumentSource(Source):
+class DocumentSource(TaggedFile):
     def __init__(self, file: str, text: str) -> None:
         super().__init__(file, text)
         self.lines = text.split("\n")

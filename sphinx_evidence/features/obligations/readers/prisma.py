@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sphinx_evidence.code.words import unwrapped
-from sphinx_evidence.features.obligations.model import Source, Unit, Unparsed
+from sphinx_evidence.features.obligations.model import TaggedFile, Unit, Unparsed
 from sphinx_evidence.features.obligations.tags import Comment, Row, Style, read_comment, read_starred
 
 _TOKEN = re.compile(
@@ -37,7 +37,7 @@ class _Statement(NamedTuple):
     comments: list[_Token]
 
 
-class PrismaSource(Source):
+class PrismaSource(TaggedFile):
     """A unit's ``detail`` is its statements, each as a list of words."""
 
     type = "prisma"

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from sphinx_evidence.code.model import Declaration
 from sphinx_evidence.code.python import Docstring, PythonModule, words_of
-from sphinx_evidence.features.obligations.model import Source, Unit
+from sphinx_evidence.features.obligations.model import TaggedFile, Unit
 from sphinx_evidence.features.obligations.tags import HINT, OPENING, Comment, Style, block_rows, read_comment
 
 _IN_COMMENT = re.compile(rf"#[#: \t]*(?={OPENING})")
 
 
-class PythonSource(Source):
+class PythonSource(TaggedFile):
     type = "python"
 
     def __init__(self, file: str, text: str) -> None:

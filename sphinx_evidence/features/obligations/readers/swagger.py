@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from sphinx_evidence.core.positioned import DataPath, Lines, ParseError, Tree
-from sphinx_evidence.features.obligations.model import Source, Unit, Unparsed, digest
+from sphinx_evidence.features.obligations.model import TaggedFile, Unit, Unparsed, digest
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 _SHARED = ("parameters", "servers")
@@ -21,7 +21,7 @@ Pointer = tuple[str, str]
 """A file, and a JSON pointer into it."""
 
 
-class SwaggerSource(Source):
+class SwaggerSource(TaggedFile):
     """A unit's ``detail`` is the parts of its definition, each with the file that it is written in."""
 
     type = "swagger"

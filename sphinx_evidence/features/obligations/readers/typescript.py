@@ -7,13 +7,13 @@ from collections.abc import Iterable
 
 from sphinx_evidence.code.model import Declaration
 from sphinx_evidence.code.typescript import TypeScriptModule
-from sphinx_evidence.features.obligations.model import Source, Unit
+from sphinx_evidence.features.obligations.model import TaggedFile, Unit
 from sphinx_evidence.features.obligations.tags import HINT, Comment, Style, read_comment, read_starred
 
 _HINT = re.compile(HINT.pattern.encode())
 
 
-class TypeScriptSource(Source):
+class TypeScriptSource(TaggedFile):
     type = "typescript"
 
     def __init__(self, file: str, text: str) -> None:

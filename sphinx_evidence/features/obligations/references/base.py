@@ -10,7 +10,7 @@ from functools import cached_property
 
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.features.obligations.library import Library
-from sphinx_evidence.features.obligations.model import Source, Unit
+from sphinx_evidence.features.obligations.model import TaggedFile, Unit
 from sphinx_evidence.features.obligations.settings import Selection
 
 
@@ -22,7 +22,7 @@ class Population:
 
     def __init__(self, selection: Selection, library: Library) -> None:
         self.selection, self.library = selection, library
-        self.files: dict[str, Source] = {}
+        self.files: dict[str, TaggedFile] = {}
         """By their paths from the selection's root."""
         self.problems: list[Finding] = []
         """What keeps it from being read whole."""
@@ -37,7 +37,7 @@ class Population:
     def paths(self) -> Iterable[str]:
         return self.library.folders.select(self.selection.root, self.selection.files)
 
-    def path_of(self, source: Source) -> str:
+    def path_of(self, source: TaggedFile) -> str:
         return os.path.relpath(source.file, self.selection.root).replace(os.sep, "/")
 
     def selects(self, unit: Unit) -> bool:
@@ -72,7 +72,7 @@ class Population:
         """The target that findings, pages and commands use."""
         raise NotImplementedError
 
-    def tag_for(self, unit: Unit, host: Source) -> str:
+    def tag_for(self, unit: Unit, host: TaggedFile) -> str:
         """The start of a citation in ``host``."""
         return f"@evidence {self.name(unit)}"
 
@@ -80,11 +80,11 @@ class Population:
         """Whether ``target`` could be in a file that was not read."""
         return bool(self.problems and self.form.match(target))
 
-    def explain(self, target: str, host: Source) -> tuple[str, str] | None:
+    def explain(self, target: str, host: TaggedFile) -> tuple[str, str] | None:
         """Why a target is not found and the fix, where there is more to say than the nearest name."""
         return None
 
-    def spellings(self, target: str, host: Source) -> list[str]:
+    def spellings(self, target: str, host: TaggedFile) -> list[str]:
         """The targets to suggest in place of ``target``."""
         return self._names
 

@@ -14,12 +14,12 @@ from sphinx_evidence.claims.subjects import Subject
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.features.obligations import globs
 from sphinx_evidence.features.obligations.library import Library
-from sphinx_evidence.features.obligations.model import Source, Unit
+from sphinx_evidence.features.obligations.model import TaggedFile, Unit
 from sphinx_evidence.features.obligations.references.base import Population
 from sphinx_evidence.features.obligations.settings import Selection
 
 
-class Statements(Source):
+class Statements(TaggedFile):
     """The claims or nodes of one file. A unit's ``detail`` is its subject."""
 
     type = "claims"
@@ -62,7 +62,7 @@ class Claims(Population):
         self._project = project
         self._own = {subject: unit for subject, unit in every.items() if self._takes(unit.source)}
 
-    def _takes(self, source: Source) -> bool:
+    def _takes(self, source: TaggedFile) -> bool:
         path, patterns = self.path_of(source), self.selection.files
         return not path.startswith("../") and (not patterns or globs.matches(path, patterns))
 
@@ -86,10 +86,11 @@ class Claims(Population):
             page = self.files[self.path_of(source)] = self.library.source(markup, source.file)
             self.problems += [page.failure] if page.failure else []
             tags = [tag for section in page.units for tag in section.tags]
-            for unit in source.units if isinstance(page, DocumentSource) else ():
-                assert isinstance(page, DocumentSource)
-                last = page.outline.directives.get(unit.line, 0)
-                unit.tags = [tag for tag in tags if unit.line <= tag.place.line <= last]
+            if isinstance(page, DocumentSource):
+                for unit in source.units:
+                    assert isinstance(page, DocumentSource)
+                    last = page.outline.directives.get(unit.line, 0)
+                    unit.tags = [tag for tag in tags if unit.line <= tag.place.line <= last]
             declared += page.units
         return declared
 

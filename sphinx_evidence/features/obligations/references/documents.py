@@ -8,7 +8,7 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from sphinx_evidence.core.findings import Place, finding
-from sphinx_evidence.features.obligations.model import Source, Unit
+from sphinx_evidence.features.obligations.model import TaggedFile, Unit
 from sphinx_evidence.features.obligations.readers.document import DocumentSource
 from sphinx_evidence.features.obligations.references.base import Population
 
@@ -19,11 +19,11 @@ def _composed(text: str) -> str:
 
 class Documents(Population):
     @cached_property
-    def _by_path(self) -> dict[str, Source]:
+    def _by_path(self) -> dict[str, TaggedFile]:
         return {_composed(path): source for path, source in self.files.items()}
 
     @cached_property
-    def _path_of(self) -> dict[Source, str]:
+    def _path_of(self) -> dict[TaggedFile, str]:
         return {source: path for path, source in self._by_path.items()}
 
     @cached_property
@@ -34,7 +34,7 @@ class Documents(Population):
             self.problems.append(finding("uncitable-path", Place(source.file), message))
         return [unit for unit in self.hosts if unit.source not in spaced]
 
-    def _split(self, target: str) -> tuple[Source | None, str | None]:
+    def _split(self, target: str) -> tuple[TaggedFile | None, str | None]:
         target = _composed(target)
         if whole := self._by_path.get(posixpath.normpath(target.replace("\\", "/"))):
             return whole, None
@@ -64,7 +64,7 @@ class Documents(Population):
         source = self._split(target)[0]
         return bool(source and source.failure)
 
-    def explain(self, target: str, host: Source) -> tuple[str, str] | None:
+    def explain(self, target: str, host: TaggedFile) -> tuple[str, str] | None:
         start = target.replace("\\", "/").removeprefix("./") + " "
         path = next((path for path in self.files if path.startswith(start)), None) if self.problems else None
         return (

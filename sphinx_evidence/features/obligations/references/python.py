@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
-from sphinx_evidence.features.obligations.model import Source, Unit
+from sphinx_evidence.features.obligations.model import TaggedFile, Unit
 from sphinx_evidence.features.obligations.readers.python import PythonSource
 from sphinx_evidence.features.obligations.references.base import Population
 
@@ -18,7 +18,7 @@ class Modules(Population):
     form = re.compile(r"[\w.-]+$")
 
     @cached_property
-    def _module_names(self) -> dict[Source, list[Dotted]]:
+    def _module_names(self) -> dict[TaggedFile, list[Dotted]]:
         """First the name that ``import`` uses, then those that the path from the root gives."""
 
         @cache
@@ -55,7 +55,7 @@ class Modules(Population):
     def find(self, target: str, citing: str) -> list[Unit]:
         return self._find(tuple(target.split(".")), set()) if self.form.match(target) else []
 
-    def _find(self, dotted: Dotted, seen: set[tuple[Source, str]]) -> list[Unit]:
+    def _find(self, dotted: Dotted, seen: set[tuple[TaggedFile, str]]) -> list[Unit]:
         for length in range(len(dotted), 0, -1):
             modules = self._modules.get(dotted[:length], ())
             found = [unit for module in modules for unit in self._within(module, dotted[length:], seen)]
@@ -63,7 +63,9 @@ class Modules(Population):
                 return found
         return []
 
-    def _within(self, module: PythonSource, path: Dotted, seen: set[tuple[Source, str]]) -> Sequence[Unit]:
+    def _within(
+        self, module: PythonSource, path: Dotted, seen: set[tuple[TaggedFile, str]]
+    ) -> Sequence[Unit]:
         if not path or path[0] in module.module.members:
             unit: Unit | None = module.module
             for name in path:

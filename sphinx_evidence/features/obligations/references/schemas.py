@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from sphinx_evidence.features.obligations.model import Source, Unit
+from sphinx_evidence.features.obligations.model import TaggedFile, Unit
 from sphinx_evidence.features.obligations.references.base import Population
 
 
@@ -33,7 +33,7 @@ class Operations(_Named):
     def name(self, unit: Unit) -> str:
         return str(unit.detail[0])
 
-    def explain(self, target: str, host: Source) -> tuple[str, str] | None:
+    def explain(self, target: str, host: TaggedFile) -> tuple[str, str] | None:
         if any(name.startswith(f"{target.upper()}:") for name in self._index):
             return "it is a method with no path", f"Join the two with a colon: `{target.upper()}:/path`."
         return None

@@ -10,9 +10,9 @@ from functools import cached_property
 
 from sphinx_evidence.code.model import Link, Scope
 from sphinx_evidence.core.findings import Place, finding
-from sphinx_evidence.features.obligations.model import Source, Unit
+from sphinx_evidence.features.obligations.model import TaggedFile, Unit
 from sphinx_evidence.features.obligations.references.base import Population
-from sphinx_evidence.features.obligations.references.typescript_modules import Found, Modules
+from sphinx_evidence.features.obligations.references.typescript_modules import Found, ModuleGraph
 from sphinx_evidence.features.obligations.tags import FILE_LINK
 
 _INLINE_LINK = re.compile(r"\{@link(?:code|plain)? ([^\s|}]+)")
@@ -29,8 +29,8 @@ class Exports(Population):
     form = re.compile(rf"\{{@link|{FILE_LINK}")
 
     @cached_property
-    def _modules(self) -> Modules:
-        return Modules(self.library)
+    def _modules(self) -> ModuleGraph:
+        return ModuleGraph(self.library)
 
     @cached_property
     def _published(self) -> dict[Unit, tuple[str, str]]:
@@ -105,16 +105,16 @@ class Exports(Population):
         file, name = self._address(unit)
         return f"{self.library.shown(file)}#{name}"
 
-    def _spelling(self, unit: Unit, host: Source) -> str:
+    def _spelling(self, unit: Unit, host: TaggedFile) -> str:
         file, name = self._address(unit)
         if host.type == "typescript":
             return f"{{@link {unit.title if name.partition('.')[0] == 'default' else name}}}"
         return f"{os.path.relpath(file, f'{host.file}/..').replace(os.sep, '/')}#{name}"
 
-    def tag_for(self, unit: Unit, host: Source) -> str:
+    def tag_for(self, unit: Unit, host: TaggedFile) -> str:
         return f"@{'evidence' if host.type == 'typescript' else 'link'} {self._spelling(unit, host)}"
 
-    def spellings(self, target: str, host: Source) -> list[str]:
+    def spellings(self, target: str, host: TaggedFile) -> list[str]:
         inline = _INLINE_LINK.match(target)
         if not inline:
             return [self._spelling(unit, host) for unit in self.sizes] if self.form.match(target) else []
@@ -128,7 +128,7 @@ class Exports(Population):
                 return [f"{{@link {start}.{name}}}" for name in names]
         return []
 
-    def explain(self, target: str, host: Source) -> tuple[str, str] | None:
+    def explain(self, target: str, host: TaggedFile) -> tuple[str, str] | None:
         inline = _INLINE_LINK.match(target)
         scope = getattr(host, "scope", None)
         if inline and scope is None:

@@ -11,7 +11,7 @@ from typing import Any
 
 from sphinx_evidence.code.model import Link, Scope
 from sphinx_evidence.features.obligations.library import Library
-from sphinx_evidence.features.obligations.model import Source, Unit, Unparsed
+from sphinx_evidence.features.obligations.model import TaggedFile, Unit, Unparsed
 
 Found = Unit | Scope
 """A declaration, or a whole module."""
@@ -22,13 +22,13 @@ _JSONC = re.compile(r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])')
 
 
-class Modules:
+class ModuleGraph:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._files: dict[tuple[str, str], str | None] = {}
         self._options: dict[Path, dict[str, Any]] = {}
         self._exports: dict[Scope, dict[str, list[tuple[Scope, Link]]]] = {}
-        self.failed: dict[str, Source] = {}
+        self.failed: dict[str, TaggedFile] = {}
         self.lost: dict[tuple[str, Link], None] = {}
         """Relative imports that lead to no file."""
 
@@ -62,9 +62,12 @@ class Modules:
         paths = options.get("paths", {})
         for pattern in sorted(paths, key=lambda p: ("*" in p, -len(p.partition("*")[0]))):
             found = re.fullmatch(re.escape(pattern).replace(r"\*", "(.*)", 1), specifier)
-            for target in paths[pattern] if found and isinstance(paths[pattern], list) else ():
-                assert found
-                yield os.path.normpath(Path(base or "", str(target).replace("*", "".join(found.groups()))))
+            if found and isinstance(paths[pattern], list):
+                for target in paths[pattern]:
+                    assert found
+                    yield os.path.normpath(
+                        Path(base or "", str(target).replace("*", "".join(found.groups())))
+                    )
         if "baseUrl" in options:
             yield os.path.normpath(Path(options["baseUrl"], specifier))
 

@@ -28,7 +28,7 @@ _NUMBER = re.compile(r"\d[\d,.]*\d|\d")
 
 
 @dataclass(eq=False)
-class Opened:
+class OpenedSource:
     """A source that has been read."""
 
     address: str
@@ -51,7 +51,7 @@ class Opened:
 
 @dataclass(frozen=True)
 class Passage:
-    source: Opened
+    source: OpenedSource
     start: int
     end: int
 
@@ -73,17 +73,17 @@ def _terms(text: str) -> list[str]:
     return [*stems(text), *(number.replace(",", "") for number in _NUMBER.findall(text))]
 
 
-class Library:
+class PassageIndex:
     """An index of sentences, ranked by BM25."""
 
-    def __init__(self, *sources: Opened) -> None:
+    def __init__(self, *sources: OpenedSource) -> None:
         self._passages: list[Passage] = []
         self._lengths: list[int] = []
         self._holders: dict[str, list[int]] = defaultdict(list)
         for source in sources:
             self.add(source)
 
-    def add(self, source: Opened) -> None:
+    def add(self, source: OpenedSource) -> None:
         titles = {heading.title for heading in source.view.headings}
         for start, end in _sentences(source.view.text):
             passage = Passage(source, start, end)

@@ -3,7 +3,7 @@
 from sphinx.util.docutils import SphinxDirective
 
 
-class Unparsed(SphinxDirective):
+class RawDirective(SphinxDirective):
     # With no `option_spec`, neither parser touches the options: see claims/block.py for why.
     has_content = True
     optional_arguments = 1

@@ -10,9 +10,9 @@ from pathlib import Path
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
-from sphinx_evidence.features.audit.library import Library, Opened
+from sphinx_evidence.features.audit.passages import OpenedSource, PassageIndex
 from sphinx_evidence.features.audit.prose import FORMATS
-from sphinx_evidence.features.audit.registries import Record
+from sphinx_evidence.features.audit.registries import RegistryRecord
 from sphinx_evidence.sources.address import is_web, local_path, without_credentials, without_fragment
 from sphinx_evidence.sources.document import Document
 from sphinx_evidence.sources.fetch.client import Fetched, Fetcher
@@ -26,12 +26,12 @@ _DOCUMENTS = (*FORMATS, ".html", ".htm", ".xhtml", ".pdf", ".docx", ".vtt", ".sr
 _REPORT = "verified means that a source was found, not that it is right"
 
 
-class Shelf:
+class SourceOpener:
     def __init__(self, config: Config, audited: Collection[str], *, allow_private: bool) -> None:
         self._config, self._audited = config, frozenset(audited)
         self._fetcher = Fetcher(config, allow_private=allow_private)
         self._documents: dict[str, Document | Unreadable] = {}
-        self._libraries: dict[tuple[str, str, str], Library] = {}
+        self._libraries: dict[tuple[str, str, str], PassageIndex] = {}
 
     def resolve(self, link: str, page: str) -> str | None:
         """A link as an address that can be opened. A page can reach no file outside its project."""
@@ -63,15 +63,17 @@ class Shelf:
                 self._documents[address] = error
         return self._documents[address]
 
-    def library(self, address: str, origin: str, kind: str) -> Library | Unreadable:
+    def library(self, address: str, origin: str, kind: str) -> PassageIndex | Unreadable:
         document = self.document(address)
         if isinstance(document, Unreadable):
             return document
         if (key := (address, origin, kind)) not in self._libraries:
-            self._libraries[key] = Library(Opened(without_credentials(address), origin, document, kind))
+            self._libraries[key] = PassageIndex(
+                OpenedSource(without_credentials(address), origin, document, kind)
+            )
         return self._libraries[key]
 
-    def of_record(self, record: Record) -> Opened:
+    def of_record(self, record: RegistryRecord) -> OpenedSource:
         """A work's own text where its registry serves that, and else its abstract."""
         document = self._read(Fetched(record.full_text, "")) if record.full_text else None
         if not isinstance(document, Document):
@@ -79,7 +81,7 @@ class Shelf:
             view.lines.starts.clear()  # its lines are ours, and would make a false locator
             document = Document([view])
         named = replace(document, title=record.title, publisher=" ".join(record.authors))
-        return Opened(record.address, "registry", named)
+        return OpenedSource(record.address, "registry", named)
 
     def files_in(self, places: Iterable[Path]) -> list[str]:
         found: list[Path] = []
