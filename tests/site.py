@@ -161,15 +161,18 @@ class Site:
         shutil.rmtree(self.source)
         shutil.copytree(EXAMPLE, self.source, ignore=shutil.ignore_patterns("_build", "__pycache__"))
 
-    def build(self, builder="html", *, strict=False, jobs=1, clean=False, tags=(), **overrides):
-        """Each build is a new application, as with ``sphinx-build``. ``clean`` starts from nothing."""
+    def build(self, builder="html", *, strict=False, jobs=1, clean=False, fresh=False, tags=(), **overrides):
+        """Each build is a new application, as with ``sphinx-build``. ``clean`` starts from nothing.
+
+        ``fresh`` is ``-E``.
+        """
         work = self.folder / ("clean" if clean else "build")
         if clean:
             shutil.rmtree(work, ignore_errors=True)
         log, written = io.StringIO(), []
         with patch_docutils(self.source), docutils_namespace():
             folders = (self.source, self.source, work / builder, work / "doctrees")
-            app = Sphinx(*folders, builder, overrides, None, log, False, strict, list(tags), parallel=jobs)
+            app = Sphinx(*folders, builder, overrides, None, log, fresh, strict, list(tags), parallel=jobs)
             app.connect("doctree-resolved", lambda app, doctree, name: written.append(name))
             app.build()
         plain = re.sub(r"\x1b\[[\d;]*m", "", log.getvalue())

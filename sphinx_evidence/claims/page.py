@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from sphinx_evidence.claims.decisions.read import DecisionText
+from sphinx_evidence.claims.decisions.model import DecisionText
 from sphinx_evidence.core.findings import Finding, Place
 
 if TYPE_CHECKING:

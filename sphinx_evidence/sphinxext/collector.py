@@ -14,7 +14,8 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
-from sphinx_evidence.claims.decisions.read import DecisionText, read_decision
+from sphinx_evidence.claims.decisions.model import DecisionText
+from sphinx_evidence.claims.decisions.read import read_decision
 from sphinx_evidence.claims.page import Condition, Page, Section
 from sphinx_evidence.core.features import features
 from sphinx_evidence.core.findings import Finding, Place, finding

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from sphinx_evidence.core import cache
+from sphinx_evidence.features.audit import scan
 from tests.audit.support import FIGURE
 from tests.site import EXAMPLE, LIMIT, directive
 from tests.sources.support import run
@@ -89,6 +91,18 @@ def test_chosen_pages_are_audited_in_every_build_less_the_baseline(site, monkeyp
     assert site.build().findings == expected[1:]
     site.write("guide/part.inc", "It works.\n")
     assert site.build(strict=True).status == 0
+
+
+@pytest.mark.parametrize("cause", ["-E", "upgrade"])
+def test_scans_are_kept_until_the_environment_or_our_code_is_new(site, monkeypatch, cause):
+    site.write("evidence.toml", '[audit]\npages = ["a"]\n')
+    site.page("a", f"\n{FIGURE}\n")
+    assert site.build().rules == ["unsourced-precision"]
+    monkeypatch.setattr(scan, "flags_of", lambda sentence, today: [])
+    assert site.build().rules == ["unsourced-precision"]
+    if cause == "upgrade":
+        monkeypatch.setattr(cache, "code_digest", lambda: "upgraded")
+    assert site.build(fresh=cause == "-E").rules == []
 
 
 def test_the_examples_saved_report_is_current(monkeypatch):

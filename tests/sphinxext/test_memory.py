@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.features import features
 from sphinx_evidence.sphinxext import analysis
 from sphinx_evidence.sphinxext.directives import DIRECTIVES, directive_class
@@ -40,6 +41,15 @@ def test_with_no_change_nothing_is_analysed_and_all_is_reported(built, monkeypat
     second = built.build()
     assert second.findings == first.findings and "at-risk" in second.rules
     assert second.written == []
+
+
+def test_a_fresh_environment_finds_nothing_in_the_cache(built, monkeypatch):
+    loaded, load = [], Cache.load
+    monkeypatch.setattr(Cache, "load", lambda *arguments: loaded.append(load(*arguments)))
+    built.build(fresh=True)
+    assert loaded == [None, None]
+    built.build()
+    assert None not in loaded[2:] and loaded[2:]
 
 
 def test_an_edit_makes_the_views_of_only_the_pages_near_it(built, monkeypatch):

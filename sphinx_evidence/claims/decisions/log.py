@@ -11,7 +11,7 @@ from datetime import date
 from fnmatch import fnmatchcase
 from urllib.parse import unquote
 
-from sphinx_evidence.claims.decisions.read import DecisionText
+from sphinx_evidence.claims.decisions.model import DecisionText
 from sphinx_evidence.claims.decisions.references import Reference
 
 _NUMBERED = re.compile(r"^(?:(?:[a-z]+[-_])?m?adr[-_ ]?)?(\d+)(?:[-_. ]|$)", re.I)

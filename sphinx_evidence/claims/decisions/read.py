@@ -3,36 +3,14 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from datetime import date
-from typing import TYPE_CHECKING
 
 from sphinx_evidence.claims.decisions.fields import fields, has_usual_headings, may_have_fields
+from sphinx_evidence.claims.decisions.model import DecisionText
 from sphinx_evidence.claims.decisions.outline import outline
-
-if TYPE_CHECKING:
-    from sphinx_evidence.claims.decisions.references import Reference
-
 
 _MAY_BE_BODY = re.compile(
     r"^[^a-z\n]*(?::\w+:\s*|<\w+>)?(?:\w+ - )?(?:context|decision)", re.IGNORECASE | re.MULTILINE
 )
-
-
-@dataclass(frozen=True, slots=True)
-class DecisionText:
-    """What one page says about itself, before it is known to be a decision record."""
-
-    title: str = ""
-    status: str = ""
-    """As written, without markup, date or successor."""
-    retired_as: str = ""
-    """``superseded``, ``deprecated`` or ``rejected``, however it was spelt."""
-    date: date | None = None
-    superseded_by: tuple[Reference, ...] = ()
-    supersedes: tuple[Reference, ...] = ()
-    labels: tuple[str, ...] = ()
-    has_usual_headings: bool = False
 
 
 def read_decision(text: str, *, markdown: bool) -> DecisionText:

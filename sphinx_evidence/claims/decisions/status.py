@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sphinx_evidence.claims.decisions.fields import SUPERSEDED, SUPERSEDES, Field
-from sphinx_evidence.claims.decisions.read import DecisionText
+from sphinx_evidence.claims.decisions.model import DecisionText
 from sphinx_evidence.claims.decisions.references import PARTLY, predecessors, successors
 from sphinx_evidence.claims.decisions.words import DATES, find_date, plain
 

@@ -1,0 +1,26 @@
+"""What a page says of itself as a decision record."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sphinx_evidence.claims.decisions.references import Reference
+
+
+@dataclass(frozen=True, slots=True)
+class DecisionText:
+    """What one page says about itself, before it is known to be a decision record."""
+
+    title: str = ""
+    status: str = ""
+    """As written, without markup, date or successor."""
+    retired_as: str = ""
+    """``superseded``, ``deprecated`` or ``rejected``, however it was spelt."""
+    date: date | None = None
+    superseded_by: tuple[Reference, ...] = ()
+    supersedes: tuple[Reference, ...] = ()
+    labels: tuple[str, ...] = ()
+    has_usual_headings: bool = False
