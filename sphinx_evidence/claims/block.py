@@ -40,6 +40,7 @@ class Option:
 @dataclass
 class Block:
     place: Place
+    last_line: int = 0
     argument: str = ""
     options: list[Option] = field(default_factory=list)
     body: Sequence[Line] = ()
@@ -86,7 +87,7 @@ def _unbracket(value: str) -> str:
 
 def split_block(lines: Sequence[Line], known: Collection[str], *, markdown: bool, wraps: bool) -> Block:
     """``lines[0]`` is the rest of the directive's first line. With ``wraps``, the argument may go on."""
-    block = Block(Place(lines[0].place.file, lines[0].place.line))
+    block = Block(Place(lines[0].place.file, lines[0].place.line), lines[-1].place.line)
     texts = [line.text for line in lines]
     end = head_end = _head_end(texts, markdown)
     start = next(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -76,6 +76,18 @@ class Index:
                     self._add_claim((page.name, serial), entry, page.name in retired)
                 elif isinstance(entry, MapEntry):
                     self._add_map((page.name, serial), entry, page.name in retired)
+
+    def written_lines(self, pages: Iterable[Page]) -> Iterator[tuple[str, int, int]]:
+        """The file, first line and last line of each claim, and of each excerpt of a map or a ledger."""
+        for entry in (entry for page in pages for entry in page.entries.values()):
+            quotes = []
+            if isinstance(entry, ClaimEntry) and entry.claim.last_line:
+                yield entry.claim.place.file, entry.claim.place.line, entry.claim.last_line
+            elif isinstance(entry, ClaimEntry):
+                quotes = [source.quote for source in entry.claim.sources]
+            elif isinstance(entry, MapEntry) and (valid := self.validate(entry).map):
+                quotes = [source.quote for source in valid.sources]
+            yield from ((quote.place.file, quote.place.line, 0) for quote in quotes)
 
     def validate(self, entry: MapEntry) -> Validation:
         key = _origin(entry)

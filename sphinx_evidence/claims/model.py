@@ -85,6 +85,8 @@ class Claim:
     sources: tuple[ClaimSource, ...] = ()
     links: tuple[Link, ...] = ()
     acceptances: tuple[Acceptance, ...] = ()
+    last_line: int = 0
+    """Of its directive, if it has one."""
 
 
 @dataclass(frozen=True)

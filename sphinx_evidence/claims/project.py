@@ -104,6 +104,7 @@ def analyse(
     texts = {name: page.decision for name, page in pages.items() if page.decision}
     decisions = decision_log(texts, config.decisions)
     index = Index(config, checker or OfflineChecker(config, today))
+    index.checker.leave_out(index.written_lines(read.values()))
     index.add_pages(pages.values(), {name for name, decision in decisions.items() if decision.retired})
     extend(index)
     project = Project(config, today, pages, decisions, index, hidden=set(_names(hidden)))

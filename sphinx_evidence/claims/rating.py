@@ -11,7 +11,8 @@ from sphinx_evidence.claims.model import Rating
 from sphinx_evidence.claims.subjects import CheckedQuote, Fall, Subject
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.i18n import _
-from sphinx_evidence.sources.model import Status
+from sphinx_evidence.english.amounts import has_other_figures
+from sphinx_evidence.sources.model import Status, Weakness
 from sphinx_evidence.sources.offline import NOT_CHECKED_YET
 
 
@@ -76,10 +77,27 @@ def _own_rating(subject: Subject) -> tuple[Rating, str]:
         return Rating.UNVERIFIED, _("the quote is no longer in its source")
     if not subject.quotes:
         return Rating.UNVERIFIED, _("no source is given")
-    return max(map(_quote_rating, subject.quotes), key=lambda rated: rated[0].height)
+    statement = subject.claim.statement if subject.claim else ""
+    return max(
+        (_quote_rating(quote, statement) for quote in subject.quotes), key=lambda rated: rated[0].height
+    )
 
 
-def _quote_rating(quote: CheckedQuote) -> tuple[Rating, str]:
+def weakness_words(weakness: str) -> str:
+    words: dict[str, str] = {
+        Weakness.COMMENT: _("in a comment, which nothing compares with the code"),
+        Weakness.REPEATED: _("in more than one place"),
+        Weakness.LOOKALIKE: _("while another place gives another value"),
+        Weakness.NO_HEADING: _("but not under the heading that is cited"),
+        Weakness.ONE_WORD: _("but it is a single word"),
+        Weakness.NEGATED: _("after a negation"),
+        Weakness.SPACING: _("with other spaces in the PDF"),
+        Weakness.FIGURES: _("with other figures than the statement"),
+    }
+    return words.get(weakness, weakness)
+
+
+def _quote_rating(quote: CheckedQuote, statement: str) -> tuple[Rating, str]:
     check = quote.check
     if not check.found:
         if quote.recorded:
@@ -97,9 +115,11 @@ def _quote_rating(quote: CheckedQuote) -> tuple[Rating, str]:
         quote.kind != "primary" and _("in a secondary source"),
         check.gapped and _("with words left out"),
         check.status is Status.MOVED and not check.only_line_shifted and _("outside its locator"),
+        check.weakness and weakness_words(check.weakness),
+        has_other_figures(statement, quote.quote.excerpt) and weakness_words(Weakness.FIGURES),
         quote.stale and _("too long ago to count as verified"),
     )
-    weaknesses = [doubt for doubt in doubts if isinstance(doubt, str)]
+    weaknesses = [doubt for doubt in doubts if doubt and isinstance(doubt, str)]
     return Rating.PLAUSIBLE if weaknesses else Rating.VERIFIED, ", ".join([found, *weaknesses])
 
 

@@ -79,6 +79,7 @@ def read_claim(block: Block, statement: str, nested: Sequence[ClaimSource] = ())
             for word in block.words(relation)
         ),
         acceptances=tuple(filter(None, (_acceptance(block, o) for o in block.all("accept-risk")))),
+        last_line=block.last_line,
     )
 
 

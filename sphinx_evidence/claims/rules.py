@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from sphinx_evidence.claims.links import Resolver, link_place
@@ -11,7 +10,8 @@ from sphinx_evidence.claims.risk import Risks
 from sphinx_evidence.claims.subjects import CHAIN_END, Fall, Risk, Subject
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.rules import Rule, Severity, declare
-from sphinx_evidence.sources.rules import quote_findings
+from sphinx_evidence.english.amounts import has_other_figures, not_quoted
+from sphinx_evidence.sources.rules import never_checked, quote_findings
 
 # fmt: off
 declare(
@@ -82,10 +82,6 @@ declare(
 )
 # fmt: on
 
-_FIGURE = re.compile(r"(?<![\w.-])\d+(?:[.,]\d+)*")
-_QUOTED_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
-_THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
-_UNDERSCORE = re.compile(r"(?<=\d)_(?=\d)")
 _FALLS = {
     "disputed": "is disputed",
     "superseded": "is superseded",
@@ -101,6 +97,7 @@ def claim_findings(subject: Subject, resolver: Resolver, risks: Risks) -> Iterat
     assert claim
     for quote in subject.quotes[: len(claim.sources)]:  # a lent quote is reported in its map
         yield from quote_findings(quote.quote, quote.check, stale=quote.stale)
+        yield from never_checked(quote.quote, quote.check)
     yield from _at_risk(subject, resolver)
     yield from _acceptances(subject, claim, resolver, risks)
     yield from _figures(subject, claim)
@@ -158,14 +155,9 @@ def _acceptances(subject: Subject, claim: Claim, resolver: Resolver, risks: Risk
 
 
 def _figures(subject: Subject, claim: Claim) -> Iterator[Finding]:
-    def plain(figure: str) -> str:
-        return _THOUSANDS.sub("", figure)
-
-    excerpts = " ".join(quote.quote.excerpt for quote in subject.quotes)
-    stated = _FIGURE.findall(claim.statement)
-    if not (stated and excerpts.strip()):
-        return
-    quoted = set(map(plain, _QUOTED_FIGURE.findall(_UNDERSCORE.sub("", excerpts))))
-    for figure in dict.fromkeys(stated):
-        if plain(figure) not in quoted:
-            yield finding("figure-not-quoted", claim.place, f"the statement says {figure}, and no quote does")
+    excerpts = " ; ".join(quote.quote.excerpt for quote in subject.quotes if quote.quote.excerpt)
+    missing = not_quoted(claim.statement, excerpts) if excerpts else []
+    if not has_other_figures(claim.statement, excerpts):  # "two hosts" is seldom meant as a measurement
+        missing = [amount for amount in missing if any(map(str.isdigit, amount.text))]
+    for figure in dict.fromkeys(amount.text for amount in missing):
+        yield finding("figure-not-quoted", claim.place, f"the statement says {figure}, and no quote does")

@@ -3,27 +3,35 @@
 from __future__ import annotations
 
 import contextlib
+import os
+import re
 import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.files import UnreadableFile, read_text
 from sphinx_evidence.core.findings import Finding, finding, settle
 from sphinx_evidence.core.rules import RULES, Severity
+from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.sources.address import is_web, without_credentials
+from sphinx_evidence.sources.local import is_build_output
 from sphinx_evidence.sources.lock import Key
+from sphinx_evidence.sources.matching import quote_parts
 from sphinx_evidence.sources.model import Check, Quote, Status
-from sphinx_evidence.sources.offline import NOT_CHECKED_YET, OfflineChecker
 from sphinx_evidence.sources.readings import Progress, Reading, corrected_quote
 from sphinx_evidence.sources.refresh import Refresh
-from sphinx_evidence.sources.relocate import Relocation, relocate
+from sphinx_evidence.sources.relocate import MAYBE_TWIN, Relocation, relocate
 from sphinx_evidence.sources.rules import quote_findings
 
+_MAY_CITE = (".md", ".myst", ".rst", ".txt", ".ipynb", ".py", ".json", ".yaml", ".yml")
+_CITATION = re.compile(r"claim|excerpt|evidence", re.IGNORECASE)
 _SAVE_EVERY = 10
 """Seconds between saves of the lock, so that even a killed run keeps most of its work."""
 
@@ -65,7 +73,7 @@ class _Run:
         self._project = project
         self._config = config
         self._options = options
-        self._offline = OfflineChecker(config, today())
+        self._offline = project.index.checker
         self._lock = self._offline.lock
         self._refresh = Refresh(config, self._lock, today(), older_than=options.older_than)
         self._quotes = sorted(
@@ -81,12 +89,29 @@ class _Run:
         if self._options.fix:
             self._fix(readings)
         if self._project.complete and not self._options.check:
-            self._outcome.pruned = self._refresh.prune(self._quotes)
+            self._outcome.pruned = self._refresh.prune(self._quotes, self._cited_elsewhere)
         self._save()
         self._outcome.checks = {quote: self._check(quote) for quote in self._quotes}
         self._outcome.retired = set(self._quotes) - self._live
         self._judge()
         return self._outcome
+
+    def _cited_elsewhere(self, addresses: set[str]) -> set[str]:
+        """Several sites in a repository share one lock, and this run has read only one of them."""
+        pages = self._project.pages.values()
+        ours = {file for page in pages for file in (page.file, *page.included)}
+        ours |= {quote.place.file for quote in self._quotes}
+        ours = set(map(os.path.realpath, ours))
+        found: set[str] = set()
+        for file in project_files(self._config.root, lambda path: path.lower().endswith(_MAY_CITE)):
+            path = Path(file)
+            if file in ours or is_build_output(path, self._config.root):
+                continue
+            with contextlib.suppress(UnreadableFile):
+                text = read_text(path, self._config.max_source_bytes).text
+                if _CITATION.search(text):
+                    found.update(a for a in addresses if a.partition("://")[2] in text)
+        return found
 
     def _read(self) -> dict[Key, Reading]:
         options = self._options
@@ -120,11 +145,17 @@ class _Run:
 
     def _fix(self, readings: dict[Key, Reading]) -> None:
         corrections = {}
+        unsure = []
         for quote in self._quotes:
             check = self._check(quote)
-            if check.status is Status.MOVED and (check.local or not check.unreachable_since):
+            if check.status is not Status.MOVED or check.unreachable_since:
+                continue
+            if check.maybe_twin:
+                unsure.append(quote)
+            else:
                 corrections[quote] = corrected_quote(quote, check.suggested_locator, check.suggested_fragment)
         result = relocate(corrections, self._quotes)
+        result.refused |= dict.fromkeys(unsure, MAYBE_TWIN)
         for quote in result.fixed:
             if (reading := readings.get(Key.of(quote))) and reading.corrected:
                 self._refresh.record(reading.corrected)
@@ -134,9 +165,7 @@ class _Run:
 
     def _check(self, quote: Quote) -> Check:
         offline = self._offline.check(quote)
-        if not is_web(quote.address) or (
-            offline.status is Status.UNCHECKED and offline.reason != NOT_CHECKED_YET
-        ):
+        if not is_web(quote.address) or not quote_parts(quote.excerpt):
             return offline
         check = self._refresh.check(quote)
         if check.status is Status.UNCHECKED and self._refresh.skips(quote):

@@ -202,6 +202,11 @@ def _singular(word: str) -> str:
     return word if word in _UNITS else word.removesuffix("s")
 
 
+def unit_named(word: str) -> tuple[str, float]:
+    """Its dimension, which is empty for any other word, and its size."""
+    return _UNITS.get(_singular(word), ("", 1))
+
+
 def _measure(text: str, at: int) -> tuple[str, float, int]:
     """The unit that starts at ``at``, its size and its end."""
     match = _UNIT.match(text, at)

@@ -21,7 +21,8 @@ from sphinx_evidence.maps.validate import check_contract
 from sphinx_evidence.sources.address import is_web
 from sphinx_evidence.sources.model import Status
 from sphinx_evidence.sources.readings import Progress, Reader, Reading
-from sphinx_evidence.sources.relocate import Relocation, relocate
+from sphinx_evidence.sources.relocate import MAYBE_TWIN, Relocation, relocate
+from sphinx_evidence.sources.rules import weak_advice
 
 _STATUSES = {Status.MATCHED: "verified", Status.UNREACHABLE: "unreachable"}
 
@@ -75,6 +76,7 @@ def verify_map(
 def _fix(readings: list[Reading]) -> tuple[list[Reading], Relocation]:
     moved = {reading.quote: reading.corrected for reading in readings if reading.corrected}
     done = relocate({quote: right.quote for quote, right in moved.items()}, [r.quote for r in readings])
+    done.refused |= {reading.quote: MAYBE_TWIN for reading in readings if reading.result.maybe_twin}
     return [moved[reading.quote] if reading.quote in done.fixed else reading for reading in readings], done
 
 
@@ -96,6 +98,7 @@ def _result(source: dict[str, Any], reading: Reading) -> dict[str, Any]:
         "check": result.status,
         "suggestedLocator": result.suggested_locator,
         "omitted": result.omitted,
+        "weakness": result.weakness,
         "diff": result.diff,
         "archived": reading.archived,
     }
@@ -111,6 +114,8 @@ def _message(reading: Reading) -> str:
         )
     if where := result.suggested_locator or (result.suggested_fragment and f"#{result.suggested_fragment}"):
         text += f"; it is at `{where}`"
+    if result.weakness:
+        text += f"; it is weak: {weak_advice(result.weakness)[0]}"
     if result.omitted:
         text += "; it leaves out " + ", ".join(f'"{words}"' for words in result.omitted)
     return f"{text} (archived copy)" if reading.archived else text

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote as percent_encode
 
+from sphinx_evidence.claims.rating import weakness_words
 from sphinx_evidence.claims.subjects import CheckedQuote
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
@@ -89,6 +90,8 @@ def check_line(source: CheckedQuote) -> Para:
             remarks.append(_("now at {locator}", locator=check.suggested_locator))
         elif source.quote.locator and not check.locator_checked:
             remarks.append(_("locator not machine-checked"))
+        if check.weakness:
+            remarks.append(weakness_words(check.weakness))
         if source.stale:
             remarks.append(_("stale"))
     elif check.lost:

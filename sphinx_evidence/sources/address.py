@@ -15,6 +15,7 @@ _WEB = re.compile(r"https?://", re.IGNORECASE)
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]+):", re.IGNORECASE)
 _DRIVE = re.compile(r"/?([A-Za-z]:[\\/].*)", re.DOTALL)
 _CREDENTIALS = re.compile(r"^(https?://)[^/\\?#]*@", re.IGNORECASE)
+_SYSTEM_FOLDER = re.compile("dev|etc|home|media|mnt|opt|proc|root|srv|sys|tmp|usr|var|Users|Volumes")
 _GITHUB_BLOB = re.compile(r"(/[^/]+/[^/]+)/blob(/.+)")
 
 
@@ -55,16 +56,19 @@ def raw_address(address: str) -> str | None:
     return None
 
 
-def local_path(address: str, folder: Path) -> Path:
-    """The file that ``address`` names, seen from ``folder``, with symbolic links resolved."""
+def local_path(address: str, folder: Path, root: Path | None = None) -> Path:
+    """The file that ``address`` names, seen from ``folder``, with symbolic links resolved.
+
+    ``root`` is the project's, from which a path with a leading ``/`` starts.
+    """
     try:
-        paths = [Path(os.path.realpath(path)) for path in local_spellings(address, folder)]
+        paths = [Path(os.path.realpath(path)) for path in local_spellings(address, folder, root)]
     except (ValueError, OSError):
         raise Unreadable("the address is not a valid path") from None
     return next((path for path in paths if os.path.lexists(path)), paths[0])
 
 
-def local_spellings(address: str, folder: Path) -> list[Path]:
+def local_spellings(address: str, folder: Path, root: Path | None) -> list[Path]:
     """Each path that ``address`` may mean."""
     written = address.strip()
     if written[:5].lower() == "file:":
@@ -79,4 +83,15 @@ def local_spellings(address: str, folder: Path) -> list[Path]:
     bare = written.rpartition("#")[0] or written
     # A name may really hold `#` or `%20`, so each reading is tried; the plain one is the default.
     names = dict.fromkeys(name.replace("\\", "/") for name in (bare, unquote(bare), written))
-    return [folder / name for name in names]
+    return [
+        root / name.lstrip("/") if root and _is_from_root(name, root) else folder / name for name in names
+    ]
+
+
+def _is_from_root(name: str, root: Path) -> bool:
+    """A leading `/` means the project's root, as on GitHub, unless the path is plainly this machine's."""
+    if not name.startswith("/") or Path(name).is_relative_to(root):
+        return False
+    top = name.lstrip("/").partition("/")[0]
+    is_of_machine = _SYSTEM_FOLDER.fullmatch(top) or top in root.parts[1:2]
+    return not is_of_machine or os.path.lexists(root / name.lstrip("/"))

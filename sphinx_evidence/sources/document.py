@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
+from sphinx_evidence.code.lexing import MAX_LEXED, PLAIN
 from sphinx_evidence.sources.matching import Haystack
 from sphinx_evidence.sources.normalise import BLOCK, LINE, one_line, tidy
 
+if TYPE_CHECKING:
+    from sphinx_evidence.sources.code_search import CodeSearch
+
 T = TypeVar("T")
+DEAD, HIDDEN, REMARK, RAISED = "xhr^"
+"""Kinds of text, beside those of code: a document's comment or struck-out text with its markers; the same
+where no marker shows; a line of plain text that starts like a comment; and a footnote's mark."""
 _STRENGTH = {"": 0, " ": 1, LINE: 2, BLOCK: 3}
 
 
@@ -59,7 +67,7 @@ class Ruler(Generic[T]):
         return self.starts[min(bisect_left(self.values, value), len(self.starts) - 1)] if self else 0
 
 
-@dataclass
+@dataclass(eq=False)
 class View:
     """One reading of a source. Markdown has two, for example: as written and as rendered."""
 
@@ -70,10 +78,30 @@ class View:
     headings: list[Heading] = field(default_factory=list)
     anchors: dict[str, tuple[int, int]] = field(default_factory=dict)
     """The stretch of text that each ``#fragment`` names."""
+    find_kinds: Callable[[], str] = str
+    is_code: bool = False
+    language: str = ""
+    unindented: frozenset[int] = frozenset()
+    """In Python, the lines that start at the margin."""
+    is_all_comment: bool = False
+    """It holds a file's comments without their markers."""
 
     @cached_property
     def haystack(self) -> Haystack:
         return Haystack(self.text, typeset=bool(self.pages))
+
+    @cached_property
+    def kinds(self) -> str:
+        """One letter for each character of the text, or nothing when it is all alike."""
+        return self.find_kinds()
+
+    @cached_property
+    def code(self) -> CodeSearch | None:
+        from sphinx_evidence.sources.code_search import CodeSearch
+
+        if not self.is_code or len(self.text) > MAX_LEXED:
+            return None
+        return CodeSearch(self.haystack.text, self.kinds or PLAIN * len(self.text), self.language)
 
 
 @dataclass
@@ -102,16 +130,17 @@ class ViewBuilder:
         self.offset = 0
         self._parts: list[str] = []
         self._pending = ""
+        self._marked: list[tuple[int, int, str]] = []
 
-    def add(self, text: str) -> None:
+    def add(self, text: str, kind: str = PLAIN) -> None:
         text = tidy(text)
         if text[:1].isspace():
             self.separate(" ")
         if words := one_line(text):
-            if self._parts:
-                words = self._pending + words
-            self._parts.append(words)
-            self.offset += len(words)
+            self._parts.append(self._pending + words if self._parts else words)
+            self.offset += len(self._parts[-1])
+            if kind != PLAIN:
+                self._marked.append((self.offset - len(words), self.offset, kind))
             self._pending = " " if text[-1].isspace() else ""
 
     def add_line(self, text: str, number: int) -> None:
@@ -132,8 +161,18 @@ class ViewBuilder:
 
     def finish(self) -> View:
         self.view.text = "".join(self._parts)
+        if self._marked:
+            self.view.find_kinds = partial(painted, self.offset, self._marked)
         close_sections(self.view)
         return self.view
+
+
+def painted(size: int, stretches: Iterable[tuple[int, int, str]]) -> str:
+    """The kinds of a text that is plain but for these stretches."""
+    kinds = bytearray(PLAIN.encode() * size)
+    for start, end, kind in stretches:
+        kinds[start:end] = kind.encode() * (end - start)
+    return kinds.decode()
 
 
 def close_sections(view: View) -> None:

@@ -14,13 +14,13 @@ from sphinx_evidence.sources.locators import (
     parse_fragment,
     parse_locator,
 )
-from sphinx_evidence.sources.matching import Match
-from sphinx_evidence.sources.model import Check, DiffPart, Quote, Status
-from sphinx_evidence.sources.nearest import word_diff
+from sphinx_evidence.sources.matching import is_one_word
+from sphinx_evidence.sources.model import Check, DiffPart, Quote, Status, Unreadable, Weakness
+from sphinx_evidence.sources.nearest import differs_in_one_value, is_near_miss, with_neighbours, word_diff
 from sphinx_evidence.sources.normalise import one_line
+from sphinx_evidence.sources.occurrences import ENOUGH, Occurrence, occurrences, overrides, rivals
 from sphinx_evidence.sources.regions import Region, describe, describe_fragment
-
-_CONTEXT = 32
+from sphinx_evidence.sources.worth import LONGER_NUMBER, LONGER_VALUE, NEGATED
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,8 @@ class Result:
     """The text before and after the cited occurrence, which tells it from its repeats."""
     landmarks: tuple[str, ...] = ()
     """The headings and anchors that the citation has been seen to name."""
+    weakness: str = ""
+    maybe_twin: bool = False
 
     def as_check(self) -> Check:
         return Check(
@@ -53,118 +55,231 @@ class Result:
             only_line_shifted=self.only_line_shifted,
             omitted=self.omitted,
             diff=self.diff,
+            weakness=self.weakness,
+            maybe_twin=self.maybe_twin,
         )
 
 
 @dataclass(frozen=True, slots=True)
-class _Occurrence:
-    view: View
-    match: Match
+class _Placed:
+    """An occurrence, set against the parts of the locator that its view can check."""
+
+    occurrence: Occurrence
     checked: list[Part]
-    missed: list[Part]
-
-    @property
-    def context(self) -> tuple[str, str]:
-        text, start, end = self.view.text, self.match.start, self.match.end
-        return one_line(text[max(start - _CONTEXT, 0) : start]), one_line(text[end : end + _CONTEXT])
-
-    def likeness(self, context: tuple[str, ...]) -> int:
-        """On how many sides the text around it is what it was."""
-        return sum(now == then for now, then in zip(self.context, context, strict=False))
+    missed: list[Region]
 
 
 def examine(document: Document, quote: Quote, earlier: Result | None = None) -> Result:
     """Look for the quote. ``earlier`` is the last result, which shows what has gone from the source."""
-    earlier = earlier or Result(Status.UNCHECKED)
-    located, linked = parse_locator(quote.locator), parse_fragment(quote.address.partition("#")[2])
-    parts = located + linked
-    views = document.views
-    if document.markup and any(isinstance(part, Lines) for part in parts):
-        views = [*views, document.markup]
+    try:
+        return _Search(document, quote, earlier or Result(Status.UNCHECKED)).result()
+    except Unreadable as error:
+        return Result(Status.UNREACHABLE, str(error))
 
-    found: list[_Occurrence] = []
-    count = 0
-    for view in views:
-        matches = view.haystack.find(quote.excerpt)
-        count = count or len(matches)
-        found += _placed(view, matches, parts, earlier)
-        if any(not o.missed and o.checked == parts and not o.match.gaps for o in found):
-            break  # no other view can do better
-    if not found:
-        diff = word_diff(views, quote.excerpt)
-        doubt = _doubt(document, parts)
+
+class _Search:
+    def __init__(self, document: Document, quote: Quote, earlier: Result) -> None:
+        self._document, self._quote, self._earlier = document, quote, earlier
+        self._located = parse_locator(quote.locator)
+        self._linked = parse_fragment(quote.address.partition("#")[2])
+        self._parts = self._located + self._linked
+        self._views = document.views
+        if document.markup and any(isinstance(part, Lines) for part in self._parts):
+            self._views = [*document.views, document.markup]
+        self._sound: list[_Placed] = []
+        self._flawed: list[_Placed] = []
+
+    def result(self) -> Result:
+        for view in self._views:
+            for placed in self._search(view):
+                (self._flawed if placed.occurrence.flaw else self._sound).append(placed)
+            if any(self._is_perfect(placed) for placed in self._sound):
+                break  # no other view can do better
+        if not self._sound:
+            return (
+                self._changed(min(self._flawed, key=self._rank).occurrence) if self._flawed else self._miss()
+            )
+        best = min(self._sound, key=self._rank)
+        if flawed := self._flawed_at_the_place(best):
+            return self._changed(flawed)
+        if diff := self._near_miss_at_the_place(best):
+            reason = "the cited place now says something else, and the words remain only elsewhere"
+            return replace(self._lost(Status.CHANGED, reason), diff=diff)
+        return self._moved(best) if best.missed else self._matched(best)
+
+    def _search(self, view: View) -> list[_Placed]:
+        # A heading that was there and has gone is a move. One that never was is prose.
+        regions = [
+            region
+            for region in (Region(part, view) for part in self._parts)
+            if region.checkable
+            or (isinstance(region.part, Section | Anchor) and region.part.name in self._earlier.landmarks)
+        ]
+        found = occurrences(view, self._quote.excerpt)
+        if regions and len(found) >= ENOUGH:
+            for start, end in regions[0].stretches():
+                found += occurrences(view, self._quote.excerpt, start, min(end, len(view.text)))
+        checked = [region.part for region in regions]
+        return [
+            _Placed(each, checked, [region for region in regions if not region.holds(each.match)])
+            for each in dict.fromkeys(found)
+        ]
+
+    def _is_perfect(self, placed: _Placed) -> bool:
+        found = placed.occurrence
+        return not (placed.missed or found.match.gaps or found.weakness) and placed.checked == self._parts
+
+    def _rank(self, placed: _Placed) -> tuple[int, ...]:
+        """The occurrence that the author most likely meant sorts first."""
+        found = placed.occurrence
+        lines = found.view.lines
+        cited_line = next((part.first for part in self._parts if isinstance(part, Lines)), None)
+        return (
+            len(placed.missed),
+            -len(placed.checked),
+            len(found.match.gaps),
+            found.weakness is Weakness.COMMENT,
+            -found.likeness(self._earlier.context),
+            abs(lines.at(found.match.start) - cited_line) if lines and cited_line else 0,
+        )
+
+    def _twins(self, best: _Placed) -> list[_Placed]:
+        """The other occurrences in the same view. A comment that repeats live code is not its twin."""
+        found = best.occurrence
+        return [
+            other
+            for other in self._sound
+            if other is not best
+            and other.occurrence.view is found.view
+            and (other.occurrence.weakness is not Weakness.COMMENT or found.weakness is Weakness.COMMENT)
+        ]
+
+    def _lost(self, status: Status, reason: str) -> Result:
+        """A miss keeps what is known of the cited place, in case the words come back."""
+        earlier = self._earlier
+        return Result(
+            status,
+            reason,
+            locator_checked=any(Region(part, view).checkable for part in self._parts for view in self._views),
+            occurrences=earlier.occurrences,
+            context=earlier.context,
+            landmarks=earlier.landmarks,
+        )
+
+    def _miss(self) -> Result:
+        diff = word_diff(self._views, self._quote.excerpt)
+        doubt = _doubt(self._document, self._parts)
         if doubt and not _is_close(diff):
             return Result(Status.UNREACHABLE, doubt)
+        is_near = is_near_miss(diff, is_code=self._document.is_code)
         return replace(
-            _memory(earlier),
-            reason="the quote is not in the source",
-            locator_checked=any(Region(part, view).checkable for part in parts for view in views),
-            diff=diff,
+            self._lost(Status.NOT_FOUND, "the quote is not in the source"), diff=diff if is_near else ()
         )
 
-    best = min(found, key=lambda o: _rank(o, parts, earlier))
-    view, match = best.view, best.match
-    result = Result(
-        Status.MATCHED,
-        locator_checked=bool(best.checked),
-        omitted=tuple(one_line(view.text[start:end]) for start, end in match.gaps),
-        page=view.pages.at(match.start).number if view.pages else 0,
-        occurrences=count,
-        context=best.context,
-        landmarks=tuple(part.name for part in best.checked if isinstance(part, Section | Anchor)),
-    )
-    if best.missed:
-        in_locator = any(part in located for part in best.missed)
-        in_address = [part for part in best.missed if part in linked]
-        where = quote.locator if in_locator else "#" + quote.address.partition("#")[2]
-        return replace(
-            result,
-            status=Status.MOVED,
-            reason=f"the quote is in the source, but not at `{one_line(where)}`",
-            suggested_locator=describe(view, match, located) if in_locator or not located else "",
-            suggested_fragment=describe_fragment(view, match, in_address[0]) if in_address else "",
-            only_line_shifted=count == 1 and all(isinstance(part, Lines) for part in best.missed),
+    def _changed(self, found: Occurrence) -> Result:
+        diff: tuple[DiffPart, ...] = ()
+        if found.flaw in (LONGER_VALUE, LONGER_NUMBER, NEGATED):
+            diff = with_neighbours(found.view, found.match, after=found.flaw == LONGER_VALUE)
+        return replace(self._lost(Status.CHANGED, found.flaw), diff=diff)
+
+    def _flawed_at_the_place(self, best: _Placed) -> Occurrence | None:
+        """The cited words, now dead or turned about, when all that counts is somewhere else."""
+        if not best.missed:
+            return None
+        return next((p.occurrence for p in self._flawed if p.checked and not p.missed), None)
+
+    def _near_miss_at_the_place(self, best: _Placed) -> tuple[DiffPart, ...]:
+        found = best.occurrence
+        for start, end in best.missed[0].stretches() if best.missed else ():
+            if found.match.start < end and start < found.match.end:
+                continue  # the same occurrence, a line or two further on
+            diff = word_diff([View(found.view.text[start:end].strip())], self._quote.excerpt)
+            has_rival = any(start <= rival.start < end for rival in rivals(found))
+            if has_rival or differs_in_one_value(diff, is_code=found.view.is_code):
+                return diff or (("removed", one_line(self._quote.excerpt)),)
+        return ()
+
+    def _found(self, best: _Placed) -> Result:
+        view, match = best.occurrence.view, best.occurrence.match
+        return Result(
+            Status.MATCHED,
+            locator_checked=bool(best.checked),
+            omitted=tuple(one_line(view.text[start:end]) for start, end in match.gaps),
+            page=view.pages.at(match.start).number if view.pages else 0,
+            occurrences=len(self._twins(best)) + 1,
+            context=best.occurrence.context,
+            landmarks=tuple(part.name for part in best.checked if isinstance(part, Section | Anchor)),
+            weakness=best.occurrence.weakness or self._weakness(best) or "",
         )
-    if not best.checked and count < earlier.occurrences and not best.likeness(earlier.context):
+
+    def _weakness(self, best: _Placed) -> Weakness | None:
+        found = best.occurrence
+        if is_one_word(self._quote.excerpt):
+            return Weakness.ONE_WORD
+        if not best.checked and found.view.headings and self._names_a_section(found.view):
+            return Weakness.NO_HEADING
+        # A locator that holds decides among all that lies outside it.
+        regions = [] if best.missed else [Region(part, found.view) for part in best.checked]
+        if any(all(region.holds(twin.occurrence.match) for region in regions) for twin in self._twins(best)):
+            return Weakness.REPEATED
+        for rival in rivals(found) if not regions or found.view.is_code else ():
+            if all(region.holds(rival) for region in regions) or overrides(rival, found):
+                return Weakness.LOOKALIKE
+        return None
+
+    def _names_a_section(self, view: View) -> bool:
+        """On the web, a fragment is often a route for a script."""
+        kinds = Section | Anchor if view.lines else Section
+        return any(isinstance(part, kinds) for part in self._parts)
+
+    def _matched(self, best: _Placed) -> Result:
+        result, earlier, found = self._found(best), self._earlier, best.occurrence
+        if best.checked or result.occurrences >= earlier.occurrences or found.likeness(earlier.context):
+            return result
         return replace(
             result,
             status=Status.MOVED,
             reason="the cited occurrence is gone, and the same words remain elsewhere in the source",
-            suggested_locator=describe(view, match, located),
+            suggested_locator=describe(found.view, found.match, self._located),
             occurrences=earlier.occurrences,
             context=earlier.context,
+            maybe_twin=True,
         )
-    return result
 
+    def _moved(self, best: _Placed) -> Result:
+        view, match, quote = best.occurrence.view, best.occurrence.match, self._quote
+        missed = [region.part for region in best.missed]
+        in_locator = any(part in self._located for part in missed)
+        in_address = [part for part in missed if part in self._linked]
+        where = quote.locator if in_locator else "#" + quote.address.partition("#")[2]
+        result = replace(
+            self._found(best),
+            status=Status.MOVED,
+            reason=f"the quote is in the source, but not at `{one_line(where)}`",
+            suggested_locator=describe(view, match, self._located) if in_locator or not self._located else "",
+            suggested_fragment=describe_fragment(view, match, in_address[0]) if in_address else "",
+        )
+        if self._is_the_same(best, result):
+            is_shifted = result.occurrences == 1 and all(isinstance(part, Lines) for part in missed)
+            return replace(result, only_line_shifted=is_shifted)
+        # What told the twins apart is kept, or the next run would see only one and be sure of it.
+        earlier = self._earlier
+        return replace(
+            result,
+            maybe_twin=True,
+            occurrences=max(result.occurrences, earlier.occurrences),
+            context=earlier.context,
+        )
 
-def _placed(view: View, matches: list[Match], parts: list[Part], earlier: Result) -> list[_Occurrence]:
-    if not matches:
-        return []
-    # A heading that was there and has gone is a move. One that never was is prose.
-    regions = [
-        region
-        for region in (Region(part, view) for part in parts)
-        if region.checkable
-        or (isinstance(region.part, Section | Anchor) and region.part.name in earlier.landmarks)
-    ]
-    checked = [region.part for region in regions]
-    return [
-        _Occurrence(view, match, checked, [region.part for region in regions if not region.holds(match)])
-        for match in matches
-    ]
-
-
-def _rank(occurrence: _Occurrence, parts: list[Part], earlier: Result) -> tuple[int, ...]:
-    """The occurrence that the author most likely meant sorts first."""
-    lines = occurrence.view.lines
-    cited_line = next((part.first for part in parts if isinstance(part, Lines)), None)
-    return (
-        len(occurrence.missed),
-        -len(occurrence.checked),
-        len(occurrence.match.gaps),
-        -occurrence.likeness(earlier.context),
-        abs(lines.at(occurrence.match.start) - cited_line) if lines and cited_line else 0,
-    )
+    def _is_the_same(self, best: _Placed, result: Result) -> bool:
+        """Whether the words that were found elsewhere are surely the occurrence that was cited."""
+        context = self._earlier.context
+        if result.occurrences < self._earlier.occurrences:
+            return False
+        if result.occurrences == 1 and next(rivals(best.occurrence), None) is None:
+            return True
+        is_alike = [placed.occurrence.likeness(context) == 2 for placed in (best, *self._twins(best))]
+        return is_alike[0] and not any(is_alike[1:])
 
 
 def _doubt(document: Document, parts: list[Part]) -> str:
@@ -178,13 +293,3 @@ def _is_close(diff: tuple[DiffPart, ...]) -> bool:
     """Whether most of the quote is there, which shows that the right text was read after all."""
     same, removed = (sum(len(words) for kind, words in diff if kind == k) for k in ("same", "removed"))
     return same > 3 * removed
-
-
-def _memory(earlier: Result) -> Result:
-    """A miss keeps what is known of the cited place, in case the words come back."""
-    return Result(
-        Status.NOT_FOUND,
-        occurrences=earlier.occurrences,
-        context=earlier.context,
-        landmarks=earlier.landmarks,
-    )

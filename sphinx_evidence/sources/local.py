@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import os
+import re
 import stat
 from pathlib import Path
 
 from sphinx_evidence.sources.formats import Content, size_limit
 from sphinx_evidence.sources.model import Gone, Unreadable
+
+_HOST = re.compile(r"www\.|[\w.-]+\.(?:com|org|net|edu|gov|io|dev|eu|uk|de)(?:$|[/#])")
 
 
 def read_file(path: Path, max_bytes: int) -> Content:
@@ -21,3 +25,44 @@ def read_file(path: Path, max_bytes: int) -> Content:
         raise Gone("the file does not exist") from None
     except OSError as error:
         raise Unreadable(f"cannot read the file: {(error.strerror or 'unknown error').lower()}") from None
+
+
+def is_path(address: str) -> bool:
+    """With no excerpt, a source may also be a name such as `Smith 2020` or `example.org/terms`."""
+    address = address.strip()
+    if address.startswith(("./", "../", "/", "file:")):
+        return True
+    return bool(re.fullmatch(r"[\w./-]+\.[A-Za-z]\w{0,4}(?:#.*)?", address)) and not _HOST.match(address)
+
+
+def meant_files(address: str, citing_file: str, root: Path) -> list[Path]:
+    """The files that a path may mean if it has a `../` too many or too few, or `:12` at its end."""
+    path = re.sub(r"(?::\d+(?:-\d+)?)?(?:#.*)?$", "", address.strip(), count=1).replace("\\", "/")
+    name = re.sub(r"^(?:\.{0,2}/)+", "", path)
+    if not name or ":" in name or "\0" in name or "../" in name:
+        return []
+    folder = Path(citing_file).parent
+    return [start / name for start in (folder, *folder.parents) if start.is_relative_to(root)]
+
+
+def how_to_reach(address: str, citing_file: str, root: Path) -> str:
+    """For a path that leads to no file of the project: the cure, or nothing if that may be meant."""
+    for path in meant_files(address, citing_file, root):
+        is_inside = Path(os.path.realpath(path)).is_relative_to(root)
+        if is_inside and os.path.isfile(path):  # noqa: PTH113 (never raises)
+            return f"The project has this file as `/{path.relative_to(root).as_posix()}`: write that."
+    is_guessed = not any(os.path.lexists(root / name) for name in (".git", "evidence.toml", "pyproject.toml"))
+    leaves = not Path(os.path.normpath(Path(citing_file).parent / address.strip())).is_relative_to(root)
+    if is_guessed and leaves and "../" in address:
+        return "With no `.git`, the project ends at the source folder. Put an `evidence.toml` at its top."
+    return ""
+
+
+def is_build_output(path: Path, root: Path) -> bool:
+    """Every builder writes our exports beside its pages, which repeat the excerpts."""
+    folders = (folder for folder in path.parents if folder.is_relative_to(root) and folder != root)
+    return any(
+        all(os.path.lexists(folder / name) for name in ("evidence.json", "evidence.csv"))
+        and not os.path.lexists(folder / "conf.py")
+        for folder in folders
+    )

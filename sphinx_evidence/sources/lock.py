@@ -12,14 +12,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import MISSING, dataclass, field, fields
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sphinx_evidence.core.files import LINE_BREAK, Decoded, NotText, decode, write_atomic
 from sphinx_evidence.core.findings import Finding, Place, finding
-from sphinx_evidence.sources.address import without_credentials
+from sphinx_evidence.sources.address import without_credentials, without_fragment
 from sphinx_evidence.sources.examine import Result
 from sphinx_evidence.sources.model import Quote, Status
 from sphinx_evidence.sources.normalise import one_line
@@ -45,6 +45,11 @@ class Key(NamedTuple):
         """Wrapping an excerpt differently keeps its key; any other edit makes it a new quote."""
         digest = hashlib.sha256(one_line(quote.excerpt).encode("utf-8", "replace")).hexdigest()
         return cls(without_credentials(quote.address), one_line(quote.locator), digest)
+
+    @property
+    def words(self) -> tuple[str, str]:
+        """What stays the same when a locator is edited."""
+        return without_fragment(self.address), self.excerpt_sha256
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +90,22 @@ class Lock:
     @property
     def findings(self) -> list[Finding]:
         return self.conflicts + self.damage
+
+    def record_for(self, quote: Quote) -> Record | None:
+        """Its own record. Without one, words that are known to be lost stay so under any locator."""
+        key = Key.of(quote)
+        if key in self.records:
+            return self.records[key]
+        latest = max(self.by_words.get(key.words, ()), key=_recency, default=None)
+        return latest if latest and latest.result.as_check().lost else None
+
+    @cached_property
+    def by_words(self) -> dict[tuple[str, str], list[Record]]:
+        """The records as they were read."""
+        found: dict[tuple[str, str], list[Record]] = {}
+        for record in self.records.values():
+            found.setdefault(record.key.words, []).append(record)
+        return found
 
     def write(self, records: Iterable[Record]) -> bool:
         """Save the records unless that would change nothing, and say whether it did."""

@@ -6,17 +6,21 @@ Spaces and dashes are the characters whose comparison needs judgement. So the se
 
 from __future__ import annotations
 
+import heapq
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, islice
 
+from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.normalise import BARRIER, SHAPERS, fold, is_unspaced, is_word, one_line, tidy
 
 MAX_GAP = 400
 """The most characters that one ellipsis may leave out."""
-_MAX_CANDIDATES = 50_000
+_MAX_CANDIDATES = 250_000
+"""The most places that have a quote's letters, each of which costs time to look at."""
+GAVE_UP = "the search gave up"
 _CHUNK = 128
 _JOINERS = f" \n\f-—{SHAPERS}"
 _JOINT = re.compile(f"[{re.escape(_JOINERS)}]+")
@@ -50,6 +54,11 @@ def quote_parts(excerpt: str) -> list[str]:
     return [part.strip() for part in _GAP.split(one_line(tidy(excerpt))) if part.strip()]
 
 
+def is_one_word(excerpt: str) -> bool:
+    words = re.findall(r"\w+(?:['’-]\w+)*", excerpt)
+    return len(words) < 2 and sum(map(is_unspaced, excerpt)) < 4
+
+
 class Haystack:
     """A tidy text, prepared once for any number of searches."""
 
@@ -63,56 +72,73 @@ class Haystack:
         self._resume = 0
 
     def find(self, excerpt: str) -> list[Match]:
-        """Every occurrence, in order. An ellipsis is a gap unless the text itself has one there."""
+        return list(self.search(excerpt, 0, len(self.text)))
+
+    def search(
+        self, excerpt: str, start: int, end: int, *, gaps: bool = True, any_spacing: bool = False
+    ) -> Iterator[Match]:
+        """Each occurrence that starts between the offsets. An ellipsis is a gap unless the text has it."""
         quote = comparable(excerpt)
         parts = [fold(part) for part in quote_parts(excerpt)]
         if not parts or BARRIER in quote:
-            return []
-        whole = self._find_opening(quote)
-        if whole or parts == [quote]:
-            return whole
+            return
+        has_whole = False
+        for match in self._find_opening(quote, start, end, any_spacing):
+            has_whole = True
+            yield match
+        if has_whole or not gaps or parts == [quote]:
+            return
         # Working backward, each chain is joined to the nearest one that can complete it.
-        found = [self._find_opening(parts[0]), *(list(self._find_part(part)) for part in parts[1:])]
+        found = [list(self._find_opening(parts[0], start, end, any_spacing))]
+        reach = end + len(quote) + MAX_GAP * len(parts)
+        found += (list(self._find_part(part, start, reach, any_spacing)) for part in parts[1:])
         chains = found.pop()
         while found and chains:
             chains = _join(found.pop(), chains)
-        return chains
+        yield from chains
 
     def holds(self, excerpt: str) -> bool:
         """Quick for quotes that come in the text's own order, since it looks on from the last one."""
         quote = comparable(excerpt)
-        if BARRIER not in quote and (ahead := next(self._find_part(quote, self._resume), None)):
-            self._resume = self._chunk_starts[ahead.start // _CHUNK]
+        if BARRIER not in quote and (
+            ahead := next(self._find_part(quote, self._resume, len(self.text)), None)
+        ):
+            self._resume = ahead.start
             return True
         return bool(self.find(excerpt))
 
-    def _find_opening(self, part: str) -> list[Match]:
+    def _find_opening(self, part: str, start: int, end: int, any_spacing: bool) -> Iterator[Match]:
         """A quote may start in the other case, unless the word is one like ``mW`` or ``MUST``."""
-        found = list(self._find_part(part))
+        spellings = [part]
         word = _FIRST_WORD.match(part)
         if word and word[2] == word[2].lower() and word[1].swapcase() != word[1]:
-            found += self._find_part(part[: word.start(1)] + word[1].swapcase() + part[word.end(1) :])
-        return sorted(found, key=lambda match: match.start)
+            spellings.append(part[: word.start(1)] + word[1].swapcase() + part[word.end(1) :])
+        found = (self._find_part(spelling, start, end, any_spacing) for spelling in spellings)
+        return heapq.merge(*found, key=lambda match: match.start)
 
-    def _find_part(self, part: str, first: int = 0) -> Iterator[Match]:
+    def _find_part(self, part: str, low: int, high: int, any_spacing: bool = False) -> Iterator[Match]:
         core = part.strip(_JOINERS)
         if not core:
             return
         lead = part[: part.index(core)]
         trail = part[len(lead) + len(core) :]
         skeleton = _skeleton(core)
-        at = first - 1
+        at = self._chunk_starts[low // _CHUNK] - 1
         for _ in range(_MAX_CANDIDATES):
             at = self._skeleton.find(skeleton, at + 1)
-            if at < 0:
+            if at < 0 or (first := self._offset(at)) - len(lead) >= high:
                 return
-            start, end = self._offset(at), self._offset(at + len(skeleton) - 1) + 1
-            if not self._joints_agree(core, self.text[start:end], skeleton):
+            last = self._offset(at + len(skeleton) - 1) + 1
+            start, end = max(first - len(lead), 0), last + len(trail)
+            edges = _plain(self.text[start:first] + self.text[last:end])
+            if start < low or edges != _plain(lead + trail) or not self._is_bounded(start, end):
                 continue
-            start, end = max(start - len(lead), 0), end + len(trail)
-            edges = _plain(self.text[start : start + len(lead)] + self.text[end - len(trail) : end])
-            if edges == _plain(lead + trail) and self._is_bounded(start, end):
+            passage = self.text[first:last]
+            if self._joints_agree(core, passage, skeleton) or (
+                any_spacing and _unspaced(core) == _unspaced(passage)
+            ):
                 yield Match(start, end)
+        raise Unreadable(f"{GAVE_UP} after {_MAX_CANDIDATES:,} places that are like the quote")
 
     def _offset(self, position: int) -> int:
         """Where the skeleton's character at ``position`` is in the text."""
@@ -162,6 +188,11 @@ def _skeleton(text: str) -> str:
     for joiner in _JOINERS:
         text = text.replace(joiner, "")
     return text
+
+
+def _unspaced(text: str) -> str:
+    """A hyphen that ends a line between letters goes too."""
+    return _plain(re.sub(r"(?<=[^\W\d])-\n(?=[^\W\d])", "", text)).replace(" ", "")
 
 
 def _joints(text: str) -> dict[int, str]:

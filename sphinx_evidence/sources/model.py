@@ -13,6 +13,9 @@ MIN_EXCERPT, MAX_EXCERPT = 40, 500
 """The limits that the map contract sets for an excerpt. `cite` aims for them too."""
 
 
+NO_LONGER_THERE = "the quote is no longer in the source"
+
+
 class Status(StrEnum):
     MATCHED = "matched"
     MOVED = "moved"
@@ -23,6 +26,19 @@ class Status(StrEnum):
     """The source was read, and the quote has never been in it."""
     UNREACHABLE = "unreachable"
     UNCHECKED = "unchecked"
+
+
+class Weakness(StrEnum):
+    """Why a quote that is there cannot make a claim more than plausible."""
+
+    COMMENT = "comment"
+    REPEATED = "repeated"
+    LOOKALIKE = "lookalike"
+    NO_HEADING = "no-heading"
+    ONE_WORD = "one-word"
+    NEGATED = "negated"
+    SPACING = "spacing"
+    FIGURES = "figures"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +91,12 @@ class Check:
     """An http(s) address that opens the source at the quote; empty for a local file."""
     suggested_fragment: str = ""
     """For a quote that has left the ``#fragment`` of its address, the right one, without the ``#``."""
+    weakness: str = ""
+    """One of ``Weakness``, or a kind that a later release put in the lock."""
+    maybe_twin: bool = False
+    """For a moved quote: what was found may be another place with the same words."""
+    mistake: str = ""
+    """For a source that no build can check because of how it is named: what to do about it."""
 
     @property
     def gapped(self) -> bool:

@@ -9,9 +9,10 @@ from difflib import SequenceMatcher
 from itertools import islice
 
 from sphinx_evidence.sources.document import View
-from sphinx_evidence.sources.matching import comparable
+from sphinx_evidence.sources.matching import Match, comparable
 from sphinx_evidence.sources.model import DiffPart
-from sphinx_evidence.sources.normalise import BARRIER, fold, is_word, one_line, tidy
+from sphinx_evidence.sources.normalise import BARRIER, fold, is_unspaced, is_word, one_line, tidy
+from sphinx_evidence.sources.stop_words import STOP_WORDS
 
 _MIN_SCORE = 55
 _GOOD_SCORE = 90
@@ -19,6 +20,11 @@ _MAX_QUOTE = 2000
 _SMALL_TEXT = 5000
 _SEEDS = 20
 _SPARE_WORDS = 6
+_ASSIGNED = re.compile(r"""(?:[a-z]+ ){0,4}["']?([\w.-]+)["']?(?:: [\w.\[\]]+ =| ?=(?!=)|: (?=\S+$))""")
+_LITERAL = re.compile(r"\d\w*|true|false|none|null|nil|[.-]")
+_COMMON_IN_CODE = frozenset(
+    ("self", "cls", "def", "class", "return", "import", "const", "let", "var", "else")
+)
 _WORD = re.compile(r"(?:(?<=\w)-\n|\S)+")
 """A word, which a hyphen may carry over the end of a line."""
 
@@ -82,7 +88,7 @@ def word_diff(views: Sequence[View], excerpt: str) -> tuple[DiffPart, ...]:
         theirs[0] = before.pop() + theirs[0]
     if view.text[end - 1 : end].strip() and view.text[end : end + 1].strip():
         theirs[-1] += after.pop(0)
-    theirs = [word for word in (*before, *theirs, *after) if word != BARRIER]
+    theirs = [word for word in (*before, *theirs, *after) if BARRIER not in word]
 
     steps = SequenceMatcher(None, _keys(ours), _keys(theirs), autojunk=False).get_opcodes()
     if not any(step[0] == "equal" for step in steps):
@@ -125,3 +131,55 @@ def _merged(parts: list[DiffPart]) -> tuple[DiffPart, ...]:
 def source_text(diff: Sequence[DiffPart]) -> str:
     """What the source says, according to a diff."""
     return " ".join(words for kind, words in diff if kind != "removed")
+
+
+def with_neighbours(view: View, match: Match, *, after: bool) -> tuple[DiffPart, ...]:
+    """The words of a match, with those just after or before it that change its meaning."""
+    words = one_line(view.text[match.start : match.end])
+    if after:
+        more = re.split(r"[\n\f]|(?<=[.!?]) ", view.text[match.end : match.end + 60].lstrip("\n\f"))[0]
+        if more.startswith(" ") or view.text[match.end].isspace():
+            return ("same", words), ("added", more.strip())
+        head, _, last = words.rpartition(" ")
+        return _merged([("same", head), ("removed", last), ("added", last + more)])
+    more = re.split(r"\f|[.!?:]\s", view.text[max(match.start - 30, 0) : match.start])[-1]
+    more = " ".join(more.split()[-3:])
+    if view.text[match.start - 1].isspace():
+        return ("added", more), ("same", words)
+    first, _, tail = words.partition(" ")
+    return _merged([("removed", first), ("added", more + first), ("same", tail)])
+
+
+def _sides(diff: Sequence[DiffPart]) -> tuple[str, str]:
+    """The quote, and what the source has."""
+    return " ".join(words for kind, words in diff if kind != "added"), source_text(diff)
+
+
+def is_near_miss(diff: Sequence[DiffPart], *, is_code: bool) -> bool:
+    """Whether the nearest passage is the quote after an edit, and not some other line that looks like it."""
+    ours, theirs = _sides(diff)
+    if (assigned := _ASSIGNED.match(ours)) and (is_code or "=" in assigned[0]):
+        return bool(re.search(rf"(?<![\w.-]){re.escape(assigned[1])}\W? ?[:=]", theirs))
+    if any(map(is_unspaced, ours)):
+        return SequenceMatcher(None, ours, theirs, autojunk=False).ratio() >= 0.7
+    said, there = ({word.lower() for word in re.findall(r"\w+", side)} for side in (ours, theirs))
+    # Figures are what an edit changes, and the commonest words are in every line.
+    telling = {word for word in said - STOP_WORDS - _COMMON_IN_CODE if not word[0].isdigit()} or said
+    kept = len(telling & there)
+    if is_code:
+        return kept > 0 and kept >= 0.75 * len(telling)
+    return kept > 0 and kept >= 0.5 * len(telling) and len(said & there) >= 0.6 * len(said)
+
+
+def differs_in_one_value(diff: Sequence[DiffPart], *, is_code: bool) -> bool:
+    """Whether the two say different things of one subject. In code only a literal may differ."""
+    ours, theirs = (re.findall(r"\w+|[^\w\s]", fold(side).lower()) for side in _sides(diff))
+    steps = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+    edits = [step for step in steps if step[0] != "equal"]
+    if len(edits) != 1 or len(steps) < 2:
+        return False
+    _kind, a, b, c, d = edits[0]
+    changed = [*ours[a:b], *theirs[c:d]]
+    if a == 0 or max(b - a, d - c) > 3 or 2 * (b - a) >= len(ours) or not any(map(str.isalnum, changed)):
+        return False
+    return not is_code or (c < d and all(_LITERAL.fullmatch(token) for token in changed))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -14,14 +15,15 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.inputs import Inputs
 from sphinx_evidence.sources.address import is_web, local_path, local_spellings
-from sphinx_evidence.sources.formats import extract
-from sphinx_evidence.sources.local import read_file
-from sphinx_evidence.sources.matching import quote_parts
-from sphinx_evidence.sources.model import Check, Gone, Quote, Status, Unreadable
+from sphinx_evidence.sources.formats import LFS_POINTER, Content, extract
+from sphinx_evidence.sources.local import how_to_reach, is_build_output, is_path, meant_files, read_file
+from sphinx_evidence.sources.matching import GAVE_UP, is_one_word, quote_parts
+from sphinx_evidence.sources.model import Check, Gone, Quote, Status, Unreadable, Weakness
 
 # The search and the lock are imported where they are used: a rebuild often has no quote to look for.
 if TYPE_CHECKING:
     from sphinx_evidence.sources.document import Document
+    from sphinx_evidence.sources.examine import Result
     from sphinx_evidence.sources.lock import Lock, Record
 
 NOT_CHECKED_YET = "not checked yet, run `verify`"
@@ -41,8 +43,9 @@ class OfflineChecker:
         """By the quote and the state of the files that decide it."""
         self._distinct: dict[Check, Check] = {}
         self._states: dict[tuple[str, str], Hashable] = {}
-        self._paths: dict[tuple[str, str], tuple[Path, bool]] = {}
-        self._documents: dict[tuple[Path, bool], Document | Unreadable] = {}
+        self._paths: dict[tuple[str, str], Path] = {}
+        self._documents: dict[Path, Document | Unreadable] = {}
+        self._own_lines: dict[str, set[tuple[int, int]]] = defaultdict(set)
         self._lock_state = self.inputs.note(config.lock_path)
         self.findings: list[Finding] = self.lock.findings if os.path.lexists(config.lock_path) else []
 
@@ -51,6 +54,11 @@ class OfflineChecker:
         from sphinx_evidence.sources.lock import read_lock
 
         return read_lock(self._config.lock_path)
+
+    def leave_out(self, written: Iterable[tuple[str, int, int]]) -> None:
+        """Before any ``check``: the file and lines of each claim and excerpt, where no quote counts."""
+        for file, first, last in written:
+            self._own_lines[self.inputs.note_place(file)].add((first, last))
 
     def check(self, quote: Quote) -> Check:
         source = (quote.address, quote.place.file)
@@ -68,10 +76,11 @@ class OfflineChecker:
         if is_web(address):
             return self._lock_state
         try:
-            paths = local_spellings(address, Path(citing_file).parent)
+            paths = local_spellings(address, Path(citing_file).parent, self._root)
         except Unreadable:
-            return None
-        return self.inputs.note_place(citing_file), *map(self.inputs.note, paths)
+            paths = []
+        states = [self.inputs.note(path) for path in (*paths, *meant_files(address, citing_file, self._root))]
+        return tuple((state, frozenset(self._own_lines.get(state[0], ()))) for state in states)
 
     def is_stale(self, check: Check) -> bool:
         if not check.found or check.last_matched is None:
@@ -80,52 +89,67 @@ class OfflineChecker:
 
     def _check(self, quote: Quote) -> Check:
         from sphinx_evidence.sources.links import link
-        from sphinx_evidence.sources.lock import Key
 
-        if not quote_parts(quote.excerpt):
-            return Check(Status.UNCHECKED, "there is no excerpt to look for", link=link(quote))
+        has_excerpt = bool(quote_parts(quote.excerpt))
+        nothing = Check(Status.UNCHECKED, "there is no excerpt to look for", link=link(quote))
         if not quote.address.strip():
-            return Check(Status.UNCHECKED, "there is no source to look in")
+            return Check(Status.UNCHECKED, "there is no source to look in") if has_excerpt else nothing
         if is_web(quote.address):
-            return recorded_check(quote, self.lock.records.get(Key.of(quote)))
+            return recorded_check(quote, self.lock.record_for(quote), self._today) if has_excerpt else nothing
         try:
-            path, citing = self._locate(quote.address, quote.place.file)
+            path = self._locate(quote.address, quote.place.file)
         except Unreadable as error:
-            return Check(Status.UNCHECKED, str(error))
-        return replace(self._check_file(quote, path, citing), local=True, checked=self._today)
+            mistake = how_to_reach(quote.address, quote.place.file, self._root)
+            return Check(Status.UNCHECKED, str(error), mistake=mistake) if has_excerpt or mistake else nothing
+        if not has_excerpt and (os.path.lexists(path) or not is_path(quote.address)):
+            return nothing
+        return replace(self._check_file(quote, path), local=True, checked=self._today)
 
-    def _locate(self, address: str, citing_file: str) -> tuple[Path, bool]:
-        """The file, and whether it is the citing file itself."""
+    def _locate(self, address: str, citing_file: str) -> Path:
         if (address, citing_file) not in self._paths:
-            path = local_path(address, Path(citing_file).parent)
+            path = local_path(address, Path(citing_file).parent, self._root)
             if not path.is_relative_to(self._root):
                 raise Unreadable("the file is outside the project, so it is not read")
-            self._paths[address, citing_file] = path, path == Path(citing_file).resolve()
+            self._paths[address, citing_file] = path
         return self._paths[address, citing_file]
 
-    def _check_file(self, quote: Quote, path: Path, citing: bool) -> Check:
+    def _check_file(self, quote: Quote, path: Path) -> Check:
         from sphinx_evidence.sources.examine import examine
 
-        document = self._document(path, citing)
+        is_citing = path == Path(self.inputs.note_place(quote.place.file))
+        # A map or a ledger holds nothing but its own claims.
+        is_own_data = is_citing and path.suffix.lower() in (".json", ".yaml", ".yml")
+        document = extract(Content(b""), 0) if is_own_data else self._document(path)
+        if isinstance(document, Gone):
+            mistake = how_to_reach(quote.address, quote.place.file, self._root)
+            return Check(Status.CHANGED, str(document), mistake=mistake)
         if isinstance(document, Unreadable):
-            return Check(Status.CHANGED if isinstance(document, Gone) else Status.UNREACHABLE, str(document))
+            fetch = "Run `git lfs pull` before the build." if str(document) == LFS_POINTER else ""
+            return Check(Status.UNREACHABLE, str(document), mistake=fetch)
         check = examine(document, quote).as_check()
-        if check.lost:
-            reason = "the quote is not in the file" + (", apart from the citation itself" if citing else "")
+        if check.status is Status.NOT_FOUND:
+            reason = "the quote is not in the file" + (
+                ", apart from the citation itself" if is_citing else ""
+            )
             return replace(check, status=Status.CHANGED, reason=reason)
+        if check.reason.startswith(GAVE_UP):
+            return replace(check, mistake="Quote more words, so that fewer places are like them.")
         return replace(check, last_matched=self._today) if check.found else check
 
-    def _document(self, path: Path, citing: bool) -> Document | Unreadable:
-        if (path, citing) not in self._documents:
-            limit = self._config.max_source_bytes
+    def _document(self, path: Path) -> Document | Unreadable:
+        if path not in self._documents:
+            limit, own = self._config.max_source_bytes, tuple(sorted(self._own_lines.get(str(path), ())))
             try:
-                self._documents[path, citing] = extract(replace(read_file(path, limit), citing=citing), limit)
+                content = replace(read_file(path, limit), own_lines=own)
+                if content.format != "html" and is_build_output(path, self._root):
+                    content = Content(b"")
+                self._documents[path] = extract(content, limit)
             except Unreadable as error:
-                self._documents[path, citing] = error
-        return self._documents[path, citing]
+                self._documents[path] = error
+        return self._documents[path]
 
 
-def recorded_check(quote: Quote, record: Record | None) -> Check:
+def recorded_check(quote: Quote, record: Record | None, today: date) -> Check:
     """What a record of the lock says about a quote."""
     from sphinx_evidence.sources.links import link
 
@@ -135,8 +159,16 @@ def recorded_check(quote: Quote, record: Record | None) -> Check:
     if record is None or not record.serves(quote):
         return Check(Status.UNCHECKED, NOT_CHECKED_YET, link=link(quote))
     result, archived = record.result, bool(record.archive)
+    check = result.as_check()
+    latest = max(record.checked, record.last_matched or record.checked)
+    if check.found and (latest - today).days > 1:  # one day allows for the clocks of two machines
+        return Check(
+            Status.UNCHECKED, f"the lock dates its check in the future, on {latest}", link=link(quote)
+        )
+    if check.found and not check.weakness and record.extractor.endswith("/1"):
+        check = replace(check, weakness=_weakness_on_record(quote, result))
     return replace(
-        result.as_check(),
+        check,
         reason=record.failure or result.reason,
         checked=record.checked,
         last_matched=record.last_matched,
@@ -144,3 +176,10 @@ def recorded_check(quote: Quote, record: Record | None) -> Check:
         unreachable_since=record.unreachable_since,
         link=link(quote, archived=archived, page=result.page, moved_to=result.suggested_locator),
     )
+
+
+def _weakness_on_record(quote: Quote, result: Result) -> str:
+    """The first extractor noted no weakness, but its records show two kinds."""
+    if is_one_word(quote.excerpt):
+        return Weakness.ONE_WORD
+    return Weakness.REPEATED if result.occurrences > 1 and not result.locator_checked else ""

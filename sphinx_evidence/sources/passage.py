@@ -11,6 +11,7 @@ from sphinx_evidence.sources.matching import Haystack, Match
 from sphinx_evidence.sources.model import MAX_EXCERPT
 from sphinx_evidence.sources.normalise import BARRIER, is_unspaced, one_line
 from sphinx_evidence.sources.regions import Region, describe
+from sphinx_evidence.sources.worth import is_dead
 
 _NOT_AN_END = r"(?<!\be\.g)(?<!\bi\.e)(?<!\b[Cc]f)(?<!\bvs)(?<!\b[DM]r)(?<!\bFig)(?<!\bNo)(?<!\b[A-Z])(?<!\.)"
 _SENTENCE_END = re.compile(
@@ -32,7 +33,8 @@ def find_passages(document: Document, words: str, address: str, *, at_least: int
     linked = parse_fragment(address.partition("#")[2])
     for exact in (True, False):
         for view in document.views:
-            matches = view.haystack.find(words) if exact else _in_any_case(view, words)
+            found = view.haystack.find(words) if exact else _in_any_case(view, words)
+            matches = [match for match in found if not is_dead(view, match)]
             if matches:
                 whole = [_widened(view, match, document.is_code, at_least) for match in matches[:_MAX_PLACES]]
                 ranked = sorted(dict.fromkeys(whole), key=lambda match: _rank(view, match, linked))

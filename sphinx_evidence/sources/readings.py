@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -70,10 +71,10 @@ class Reader:
         """One source, from the web or from anywhere on this machine. Raises `Unreadable`."""
         if is_web(address):
             return self._parse(self._fetcher.fetch(address))
-        path = local_path(address, citing_file.parent)
-        content = replace(
-            read_file(path, self._config.max_source_bytes), citing=path == citing_file.resolve()
-        )
+        path = local_path(address, citing_file.parent, self._config.root)
+        content = read_file(path, self._config.max_source_bytes)
+        if path == citing_file.resolve():
+            content = replace(content, own_lines=((1, sys.maxsize),))
         return self._parse(Fetched(content, str(path)))
 
     def read(self, quotes: Iterable[Quote]) -> Iterator[Reading]:
@@ -121,7 +122,7 @@ class Reader:
         earlier = record.result if record and bool(record.archive) == archived else None
         result = examine(source.document, quote, earlier)
         corrected = None
-        if result.suggested_locator or result.suggested_fragment:
+        if (result.suggested_locator or result.suggested_fragment) and not result.maybe_twin:
             right = corrected_quote(quote, result.suggested_locator, result.suggested_fragment)
             corrected = Reading(right, examine(source.document, right), source.origin, archived)
         return Reading(quote, result, source.origin, archived, corrected)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 
@@ -12,7 +11,7 @@ from sphinx_evidence.sources.address import is_skipped, is_web, without_credenti
 from sphinx_evidence.sources.examine import Result
 from sphinx_evidence.sources.lock import Key, Lock, Record
 from sphinx_evidence.sources.matching import quote_parts
-from sphinx_evidence.sources.model import Check, Quote, Status
+from sphinx_evidence.sources.model import NO_LONGER_THERE, Check, Quote, Status
 from sphinx_evidence.sources.offline import recorded_check
 from sphinx_evidence.sources.readings import Reader, Reading
 
@@ -28,9 +27,7 @@ class Refresh:
         self._older_than = older_than
         self._before = dict(lock.records)
         self.records = dict(lock.records)
-        self._by_words: dict[tuple[str, str], list[Record]] = defaultdict(list)
-        for record in lock.records.values():
-            self._by_words[_words(record.key)].append(record)
+        self._lock, self._by_words = lock, lock.by_words
 
     def due(
         self, quotes: Iterable[Quote], *, only_unchecked: bool = False, moved: bool = False
@@ -40,7 +37,7 @@ class Refresh:
         for quote in sorted(quotes, key=lambda quote: not quote.archive):
             if not is_web(quote.address) or not quote_parts(quote.excerpt) or self.skips(quote):
                 continue
-            if self._is_due(self.check(quote), only_unchecked, moved):
+            if Key.of(quote) not in self.records or self._is_due(self.check(quote), only_unchecked, moved):
                 chosen.setdefault(Key.of(quote), quote)
         return list(chosen.values())
 
@@ -63,20 +60,29 @@ class Refresh:
             yield reading
 
     def check(self, quote: Quote) -> Check:
-        return recorded_check(quote, self.records.get(Key.of(quote)))
+        return recorded_check(
+            quote, self.records.get(Key.of(quote)) or self._lock.record_for(quote), self._today
+        )
 
     def record(self, reading: Reading) -> None:
         key = Key.of(reading.quote)
         old = self._history(reading.quote)
         if reading.result.status is Status.UNREACHABLE:
-            self.records[key] = self._failed(key, old, reading.result.reason)
+            lost = self._lock.record_for(reading.quote) if key not in self._before else None
+            known = old or (lost and replace(lost, key=key))
+            self.records[key] = self._failed(key, known, reading.result.reason)
             return
         new = self._read(key, reading)
         self.records[key] = old if old and self._is_fresh(old) and _news(old) == _news(new) else new
 
-    def prune(self, quotes: Iterable[Quote]) -> int:
-        """Drop the records that none of the project's quotes has, and count them."""
+    def prune(self, quotes: Iterable[Quote], cited_elsewhere: Callable[[set[str]], set[str]]) -> int:
+        """Drop the records that none of the quotes has, and count them.
+
+        ``cited_elsewhere`` picks the addresses that another site with this lock may still cite.
+        """
         unused = self.records.keys() - map(Key.of, quotes)
+        shared = cited_elsewhere({key.words[0] for key in unused}) if unused else set()
+        unused = {key for key in unused if key.words[0] not in shared}
         for key in unused:
             del self.records[key]
         return len(unused)
@@ -99,8 +105,8 @@ class Refresh:
         first, last = self._matched_before(key)
         if result.status in _FOUND:
             first, last = first or self._today, self._today
-        elif first:
-            result = replace(result, status=Status.CHANGED, reason="the quote is no longer in the source")
+        elif first and result.status is Status.NOT_FOUND:
+            result = replace(result, status=Status.CHANGED, reason=NO_LONGER_THERE)
         return Record(
             key,
             result,
@@ -117,7 +123,8 @@ class Refresh:
 
     def _matched_before(self, key: Key) -> tuple[date | None, date | None]:
         """When these words were in this source, under any locator: a new one does not erase that."""
-        records = self._by_words[_words(key)]
+        records = self._by_words.get(key.words, [])
+        records = [record for record in records if (record.last_matched or self._today) <= self._today]
         return (
             min((r.first_matched for r in records if r.first_matched), default=None),
             max((r.last_matched for r in records if r.last_matched), default=None),
@@ -130,10 +137,6 @@ class Refresh:
             limit = min(limit, self._older_than)
         age = (self._today - record.checked).days
         return age == 0 or 0 < age < limit
-
-
-def _words(key: Key) -> tuple[str, str]:
-    return without_fragment(key.address), key.excerpt_sha256
 
 
 def _news(record: Record) -> object:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import lru_cache
+from itertools import pairwise
 
 from sphinx_evidence.sources.document import Heading, View
 from sphinx_evidence.sources.locators import Anchor, Lines, Pages, Part, Section, Times
@@ -39,6 +40,20 @@ class Region:
         """False when the source has no such landmarks, or no heading of that name."""
         rulers = {Lines: self._view.lines, Pages: self._view.pages, Times: self._view.cues}
         return bool(rulers.get(type(self.part), self._spans))
+
+    def stretches(self) -> list[tuple[int, int]]:
+        """The parts of the text in which a quote that it holds can start."""
+        view, size = self._view, len(self._view.text)
+        if isinstance(self.part, Lines):
+            starts, lines = view.lines.starts, view.lines.values
+            first, after = bisect_left(lines, self.part.first), bisect_right(lines, self.part.last)
+            return (
+                [(starts[first], starts[after] + 1 if after < len(starts) else size)] if first < after else []
+            )
+        if isinstance(self.part, Section | Anchor):
+            return self._spans
+        starts = view.pages.starts if isinstance(self.part, Pages) else view.cues.starts
+        return [(a, b + 1) for a, b in pairwise([*starts, size]) if self.holds(Match(a + 1, a + 2))]
 
     def holds(self, match: Match) -> bool:
         """Lines must hold the whole quote. It need only start in a page, section or time."""

@@ -16,6 +16,8 @@ from sphinx_evidence.core.findings import Place
 from sphinx_evidence.sources.model import Quote
 from sphinx_evidence.sources.normalise import one_line
 
+MAYBE_TWIN = "what was found may be another place with the same words; check it, and edit the locator"
+
 _KEY = re.compile(r"""(?P<option>:)?["']?locator["']?\s*:[ \t]*|^[ \t]*""", re.IGNORECASE)
 _DOUBLE = re.compile(r'"(?:[^"\\]|\\.)*"')
 _SINGLE = re.compile(r"'(?:[^']|'')*'")

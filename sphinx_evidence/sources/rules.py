@@ -8,7 +8,7 @@ from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.sources.address import is_web, without_credentials
 from sphinx_evidence.sources.matching import quote_parts
-from sphinx_evidence.sources.model import Check, Quote, Status
+from sphinx_evidence.sources.model import NO_LONGER_THERE, Check, Quote, Status, Weakness
 from sphinx_evidence.sources.nearest import source_text
 from sphinx_evidence.sources.normalise import one_line
 
@@ -24,6 +24,9 @@ declare(
     Rule("quote-moved", Severity.INFO,
          "A quote is in its source, but outside its locator.",
          "Correct the locator, or run `sphinx-evidence verify --fix`."),
+    Rule("quote-weak", Severity.INFO,
+         "A quote is in its source, but shows too little to make a claim verified.",
+         "Write the stronger form that the message gives."),
     Rule("quote-unchecked", Severity.INFO,
          "A quote has not been looked for in its source.",
          "Run `sphinx-evidence verify` and commit `evidence.lock`."),
@@ -33,6 +36,9 @@ declare(
     Rule("source-unreachable", Severity.INFO,
          "A source could not be read, which says nothing about its quotes.",
          "Try again later, correct the address, or name an archived copy."),
+    Rule("source-never-checked", Severity.WARNING,
+         "A claim names a local source that no build can check, such as a path with a slip in it.",
+         "Correct the path, or mark the project's top folder with an `evidence.toml`."),
     Rule("invalid-lock", Severity.ERROR,
          "`evidence.lock` has a merge conflict, is damaged, or comes from a newer release.",
          "Restore the file from version control or delete the line, then run `sphinx-evidence verify`."),
@@ -41,6 +47,40 @@ declare(
          "Run `sphinx-evidence verify`, review the change to `evidence.lock` and commit it."),
 )
 # fmt: on
+
+
+_WEAK: dict[str, tuple[str, str]] = {
+    Weakness.COMMENT: (
+        "it is in a comment or docstring, and nothing compares that with the code",
+        "Cite the value or the function itself, as `FILE#NAME`.",
+    ),
+    Weakness.REPEATED: (
+        "it occurs more than once, and no locator says which is meant",
+        "Add a locator or more words, or name the declaration as `FILE#NAME`.",
+    ),
+    Weakness.LOOKALIKE: (
+        "another place says the same with another value",
+        "Add a locator, or name the value as `FILE#NAME`.",
+    ),
+    Weakness.NO_HEADING: ("its locator names no heading of the source", "Name the heading as it is now."),
+    Weakness.ONE_WORD: ("it is a single word", "Quote the whole sentence or line."),
+    Weakness.NEGATED: ("it follows a negation", "Quote the whole sentence or line, with its negation."),
+    Weakness.SPACING: (
+        "the PDF has its letters with other spaces between them",
+        "Check the page by eye, or cite another form of the document.",
+    ),
+}
+
+
+def weak_advice(weakness: str) -> tuple[str, str | None]:
+    """What is wrong, and the stronger form."""
+    return _WEAK.get(weakness, (weakness, None))
+
+
+def never_checked(quote: Quote, check: Check) -> Iterator[Finding]:
+    if check.mistake and not check.lost:
+        message = f"no build can check `{one_line(quote.address)}`: {check.reason}"
+        yield finding("source-never-checked", quote.place, message, fix=check.mistake)
 
 
 def quote_findings(quote: Quote, check: Check, *, stale: bool) -> Iterator[Finding]:
@@ -53,6 +93,9 @@ def quote_findings(quote: Quote, check: Check, *, stale: bool) -> Iterator[Findi
     elif check.status is Status.UNCHECKED:
         yield _unchecked(quote, check, source)
 
+    if check.found and check.weakness:
+        why, fix = weak_advice(check.weakness)
+        yield finding("quote-weak", quote.place, f"the quote is in {source}, but {why}", fix=fix)
     if check.status is Status.UNREACHABLE:
         yield finding("source-unreachable", quote.place, f"cannot read {source}: {check.reason}")
     elif check.unreachable_since:
@@ -76,8 +119,9 @@ def _lost(quote: Quote, check: Check, source: str) -> Finding:
         return finding(
             "quote-changed", quote.place, f'the quote is no longer in {source}, which now says "{now}"'
         )
-    detail = check.reason if check.local else "no passage is like it"
-    return finding("quote-changed", quote.place, f"the quote is no longer in {source}: {detail}")
+    detail = "no passage is like it" if check.reason == NO_LONGER_THERE else check.reason
+    lead = f"the quote is no longer in {source}" if quote.excerpt else f"cannot find {source}"
+    return finding("quote-changed", quote.place, f"{lead}: {detail}", fix=check.mistake)
 
 
 def _moved(quote: Quote, check: Check, source: str) -> Finding:
@@ -87,6 +131,8 @@ def _moved(quote: Quote, check: Check, source: str) -> Finding:
     if check.suggested_fragment:
         edits.append(f"the end of the address to `#{check.suggested_fragment}`")
     fix = f"Change {' and '.join(edits)}, or run `sphinx-evidence verify --fix`." if edits else None
+    if check.maybe_twin and edits:
+        fix = f"The source has lookalikes. If this is the place that you meant, change {' and '.join(edits)}."
     where = check.suggested_locator or (check.suggested_fragment and f"#{check.suggested_fragment}")
     message = f"the quote has moved {f'to `{where}` ' if where else ''}in {source}"
     return finding("quote-moved", quote.locator_place or quote.place, message, fix=fix)

@@ -69,7 +69,7 @@ def test_words_that_are_not_there_and_a_source_that_is_not(server):
 def test_what_it_prints_builds_and_is_verified(site, server, monkeypatch, name, title):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1770000000")
     site.write("evidence.toml", "")
-    prose = site.write("data/odd words.markdown", '# "Odd"\n\nIntro.')
+    prose = site.write("data/odd words.markdown", '# "Odd"\n\nIntro words.')
     text = site.write("data/odd.text", "\n\n".join(AWKWARD).encode())
     code = site.write("data/limits.py", "import os\n\nMAX_TRIES = 3  # then give up\n")
     wanted = [(server.add("/a", PAGE), "100 requests"), (code, "MAX_TRIES"), (prose, "Intro")]

@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -195,3 +196,63 @@ def test_a_file_outside_the_project_is_not_read(site):
     result = verify(site)
     assert (result.exit_code, "outside the project" in result.stdout) == (0, True)
     assert not (site.source / "evidence.lock").exists()
+
+
+def lock_a_change(site, server):
+    """A site whose one web quote was found, and has since changed."""
+    address = server.add("/a", "<h1>Limits</h1><p>It allows 100 requests.</p>")
+    site.write("evidence.toml", "")
+    site.page(
+        "a", claim(id="a", source=address, excerpt="It allows 100 requests.", locator="Section: Limits")
+    )
+    assert run("verify", site.source, "--allow-private").exit_code == 0
+    server.add("/a", "<h1>Limits</h1><p>It allows 60 requests.</p>")
+    assert run("verify", site.source, "--allow-private").exit_code == 1
+    return site.source / "evidence.lock"
+
+
+def test_respelling_a_locator_does_not_clear_a_change(site, server):
+    lock_a_change(site, server)
+    site.replace("a.md", "Section: Limits", "Section: limits")
+    assert site.build().rules == ["quote-changed"]
+    assert run("verify", site.source, "--allow-private", "--only-unchecked").exit_code == 1
+    assert site.build().rules == ["quote-changed"]
+
+
+def test_verifying_one_site_keeps_the_records_of_another(site, server):
+    lock = lock_a_change(site, server)
+    before = lock.read_bytes()
+    site.write("api/conf.py", (site.source / "conf.py").read_text())
+    site.write("api/index.md", "# API\n")
+    assert run("verify", site.source / "api", "--allow-private").exit_code == 0
+    assert lock.read_bytes() == before
+    (site.source / "a.md").unlink()
+    assert "less 1 unused record" in run("verify", site.source / "api", "--allow-private").stdout
+
+
+def test_a_record_dated_in_the_future_verifies_nothing(site, server):
+    lock = lock_a_change(site, server)
+    lock.write_text(re.sub(r'"\d{4}-', '"2999-', lock.read_text().replace('"changed"', '"matched"')))
+    shown = site.build().claims["a"]
+    assert (shown["rating"], "in the future" in shown["reason"]) == ("unverified", True)
+
+
+def test_fix_leaves_a_locator_alone_when_it_may_have_found_a_twin(site):
+    site.write("a.py", "\ndef upload():\n    timeout = 5\n\ndef download():\n    timeout = 30\n")
+    page = site.page("a", claim(source="a.py", excerpt="timeout = 30", locator="L2"))
+    assert "cannot fix: what was found may be another place" in run("verify", site.source, "--fix").stdout
+    assert ":locator: L2\n" in page.read_text()
+
+
+def test_fix_remembers_that_a_web_quote_had_a_twin(site, server):
+    twins = "First:\nCalls are logged.\nAnd then:\nCalls are logged.\n"
+    address = server.add("/a.txt", twins)
+    page = site.page("a", claim(id="a", source=address, excerpt="Calls are logged.", locator="L2"))
+    run("verify", site.source, "--allow-private")
+    server.add("/a.txt", twins.replace("Calls are logged.", "-", 1))
+    for _ in range(2):
+        run("verify", site.source, "--allow-private", "--fix")
+        assert (":locator: L2\n" in page.read_text(), site.build().claims["a"]["rating"]) == (
+            True,
+            "plausible",
+        )

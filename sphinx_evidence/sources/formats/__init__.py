@@ -7,10 +7,10 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from sphinx_evidence.sources.document import Document
+from sphinx_evidence.sources.document import Document, View
 from sphinx_evidence.sources.model import Unreadable
 
-EXTRACTOR_VERSION = 1
+EXTRACTOR_VERSION = 2
 """Raised when a change to a reader or to matching can change a result."""
 
 _FORMATS = {  # module: (suffixes, media types)
@@ -18,6 +18,7 @@ _FORMATS = {  # module: (suffixes, media types)
     "markdown": ((".md", ".markdown", ".mdx", ".myst"), ("text/markdown", "text/x-markdown")),
     "rst": ((".rst", ".rest"), ("text/x-rst", "text/prs.fallenstein.rst")),
     "captions": ((".vtt", ".srt"), ("text/vtt", "application/x-subrip", "text/srt")),
+    "notebook": ((".ipynb",), ("application/x-ipynb+json",)),
     "pdf": ((".pdf",), ("application/pdf",)),
     "docx": ((".docx",), ()),
 }
@@ -25,6 +26,13 @@ _HTML_START = re.compile(
     rb"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype\s+html|html|head|body)\b",
     re.IGNORECASE | re.DOTALL,
 )
+LFS_POINTER = "the file is only a Git LFS pointer"
+_LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\s")
+_OUR_EXPORTS = {
+    "evidence.json": b'"claims": [',
+    "evidence.csv": b"id,statement,page,rating",
+    "evidence.lock": b"sphinx-evidence-lock",
+}
 _CAPTIONS_START = re.compile(rb"WEBVTT\b|\s*\d+\s*[\r\n]\d\d:\d\d:\d\d[,.]\d+ -->")
 
 
@@ -38,12 +46,13 @@ class Content:
     content_type: str = ""
     is_file: bool = False
     """From a disk or a repository, where it has lines, and not served as a page."""
-    citing: bool = False
-    """It is the very file in which the quote is written."""
+    own_lines: tuple[tuple[int, int], ...] = ()
+    """Where claims and excerpts are known to be written in it."""
 
     @property
     def suffix(self) -> str:
-        return PurePosixPath(self.name.lower()).suffix
+        name = re.sub(r"(?<=\.md|rst)\.txt$", "", self.name.lower())  # as Sphinx publishes a page's source
+        return PurePosixPath(name).suffix
 
     @property
     def format(self) -> str:
@@ -67,6 +76,10 @@ class Content:
 
 def extract(content: Content, max_bytes: int) -> Document:
     """Read a source, or raise `Unreadable`."""
+    if _LFS_POINTER.match(content.data):
+        raise Unreadable(LFS_POINTER)
+    if _is_our_export(content):
+        return Document([View()])
     name = content.format
     reader = importlib.import_module(f"{__name__}.{name}")
     try:
@@ -76,6 +89,12 @@ def extract(content: Content, max_bytes: int) -> Document:
     except Exception as error:  # a damaged file can make a parser raise anything, and must not end the run
         raise Unreadable(f"the source cannot be read as {name} ({type(error).__name__})") from error
     return document
+
+
+def _is_our_export(content: Content) -> bool:
+    """It repeats every excerpt, so it is read as empty."""
+    name, head = PurePosixPath(content.name).name, content.data[:2000]
+    return name in _OUR_EXPORTS and _OUR_EXPORTS[name] in head
 
 
 def size_limit(max_bytes: int) -> Unreadable:

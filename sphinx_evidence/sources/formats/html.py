@@ -9,13 +9,24 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from sphinx_evidence.sources.document import Document, Heading, View, ViewBuilder
+from sphinx_evidence.code.lexing import COMMENT, PLAIN, kinds_of
+from sphinx_evidence.sources.document import (
+    DEAD,
+    HIDDEN,
+    RAISED,
+    Document,
+    Heading,
+    View,
+    ViewBuilder,
+    painted,
+)
 from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.formats.charset import decode_text
 from sphinx_evidence.sources.formats.html_page import obstacle, page_metadata
 from sphinx_evidence.sources.formats.plain import line_view
+from sphinx_evidence.sources.formats.withdrawn import STRUCK_TAGS, withdrawn_elements
 from sphinx_evidence.sources.model import Unreadable
-from sphinx_evidence.sources.normalise import BARRIER, BLOCK, LINE, one_line, raised
+from sphinx_evidence.sources.normalise import BARRIER, BLOCK, LINE, one_line, raised, tidy
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _UNSEEN = {
@@ -37,6 +48,8 @@ _CONTAINERS = set(
 _BLOCKS = {*_CONTAINERS, *_HEADINGS, "caption", "center", "dialog", "dt", "figcaption", "hgroup", "hr"}
 _BLOCKS |= {"legend", "listing", "menu", "noscript", "option", "summary", "text", "textarea", "xmp"}
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_OUR_PAGE = re.compile(r"evidence\.css|--evidence-|evidence-(?:quote|claim)\b")
+_OUR_CLASSES = {"evidence", "evidence-quote", "evidence-claim", "evidence-tip", "evidence-inline"}
 _PERMALINKS = {"headerlink", "hash-link", "mw-editsection", "linenos"}
 _NESTING_TAG = re.compile(
     r"<script\b.*?(?:</script|\Z)"
@@ -60,8 +73,9 @@ def read(content: Content, max_bytes: int) -> Document:
     text, doubt = decode_text(content)
     _refuse_deep_nesting(text)
     tree = LexborHTMLParser(text)
-    view = _Walker().walk(tree.body)
-    markup = line_view(text.split("\n")) if content.is_file and "evidence-quote" not in text else None
+    is_ours = bool(_OUR_PAGE.search(text))
+    view = _Walker(is_ours).walk(tree.body)
+    markup = _as_written(tidy(text)) if content.is_file and not is_ours else None
     title, publisher, published = page_metadata(tree)
     return Document(
         [view],
@@ -71,6 +85,16 @@ def read(content: Content, max_bytes: int) -> Document:
         publisher=publisher,
         published=published,
     )
+
+
+def _as_written(text: str) -> View:
+    def kinds() -> str:
+        comments = (found.span() for found in re.finditer(f"{COMMENT}+", kinds_of(text, "html")))
+        return painted(
+            len(text), ((start, end, DEAD) for start, end in (*comments, *withdrawn_elements(text)))
+        )
+
+    return line_view(text.split("\n"), kinds=kinds)
 
 
 def _refuse_deep_nesting(text: str) -> None:
@@ -85,8 +109,11 @@ def _refuse_deep_nesting(text: str) -> None:
 
 
 class _Walker:
-    def __init__(self) -> None:
+    def __init__(self, is_ours: bool) -> None:
+        self._is_ours = is_ours
         self._builder = ViewBuilder()
+        self._kinds = [PLAIN]
+        """Of the text in each open element."""
         self._named: list[tuple[_Open, int]] = []
 
     def walk(self, body: LexborNode | None) -> View:
@@ -110,13 +137,13 @@ class _Walker:
         """Take in the start of a node, and return it if its children are to be read."""
         tag, builder = node.tag or "", self._builder
         if tag == "-text":
-            builder.add(node.text_content or "")
+            builder.add(node.text_content or "", self._kinds[-1])
             return None
         if tag in _UNSEEN or not tag:
             return None
         attributes = node.attributes
         classes = (attributes.get("class") or "").split()
-        if "evidence-quote" in classes:
+        if self._is_ours and not _OUR_CLASSES.isdisjoint(classes):
             builder.add(f" {BARRIER} ")
             return None
         if _is_hidden(attributes) or not _PERMALINKS.isdisjoint(classes):
@@ -125,11 +152,15 @@ class _Walker:
             builder.add(power)
             return None
         builder.separate(BLOCK if tag in _BLOCKS else LINE if tag == "br" else "")
+        is_struck = tag in STRUCK_TAGS or "line-through" in (attributes.get("style") or "")
+        inherits = self._kinds[-1] == HIDDEN or not (is_struck or tag == "sup")
+        self._kinds.append(self._kinds[-1] if inherits else HIDDEN if is_struck else RAISED)
         names = [attributes.get("id"), attributes.get("name") if tag == "a" else None]
         return _Open(tag, builder.offset, [name for name in names if name])
 
     def _close(self, element: _Open) -> None:
         builder = self._builder
+        self._kinds.pop()
         if element.tag in _BLOCKS:
             builder.separate(BLOCK)
         if element.tag in _HEADINGS and builder.offset > element.start:

@@ -7,12 +7,20 @@ import re
 
 from sphinx_evidence.markup import Element
 from sphinx_evidence.markup.markdown import inline_tokens, read_markdown
-from sphinx_evidence.sources.document import Document
+from sphinx_evidence.sources.document import DEAD, Document, painted
 from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.formats.charset import decode_text
-from sphinx_evidence.sources.formats.citations import without_citations
 from sphinx_evidence.sources.formats.metadata import stated_date
+from sphinx_evidence.sources.formats.own_text import claims_in, without_lines
 from sphinx_evidence.sources.formats.plain import Title, line_view
+from sphinx_evidence.sources.formats.withdrawn import (
+    MAX_PARSED,
+    Stretch,
+    blanked,
+    stretches_of,
+    struck_in_markdown,
+)
+from sphinx_evidence.sources.normalise import tidy
 
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|</?[a-zA-Z][^<>]*>", re.DOTALL)
 _ROLE = re.compile(r"\{[\w:-]+\}$")
@@ -20,20 +28,33 @@ _HEADING_ID = re.compile(r"\s*\{#[\w-]+\}$")
 _HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(.{1,500}?)</h\1>", re.IGNORECASE | re.DOTALL)
 _FIELD = re.compile(r"(\w+):(.*)")
 _MAX_NESTING = 5
-_MAX_RENDERED = 2 * 2**20
+_MAY_HIDE = re.compile(r"<|~~|% |^\s*%|claim|evidence-map", re.IGNORECASE | re.MULTILINE)
 
 
 def read(content: Content, max_bytes: int) -> Document:
     text, doubt = decode_text(content)
-    lines = without_citations(text, content)
-    if len(text) > _MAX_RENDERED:
-        return Document([line_view(lines)], doubt=doubt or "the Markdown is too long to be read as rendered")
+    text = without_lines(tidy(text), content.own_lines)
+    if len(text) > MAX_PARSED:
+        doubt = doubt or "the Markdown is too long to be read as rendered"
+        return Document([line_view(text.split("\n"))], doubt=doubt)
+    comments: list[Stretch] = []
+    struck: list[Stretch] = []
+    shown = text
+    if _MAY_HIDE.search(text):
+        markup = read_markdown(text)
+        comments, struck = stretches_of(markup, markup.walk("comment")), struck_in_markdown(markup)
+        text = without_lines(text, claims_in(markup))
+        # The renderer knows HTML comments, and leaves them out.
+        of_myst = stretches_of(markup, (it for it in markup.walk("comment") if it.marker == "%"))
+        shown = blanked(text, [*struck, *of_myst])
+    lines = shown.split("\n")
     body_start, front_matter = _front_matter(lines)
     rendered = [""] * len(lines)
     titles: list[Title] = []
     _render("\n".join(lines[body_start:]), body_start, rendered, titles)
+    dead = [(start, end, DEAD) for start, end in (*comments, *struck)]
     return Document(
-        [line_view(rendered, titles), line_view(lines, titles)],
+        [line_view(rendered, titles), line_view(text.split("\n"), titles, lambda: painted(len(text), dead))],
         doubt=doubt,
         title=front_matter.get("title") or (titles[0].text if titles else ""),
         publisher=front_matter.get("publisher") or front_matter.get("author", ""),
@@ -79,7 +100,6 @@ def _render(text: str, first: int, rendered: list[str], titles: list[Title], dep
 
 
 def _inline_text(element: Element) -> str:
-    """Struck-out words keep their tildes: without them the text would say what it has withdrawn."""
     parts: list[str] = []
     for child in inline_tokens(element):
         if child.type == "code_inline" and parts:

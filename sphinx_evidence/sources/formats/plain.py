@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from sphinx_evidence.sources.document import Document, Heading, View, ViewBuilder, close_sections
+from sphinx_evidence.code.lexing import COMMENT, PLAIN, kinds_of, language_of
+from sphinx_evidence.sources.document import (
+    DEAD,
+    REMARK,
+    Document,
+    Heading,
+    View,
+    ViewBuilder,
+    close_sections,
+)
 from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.formats.charset import decode_text
-from sphinx_evidence.sources.formats.citations import without_citations
+from sphinx_evidence.sources.formats.own_text import without_lines
 from sphinx_evidence.sources.normalise import BARRIER, one_line, tidy
 
 _COMMENT = re.compile(r"\s*(#+:?|//[/!]?|/?\*+|--|;+|%+|>+)(?:\s|$)")
 _UNDERLINE = re.compile(r"([!-/:-@\[-`{-~])\1+\s*")
 _NUMBERED = re.compile(r"(?:Appendix )?((?:\d+|[A-Z])(?:\.\d+)*)\.? +[A-Z](?:(?! \. |\.\.).){0,70}[^.,;:\s]")
+_DOCUMENT_LANGUAGES = ("tex", "org", "groff", "typst", "wikitext")
 _PROSE_SUFFIXES = ("", ".txt", ".text")
 
 
@@ -27,24 +38,52 @@ class Title(NamedTuple):
 
 
 def read(content: Content, max_bytes: int) -> Document:
-    text, doubt = decode_text(content)
-    lines = without_citations(text, content)
-    titles: list[Title] = []
-    if content.suffix in _PROSE_SUFFIXES:
-        titles = list(underlined_titles(lines)) or list(_numbered_titles(lines))
-    views = [line_view(lines, titles)]
-    if any(_COMMENT.match(line) for line in lines):
-        views.append(line_view(_comments(lines), titles))
-    return Document(views, doubt=doubt, is_code=content.suffix not in _PROSE_SUFFIXES)
+    written, doubt = decode_text(content)
+    written = tidy(written)
+    text = without_lines(written, content.own_lines)
+    lines, name = text.split("\n"), PurePosixPath(content.name).name
+    language = language_of(name, text)
+    is_code = bool(language) or content.suffix not in _PROSE_SUFFIXES or name.startswith(".")
+    titles = [] if is_code else list(underlined_titles(lines)) or list(_numbered_titles(lines))
+
+    def kinds() -> str:
+        found = kinds_of(written, language)
+        if language in _DOCUMENT_LANGUAGES:
+            return found.replace(COMMENT, DEAD)
+        return found if is_code else found.replace(COMMENT, REMARK)
+
+    view = line_view(lines, titles, kinds)
+    view.is_code, view.language = is_code and language not in _DOCUMENT_LANGUAGES, language
+    if language == "python":
+        view.unindented = frozenset(at for at, line in enumerate(lines, 1) if line[:1].strip())
+    views = [view]
+    if language not in _DOCUMENT_LANGUAGES and any(_COMMENT.match(line) for line in lines):
+        comments = line_view(_comments(lines), titles)
+        comments.find_kinds = lambda: (COMMENT if is_code else REMARK) * len(comments.text)
+        comments.is_all_comment, comments.language = True, language
+        views.append(comments)
+    return Document(views, doubt=doubt, is_code=is_code)
 
 
-def line_view(lines: Iterable[str], titles: Sequence[Title] = ()) -> View:
+def line_view(
+    lines: Sequence[str], titles: Sequence[Title] = (), kinds: Callable[[], str] | None = None
+) -> View:
+    """``kinds`` gives a letter for each character of the joined lines, which must then be tidy."""
     builder = ViewBuilder()
     for number, line in enumerate(lines, 1):
         builder.add_line(line, number)
     view = builder.finish()
     add_titles(view, titles)
+    if kinds:
+        view.find_kinds = lambda: _of_words("\n".join(lines), kinds())
     return view
+
+
+def _of_words(text: str, kinds: str) -> str:
+    """A view has the same words as its text, with one character between them."""
+    if not kinds.strip(PLAIN):
+        return ""
+    return "".join(kinds[word.start() : word.end() + 1] for word in re.finditer(r"\S+", text))
 
 
 def add_titles(view: View, titles: Sequence[Title]) -> None:
@@ -88,8 +127,6 @@ def _numbered_titles(lines: Sequence[str]) -> Iterator[Title]:
             yield Title(line, found[1].count(".") + 1, at + 1)
 
 
-def _comments(lines: Iterable[str]) -> Iterator[str]:
-    """Comments without their markers. Code is left out, or commenting a line out would go unseen."""
-    for line in lines:
-        marker = _COMMENT.match(line)
-        yield line[marker.end() :] if marker else BARRIER
+def _comments(lines: Iterable[str]) -> list[str]:
+    """Comments without their markers, so that a quote can run over several of their lines."""
+    return [line[marker.end() :] if (marker := _COMMENT.match(line)) else BARRIER for line in lines]

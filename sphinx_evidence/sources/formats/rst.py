@@ -7,12 +7,15 @@ from __future__ import annotations
 
 import re
 
-from sphinx_evidence.sources.document import Document
+from sphinx_evidence.markup import read_markup
+from sphinx_evidence.sources.document import DEAD, Document, painted
 from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.formats.charset import decode_text
-from sphinx_evidence.sources.formats.citations import without_citations
 from sphinx_evidence.sources.formats.metadata import stated_date
+from sphinx_evidence.sources.formats.own_text import claims_in, without_lines
 from sphinx_evidence.sources.formats.plain import line_view, underlined_titles
+from sphinx_evidence.sources.formats.withdrawn import MAX_PARSED, Stretch, blanked, stretches_of
+from sphinx_evidence.sources.normalise import tidy
 
 _INSIDE = r"\S(?:(?:[^\n]|\n(?!\s*\n)){0,500}?\S)??"
 _INLINE = re.compile(
@@ -30,18 +33,29 @@ _TARGET = re.compile(r"\s*<[^<>]+>$")
 _MARKER = re.compile(
     r"^[ \t]*(?:([!-/:-@\[-`{-~])\1{2,}[ \t]*$|\.\. _.*|\.\. [\w:-]+::|[*+•|-] |#\. )", re.MULTILINE
 )
+_MAY_HIDE = re.compile(r"(?<!\S)\.\.(?:$|\s(?![\w:.+-]+ ?::|[_\[|]))|claim|evidence-map", re.I | re.M)
 _FIELD = re.compile(r"^:(author|organization|date):[ \t]*(.+)", re.IGNORECASE | re.MULTILINE)
 
 
 def read(content: Content, max_bytes: int) -> Document:
     text, doubt = decode_text(content)
-    lines = without_citations(text, content)
+    text = without_lines(tidy(text), content.own_lines)
+    comments: list[Stretch] = []
+    if _MAY_HIDE.search(text) and len(text) <= MAX_PARSED:
+        markup = read_markup(text, markdown=False)
+        comments = stretches_of(markup, markup.walk("comment"))
+        text = without_lines(text, claims_in(markup))
+    dead = [(start, end, DEAD) for start, end in comments]
+    lines = blanked(text, comments).split("\n")
     titles = [title._replace(text=_INLINE.sub(_visible, title.text)) for title in underlined_titles(lines)]
     rendered = _INLINE.sub(_visible, _MARKER.sub("", "\n".join(lines)))
     rendered = re.sub(r"(?<=\S)::$", ":", rendered, flags=re.MULTILINE)
     fields = {name.lower(): value for name, value in _FIELD.findall(text[:2000])}
     return Document(
-        [line_view(rendered.split("\n"), titles), line_view(lines, titles)],
+        [
+            line_view(rendered.split("\n"), titles),
+            line_view(text.split("\n"), titles, lambda: painted(len(text), dead)),
+        ],
         doubt=doubt,
         title=titles[0].text if titles else "",
         publisher=fields.get("organization") or fields.get("author", ""),
