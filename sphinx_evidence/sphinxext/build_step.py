@@ -29,6 +29,9 @@ class BuildStep(Generic[_Entry]):
     project-wide commands stop after ``check``.
     """
 
+    annotates = False
+    """Whether ``annotate`` may add anything. If so, every page's view is made afresh."""
+
     def __init__(self, context: BuildContext) -> None:
         self.context, self.app, self.config = context, context.app, context.config
 
@@ -45,11 +48,6 @@ class BuildStep(Generic[_Entry]):
     def view(self, page: str, entry: _Entry) -> Block | None:
         """What stands in the place of one of this feature's own entries."""
         return None
-
-    @property
-    def annotates(self) -> bool:
-        """Whether ``annotate`` may add anything in this build. If so, every page's view is made afresh."""
-        return False
 
     def annotate(self, page: str, view: PageView) -> None:
         """Add to any page: to ``view.sections``, or to the claim cards in ``view.parts``."""

@@ -6,14 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.settings import (
-    REQUIRED,
-    TEXT,
-    TEXTS,
-    count,
-    setting,
-    table_setting,
-)
+from sphinx_evidence.core.settings import REQUIRED, TEXT, TEXTS, count, setting, table_setting
 
 PROFILES = ("legal", "medical", "financial", "technical")
 REGISTRIES = {

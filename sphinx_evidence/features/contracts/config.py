@@ -5,11 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sphinx_evidence.core.settings import (
-    TEXTS,
-    count,
-    setting,
-)
+from sphinx_evidence.core.settings import TEXTS, count, setting
 
 
 @dataclass(frozen=True)

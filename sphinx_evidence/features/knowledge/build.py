@@ -12,8 +12,13 @@ from sphinx_evidence.claims.subjects import Fall, Subject, anchor
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.rules import Severity
+from sphinx_evidence.features.knowledge import health
 from sphinx_evidence.features.knowledge.directives import pages as knowledge_pages
 from sphinx_evidence.features.knowledge.directives.pages import KnowledgeEntry, published
+from sphinx_evidence.features.knowledge.quotes import sources_of
+from sphinx_evidence.features.knowledge.settings import settings_for
+from sphinx_evidence.features.knowledge.view import KnowledgePages
+from sphinx_evidence.features.knowledge.view_words import type_words
 from sphinx_evidence.render.blocks import Block
 from sphinx_evidence.sources.rules import quote_findings
 from sphinx_evidence.sphinxext.build_step import BuildStep, entries_of
@@ -33,9 +38,6 @@ class KnowledgeStep(BuildStep[KnowledgeEntry]):
     def extend(self, index: Index) -> None:
         if self._site is None:
             return
-        from sphinx_evidence.features.knowledge.quotes import sources_of
-        from sphinx_evidence.features.knowledge.view_words import type_words
-
         base = self._site.base
         for component in base.sound():
             code, title = component.code, component.title
@@ -61,10 +63,6 @@ class KnowledgeStep(BuildStep[KnowledgeEntry]):
         if self._site is None:
             problem = knowledge_pages.problem(self.app)
             return [finding("kb-missing", self.config.places["knowledge_base"], problem)] if problem else []
-        from sphinx_evidence.features.knowledge import health
-        from sphinx_evidence.features.knowledge.settings import settings_for
-        from sphinx_evidence.features.knowledge.view import KnowledgePages
-
         base, texts, prefix = self._site.base, self._site.texts, self._site.prefix
         self._pages = KnowledgePages(base, texts, self._subjects, prefix, self.config)
         try:

@@ -6,15 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sphinx_evidence.core.settings import (
-    SWITCH,
-    TEXT,
-    Schema,
-    count,
-    read_table,
-    setting,
-    table_schema,
-)
+from sphinx_evidence.core.settings import SWITCH, TEXT, Schema, count, read_table, setting, table_schema
 
 STUBS = "evidence-kb"
 """The suffix of the stubs of a published base, and their folder among the doctrees."""

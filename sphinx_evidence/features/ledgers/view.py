@@ -11,18 +11,7 @@ from sphinx_evidence.core.i18n import _
 from sphinx_evidence.features.ledgers.model import DISPOSITIONS, Ledger, Row
 from sphinx_evidence.history.changes import word_steps
 from sphinx_evidence.render import quotes
-from sphinx_evidence.render.blocks import (
-    Block,
-    Bullets,
-    Group,
-    Heading,
-    Para,
-    Span,
-    group,
-    joined,
-    para,
-    tag,
-)
+from sphinx_evidence.render.blocks import Block, Bullets, Group, Heading, Para, Span, group, joined, para, tag
 from sphinx_evidence.render.claim_view import link_lines, rating_line
 from sphinx_evidence.render.words import RATING_TONES, level_word
 

@@ -5,38 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import Subject
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.core.suggest import did_you_mean
-from sphinx_evidence.features.obligations.config import ObligationSettings
 from sphinx_evidence.features.obligations.directives.coverage import CoverageEntry, DocstringEntry
+from sphinx_evidence.features.obligations.model import Tag, Unit
+from sphinx_evidence.features.obligations.results import Answer
+from sphinx_evidence.features.obligations.settings import read_entries
+from sphinx_evidence.features.obligations.trace import trace_obligations
+from sphinx_evidence.features.obligations.view import TraceView
 from sphinx_evidence.render.blocks import Block, group
 from sphinx_evidence.render.claim_view import Card
 from sphinx_evidence.render.notice import invalid
 from sphinx_evidence.render.page_view import PageView
 from sphinx_evidence.sphinxext.build_step import BuildStep, entries_of
 
-if TYPE_CHECKING:
-    from sphinx_evidence.features.obligations.model import Tag, Unit
-    from sphinx_evidence.features.obligations.results import Answer
-    from sphinx_evidence.features.obligations.view import TraceView
-
 
 class ObligationStep(BuildStep[CoverageEntry | DocstringEntry]):
+    annotates = True
+
     def check(self, project: Project) -> Iterable[Finding]:
         self._project = project
-        self._is_used = bool(self.config.of(ObligationSettings).obligations) or any(
-            any(entries_of(project.pages, kind)) for kind in (CoverageEntry, DocstringEntry)
-        )
-        if not self._is_used:
-            return []
-        from sphinx_evidence.features.obligations.settings import read_entries
-        from sphinx_evidence.features.obligations.trace import trace_obligations
-
         self._entries, self._faults = read_entries(self.config)
         self._trace = trace_obligations(self.config, self._entries, project)
         shown = (entry for _page, _serial, entry in entries_of(project.pages, CoverageEntry))
@@ -56,8 +48,6 @@ class ObligationStep(BuildStep[CoverageEntry | DocstringEntry]):
 
     @cached_property
     def _view(self) -> TraceView:
-        from sphinx_evidence.features.obligations.view import TraceView
-
         return TraceView(self._trace, self._project)
 
     def view(self, page: str, entry: CoverageEntry | DocstringEntry) -> Block | None:
@@ -86,20 +76,17 @@ class ObligationStep(BuildStep[CoverageEntry | DocstringEntry]):
                     at |= {answer.tag: answer for answer in answers}
         return {page: {at: list(tags.values()) for at, tags in here.items()} for page, here in added.items()}
 
-    @property
-    def annotates(self) -> bool:
-        return self._is_used
-
     def annotate(self, page: str, view: PageView) -> None:
-        additions = dict(self._additions.get(page, {})) if self._is_used else {}
-        if additions:
-            for serial, part in view.parts.items():
-                if isinstance(part, Card) and (answers := additions.pop(part.anchor, None)):
-                    at = len(part.after) - 1  # the line with the claim's id stays last
-                    after = (*part.after[:at], self._view.answers(answers), *part.after[at:])
-                    view.parts[serial] = replace(part, after=after)
-                elif not isinstance(part, Card):
-                    view.parts[serial] = self._view.within(part, additions)
+        additions = dict(self._additions.get(page, {}))
+        if not additions:
+            return
+        for serial, part in view.parts.items():
+            if isinstance(part, Card) and (answers := additions.pop(part.anchor, None)):
+                at = len(part.after) - 1  # the line with the claim's id stays last
+                after = (*part.after[:at], self._view.answers(answers), *part.after[at:])
+                view.parts[serial] = replace(part, after=after)
+            elif not isinstance(part, Card):
+                view.parts[serial] = self._view.within(part, additions)
         if view.head and additions:  # a warning about the page stays the first thing under its title
             top = self._project.pages[page].sections[:1]
             if top and (answers := additions.pop(top[0].ids[0], None)):

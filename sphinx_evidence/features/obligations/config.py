@@ -6,13 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sphinx_evidence.core.settings import (
-    REQUIRED,
-    SWITCH,
-    read_table,
-    setting,
-    table_schema,
-)
+from sphinx_evidence.core.settings import REQUIRED, SWITCH, read_table, setting, table_schema
 
 KINDS: dict[str, tuple[str, ...]] = {
     "markdown": ("file", "h1", "h2", "h3", "h4"),

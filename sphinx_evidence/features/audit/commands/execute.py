@@ -138,10 +138,7 @@ def _emit(report: Report, config: Config, options: Options) -> None:
     ledger = as_ledger(chosen, report.files[0], report.date, config.root)
     click.echo(ledger)
     if open_claims := [statement.id for statement in chosen if statement.rating is not Rating.VERIFIED]:
-        click.echo(
-            f"note: left to do: qualify, source or remove {', '.join(open_claims)}",
-            err=True,
-        )
+        click.echo(f"note: left to do: qualify, source or remove {', '.join(open_claims)}", err=True)
     if check_ledger := offered("check-ledger"):
         for defect in check_ledger(ledger):
             click.echo(f"note: left to do, at {defect.path}: {defect.message}", err=True)

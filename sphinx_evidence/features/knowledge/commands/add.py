@@ -10,12 +10,7 @@ import click
 from sphinx_evidence.core.reporters import as_json, one_line
 from sphinx_evidence.features.knowledge.add import Added, Refused, add
 from sphinx_evidence.features.knowledge.apply import source_from
-from sphinx_evidence.features.knowledge.commands.shared import (
-    Run,
-    base_options,
-    dry_run_option,
-    tags_option,
-)
+from sphinx_evidence.features.knowledge.commands.shared import Run, base_options, dry_run_option, tags_option
 from sphinx_evidence.features.knowledge.model import Component
 from sphinx_evidence.features.knowledge.taxonomy import CONFIDENCES, STATUSES, require_type
 from sphinx_evidence.features.knowledge.text import clean, escaped, plain

@@ -4,11 +4,7 @@ from __future__ import annotations
 
 import click
 
-from sphinx_evidence.features.knowledge.commands.shared import (
-    Run,
-    base_options,
-    dry_run_option,
-)
+from sphinx_evidence.features.knowledge.commands.shared import Run, base_options, dry_run_option
 from sphinx_evidence.features.knowledge.index import SearchIndex
 from sphinx_evidence.features.knowledge.match import missing_links
 from sphinx_evidence.features.knowledge.model import Component

@@ -8,11 +8,7 @@ from pathlib import Path
 import click
 
 from sphinx_evidence.core.files import shown_path
-from sphinx_evidence.features.knowledge.commands.shared import (
-    Run,
-    base_options,
-    dry_run_option,
-)
+from sphinx_evidence.features.knowledge.commands.shared import Run, base_options, dry_run_option
 from sphinx_evidence.features.knowledge.create import create, place_for
 from sphinx_evidence.features.knowledge.settings import settings_for
 

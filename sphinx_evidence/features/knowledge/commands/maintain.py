@@ -9,11 +9,7 @@ import click
 from sphinx_evidence.cli.options import counted, echo_findings, fail_on_option
 from sphinx_evidence.core.reporters import FORMATS, as_json
 from sphinx_evidence.core.rules import Severity
-from sphinx_evidence.features.knowledge.commands.shared import (
-    Run,
-    base_options,
-    dry_run_option,
-)
+from sphinx_evidence.features.knowledge.commands.shared import Run, base_options, dry_run_option
 from sphinx_evidence.features.knowledge.maintain import maintain
 
 

@@ -8,13 +8,7 @@ from pathlib import Path
 import click
 
 from sphinx_evidence.core.reporters import one_line
-from sphinx_evidence.features.knowledge.commands.shared import (
-    FILE,
-    Run,
-    base_options,
-    dry_run_option,
-    save,
-)
+from sphinx_evidence.features.knowledge.commands.shared import FILE, Run, base_options, dry_run_option, save
 from sphinx_evidence.features.knowledge.to_map import MapMaker
 from sphinx_evidence.maps.read import syntax_of
 

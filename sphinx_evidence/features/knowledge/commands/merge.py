@@ -6,11 +6,7 @@ from pathlib import Path
 
 import click
 
-from sphinx_evidence.features.knowledge.commands.shared import (
-    Run,
-    base_options,
-    dry_run_option,
-)
+from sphinx_evidence.features.knowledge.commands.shared import Run, base_options, dry_run_option
 from sphinx_evidence.features.knowledge.merge import merge_bases
 from sphinx_evidence.features.knowledge.settings import find_base
 

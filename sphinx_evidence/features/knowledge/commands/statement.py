@@ -8,13 +8,7 @@ import click
 
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.features.knowledge.commands.shared import (
-    FILE,
-    Run,
-    base_options,
-    dry_run_option,
-    save,
-)
+from sphinx_evidence.features.knowledge.commands.shared import FILE, Run, base_options, dry_run_option, save
 from sphinx_evidence.features.knowledge.query import search
 from sphinx_evidence.features.knowledge.statement import CHANNELS, Composer, as_subject
 from sphinx_evidence.features.knowledge.taxonomy import canonical

@@ -10,6 +10,7 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 
 from sphinx_evidence.features.knowledge.directives.pages import published
+from sphinx_evidence.features.knowledge.taxonomy import PREFIX
 
 _NOT_PROSE = (nodes.FixedTextElement, nodes.literal, nodes.reference, addnodes.pending_xref, nodes.Invisible)
 
@@ -19,8 +20,6 @@ def link_codes(app: Sphinx, doctree: nodes.document) -> None:
     site = published(app)
     if site is None or app.env.docname.startswith(f"{site.prefix}/"):
         return
-    from sphinx_evidence.features.knowledge.taxonomy import PREFIX
-
     pattern = re.compile(rf"(?<!\x00)\[((?:{PREFIX})-[0-9]{{5}})\]")
     for text in [text for text in doctree.findall(nodes.Text) if "-" in text and pattern.search(text)]:
         holder: nodes.Element | None = text.parent
