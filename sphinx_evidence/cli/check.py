@@ -7,6 +7,8 @@ from pathlib import Path
 import click
 
 from sphinx_evidence.cli.options import advice_option, counted, fail_on_option, finish, format_option
+from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.core.reporters import one_line
 
 
 @click.command("check")
@@ -31,4 +33,12 @@ def command(
 
     project = read_project(source, tags=tags)
     read = f"{counted(len(project.index.claims), 'claims')} and {counted(len(project.index.maps), 'maps')}"
-    finish(project.findings, read, output_format, advice=advice, fail_on=fail_on)
+    muted = [
+        {"page": name, "file": shown_path(project.pages[name].file), "status": decision.retired_as}
+        for name, decision in project.decisions.items()
+        if decision.retired
+    ]
+    if output_format != "json":
+        for page in muted:
+            click.echo(one_line(f"{page['file']}: muted, as a {page['status']} decision record"), err=True)
+    finish(project.findings, read, output_format, advice=advice, fail_on=fail_on, more_json={"muted": muted})

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -69,7 +69,13 @@ fail_on_option = click.option(
 
 
 def finish(
-    findings: Iterable[Finding], checked: str, output_format: str, *, advice: bool, fail_on: Set[str]
+    findings: Iterable[Finding],
+    checked: str,
+    output_format: str,
+    *,
+    advice: bool,
+    fail_on: Set[str],
+    more_json: Mapping[str, object] | None = None,
 ) -> NoReturn:
     """Print the findings and a count of them, and exit as ``sphinx-build -W`` would."""
     raised = [
@@ -79,7 +85,11 @@ def finish(
         for item in findings
     ]
     count = Counter(item.severity for item in raised)
-    echo_findings((item for item in raised if advice or item.severity is not Severity.INFO), output_format)
+    shown = [item for item in raised if advice or item.severity is not Severity.INFO]
+    if output_format == "json" and more_json:
+        click.echo(json.dumps({**json.loads(report(shown, "json")), **more_json}))
+    else:
+        echo_findings(shown, output_format)
     if output_format == "text":
         found = f"{counted(count[Severity.ERROR], 'errors')}, {counted(count[Severity.WARNING], 'warnings')}"
         notes = f", {counted(count[Severity.INFO], 'notes')}{'' if advice else ' (see --advice)'}"

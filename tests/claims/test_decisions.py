@@ -254,3 +254,34 @@ def test_real_records_give_the_right_log_and_no_new_warning(site):
 
 def test_a_title_of_two_letters_is_still_the_title():
     assert read_decision("Go\n==\n\nStatus\n------\n\nAccepted\n", markdown=False).status == "Accepted"
+
+
+DEPRECATED = "# T\n\nStatus: deprecated\n"
+WHOLE = "\n## Context\n\n## Decision\n"
+
+
+@pytest.mark.parametrize(
+    ("page", "text", "retired"),
+    [
+        ("02-v1-api", DEPRECATED, False),
+        ("02-v1-api", DEPRECATED + "\n## Context\n", False),
+        ("decision-engine/v1", DEPRECATED, False),
+        ("log/02-v1-api", DEPRECATED, False),
+        ("log/0002-queue", DEPRECATED, True),
+        ("design-decisions/queue", DEPRECATED, True),
+        ("notes/adr-7", DEPRECATED, True),
+        ("queue", DEPRECATED.replace("# T", "# ADR 7: T"), True),
+        ("queue", DEPRECATED + WHOLE, True),
+    ],
+)
+def test_only_a_sure_record_is_retired(page, text, retired):
+    texts = {page: text, "log/0001-first": NEW + WHOLE}
+    texts = {name: read_decision(text, markdown=True) for name, text in texts.items()}
+    assert decision_log(texts)[page].retired == retired
+    assert decision_log(texts, [page])[page].retired
+
+
+def test_a_guessed_record_retires_no_other():
+    texts = {"adr/0001-old": NEW, "guide/02-api": f"{NEW}\nSupersedes ADR-1\n"}
+    found = decision_log({name: read_decision(text, markdown=True) for name, text in texts.items()})
+    assert not found["adr/0001-old"].retired

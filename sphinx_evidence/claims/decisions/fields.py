@@ -49,6 +49,11 @@ def has_usual_headings(sections: Sequence[RecordSection]) -> bool:
     return any(_BODY.fullmatch(_name(section)) for section in sections[2:])
 
 
+def has_context_and_decision(sections: Sequence[RecordSection]) -> bool:
+    usual = [name for name in map(_name, sections[2:]) if _BODY.fullmatch(name)]
+    return any("context" in name for name in usual) and any("decision" in name for name in usual)
+
+
 def fields(front: Sequence[str], sections: Sequence[RecordSection]) -> Iterator[Field]:
     yield from _in_front_matter(front)
     in_body, top_level = False, min((section.level for section in sections[2:]), default=0)

@@ -16,6 +16,11 @@ from sphinx_evidence.claims.decisions.references import Reference
 
 _NUMBERED = re.compile(r"^(?:(?:[a-z]+[-_])?m?adr[-_ ]?)?(\d+)(?:[-_. ]|$)", re.I)
 _FOLDER = re.compile(r"(?:^|[/_-])(?:m?adrs?|decisions?)(?:$|[/_-])", re.I)
+_OWN_FOLDER = re.compile(
+    r"(?:^|[/_-])(?:m?adrs?(?:$|[/_-])|(?:decisions?|decision[-_](?:records?|logs?))(?:$|/))", re.I
+)
+"""Unlike ``decision-engine``, a name that can only mean records."""
+_ADR_NAME = re.compile(r"(?:^|[-_])m?adr[-_ \d]", re.I)
 _TEMPLATE = re.compile(
     r"(?:[\dxn]|(?:^[a-z]+-)?m?adr|short|long|bare|minimal|full|decision|record|template|[-_. ])+", re.I
 )
@@ -63,21 +68,23 @@ def decision_log(texts: Mapping[str, DecisionText], globs: Sequence[str] = ()) -
         _records(texts, globs), key=lambda name: (posixpath.dirname(name), _number(name) or 0, name)
     )
     records = {name: texts[name] for name in names}
+    # Retiring a page silences its warnings, so a guess is enough only to list it.
+    sure = set(names) if globs else _sure_records(records)
     log = {
-        name: Decision(name, text.title, text.status, text.retired_as, text.date)
+        name: Decision(name, text.title, text.status, text.retired_as if name in sure else "", text.date)
         for name, text in records.items()
     }
     finder = _Finder(records)
     for name in names:
         log[name].superseded_by = finder.named(texts[name].superseded_by, name)
     for name in names:
-        if _NOT_IN_EFFECT.search(texts[name].status) or log[name].rejected:
+        if name not in sure or _NOT_IN_EFFECT.search(texts[name].status) or log[name].rejected:
             continue
         for old in map(log.__getitem__, finder.named(texts[name].supersedes, name)):
             if re.search(r"\bpart", old.status, re.I):  # the older record knows better how much is left
                 continue
             old.superseded_by.append(name)
-            if not old.retired:
+            if old.page in sure and not old.retired:
                 old.status, old.retired_as = "Superseded", "superseded"
     for decision in log.values():
         decision.superseded_by = list(dict.fromkeys(decision.superseded_by))
@@ -116,6 +123,26 @@ def _records(texts: Mapping[str, DecisionText], globs: Sequence[str]) -> Collect
             found.add(name)
     folders = {posixpath.dirname(name) for name in found if _number(name) is not None}
     return found | {n for n in pages if _number(n) is not None and posixpath.dirname(n) in folders}
+
+
+def _sure_records(records: Mapping[str, DecisionText]) -> set[str]:
+    """A number, a status or a Context heading can each stand on an ordinary page, and so can all three."""
+    sure = {
+        name
+        for name, text in records.items()
+        if _OWN_FOLDER.search(posixpath.dirname(name))
+        or _ADR_NAME.search(_stem(name))
+        or re.match(r"\W*m?adr(?![a-z])", text.title, re.I)
+        or text.has_context_and_decision
+    }
+    series = {_series(name) for name in sure} - {None}
+    return sure | {name for name in records if _series(name) in series}
+
+
+def _series(page: str) -> tuple[str, int] | None:
+    """What the numbered records of one log share: their folder, and the width of their numbers."""
+    match = _NUMBERED.match(_stem(page))
+    return (posixpath.dirname(page), len(match[1])) if match else None
 
 
 def _is_furniture(page: str, text: DecisionText) -> bool:

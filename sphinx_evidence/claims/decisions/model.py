@@ -24,3 +24,4 @@ class DecisionText:
     supersedes: tuple[Reference, ...] = ()
     labels: tuple[str, ...] = ()
     has_usual_headings: bool = False
+    has_context_and_decision: bool = False

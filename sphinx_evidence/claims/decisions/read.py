@@ -4,7 +4,12 @@ from __future__ import annotations
 
 import re
 
-from sphinx_evidence.claims.decisions.fields import fields, has_usual_headings, may_have_fields
+from sphinx_evidence.claims.decisions.fields import (
+    fields,
+    has_context_and_decision,
+    has_usual_headings,
+    may_have_fields,
+)
 from sphinx_evidence.claims.decisions.model import DecisionText
 from sphinx_evidence.claims.decisions.outline import outline
 
@@ -23,6 +28,7 @@ def read_decision(text: str, *, markdown: bool) -> DecisionText:
         title=sections[1].heading if len(sections) > 1 else titles[0].strip(" \"'"),
         labels=tuple((rst or myst).lower() for rst, myst in labels),
         has_usual_headings=has_usual_headings(sections),
+        has_context_and_decision=has_context_and_decision(sections),
     )
     if not may_tell:
         return untold
