@@ -58,9 +58,21 @@ class _Commands(LazyGroup):
         except EvidenceError as error:
             click.echo(f"error: {error}", err=True)
             ctx.exit(2)
+        except BrokenPipeError:  # as under `| head`, which click ends quietly
+            raise
+        except OSError as error:  # any look at a path can raise it, even `is_file`
+            click.echo(f"error: {_describe(error)}", err=True)
+            ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("interrupted", err=True)
             ctx.exit(2)
+
+
+def _describe(error: OSError) -> str:
+    from sphinx_evidence.core.reporters import one_line
+
+    reason = error.strerror or str(error)
+    return one_line(f"cannot use {error.filename}: {reason}" if error.filename else reason)
 
 
 @click.group(

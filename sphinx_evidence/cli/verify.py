@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -53,6 +54,8 @@ def command(path: Path | None, **given: Any) -> None:
     """
     is_map = path is not None and not os.path.isdir(path)  # noqa: PTH112 (this one never raises)
     if path and is_map and path.suffix.lower() not in SUFFIXES and not os.path.isfile(path):  # noqa: PTH113
+        with contextlib.suppress(FileNotFoundError):
+            path.stat()  # it says why, if the path is there and cannot be looked at
         raise click.UsageError(f"{path} is neither a folder nor a map")
     _refuse_conflicts(
         {name for name, value in given.items() if value is not None and value is not False}, is_map

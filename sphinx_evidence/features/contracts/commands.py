@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from datetime import date
 from pathlib import Path
 
@@ -27,7 +28,7 @@ from sphinx_evidence.features.contracts.scan import scan
 
 
 @click.command("contracts")
-@click.argument("root", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("root", required=False, type=click.Path(file_okay=False, readable=False, path_type=Path))
 @click.option("--source", metavar="TEXT", help="List the records whose source contains TEXT, as JSON.")
 @click.option("--stale-before", metavar="DATE", help="List the records verified before DATE, as JSON.")
 @advice_option
@@ -45,6 +46,8 @@ def command(
 
     Exit status: 0 all well formed, or a query ran; 1 a record is malformed; 2 could not run.
     """
+    if root:
+        os.scandir(root).close()  # one that cannot be read must not pass as having no records
     cutoff = parse_date(stale_before) if stale_before is not None else date.max
     if cutoff is None:
         raise click.BadParameter(f"`{stale_before}` is not a date as YYYY-MM-DD", param_hint="--stale-before")
