@@ -24,6 +24,7 @@ from sphinx_evidence.history.versions import Version, claim_version, map_version
 from sphinx_evidence.maps.limits import MAX_BYTES
 from sphinx_evidence.maps.read import SUFFIXES, parse_map, parse_text, syntax_of
 from sphinx_evidence.markup import Element, holds_markup, read_markup
+from sphinx_evidence.markup.notebook import as_markdown
 
 MARKDOWN = (".md", ".markdown", ".myst")
 _OUR_FENCE = re.compile(r"[`~:]{3}\s*\{(?:evidence:)?(?:claim|evidence-map)\}", re.IGNORECASE)
@@ -49,10 +50,16 @@ class Scanner:
                 text = ""  # not worth parsing, but it may be the ruin of a map
             document = parse_text(Decoded(text, "utf-8", b""), Place(file), syntax_of(file))
             return [map_version(document, "", file, whole_file=True)]
+        name = file.lower()
+        if name.endswith(".ipynb"):
+            text, lines = as_markdown(text)
+            return [replace(found, line=lines[found.line - 1]) for found in self._page(file, text, True)]
+        markdown = name.endswith(MARKDOWN) or (not name.endswith(".rst") and bool(_OUR_FENCE.search(text)))
+        return self._page(file, text, markdown)
+
+    def _page(self, file: str, text: str, markdown: bool) -> list[Version]:
         if not _OUR_NAME.search(text):
             return []
-        name = file.lower()
-        markdown = name.endswith(MARKDOWN) or (not name.endswith(".rst") and bool(_OUR_FENCE.search(text)))
         found = read_markup(text, markdown=markdown, enter=self._may_hold_ours)
         versions = (self._version(directive, file) for directive in found.directives("claim", "evidence-map"))
         return [version for version in versions if version]

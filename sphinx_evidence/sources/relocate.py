@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +23,9 @@ _KEY = re.compile(r"""(?P<option>:)?["']?locator["']?\s*:[ \t]*|^[ \t]*""", re.I
 _DOUBLE = re.compile(r'"(?:[^"\\]|\\.)*"')
 _SINGLE = re.compile(r"'(?:[^']|'')*'")
 _PLAIN_YAML = re.compile(r"[A-Za-z§][\w .-]*")
+_AFTER_OPTION = re.compile(r"""\s*(?:$|\||\"{3}|'{3}|\\[rn])|\s\s|"\s*(?:$|[,\]}])""")
+"""What ends an option's value: the line, a table's cell, a docstring, or a notebook's string."""
+_SIMPLE_BORDER = re.compile(r"\s*=+(?: +=+)+\s*")
 
 
 class _Edit(NamedTuple):
@@ -96,7 +100,37 @@ def _edits(
         edits.append(_address_edit(text, quote, right.address, neighbours))
     if not edits:
         raise _CannotFix("it has no locator to rewrite")
-    return edits
+    return [_within_cell(text, lines, edit) for edit in edits]
+
+
+def _within_cell(text: str, lines: list[tuple[int, int]], edit: _Edit) -> _Edit:
+    """An rST table is drawn in columns, so an edit in one must leave the rest of its line in place."""
+    number = bisect_right(lines, (edit.start, len(text))) - 1
+    start, end = lines[number]
+    rest = text[edit.end : end].rstrip()
+    if "|" in text[start : edit.start] and rest.lstrip().startswith("|"):
+        limit = edit.end + rest.index("|")
+    elif column_end := _simple_column_end(text, lines[:number], edit.start - start):
+        limit = start + column_end
+    else:
+        return edit
+    if edit.start + len(edit.text) > limit:
+        raise _CannotFix(f"its table cell is too narrow for `{edit.text}`")
+    if not rest:
+        return edit
+    width = max(edit.end - edit.start, len(edit.text))
+    return _Edit(edit.start, edit.start + width, edit.text.ljust(width))
+
+
+def _simple_column_end(text: str, above: list[tuple[int, int]], column: int) -> int | None:
+    """Where a simple table's column ends. The last one has no end."""
+    for start, end in reversed(above):
+        if _SIMPLE_BORDER.fullmatch(text, start, end):
+            if re.compile(r"[ \t]*[\r\n]").match(text, end):  # the border under a finished table
+                return None
+            ends = [rule.end() for rule in re.finditer("=+", text[start:end])][:-1]
+            return next((each for each in ends if each > column), None)
+    return None
 
 
 def _locator_edit(line: str, place: Place, old: str, new: str) -> _Edit:
@@ -106,10 +140,12 @@ def _locator_edit(line: str, place: Place, old: str, new: str) -> _Edit:
     key = min(keys, key=lambda key: (abs(key.end() + 1 - place.column), key.start()), default=None)
     start = key.end() if key else 0
     rest = line[start:].rstrip()
-    if key and key["option"]:  # a directive's option: plain text to the end of the line
+    if key and key["option"]:  # a directive's option: plain text
         for mark in ("", '"', "'"):
-            if one_line(rest) == f"{mark}{one_line(old)}{mark}":
-                return _Edit(start, start + len(rest), f"{mark}{new}{mark}")
+            for spelt in _spellings(place.file):
+                words = r"\s+".join(map(re.escape, spelt(f"{mark}{old}{mark}").split()))
+                if (found := re.match(words, rest)) and _AFTER_OPTION.match(rest, found.end()):
+                    return _Edit(start, start + found.end(), spelt(f"{mark}{new}{mark}"))
     elif (found := _DOUBLE.match(rest)) and _unescaped(found[0]) == old:
         return _Edit(start, start + found.end(), json.dumps(new, ensure_ascii="\\u" in found[0]))
     elif (found := _SINGLE.match(rest)) and found[0][1:-1].replace("''", "'") == old:
@@ -118,6 +154,19 @@ def _locator_edit(line: str, place: Place, old: str, new: str) -> _Edit:
         written = new if _PLAIN_YAML.fullmatch(new) else json.dumps(new, ensure_ascii=False)
         return _Edit(start, start + len(old), written)
     raise _CannotFix(f"line {place.line} does not hold the whole of `{one_line(old)}`")
+
+
+def _spellings(file: str) -> list[Callable[[str], str]]:
+    """The ways in which this file may hold a page's text."""
+    if file.lower().endswith(".ipynb"):
+        return [lambda text: json.dumps(text, ensure_ascii=False)[1:-1], lambda text: json.dumps(text)[1:-1]]
+    return [_in_docstring if file.endswith((".py", ".pyi")) else str]
+
+
+def _in_docstring(text: str) -> str:
+    if re.search(r"""\\|\"{3}|'{3}""", text):
+        raise _CannotFix(f"`{text}` would need escaping in a docstring")
+    return text
 
 
 def _unescaped(string: str) -> object:
@@ -130,7 +179,7 @@ def _unescaped(string: str) -> object:
 def _address_edit(text: str, quote: Quote, new: str, neighbours: list[Quote]) -> _Edit:
     """An address has no recorded place. Its mentions are paired with its quotes, if the numbers agree."""
     places = sorted({other.place for other in neighbours if other.address == quote.address})
-    mentions = list(re.finditer(rf"""(?<![^\s"']){re.escape(quote.address)}(?![^\s"',}}])""", text))
+    mentions = list(re.finditer(rf"""(?<![^\s"']){re.escape(quote.address)}(?![^\s"',}}\\|])""", text))
     if len(mentions) != len(places) or re.search(r"""[\s"'\\]""", new.partition("#")[2]):
         raise _CannotFix("its address cannot be told from the other mentions of it in the file")
     return _Edit(*mentions[places.index(quote.place)].span(), new)

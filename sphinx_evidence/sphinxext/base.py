@@ -16,7 +16,7 @@ from sphinx_evidence.claims.block import Block, Line, split_block
 from sphinx_evidence.claims.model import Entry
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.sphinxext.nodes import evidence_entry
-from sphinx_evidence.sphinxext.places import place_of
+from sphinx_evidence.sphinxext.places import place_of, places_of
 from sphinx_evidence.sphinxext.raw_directive import RawDirective
 
 
@@ -32,24 +32,35 @@ class OwnOptions(RawDirective):
         return not isinstance(self.state, RSTState)
 
     def read_block(self) -> Block:
-        at = place_of(*self.get_source_info())
         if self.markdown:
             dropped_blank = [""] if self.content_offset > 0 else []
             rows = [(text, 1) for text in ("".join(self.arguments), *dropped_blank, *self.content)]
+            first = f"{{{self.name}}}"
         else:
             first, *rest = self.block_text.split("\n")
             opening = re.match(r".*?::(?:\s+|$)", first)
             start = opening.end() if opening else 0
             indent = min((len(row) - len(row.lstrip()) for row in rest if row.strip()), default=0)
             rows = [(first[start:], start + 1), *((row[indent:], indent + 1) for row in rest)]
-        lines = [Line(text, Place(at.file, at.line + i, column)) for i, (text, column) in enumerate(rows)]
-        return split_block(lines, self.known, markdown=self.markdown, wraps=self.wraps)
+        self._lines = self._placed(first, rows)
+        return split_block(self._lines, self.known, markdown=self.markdown, wraps=self.wraps)
+
+    def _placed(self, opening: str, rows: list[tuple[str, int]]) -> list[Line]:
+        """``rows`` are texts with the columns that they have if the directive stands in no file."""
+        source, line = self.get_source_info()
+        places = places_of(source, line, [opening, *(text for text, _ in rows[1:])])
+        if places is None:
+            at = place_of(source, line)
+            places = [Place(at.file, at.line + row, column) for row, (_, column) in enumerate(rows)]
+        elif "docstring of " in (source or ""):
+            self.env.note_dependency(places[0].file)  # autodoc notes only the heir's module
+        return [Line(text, place) for (text, _), place in zip(rows, places, strict=True)]
 
     def parse_lines(self, block: Block, lines: Sequence[Line], into: nodes.Element) -> None:
         if not lines:
             return
         source, first = self.get_source_info()
-        offset = lines[0].place.line - block.place.line - 1
+        offset = next(row for row, line in enumerate(self._lines) if line is lines[0]) - 1
         items = [(source or "", (first or 1) + offset + row) for row in range(len(lines))]
         content = StringList([line.text for line in lines], items=items)
         self.state.nested_parse(content, offset if self.markdown else self.lineno + offset, into)

@@ -19,9 +19,10 @@ from sphinx_evidence.claims.decisions.read import read_decision
 from sphinx_evidence.claims.page import Condition, Page, Section
 from sphinx_evidence.core.features import features
 from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.markup.notebook import as_markdown
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry, evidence_source
-from sphinx_evidence.sphinxext.places import place_of
+from sphinx_evidence.sphinxext.places import place_of, places_of
 
 if TYPE_CHECKING:
     from sphinx_evidence.claims.model import Citation, Entry
@@ -37,7 +38,12 @@ def _decision(app: Sphinx) -> DecisionText:
         suffix = (path if path.suffix in (".md", ".rst") else sources[0][0]).suffix
         return suffix == ".md" or "markdown" in (app.config.source_suffix.get(suffix) or "")
 
-    own, *included = (read_decision(text, markdown=is_markdown(path)) for path, text in sources[:2])
+    def read(path: Path, text: str) -> DecisionText:
+        if path.suffix == ".ipynb":
+            return read_decision(as_markdown(text)[0], markdown=True)
+        return read_decision(text, markdown=is_markdown(path))
+
+    own, *included = (read(path, text) for path, text in sources[:2])
     return included[0] if included and not (own.status or own.has_usual_headings) else own
 
 
@@ -139,13 +145,22 @@ def _citation(node: addnodes.pending_xref, cited: Counter[tuple[int, str]]) -> C
         pattern = rf"(?:(?:claim|map)[:}}]`|<){re.escape(node['reftarget'])}[`>@]"
         starts = [role.start() for role in re.finditer(pattern, block.rawsource)][cited[id(block), pattern] :]
         cited[id(block), pattern] += 1
-        place = Place(place.file, place.line + block.rawsource.count("\n", 0, starts[0] if starts else 0))
+        place = _place_in(block, node.source, starts[0] if starts else 0)
     return Citation(node["reftarget"], node.get("pin", ""), place, node["reftype"] == "map")
+
+
+def _place_in(paragraph: nodes.paragraph, source: str | None, offset: int) -> Place:
+    """The line that holds this offset of a paragraph's source."""
+    row = paragraph.rawsource.count("\n", 0, offset)
+    places = places_of(source, paragraph.line, paragraph.rawsource.split("\n"))
+    if places:
+        return Place(places[row].file, places[row].line)
+    return place_of(source, (paragraph.line or 1) + row)
 
 
 def _broken_fences(node: nodes.paragraph) -> Iterator[Finding]:
     for match in _BROKEN_FENCE.finditer(node.rawsource):
-        place = place_of(node.source, (node.line or 1) + node.rawsource.count("\n", 0, match.start()))
+        place = _place_in(node, node.source, match.start())
         yield finding("broken-fence", place, f"this `{match[1]}` is read as plain text, and is not checked")
 
 

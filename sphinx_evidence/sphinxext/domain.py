@@ -70,13 +70,15 @@ class EvidenceDomain(Domain):
     directives: ClassVar = DIRECTIVES
     roles: ClassVar = {"claim": Cite("claim"), "map": Cite("map")}
     indices: ClassVar = [ClaimIndex]
-    initial_data: ClassVar = {"pages": {}}
+    initial_data: ClassVar = {"pages": {}, "contents": {}}
 
     def __init__(self, env: BuildEnvironment) -> None:
         super().__init__(env)
         self.environment_id: str = self.data.setdefault("id", os.urandom(8).hex())
         self.records: dict[str, bytes] = self.data["pages"]
         """Each page's ``Page``, pickled: a build that has nothing to work out need not load them."""
+        self.contents: dict[str, dict[str, str | None]] = self.data["contents"]
+        """For each page, the digests of the files that it was read from."""
         self.sources: list[tuple[Path, str]] = []
         """The path and text of the page being read, then of each file that it includes."""
         self.builder: Builder | None = None
@@ -93,9 +95,11 @@ class EvidenceDomain(Domain):
 
     def clear_doc(self, docname: str) -> None:
         self.records.pop(docname, None)
+        self.contents.pop(docname, None)
 
     def merge_domaindata(self, docnames: Set[str], otherdata: dict[str, Any]) -> None:
-        self.records.update((name, page) for name, page in otherdata["pages"].items() if name in docnames)
+        for key in ("pages", "contents"):
+            self.data[key].update((name, value) for name, value in otherdata[key].items() if name in docnames)
 
     def get_type_name(self, type: ObjType, primary: bool = False) -> str:
         words = {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 
 from docutils.nodes import document
@@ -12,10 +13,12 @@ from sphinx.util.typing import ExtensionMetadata
 from sphinx_evidence import __version__
 from sphinx_evidence.core.cache import code_digest
 from sphinx_evidence.core.features import features
-from sphinx_evidence.sphinxext import assets, hooks, nodes, settings
+from sphinx_evidence.sphinxext import assets, hooks, nodes, restored, settings
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.reader import ReaderBuilder
 from sphinx_evidence.sphinxext.transform import FillPlaceholders
+
+_OPENS_CLAIM = re.compile(r"\.\. +(?:evidence:)?(?:claim|evidence-map)::")
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
@@ -33,7 +36,9 @@ def setup(app: Sphinx) -> ExtensionMetadata:
 
     # Just before Sphinx settles the source suffixes, which a feature may add to.
     app.connect("config-inited", _set_up_features, priority=790)
+    app.connect("config-inited", _watch_docstrings)
     app.connect("builder-inited", hooks.choose_language)
+    app.connect("env-get-outdated", restored.changed_pages)
     app.connect("source-read", _note_source, priority=900)
     app.connect("include-read", _note_include, priority=900)
     app.connect("doctree-read", _collect, priority=900)
@@ -56,7 +61,21 @@ def _set_up_features(app: Sphinx, _config: object) -> None:
             feature.load(feature.setup)(app, config)
 
 
+def _watch_docstrings(app: Sphinx, _config: object) -> None:
+    if "autodoc-process-docstring" in app.events.events:
+        app.connect("autodoc-process-docstring", _keep_options, priority=400)
+
+
+def _keep_options(app: Sphinx, what: str, name: str, obj: object, options: object, lines: list[str]) -> None:
+    """Python takes the indent off all but a docstring's first line, which cuts a claim from its options."""
+    if len(lines) > 1 and _OPENS_CLAIM.match(lines[0]) and lines[1][:1].strip():
+        lines[1:] = [line and f"   {line}" for line in lines[1:]]
+
+
 def _note_source(app: Sphinx, docname: str, source: list[str]) -> None:
+    from sphinx_evidence.sphinxext.places import forget_files
+
+    forget_files()
     EvidenceDomain.of(app.env).sources = [(Path(app.env.doc2path(docname)), source[0])]
 
 
@@ -68,3 +87,4 @@ def _collect(app: Sphinx, doctree: document) -> None:
     from sphinx_evidence.sphinxext.collector import collect
 
     collect(app, doctree)
+    restored.note_contents(app.env)
