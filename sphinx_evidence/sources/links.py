@@ -11,7 +11,10 @@ from sphinx_evidence.sources.matching import quote_parts
 from sphinx_evidence.sources.model import Quote
 
 _EDGE_WORDS = 4
-_MARKUP = (".md", ".markdown", ".rst")
+_MARKUP = (
+    *(".md", ".markdown", ".mdown", ".mkdn", ".mdx", ".rst", ".rest", ".adoc", ".asciidoc"),
+    *(".org", ".textile", ".rdoc", ".creole", ".mediawiki", ".pod", ".csv", ".tsv"),
+)
 
 
 def link(quote: Quote, *, archived: bool = False, page: int = 0, moved_to: str = "") -> str:

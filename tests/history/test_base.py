@@ -35,3 +35,11 @@ def test_an_open_merge_counts_as_done(repo):
     assert choose_base(Repository(repo.folder), "main", merge_base=True).commit == fork
     repo.merge("main")
     assert choose_base(Repository(repo.folder), "main", merge_base=True).commit == tip
+
+
+def test_the_base_keeps_its_hash_whatever_the_default(repo, tmp_path, monkeypatch):
+    repo.write("a.txt", "Words.")
+    commit = repo.commit()
+    monkeypatch.setenv("GIT_DEFAULT_HASH", "sha256")
+    export(Repository(repo.folder), commit, tmp_path / "base")
+    assert (tmp_path / "base/src/a.txt").read_text() == "Words."

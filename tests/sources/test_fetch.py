@@ -11,7 +11,7 @@ import pytest
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import cache_dir
 from sphinx_evidence.sources.address import raw_address
-from sphinx_evidence.sources.fetch import client, transport
+from sphinx_evidence.sources.fetch import client, forges, transport
 from sphinx_evidence.sources.fetch.client import Fetcher
 from sphinx_evidence.sources.fetch.headers import configured_headers
 from sphinx_evidence.sources.model import Gone, Unreadable
@@ -287,6 +287,14 @@ def test_tls_trusts_the_bundle_in_the_environment(server, tmp_path, monkeypatch)
     with running(context) as secure:
         address = secure.add("/a", "words")
         assert "certificate is not trusted" in str(failure(address))
+        monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+        (tmp_path / "empty").mkdir()
+        monkeypatch.setenv("SSL_CERT_DIR", f"{tmp_path}/absent:{tmp_path}/empty")
+        assert "certificate is not trusted" in str(failure(address))
+        name = subprocess.check_output(["openssl", "x509", "-hash", "-noout", "-in", certificate], text=True)
+        shutil.copyfile(certificate, tmp_path / f"{name.strip()}.0")
+        monkeypatch.setenv("SSL_CERT_DIR", f"{tmp_path}/absent:{tmp_path}/empty:{tmp_path}")
+        assert fetcher().fetch(address).content.data == b"words"
         monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
         assert fetcher().fetch(address).content.data == b"words"
         assert "--allow-private" in str(failure(address, allow_private=False))
@@ -308,3 +316,46 @@ def test_tls_trusts_the_bundle_in_the_environment(server, tmp_path, monkeypatch)
 )
 def test_a_blob_is_read_raw(address, file):
     assert raw_address(address) == file
+
+
+@pytest.mark.parametrize("retries", [0, 2])
+def test_a_long_retry_after_stops_the_requests_to_its_host(server, retries):
+    addresses = [server.add(f"/{n}", reply(status=429, Retry_After="3600")) for n in range(20)]
+    outcomes = dict(fetcher(connections_per_host=2, retries=retries).fetch_all(addresses))
+    assert all(isinstance(outcome, Unreadable) for outcome in outcomes.values())
+    assert len(server.requests) <= 2
+
+
+@pytest.mark.parametrize(
+    ("head", "ends_at"),
+    [
+        ('<meta http-equiv="Refresh" content="0; URL=new#part">', "/new"),
+        ("<meta content=\"5,'/new'\" http-equiv=refresh>", "/new"),
+        ('<meta http-equiv="refresh" content="1800; url=/new">', "/old"),
+        ('<meta http-equiv="refresh" content="5">', "/old"),
+        ('<meta http-equiv="refresh" content="5; url=/old">', "/old"),
+        ('<noscript><meta http-equiv="refresh" content="0; url=/new"></noscript>', "/old"),
+        ('<!-- <meta http-equiv="refresh" content="0; url=/new"> -->', "/old"),
+    ],
+)
+def test_a_prompt_meta_refresh_is_a_redirect(server, head, ends_at):
+    server.add("/new", "New words.")
+    assert fetcher().fetch(server.add("/old", f"{head}<p>Old words.")).final_address == server.base + ends_at
+
+
+def test_a_gitlab_token_goes_to_the_api(server):
+    server.add("/api/v4/projects/g%2Fr/repository/files/a%2Fb.md/raw?ref=fix%2Fx&lfs=true", "Private.")
+    server.add("/g/r/-/raw/main/c.md", "Public.")
+    ours = fetcher(headers={"127.0.0.1": {"PRIVATE-TOKEN": "token"}})
+    content, final, _ = ours.fetch(f"{server.base}/g/r/-/blob/fix/x/a/b.md#L3")
+    assert (content.data, content.suffix) == (b"Private.", ".md")
+    assert final == f"{server.base}/g/r/-/raw/fix/x/a/b.md"
+    assert ours.fetch(f"{server.base}/g/r/-/blob/main/c.md").content.data == b"Public."
+
+
+def test_a_large_file_on_github_comes_from_the_media_host(server, monkeypatch):
+    monkeypatch.setattr(forges, "_GITHUB_RAW", f"{server.base}/raw/")
+    monkeypatch.setattr(forges, "_GITHUB_MEDIA", f"{server.base}/media/")
+    server.add("/media/o/r/main/a.txt", "Words.")
+    address = server.add("/raw/o/r/main/a.txt", "version https://git-lfs.github.com/spec/v1\nsize 6\n")
+    assert fetcher().fetch(address).content.data == b"Words."

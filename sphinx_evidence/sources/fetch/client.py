@@ -33,10 +33,10 @@ from sphinx_evidence.sources.address import (
     without_credentials,
     without_fragment,
 )
-from sphinx_evidence.sources.fetch import failures
+from sphinx_evidence.sources.fetch import failures, forges
 from sphinx_evidence.sources.fetch.cache import Cache
 from sphinx_evidence.sources.fetch.headers import configured_headers
-from sphinx_evidence.sources.fetch.transport import Exchange, NameFailure, Transport, resolve
+from sphinx_evidence.sources.fetch.transport import Exchange, Folders, NameFailure, Transport, resolve
 from sphinx_evidence.sources.formats import Content, size_limit
 from sphinx_evidence.sources.model import Unreadable
 
@@ -138,7 +138,9 @@ class Fetcher:
         """Follow one address to its content, or raise `Unreadable`."""
         raw = raw_address(address)
         visit = _Visit(self._deadline(), [raw or without_fragment(address)])
-        answer = self._visit(visit)
+        answer = self._from_gitlab_api(visit) or self._visit(visit, follows_refresh=not raw)
+        if large_file := forges.github_large_file(visit.trail[-1], answer.body):
+            answer = self._visit(_Visit(visit.deadline, [large_file]))
         if answer.status not in (200, 203):
             raise failures.from_status(answer.status, answer.headers)
         first, last = (unquote(urlsplit(url).path) for url in (visit.trail[0], visit.trail[-1]))
@@ -149,6 +151,23 @@ class Fetcher:
             final = final.partition("?")[0]  # it may be signed
         content = Content(answer.body, name, answer.headers.get("Content-Type", ""), bool(raw))
         return Fetched(content, final, "the page is behind a login" if sent_to_login else "")
+
+    def _from_gitlab_api(self, visit: _Visit) -> Answer | None:
+        """None leaves it to the raw address, which serves a public project whatever the token."""
+        try:
+            headers = configured_headers(self._config.headers, visit.trail)
+            addresses = forges.gitlab_api_addresses(visit.trail[0], headers)
+        except ValueError:  # the request itself says that the address is not valid
+            return None
+        for address in addresses:
+            attempt = _Visit(visit.deadline, [address])
+            answer = self._visit(attempt)
+            visit.deadline = attempt.deadline
+            if answer.status == 200 and not _LOGIN_PATH.search(urlsplit(attempt.trail[-1]).path):
+                return answer
+            if answer.status != 404:
+                break
+        return None
 
     def call(self, address: str, *, key: Mapping[str, str] | None = None, payload: object = None) -> Answer:
         """An API's last answer, whatever its status, or raise `Unreadable`.
@@ -165,20 +184,20 @@ class Fetcher:
     def _deadline(self) -> float:
         return time.monotonic() + min(self._config.timeout, _DAY)
 
-    def _visit(self, visit: _Visit, *, may_redirect: bool = True) -> Answer:
+    def _visit(self, visit: _Visit, *, may_redirect: bool = True, follows_refresh: bool = False) -> Answer:
         try:
-            return self._follow(visit) if may_redirect else self._ask(visit)
+            return self._follow(visit, follows_refresh) if may_redirect else self._ask(visit)
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
             raise (
                 self._timed_out() if time.monotonic() >= visit.deadline else failures.from_error(error)
             ) from None
 
-    def _follow(self, visit: _Visit) -> Answer:
-        while (answer := self._ask(visit)).status in _REDIRECTS:
-            if not answer.headers.get("Location"):
-                raise Unreadable(f"the server's redirect (HTTP {answer.status}) names no address")
-            location = answer.headers["Location"].encode("latin-1").decode("utf-8", "replace")
-            target = without_fragment(urljoin(visit.trail[-1], location))
+    def _follow(self, visit: _Visit, follows_refresh: bool) -> Answer:
+        while True:
+            answer, here = self._ask(visit), visit.trail[-1]
+            target = _redirect(answer, here) or (follows_refresh and _refresh(answer, here))
+            if not target:
+                return answer
             if len(visit.trail) > self._config.max_redirects:
                 if target in visit.trail:
                     raise Unreadable("the redirects go round in a loop")
@@ -186,7 +205,6 @@ class Fetcher:
                     f"there are more than {self._config.max_redirects} redirects (`max-redirects`)"
                 )
             visit.trail.append(target)
-        return answer
 
     def _ask(self, visit: _Visit) -> Answer:
         """Request the last address of the trail, again if the server says to come back."""
@@ -199,12 +217,18 @@ class Fetcher:
         while True:
             queued = time.monotonic()
             with host.slots:
-                time.sleep(max(host.not_before - time.monotonic(), 0))
+                wait = max(host.not_before - time.monotonic(), 0)
+                if wait > self._config.timeout:
+                    raise Unreadable(f"`{host_of(url)}` has asked for a longer wait than the timeout")
+                time.sleep(wait)
                 visit.deadline += time.monotonic() - queued  # waiting its turn is not the source's delay
                 answer = self._exchange(visit)
-            if tries == self._config.retries or (answer.status != 429 and answer.status < 500):
+                is_busy = answer.status == 429 or answer.status >= 500
+                asked = _retry_after(answer.headers) if is_busy else None
+                if asked:  # before the slot is free, and whether or not this request is tried again
+                    host.not_before = max(host.not_before, time.monotonic() + asked)
+            if tries == self._config.retries or not is_busy:
                 return answer
-            asked = _retry_after(answer.headers)
             pause = _FIRST_BACKOFF * 2**tries if asked is None else asked
             if time.monotonic() + pause >= visit.deadline:
                 failure = failures.from_status(answer.status, answer.headers)
@@ -213,8 +237,6 @@ class Fetcher:
                     if asked
                     else failure
                 )
-            if asked:
-                host.not_before = max(host.not_before, time.monotonic() + asked)
             time.sleep(pause)
             tries += 1
 
@@ -257,9 +279,12 @@ class Fetcher:
             with contextlib.suppress(NameFailure):
                 resolve(urlsplit(url).hostname or "", 0, exchange, guarded=True)
         bundle = next((name for name in _CA_VARIABLES if os.environ.get(name)), None)
-        if bundle and url.startswith("https") and not os.path.exists(os.environ[bundle]):  # noqa: PTH110
+        verify: str | bool = os.environ[bundle] if bundle else True
+        paths = [str(verify)]
+        if bundle == "SSL_CERT_DIR":
+            verify, paths = Folders(verify), str(verify).split(os.pathsep)
+        if bundle and url.startswith("https") and not any(map(os.path.exists, paths)):
             raise Unreadable(f"`{bundle}` names a file that does not exist")
-        verify = os.environ[bundle] if bundle else True
         timeout = max(exchange.remaining, 0.001)
         return self._transport.send(request, stream=True, timeout=timeout, verify=verify, proxies=proxies)
 
@@ -276,6 +301,26 @@ class Fetcher:
 
     def _timed_out(self) -> Unreadable:
         return Unreadable(f"timed out after {self._config.timeout:g} s")
+
+
+def _redirect(answer: Answer, address: str) -> str:
+    if answer.status not in _REDIRECTS:
+        return ""
+    if not answer.headers.get("Location"):
+        raise Unreadable(f"the server's redirect (HTTP {answer.status}) names no address")
+    location = answer.headers["Location"].encode("latin-1").decode("utf-8", "replace")
+    return without_fragment(urljoin(address, location))
+
+
+def _refresh(answer: Answer, address: str) -> str:
+    """A static host cannot redirect, so a page that has moved leaves a meta refresh behind."""
+    is_html = "html" in answer.headers.get("Content-Type", "").lower()
+    if not is_html or not re.search(rb"(?i)http-equiv\s*=\W*refresh", answer.body):
+        return ""
+    from sphinx_evidence.sources.formats.html_page import refresh_target
+
+    target = without_fragment(refresh_target(answer.body.decode("utf-8", "replace"), address))
+    return target if is_web(target) and target != address else ""
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

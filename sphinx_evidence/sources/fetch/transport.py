@@ -157,12 +157,26 @@ class _SecurePool(HTTPSConnectionPool):
     ConnectionCls = _SecureConnection
 
 
+class Folders(str):
+    """Folders of certificates, listed as in ``PATH``. OpenSSL reads such a list, and requests does not."""
+
+
 class Transport(HTTPAdapter):
     """Sends requests inside `Exchange.running`. Threads share it, and its open connections."""
 
     def init_poolmanager(self, *args: Any, **kwargs: Any) -> None:
         super().init_poolmanager(*args, **kwargs)
         _use_our_pools(self.poolmanager)
+
+    def build_connection_pool_key_attributes(self, request: Any, verify: Any, cert: Any = None) -> Any:
+        host, pool = super().build_connection_pool_key_attributes(request, verify, cert)
+        if isinstance(verify, Folders):
+            return host, {**pool, "ca_certs": None, "ca_cert_dir": str(verify)}
+        return host, pool
+
+    def cert_verify(self, conn: Any, url: str, verify: Any, cert: Any) -> None:
+        if not isinstance(verify, Folders):  # its pool was made with the folders, and requires a certificate
+            super().cert_verify(conn, url, verify, cert)  # type: ignore[no-untyped-call]
 
     def proxy_manager_for(self, proxy: str, **proxy_kwargs: Any) -> Any:
         if proxy.lower().startswith("socks"):

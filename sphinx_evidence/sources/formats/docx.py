@@ -12,12 +12,17 @@ from xml.etree.ElementTree import Element
 
 from sphinx_evidence.sources.document import Document, Heading, ViewBuilder
 from sphinx_evidence.sources.formats import Content, size_limit
+from sphinx_evidence.sources.formats.docx_symbols import in_font, symbol
 from sphinx_evidence.sources.formats.metadata import stated_date
 from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.normalise import BLOCK, one_line, raised, tidy
 
 _CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _LEFT_OUT = ("del", "moveFrom", "Fallback", "pPr")
+_FORMULAS = (
+    *("f", "rad", "d", "nary", "sSup", "sSub", "sSubSup", "sPre"),
+    *("func", "limLow", "limUpp", "m", "mr", "eqArr"),
+)
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
@@ -111,23 +116,74 @@ def _paragraphs(element: Element) -> Iterator[Element]:
             yield from _paragraphs(child)
 
 
-def _text(paragraph: Element) -> str:
+def _text(element: Element | None) -> str:
     text = ""
-    for run in _runs(paragraph):
-        hidden = run.find("{*}rPr/{*}vanish")
+    for piece in _pieces(element) if element is not None else ():
+        if _name(piece.tag) != "r":
+            words = _formula(piece)
+            text += f" {words}" if text[-1:].isdigit() and words[:1].isdigit() else words  # one and a half
+            continue
+        hidden = piece.find("{*}rPr/{*}vanish")
         if hidden is not None and _attribute(hidden, "val") not in ("0", "false"):
             continue
-        words = "".join(
-            c.text or "" if _name(c.tag) == "t" else _CHARACTERS.get(_name(c.tag), "") for c in run
-        )
-        is_exponent = text[-1:].isdigit() and _value(run, "{*}rPr/{*}vertAlign") == "superscript"
+        words = "".join(_characters(child, piece) for child in piece)
+        is_exponent = text[-1:].isdigit() and _value(piece, "{*}rPr/{*}vertAlign") == "superscript"
         text += (is_exponent and raised(words)) or words
     return text
 
 
-def _runs(element: Element) -> Iterator[Element]:
+def _pieces(element: Element) -> Iterator[Element]:
+    """Runs, and the parts of equations whose layout has a meaning."""
     for child in element:
-        if _name(child.tag) == "r":
+        if _name(child.tag) in ("r", *_FORMULAS):
             yield child
         elif _name(child.tag) not in _LEFT_OUT:
-            yield from _runs(child)
+            yield from _pieces(child)
+
+
+def _characters(child: Element, run: Element) -> str:
+    if _name(child.tag) == "sym":
+        return symbol(_attribute(child, "char"), _attribute(child, "font"))
+    if _name(child.tag) == "t":
+        fonts = run.find("{*}rPr/{*}rFonts")
+        return in_font(child.text or "", "" if fonts is None else _attribute(fonts, "ascii"))
+    return _CHARACTERS.get(_name(child.tag), "")
+
+
+def _formula(element: Element) -> str:
+    """As it would be typed on one line: 10⁶, 1/2, √(x+1)."""
+
+    def part(name: str) -> str:
+        return _text(element.find(f"{{*}}{name}"))
+
+    def sign(name: str, default: str) -> str:
+        found = element.find(f"*/{{*}}{name}")
+        return default if found is None else _attribute(found, "val")
+
+    match _name(element.tag):
+        case "f":
+            bar = "¦" if sign("type", "bar") == "noBar" else "/"
+            return f"{_grouped(part('num'))}{bar}{_grouped(part('den'))}"
+        case "rad":
+            return f"{_scripted('', '', part('deg'))}√{_grouped(part('e'))}"
+        case "d":
+            inside = sign("sepChr", "|").join(map(_text, element.iterfind("{*}e")))
+            return f"{sign('begChr', '(')}{inside}{sign('endChr', ')')}"
+        case "nary":
+            return f"{_scripted(sign('chr', '∫'), part('sub'), part('sup'))} {part('e')}"
+        case "sSup" | "sSub" | "sSubSup":
+            return _scripted(part("e"), part("sub"), part("sup"))
+        case "sPre":
+            return _scripted("", part("sub"), part("sup")) + part("e")
+    return " ".join(filter(None, map(_text, element)))
+
+
+def _scripted(base: str, below: str, above: str) -> str:
+    """A subscript joins a letter, as in CO2, but never a digit."""
+    if below:
+        base += below if base[-1:].isalpha() and below.isalnum() else f"_{_grouped(below)}"
+    return base + (raised(above) or f"^{_grouped(above)}") if above else base
+
+
+def _grouped(text: str) -> str:
+    return text if re.fullmatch(r"[\w.]*|\([^()]*\)", text) else f"({text})"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -58,6 +59,23 @@ _SCRIPTS = re.compile(
 )
 _MOUNTS = "#root, #app, #__next, #__nuxt, #___gatsby, #swagger-ui, app-root, redoc"
 _NOT_FOUND = re.compile(r"^404\b|\bpage not found\b", re.IGNORECASE)
+_REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*(?:\s*[;,]|\s)\s*(?:url\s*=\s*)?(.+)", re.IGNORECASE | re.DOTALL)
+_LONGEST_REDIRECT = 10
+"""Seconds. A page that stays longer is there to be read, and its refresh ends a session or a slide."""
+
+
+def refresh_target(html: str, address: str) -> str:
+    """Where the page at ``address`` soon sends a browser, if anywhere."""
+    tree = LexborHTMLParser(html)
+    tree.strip_tags(["noscript"])
+    meta, base = tree.css_first("meta[http-equiv=refresh i][content]"), tree.css_first("base[href]")
+    refresh = _REFRESH.match(meta.attributes["content"] or "") if meta else None
+    if refresh is None or int(refresh[1]) > _LONGEST_REDIRECT:
+        return ""
+    target = refresh[2]
+    if target[0] in "'\"":
+        target = target[1:].partition(target[0])[0]
+    return urljoin(urljoin(address, base.attributes["href"] or "" if base else ""), target.strip())
 
 
 def page_metadata(tree: LexborHTMLParser) -> tuple[str, str, str]:
