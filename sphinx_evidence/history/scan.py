@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from textwrap import dedent
 
 from sphinx_evidence.claims.block import Block, Line, split_block
@@ -29,6 +30,9 @@ from sphinx_evidence.markup.notebook import as_markdown
 MARKDOWN = (".md", ".markdown", ".myst")
 _OUR_FENCE = re.compile(r"[`~:]{3}\s*\{(?:evidence:)?(?:claim|evidence-map)\}", re.IGNORECASE)
 _OUR_NAME = re.compile(r"(?:claim|evidence-map)(?:\}\s| ?::)", re.IGNORECASE)
+_RST_BREAK = re.compile(r"(?<=\S)(?<!::)[ \t]*\n(?:[ \t]*\n)+(?=\S)")
+"""A blank line before the margin ends every rST block but a simple table, and one that `::` announces."""
+_SIMPLE_TABLE = re.compile(r"^=+ +=", re.MULTILINE)
 
 
 @dataclass
@@ -39,6 +43,8 @@ class Scanner:
     """Files that are maps whatever their names and contents."""
     _read: dict[tuple[str, str, str, str], Version | None] = field(default_factory=dict)
     """Most directives are the same in one version of a page as in the next."""
+    _blocks: dict[tuple[str, str], list[Version]] = field(default_factory=dict)
+    """So are most blocks of an rST page, and docutils is slow."""
 
     def is_map_file(self, file: str) -> bool:
         return file in self.map_files or file.lower().endswith(SUFFIXES)
@@ -55,7 +61,18 @@ class Scanner:
             text, lines = as_markdown(text)
             return [replace(found, line=lines[found.line - 1]) for found in self._page(file, text, True)]
         markdown = name.endswith(MARKDOWN) or (not name.endswith(".rst") and bool(_OUR_FENCE.search(text)))
-        return self._page(file, text, markdown)
+        if markdown or _SIMPLE_TABLE.search(text):
+            return self._page(file, text, markdown)
+        return list(self._by_blocks(file, text))
+
+    def _by_blocks(self, file: str, text: str) -> Iterator[Version]:
+        above = 0
+        for start, end in pairwise([0, *(found.end() for found in _RST_BREAK.finditer(text)), len(text)]):
+            block = text[start:end]
+            if (file, block) not in self._blocks:
+                self._blocks[file, block] = self._page(file, block, False)
+            yield from (replace(found, line=found.line + above) for found in self._blocks[file, block])
+            above += block.count("\n")
 
     def _page(self, file: str, text: str, markdown: bool) -> list[Version]:
         if not _OUR_NAME.search(text):

@@ -152,3 +152,11 @@ def test_any_damaged_version_can_be_scanned(name, text):
             rows[at] = chance.choice([b"", rows[at][:cut], rows[at][cut:], b"\xff\0", chance.choice(rows)])
         for version in Scanner(()).scan(name, b"\n".join(rows)):
             assert "\0" not in version.wording
+
+
+def test_an_rst_page_read_in_blocks_keeps_its_lines_and_its_examples():
+    text = ".. claim:: A.\n\nAs in:: \n\n\n.. claim:: An example.\n\nProse.\n\n.. claim:: B.\n\n   Body.\n"
+    scanner = Scanner(())
+    for above in (0, 2):
+        found = scanner.scan("a.rst", ("Moved.\n\n"[: above * 4] + text).encode())
+        assert [(each.wording, each.line - above) for each in found] == [("A.", 1), ("B.", 10)]
