@@ -28,14 +28,14 @@ def oldest(session: nox.Session) -> None:
 @nox.session
 def judge(session: nox.Session) -> None:
     """Test `audit --judge` with the real models, which are downloaded (about 650 MB) the first time."""
-    session.install("-e", ".[judge]", "pytest", *session.posargs)
+    session.install("-e", ".[judge]", "pytest", "pytest-xdist", *session.posargs)
     session.run("pytest", "tests/audit/test_real_judge.py", env={"EVIDENCE_REQUIRE_JUDGE": "1"})
 
 
 @nox.session
 def embeddings(session: nox.Session) -> None:
     """Test `kb --semantic` with the real model, which is downloaded (about 90 MB) the first time."""
-    session.install("-e", ".[embeddings]", "pytest")
+    session.install("-e", ".[embeddings]", "pytest", "pytest-xdist")
     session.run("pytest", "tests/knowledge/model_check.py")
 
 

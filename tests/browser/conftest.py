@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from filelock import FileLock
 
 from tests.site import SHARED, Site, directive
 
@@ -29,25 +30,30 @@ def browser():
         launched.close()
 
 
+def build_example(site, theme):
+    site.copy_example()
+    for file in SHARED.glob("real/doubt/*.doubt.json"):
+        shutil.copyfile(file, site.source / file.name)
+        site.write(
+            f"real-{file.stem}.md", "---\norphan: true\n---\n# Map\n" + directive("evidence-map", file.name)
+        )
+    result = site.build(strict=True, html_theme=theme, html_show_search_summary=False)
+    assert result.status == 0, result.log
+
+
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
     """The example site in a theme, with the shared real maps where they are present."""
-    folders = {}
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own  # one build serves every worker
 
     def build(theme="furo"):
-        if theme not in folders:
-            site = Site(tmp_path_factory.mktemp(theme))
-            site.copy_example()
-            for file in SHARED.glob("real/doubt/*.doubt.json"):
-                shutil.copyfile(file, site.source / file.name)
-                site.write(
-                    f"real-{file.stem}.md",
-                    "---\norphan: true\n---\n# Map\n" + directive("evidence-map", file.name),
-                )
-            result = site.build(strict=True, html_theme=theme, html_show_search_summary=False)
-            assert result.status == 0, result.log
-            folders[theme] = result.out
-        return folders[theme]
+        folder = shared / f"example-{theme}"
+        with FileLock(f"{folder}.lock"):
+            if not (folder / "done").exists():
+                build_example(Site(folder), theme)
+                (folder / "done").touch()
+        return folder / "build/html"
 
     return build
 

@@ -98,15 +98,26 @@ def test_site_search_finds_a_claim_by_its_id(built, visit):
     expect(page.locator("#search-results a[href*='#claim-receiver-limit']")).to_be_visible()
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_no_page_of_the_example_has_a_serious_violation(built, visit, scheme):
+SERIOUS_VIOLATIONS = """async () => {
+  for (const animation of document.getAnimations()) animation.cancel();  // colours fade between schemes
+  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  const serious = violations.filter((v) => ["serious", "critical"].includes(v.impact));
+  return serious.map((v) => [v.id, v.nodes[0].html]);
+}"""
+
+
+@pytest.mark.parametrize("quarter", range(4))  # so that the workers can share them
+def test_no_page_of_the_example_has_a_serious_violation(built, visit, quarter):
     """Whole pages, the theme's own parts included."""
     axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
     files = [file for file in sorted(built().rglob("*.html")) if "_static" not in file.parts]
-    page, serious = visit(files[0], 1280, color_scheme=scheme), {}
-    for file in files:
+    page, serious, colours = visit(files[0]), {}, set()
+    for file in files[quarter::4]:
         page.goto(file.as_uri())
-        for violation in axe.run(page, options={"resultTypes": ["violations"]}).response["violations"]:
-            if violation["impact"] in ("serious", "critical"):
-                serious[file.name, violation["id"]] = violation["nodes"][0]["html"]
-    assert (serious, len(files) > 30) == ({}, True)
+        page.evaluate(axe.axe_script)
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            for rule, html in page.evaluate(SERIOUS_VIOLATIONS):
+                serious[file.name, scheme, rule] = html
+            colours.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
+    assert (serious, len(files) > 30, len(colours)) == ({}, True, 2)
