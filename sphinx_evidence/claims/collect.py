@@ -129,6 +129,10 @@ class Index:
                 subject.anchor = anchor("claim", name)
         subject.anchor = subject.anchor or anchor("claim", slot[0], str(slot[1]))
         subject.quotes += (checked_source(source, self.checker) for source in claim.sources)
+        if any(source.check.code for source in subject.quotes):
+            from sphinx_evidence.claims.values import bind
+
+            subject.quotes = bind(claim.statement, subject.quotes, claim.marked, entry.written)
         self.claims.append(subject)
         self.claim_at[slot] = subject
         self.anchors[slot] = subject.anchor

@@ -85,8 +85,14 @@ class Claim:
     sources: tuple[ClaimSource, ...] = ()
     links: tuple[Link, ...] = ()
     acceptances: tuple[Acceptance, ...] = ()
+    marked: tuple[int, int] | None = None
+    """For a claim in running text, the part of its statement that is marked."""
     last_line: int = 0
     """Of its directive, if it has one."""
+
+    @property
+    def checked_words(self) -> str:
+        return self.statement[slice(*self.marked)] if self.marked else self.statement
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from sphinx_evidence.claims.decisions.log import Decision
 from sphinx_evidence.claims.model import Rating
 from sphinx_evidence.claims.subjects import CheckedQuote, Fall, Subject
 from sphinx_evidence.core.findings import Finding, finding
-from sphinx_evidence.core.i18n import _
+from sphinx_evidence.core.i18n import _, ngettext
 from sphinx_evidence.english.amounts import has_other_figures
-from sphinx_evidence.sources.model import Status, Weakness
+from sphinx_evidence.sources.model import CodeFact, Status, Weakness
 from sphinx_evidence.sources.offline import NOT_CHECKED_YET
 
 
@@ -74,13 +74,34 @@ def _own_rating(subject: Subject) -> tuple[Rating, str]:
         listed = ", ".join(names[:3]) + (", …" if len(names) > 3 else "")
         return Rating.DISPUTED, _("contradicted by {names}", names=listed)
     if "changed" in kinds:
-        return Rating.UNVERIFIED, _("the quote is no longer in its source")
+        lost = next(quote.check for quote in subject.quotes if quote.check.status is Status.CHANGED)
+        is_of_code = lost.code and lost.code.rule
+        return Rating.UNVERIFIED, lost.reason if is_of_code else _("the quote is no longer in its source")
     if not subject.quotes:
         return Rating.UNVERIFIED, _("no source is given")
-    statement = subject.claim.statement if subject.claim else ""
+    statement = subject.claim.checked_words if subject.claim else ""
     return max(
         (_quote_rating(quote, statement) for quote in subject.quotes), key=lambda rated: rated[0].height
     )
+
+
+def found_in_code(fact: CodeFact) -> str:
+    if fact.kind == "absence":
+        count = int(fact.shown)
+        return ngettext(
+            "`{name}` is not in the {n} file searched",
+            "`{name}` is in none of {n} files",
+            count,
+            name=fact.name,
+        )
+    if fact.kind == "pin":
+        return _("`{name}` is as it was when it was pinned", name=fact.name)
+    if fact.kind == "name":
+        return _("`{name}` exists", name=fact.name)
+    value = fact.shown if len(fact.shown) <= 80 else f"{fact.shown[:79]}…"
+    if fact.value and fact.value.is_default:
+        return _("`{name}` defaults to {value}", name=fact.name, value=value)
+    return _("`{name}` is {value}", name=fact.name, value=value)
 
 
 def weakness_words(weakness: str) -> str:
@@ -92,6 +113,7 @@ def weakness_words(weakness: str) -> str:
         Weakness.ONE_WORD: _("but it is a single word"),
         Weakness.NEGATED: _("after a negation"),
         Weakness.SPACING: _("with other spaces in the PDF"),
+        Weakness.EXISTS: _("and nothing more is checked"),
         Weakness.FIGURES: _("with other figures than the statement"),
     }
     return words.get(weakness, weakness)
@@ -109,14 +131,16 @@ def _quote_rating(quote: CheckedQuote, statement: str) -> tuple[Rating, str]:
         return Rating.UNVERIFIED, _("not checked: {reason}", reason=check.reason)
     day = check.last_matched or check.checked
     found = _("quote found {date}", date=day)
-    if check.archived:
+    if check.code and check.code.kind != "quote":
+        found = found_in_code(check.code)
+    elif check.archived:
         found = _("quote found in an archived copy {date}", date=day)
     doubts = (
         quote.kind != "primary" and _("in a secondary source"),
         check.gapped and _("with words left out"),
         check.status is Status.MOVED and not check.only_line_shifted and _("outside its locator"),
         check.weakness and weakness_words(check.weakness),
-        has_other_figures(statement, quote.quote.excerpt) and weakness_words(Weakness.FIGURES),
+        has_other_figures(statement, quote.quoted_words) and weakness_words(Weakness.FIGURES),
         quote.stale and _("too long ago to count as verified"),
     )
     weaknesses = [doubt for doubt in doubts if doubt and isinstance(doubt, str)]

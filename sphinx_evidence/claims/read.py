@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from sphinx_evidence.claims.block import Block, Line, Option
 from sphinx_evidence.claims.model import RELATIONS, Acceptance, Claim, ClaimSource, Link, Rating
+from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.core.dates import parse_date
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.sources.model import Quote
@@ -17,6 +18,7 @@ SOURCE_OPTIONS = ("locator", "title", "publisher", "published", "accessed", "arc
 CLAIM_OPTIONS = (
     *("id", "aliases", "category", "tags", "owner", "rating", "review-by", "source", "excerpt"),
     *SOURCE_OPTIONS,
+    *("absent", "in"),
     *("evidence", *RELATIONS, "accept-risk"),
 )
 _ID = re.compile(r"\w[\w.-]*")
@@ -54,11 +56,13 @@ def read_claim(block: Block, statement: str, nested: Sequence[ClaimSource] = ())
     own = []
     if address := block.text("source"):
         excerpt = block.one("excerpt")
-        own.append(read_source(block, address, block.text("excerpt"), excerpt.place if excerpt else None))
+        at = excerpt or (block.all("source")[0] if parse_address(address) else None)
+        own.append(read_source(block, address, block.text("excerpt"), at.place if at else None))
     elif stray := [o for o in block.options if o.name in ("excerpt", "locator", "archive") and o.value]:
         message = f"`:{stray[0].name}:` has no `:source:`, so it is neither checked nor shown"
         block.findings.append(finding("incomplete-source", stray[0].place, message))
 
+    own += _absences(block)
     rating = block.one("rating")
     lowered = block.choose(rating, list(Rating)) if rating else None
     return Claim(
@@ -81,6 +85,16 @@ def read_claim(block: Block, statement: str, nested: Sequence[ClaimSource] = ())
         acceptances=tuple(filter(None, (_acceptance(block, o) for o in block.all("accept-risk")))),
         last_line=block.last_line,
     )
+
+
+def _absences(block: Block) -> list[ClaimSource]:
+    absent, globs = block.all("absent"), " ".join(option.value for option in block.all("in"))
+    if bool(absent) != bool(globs):
+        given, needed = ("absent", "in") if absent else ("in", "absent")
+        fix = "Write both, as in `:absent: requests` and `:in: /src/**/*.py`."
+        block.reject(block.all(given)[0], f"`:{given}:` needs `:{needed}:`", fix)
+        return []
+    return [ClaimSource(Quote(globs, "", option.value, option.place, form="absence")) for option in absent]
 
 
 def read_source(

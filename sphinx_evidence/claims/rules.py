@@ -113,6 +113,8 @@ def claim_findings(subject: Subject, resolver: Resolver, risks: Risks) -> Iterat
 
 def how_fallen(subject: Subject) -> str:
     def phrase(fall: Fall) -> str:
+        if fall.kind == "changed" and any(quote.check.lost and quote.check.code for quote in subject.quotes):
+            return "no longer agrees with the code"
         return _FALLS[fall.kind] + (f" by `{fall.by.label}`" if fall.by else "")
 
     return " and ".join(map(phrase, subject.falls[:3])) or "is at risk"
@@ -155,9 +157,10 @@ def _acceptances(subject: Subject, claim: Claim, resolver: Resolver, risks: Risk
 
 
 def _figures(subject: Subject, claim: Claim) -> Iterator[Finding]:
-    excerpts = " ; ".join(quote.quote.excerpt for quote in subject.quotes if quote.quote.excerpt)
-    missing = not_quoted(claim.statement, excerpts) if excerpts else []
-    if not has_other_figures(claim.statement, excerpts):  # "two hosts" is seldom meant as a measurement
+    excerpts = " ; ".join(filter(None, (quote.quoted_words for quote in subject.quotes)))
+    values = " ; ".join(quote.check.code.shown for quote in subject.quotes if quote.check.code)
+    missing = not_quoted(claim.checked_words, f"{excerpts} ; {values}") if excerpts else []
+    if not has_other_figures(claim.checked_words, excerpts):  # "two hosts" is seldom meant as a measurement
         missing = [amount for amount in missing if any(map(str.isdigit, amount.text))]
     for figure in dict.fromkeys(amount.text for amount in missing):
         yield finding("figure-not-quoted", claim.place, f"the statement says {figure}, and no quote does")

@@ -39,6 +39,11 @@ class CheckedQuote:
     recorded: str | None = None
     """The day on which the map itself says that it was verified."""
 
+    @property
+    def quoted_words(self) -> str:
+        """Tokens that must be absent are no quote."""
+        return "" if self.quote.form else self.quote.excerpt
+
 
 @dataclass(eq=False)
 class ProjectMap:

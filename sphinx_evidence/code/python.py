@@ -47,7 +47,7 @@ class PythonModule:
     def __init__(self, text: str) -> None:
         """Raises ``Unparsed``."""
         self._text, self._lines = text, text.split("\n")
-        self.tree = _parse(text)
+        self.tree = parse(text)
         self.docstring = _docstring(self.tree.body[:1])
         self.declared: dict[str, Declaration] = {}
         self.parts: list[Part] = []
@@ -153,7 +153,7 @@ def _before(line: str, utf8_offset: int) -> str:
     return line[:utf8_offset] if line.isascii() else line.encode()[:utf8_offset].decode()
 
 
-def _parse(text: str) -> ast.Module:
+def parse(text: str) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text)

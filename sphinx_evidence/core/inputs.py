@@ -18,6 +18,8 @@ class Inputs:
         self._states: dict[str, State] = {}
         self._places: dict[str, str] = {}
         self._folders: dict[str, str] = {}
+        self.is_complete = True
+        """False once the result also rests on something that is not noted, such as what a folder holds."""
 
     def note(self, path: str | Path) -> State:
         """Call it before reading the file, so that an edit in between shows as a change next time."""
@@ -33,6 +35,8 @@ class Inputs:
         return self._places[name]
 
     def unchanged(self) -> bool:
+        if not self.is_complete:
+            return False
         self._folders.clear()
         return all(self._resolve(name) == place for name, place in self._places.items()) and all(
             self._state(name) == state for name, state in self._states.items()

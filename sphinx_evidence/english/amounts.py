@@ -20,7 +20,17 @@ sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
 _WORDS = {word: n for n, word in enumerate(_SMALL)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "k": 10**3, "million": 10**6, "billion": 10**9}
-_PHRASES = {"once": 1, "twice": 2, "a single": 1, "half an": 0.5, "half a": 0.5, "a": 1, "an": 1, "every": 1}
+_PHRASES = {
+    "once": 1,
+    "twice": 2,
+    "a single": 1,
+    "half an": 0.5,
+    "half a": 0.5,
+    "a": 1,
+    "an": 1,
+    "every": 1,
+    "per": 1,
+}
 _LARGE = "|".join(word for word in _SCALES if word != "k")
 _WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
 _AMOUNT = re.compile(
@@ -88,13 +98,16 @@ def _amounts(text: str) -> Iterator[Amount]:
             continue
         unit, done = _unit_at(text, found.end())
         phrase = (found["phrase"] or "").lower()
-        if phrase in ("a", "an", "every", "half a", "half an") and unit.dimension not in ("time", "size"):
+        if phrase in ("a", "an", "every", "per", "half a", "half an") and unit.dimension not in (
+            "time",
+            "size",
+        ):
             done = found.end()
             continue
         is_incidental = (
             (bool(phrase) and phrase != "twice") or found[0].lower() == "one" or found[0][0] in "vV"
         )
-        shown = text[found.start() : found.end() if "/" in unit.dimension else done]
+        shown = text[found.start() : done]
         yield Amount(shown, _number(found), unit, is_incidental, found.start())
 
 
@@ -132,7 +145,7 @@ def _unit_at(text: str, at: int) -> tuple[Unit, int]:
     end = word.end() if word and unit.dimension else at
     rate = _RATE.match(text, end)
     if rate and unit.dimension != "time" and (period := unit_of(rate[1])).dimension == "time":
-        return per(period, unit), rate.end()
+        return per(period, unit), end
     return unit, end
 
 

@@ -41,11 +41,11 @@ class CodeSearch:
         texts = [self.tokens[at].text for at in indexes]
         return _joined(texts), list(accumulate((len(text) + 1 for text in texts), initial=0)), indexes
 
-    def find(self, quote: str, start: int, end: int) -> Iterator[Match]:
-        """Each occurrence that starts between the two offsets."""
+    def find(self, quote: str, start: int, end: int, *, at_least: int = 2) -> Iterator[Match]:
+        """Each occurrence that starts between the offsets, if the quote has ``at_least`` so many tokens."""
         ours = tokens_of(quote, python=self._python, fragment=True)
         hard = [at for at, token in enumerate(ours) if token.text not in _SOFT]
-        if len(hard) < 2:
+        if len(hard) < at_least:
             return
         skeleton, offsets, indexes = self._skeleton
         wanted = _joined([ours[at].text for at in hard])

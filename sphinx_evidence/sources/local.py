@@ -7,6 +7,7 @@ import re
 import stat
 from pathlib import Path
 
+from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.sources.formats import Content, size_limit
 from sphinx_evidence.sources.model import Gone, Unreadable
 
@@ -51,10 +52,14 @@ def how_to_reach(address: str, citing_file: str, root: Path) -> str:
         is_inside = Path(os.path.realpath(path)).is_relative_to(root)
         if is_inside and os.path.isfile(path):  # noqa: PTH113 (never raises)
             return f"The project has this file as `/{path.relative_to(root).as_posix()}`: write that."
+    if re.fullmatch(r"[\w-]+\.\w+:\d+(?:-\d+)?", address.strip()):
+        return "Give the file's path, and its lines in `:locator:`."
     is_guessed = not any(os.path.lexists(root / name) for name in (".git", "evidence.toml", "pyproject.toml"))
     leaves = not Path(os.path.normpath(Path(citing_file).parent / address.strip())).is_relative_to(root)
     if is_guessed and leaves and "../" in address:
         return "With no `.git`, the project ends at the source folder. Put an `evidence.toml` at its top."
+    if parse_address(address):
+        return "Name a file inside the project. A path that starts with `/` starts at its root."
     return ""
 
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from typing import Literal
 
+from sphinx_evidence.code.definitions import Value
 from sphinx_evidence.core.findings import Place
 
 MIN_EXCERPT, MAX_EXCERPT = 40, 500
@@ -39,6 +40,7 @@ class Weakness(StrEnum):
     NEGATED = "negated"
     SPACING = "spacing"
     FIGURES = "figures"
+    EXISTS = "exists"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +57,38 @@ class Quote:
     """Where the locator's value starts, for ``verify --fix``."""
     archive: str = ""
     """The address of an archived copy."""
+    form: str = ""
+    """``absence`` or ``test``, for evidence that an address alone does not describe."""
+
+
+@dataclass(frozen=True, slots=True)
+class CodeFact:
+    """What a check found in code or data."""
+
+    kind: str
+    """``value``, ``pin``, ``name``, ``quote``, ``test`` or ``absence``."""
+    name: str
+    file: str = ""
+    """From the project's root."""
+    first: int = 0
+    last: int = 0
+    snippet: str = ""
+    value: Value | None = field(default=None, compare=False)
+    shown: str = ""
+    """The value as text. Of an absence, the number of files that were searched."""
+    pin: str = ""
+    rule: str = ""
+    """The one that reports this check, if any does. Its message is the check's reason."""
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}:{self.first}" if self.first else self.file
+
+    @property
+    def now(self) -> str:
+        value = self.shown if len(self.shown) <= 80 else f"{self.shown[:79]}…"
+        verb = "defaults to" if self.value and self.value.is_default else "is"
+        return f"`{self.name}` {verb} {value} ({self.where})"
 
 
 DiffPart = tuple[Literal["same", "removed", "added"], str]
@@ -95,8 +129,9 @@ class Check:
     """One of ``Weakness``, or a kind that a later release put in the lock."""
     maybe_twin: bool = False
     """For a moved quote: what was found may be another place with the same words."""
-    mistake: str = ""
-    """For a source that no build can check because of how it is named: what to do about it."""
+    fix: str = ""
+    """What to do about it. A source that was not read has one when it can never be, as it is named."""
+    code: CodeFact | None = None
 
     @property
     def gapped(self) -> bool:

@@ -9,11 +9,14 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from sphinx_evidence.code.address import CodeAddress, parse_address
+from sphinx_evidence.code.definitions import Unknown
+from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.findings import Finding
-from sphinx_evidence.core.inputs import Inputs
+from sphinx_evidence.core.inputs import Inputs, State
 from sphinx_evidence.sources.address import is_web, local_path, local_spellings
 from sphinx_evidence.sources.formats import LFS_POINTER, Content, extract
 from sphinx_evidence.sources.local import how_to_reach, is_build_output, is_path, meant_files, read_file
@@ -22,6 +25,7 @@ from sphinx_evidence.sources.model import Check, Gone, Quote, Status, Unreadable
 
 # The search and the lock are imported where they are used: a rebuild often has no quote to look for.
 if TYPE_CHECKING:
+    from sphinx_evidence.code.codebase import Codebase
     from sphinx_evidence.sources.document import Document
     from sphinx_evidence.sources.examine import Result
     from sphinx_evidence.sources.lock import Lock, Record
@@ -29,18 +33,26 @@ if TYPE_CHECKING:
 NOT_CHECKED_YET = "not checked yet, run `verify`"
 
 
+class KeptCheck(NamedTuple):
+    check: Check
+    others: tuple[tuple[str, State], ...]
+    """The files that were looked for through imports, as they were."""
+
+
 class OfflineChecker:
     """Checks quotes without the network. Results hold no absolute path, since they go into pages."""
 
-    def __init__(self, config: Config, today: date, earlier: Mapping[Hashable, Check] | None = None) -> None:
+    def __init__(
+        self, config: Config, today: date, earlier: Mapping[Hashable, KeptCheck] | None = None
+    ) -> None:
         """``earlier`` is the ``checks`` of a checker that had the same settings and date."""
         self._config = config
         self._root = config.root.resolve()
         self._today = today
         self._earlier = earlier or {}
         self.inputs = Inputs(config.root, config.max_source_bytes)
-        self.checks: dict[Hashable, Check] = {}
-        """By the quote and the state of the files that decide it."""
+        self.checks: dict[Hashable, KeptCheck] = {}
+        """By the quote and the state of the file that it names."""
         self._distinct: dict[Check, Check] = {}
         self._states: dict[tuple[str, str], Hashable] = {}
         self._paths: dict[tuple[str, str], Path] = {}
@@ -48,6 +60,12 @@ class OfflineChecker:
         self._own_lines: dict[str, set[tuple[int, int]]] = defaultdict(set)
         self._lock_state = self.inputs.note(config.lock_path)
         self.findings: list[Finding] = self.lock.findings if os.path.lexists(config.lock_path) else []
+
+    @cached_property
+    def code(self) -> Codebase:
+        from sphinx_evidence.code.codebase import Codebase
+
+        return Codebase(self._root, self._code_text)
 
     @cached_property
     def lock(self) -> Lock:
@@ -61,16 +79,21 @@ class OfflineChecker:
             self._own_lines[self.inputs.note_place(file)].add((first, last))
 
     def check(self, quote: Quote) -> Check:
-        source = (quote.address, quote.place.file)
+        if quote.form == "absence":
+            return self._check_absence(quote)
+        named = parse_address(quote.address)
+        source = (named.path if named else quote.address, quote.place.file)
         if source not in self._states:
             self._states[source] = (*source, self._state(*source))
-        key = (self._states[source], quote.locator, quote.excerpt, quote.archive)
-        check = self.checks.get(key) or self._earlier.get(key)
-        if check is None:
+        key = (self._states[source], quote.address, quote.locator, quote.excerpt, quote.archive)
+        kept = self.checks.get(key) or self._earlier.get(key)
+        if kept is None or any(self.inputs.note(path) != state for path, state in kept.others):
             check = self._check(quote)
             check = self._distinct.setdefault(check, check)  # most are alike, and one is quicker to store
-        self.checks[key] = check
-        return check
+            others = self.code.consulted(self._paths[source]) if check.code and source in self._paths else ()
+            kept = KeptCheck(check, tuple((str(path), self.inputs.note(path)) for path in sorted(others)))
+        self.checks[key] = kept
+        return kept.check
 
     def _state(self, address: str, citing_file: str) -> Hashable:
         if is_web(address):
@@ -96,14 +119,48 @@ class OfflineChecker:
             return Check(Status.UNCHECKED, "there is no source to look in") if has_excerpt else nothing
         if is_web(quote.address):
             return recorded_check(quote, self.lock.record_for(quote), self._today) if has_excerpt else nothing
+        named = parse_address(quote.address)
         try:
-            path = self._locate(quote.address, quote.place.file)
+            path = self._locate(named.path if named else quote.address, quote.place.file)
         except Unreadable as error:
-            mistake = how_to_reach(quote.address, quote.place.file, self._root)
-            return Check(Status.UNCHECKED, str(error), mistake=mistake) if has_excerpt or mistake else nothing
+            fix = how_to_reach(quote.address, quote.place.file, self._root)
+            return Check(Status.UNCHECKED, str(error), fix=fix) if has_excerpt or fix else nothing
+        # Beside an excerpt, the fragment of a file in another language is only a hint for readers.
+        if named and (language_module(path) or not has_excerpt or named.value or named.pin):
+            return self._dated(self._check_code(quote, path, named))
         if not has_excerpt and (os.path.lexists(path) or not is_path(quote.address)):
             return nothing
-        return replace(self._check_file(quote, path), local=True, checked=self._today)
+        return self._dated(self._check_file(quote, path))
+
+    def _dated(self, check: Check) -> Check:
+        return replace(
+            check, local=True, checked=self._today, last_matched=self._today if check.found else None
+        )
+
+    def _check_code(self, quote: Quote, path: Path, named: CodeAddress) -> Check:
+        from sphinx_evidence.sources.code_checks import check_code
+
+        check = check_code(self.code, path, named, quote, lambda file: self._own_lines.get(str(file), ()))
+        if not os.path.lexists(path):
+            return replace(check, fix=how_to_reach(named.path, quote.place.file, self._root))
+        return check
+
+    def _check_absence(self, quote: Quote) -> Check:
+        from sphinx_evidence.sources.absence import check_absence
+
+        self.inputs.is_complete = False  # a new file can undo it
+        return self._dated(check_absence(quote, self._root, self._document))
+
+    def _code_text(self, path: Path) -> str | None:
+        from sphinx_evidence.sources.formats.charset import decode_text
+
+        self.inputs.note(path)
+        try:
+            return decode_text(read_file(path, self._config.max_source_bytes))[0]
+        except Gone:
+            return None
+        except Unreadable as error:
+            raise Unknown(str(error)) from None
 
     def _locate(self, address: str, citing_file: str) -> Path:
         if (address, citing_file) not in self._paths:
@@ -121,11 +178,11 @@ class OfflineChecker:
         is_own_data = is_citing and path.suffix.lower() in (".json", ".yaml", ".yml")
         document = extract(Content(b""), 0) if is_own_data else self._document(path)
         if isinstance(document, Gone):
-            mistake = how_to_reach(quote.address, quote.place.file, self._root)
-            return Check(Status.CHANGED, str(document), mistake=mistake)
+            fix = how_to_reach(quote.address, quote.place.file, self._root)
+            return Check(Status.CHANGED, str(document), fix=fix)
         if isinstance(document, Unreadable):
             fetch = "Run `git lfs pull` before the build." if str(document) == LFS_POINTER else ""
-            return Check(Status.UNREACHABLE, str(document), mistake=fetch)
+            return Check(Status.UNREACHABLE, str(document), fix=fetch)
         check = examine(document, quote).as_check()
         if check.status is Status.NOT_FOUND:
             reason = "the quote is not in the file" + (
@@ -133,8 +190,8 @@ class OfflineChecker:
             )
             return replace(check, status=Status.CHANGED, reason=reason)
         if check.reason.startswith(GAVE_UP):
-            return replace(check, mistake="Quote more words, so that fewer places are like them.")
-        return replace(check, last_matched=self._today) if check.found else check
+            return replace(check, fix="Quote more words, so that fewer places are like them.")
+        return check
 
     def _document(self, path: Path) -> Document | Unreadable:
         if path not in self._documents:

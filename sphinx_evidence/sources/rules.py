@@ -39,6 +39,24 @@ declare(
     Rule("source-never-checked", Severity.WARNING,
          "A claim names a local source that no build can check, such as a path with a slip in it.",
          "Correct the path, or mark the project's top folder with an `evidence.toml`."),
+    Rule("value-changed", Severity.WARNING,
+         "A statement gives one value, and the code that it names has another.",
+         "Correct the statement or the code, then look at what rests on the claim."),
+    Rule("value-not-stated", Severity.WARNING,
+         "A claim names a value, and its statement does not plainly give that value.",
+         "Put the value in the statement, or write it in the address as `FILE#NAME=VALUE`."),
+    Rule("value-unknown", Severity.WARNING,
+         "What a claim names cannot be worked out: it is computed at run time, or its file does not parse.",
+         "Name a value that is written out, or pin the declaration as `FILE#NAME@PIN`."),
+    Rule("name-missing", Severity.WARNING,
+         "A claim names a file, or something in a file, that is not there.",
+         "If it has moved or been renamed, correct the address."),
+    Rule("code-changed", Severity.WARNING,
+         "A pinned declaration, or a constant that it uses, has changed since someone read it.",
+         "Read the code again; if the statement holds, write the new pin."),
+    Rule("not-absent", Severity.WARNING,
+         "A claim says that some files do not hold certain tokens, and one of them does.",
+         "Remove them from the file, or correct the claim."),
     Rule("invalid-lock", Severity.ERROR,
          "`evidence.lock` has a merge conflict, is damaged, or comes from a newer release.",
          "Restore the file from version control or delete the line, then run `sphinx-evidence verify`."),
@@ -65,6 +83,14 @@ _WEAK: dict[str, tuple[str, str]] = {
     Weakness.NO_HEADING: ("its locator names no heading of the source", "Name the heading as it is now."),
     Weakness.ONE_WORD: ("it is a single word", "Quote the whole sentence or line."),
     Weakness.NEGATED: ("it follows a negation", "Quote the whole sentence or line, with its negation."),
+    Weakness.EXISTS: (
+        "all that is checked is that it exists",
+        "Add its value after `=`, or its pin after `@`.",
+    ),
+    Weakness.FIGURES: (
+        "the statement has other figures",
+        "Correct the statement, or cite what gives its figure.",
+    ),
     Weakness.SPACING: (
         "the PDF has its letters with other spaces between them",
         "Check the page by eye, or cite another form of the document.",
@@ -78,15 +104,17 @@ def weak_advice(weakness: str) -> tuple[str, str | None]:
 
 
 def never_checked(quote: Quote, check: Check) -> Iterator[Finding]:
-    if check.mistake and not check.lost:
+    if check.fix and not (check.lost or check.found):
         message = f"no build can check `{one_line(quote.address)}`: {check.reason}"
-        yield finding("source-never-checked", quote.place, message, fix=check.mistake)
+        yield finding("source-never-checked", quote.place, message, fix=check.fix)
 
 
 def quote_findings(quote: Quote, check: Check, *, stale: bool) -> Iterator[Finding]:
     address = one_line(without_credentials(quote.address))
     source = f"the archived copy of `{address}`" if check.archived else f"`{address}`"
-    if check.lost:
+    if check.code and check.code.rule:
+        yield finding(check.code.rule, quote.place, check.reason, fix=check.fix)
+    elif check.lost:
         yield _lost(quote, check, source)
     elif check.status is Status.MOVED:
         yield _moved(quote, check, source)
@@ -95,7 +123,8 @@ def quote_findings(quote: Quote, check: Check, *, stale: bool) -> Iterator[Findi
 
     if check.found and check.weakness:
         why, fix = weak_advice(check.weakness)
-        yield finding("quote-weak", quote.place, f"the quote is in {source}, but {why}", fix=fix)
+        lead = f"the quote is in {source}" if quote.excerpt else f"{source} holds"
+        yield finding("quote-weak", quote.place, f"{lead}, but {why}", fix=check.fix or fix)
     if check.status is Status.UNREACHABLE:
         yield finding("source-unreachable", quote.place, f"cannot read {source}: {check.reason}")
     elif check.unreachable_since:
@@ -121,7 +150,7 @@ def _lost(quote: Quote, check: Check, source: str) -> Finding:
         )
     detail = "no passage is like it" if check.reason == NO_LONGER_THERE else check.reason
     lead = f"the quote is no longer in {source}" if quote.excerpt else f"cannot find {source}"
-    return finding("quote-changed", quote.place, f"{lead}: {detail}", fix=check.mistake)
+    return finding("quote-changed", quote.place, f"{lead}: {detail}", fix=check.fix)
 
 
 def _moved(quote: Quote, check: Check, source: str) -> Finding:

@@ -3,7 +3,8 @@
 from datetime import date
 
 from sphinx_evidence.claims.block import Line, split_block
-from sphinx_evidence.claims.model import ClaimEntry, Page
+from sphinx_evidence.claims.model import ClaimEntry
+from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.project import analyse
 from sphinx_evidence.claims.read import CLAIM_OPTIONS, read_claim
 from sphinx_evidence.core.config import Config

@@ -17,7 +17,7 @@ def conformance(name):
     return [pytest.param(case, id=case["name"]) for case in cases]
 
 
-@pytest.mark.parametrize("case", conformance("quote-changes.jsonl"))
+@pytest.mark.parametrize("case", [*conformance("quote-changes.jsonl"), *conformance("value-changes.jsonl")])
 def test_conformance(tmp_path, case):
     before, after = (
         verdict(tmp_path, case["file"], case[when], case["statement"], **case["options"])

@@ -10,6 +10,8 @@ from sphinx_evidence.core.files import NotText, decode
 from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.model import Unreadable
 
+NOT_TEXT = "the source is not in a format that can be read"
+
 _CHARSET = re.compile(r"""charset\s*=\s*["']?\s*([\w:.-]+)""", re.IGNORECASE)
 _DECLARED = re.compile(
     r"""(?:<meta\b[^>]{0,200}?charset|<\?xml\b[^>]{0,100}?encoding|^#.{0,40}?coding)\s*[=:]\s*["']?\s*([\w:.-]+)""",
@@ -36,7 +38,7 @@ def decode_text(content: Content) -> tuple[str, str]:
     head = text[:8192]
     if len(_CONTROL.findall(head)) > 2 + len(head) / 100:
         kind = content.content_type.partition(";")[0].strip() or content.suffix
-        raise Unreadable(f"the source is not in a format that can be read{f' (`{kind}`)' if kind else ''}")
+        raise Unreadable(f"{NOT_TEXT} (`{kind}`)" if kind else NOT_TEXT)
     return text.replace("\r\n", "\n").replace("\r", "\n"), doubt
 
 

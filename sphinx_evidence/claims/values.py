@@ -1,0 +1,119 @@
+"""Setting a statement against the values that its sources name, so that the sentence itself is checked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sphinx_evidence.claims.subjects import CheckedQuote
+from sphinx_evidence.code.address import parse_address
+from sphinx_evidence.code.spelling import in_address, is_written
+from sphinx_evidence.english.amounts import Amount, amounts
+from sphinx_evidence.english.values import amount_of, find_text, gives_amount, text_of
+from sphinx_evidence.sources.model import Check, CodeFact, Status, Weakness
+
+
+def bind(
+    statement: str, sources: Sequence[CheckedQuote], marked: tuple[int, int] | None, written: str
+) -> list[CheckedQuote]:
+    """``marked`` is the part of the statement that a claim in running text stands for.
+
+    ``written`` has the markup, in which inline code may give a literal.
+    """
+    with_values = [source for source in sources if source.check.code and source.check.code.value]
+    if not with_values:
+        return list(sources)
+    words = _Words(statement, marked, written, [s.check.code for s in with_values if s.check.code])
+    return [replace(s, check=words.judge(s)) if s in with_values and s.check.found else s for s in sources]
+
+
+class _Words:
+    def __init__(
+        self, statement: str, marked: tuple[int, int] | None, written: str, facts: list[CodeFact]
+    ) -> None:
+        start, end = marked or (0, len(statement))
+        self._text = statement[start:end]
+        self._literals = [self._text.strip()] if marked else re.findall(r"`+([^`]+)`+", written)
+        # A unit may follow the marked words, so the whole sentence is read.
+        self._amounts = [amount for amount in amounts(statement) if start <= amount.start < end]
+        strings = (text_of(fact.value.data) for fact in facts if fact.value and not _amount(fact))
+        spans = [span for text in strings if text and (span := find_text(text, self._text))]
+        self._figures = [
+            amount
+            for amount in self._amounts
+            if not amount.is_incidental and not any(a <= amount.start - start < b for a, b in spans)
+        ]
+        self._values = len(facts)
+        self._numbers = sum(_amount(fact) is not None for fact in facts)
+        self._used: list[Amount] = []
+
+    def judge(self, source: CheckedQuote) -> Check:
+        check, fact, address = source.check, source.check.code, parse_address(source.quote.address)
+        assert fact and fact.value and address
+        if address.value is not None:  # the words are free
+            disagrees = self._figures and not self._gives(fact) and not self._is_literal(fact)
+            return replace(check, weakness=Weakness.FIGURES) if disagrees else check
+        holds = replace(check, weakness="", fix="", code=replace(fact, kind="value"))
+        outright = f"`{address.bare}={in_address(fact.value.data)}`"
+        if self._is_literal(fact):
+            return holds
+        if not fact.value.is_single:
+            is_about_it = self._figures or any(text[:1] in ("[", "(", "{") for text in self._literals)
+            return (
+                _fails(check, "value-not-stated", f"{fact.now}, which is not one value", check.fix)
+                if is_about_it
+                else check
+            )
+        if len(self._figures) > self._values:
+            listed = ", ".join(amount.text for amount in self._figures[:5])
+            message = f"the statement has more figures ({listed}) than the claim has values; {fact.now}"
+            return _fails(check, "value-not-stated", message, f"Say which is meant: write {outright}.")
+        if self._gives(fact):
+            return holds
+        if said := self._said_instead(fact):
+            fix = f"Correct the statement to say {fact.shown}, or correct the code."
+            return _fails(check, "value-changed", f"this says {said}, but {fact.now}", fix)
+        fix = f"Correct the statement; if it is right in its own words, write {outright}."
+        return _fails(check, "value-not-stated", f"the statement does not give the value: {fact.now}", fix)
+
+    def _is_literal(self, fact: CodeFact) -> bool:
+        """A number is left to `_gives`, which also reads its unit."""
+        assert fact.value
+        is_ambiguous = sum(text.lower() in ("true", "false") for text in self._literals) > 1
+        if _amount(fact) or is_ambiguous:
+            return False
+        return any(is_written(text, fact.value.data) for text in self._literals)
+
+    def _gives(self, fact: CodeFact) -> bool:
+        assert fact.value
+        known, text = _amount(fact), text_of(fact.value.data)
+        if known is None:
+            return bool(text and find_text(text, self._text))
+        # "One" and "a minute" count only while the figures are too few for the values.
+        candidates = self._figures if len(self._figures) >= self._numbers else self._amounts
+        fitting = [said for said in candidates if gives_amount(said, known)]
+        # Two values cannot both rest on one figure while another figure rests on none.
+        unused = [said for said in fitting if said not in self._used]
+        self._used += unused[:1]
+        return bool(unused or (fitting and len(self._figures) < self._numbers))
+
+    def _said_instead(self, fact: CodeFact) -> str:
+        assert fact.value
+        text = text_of(fact.value.data)
+        if _amount(fact) or (text and text[:1].isdigit()):
+            left = [amount for amount in self._figures if amount not in self._used]
+            return " or ".join(amount.text for amount in left)
+        return self._literals[0] if len(self._literals) == 1 and " " not in self._literals[0] else ""
+
+
+def _amount(fact: CodeFact) -> Amount | None:
+    return amount_of(fact.value.data, fact.name.rpartition(".")[2]) if fact.value else None
+
+
+def _fails(check: Check, rule: str, message: str, fix: str) -> Check:
+    assert check.code
+    code = replace(check.code, kind="value", rule=rule)
+    return replace(
+        check, status=Status.CHANGED, reason=message, fix=fix, weakness="", last_matched=None, code=code
+    )

@@ -1,0 +1,101 @@
+"""A project's code and data files, each parsed once."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+from sphinx_evidence.code.definitions import Definition, Module, Name, Unknown, dotted
+from sphinx_evidence.code.languages import language_module
+from sphinx_evidence.code.model import Unparsed
+from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.core.suggest import nearest
+
+MAX_PARSED = 5 * 2**20
+
+
+class Missing(Unknown):
+    """The file is fine, and has no such name."""
+
+
+class Codebase:
+    def __init__(self, root: Path, read: Callable[[Path], str | None]) -> None:
+        """``read`` gives a file's text, or None if there is no such file, or raises ``Unknown``."""
+        self.root, self._read = root, read
+        self._modules: dict[Path, Module | Unknown | None] = {}
+        self._texts: dict[Path, str] = {}
+        self._imports: dict[Path, set[Path]] = defaultdict(set)
+
+    def module(self, path: Path) -> Module | None:
+        if path not in self._modules:
+            try:
+                self._modules[path] = self._parse(path)
+            except Unknown as error:
+                self._modules[path] = error
+        found = self._modules[path]
+        if isinstance(found, Unknown):
+            raise Unknown(str(found), found.fix)
+        return found
+
+    def imported(self, path: Path, by: Path) -> Module | None:
+        path = Path(os.path.realpath(path))
+        if not path.is_relative_to(self.root):
+            return None
+        self._imports[by].add(path)
+        return self.module(path)
+
+    def consulted(self, path: Path) -> set[Path]:
+        """The file, and every other that has been looked for on its behalf."""
+        found, pending = {path}, [path]
+        while pending:
+            more = self._imports.get(pending.pop(), set()) - found
+            found |= more
+            pending += more
+        return found
+
+    def find(self, path: Path, name: Name) -> Definition:
+        """Or ``Unknown``, with the cause."""
+        module = self.module(path)
+        if module is None:
+            raise Missing("the file does not exist")
+        try:
+            found = module.find(name)
+        except RecursionError:
+            raise Unknown("it is imported through too many files") from None
+        if found is None:
+            raise Missing(f"the file has no `{dotted(name)}`", _suggestion(module, name))
+        return found
+
+    def lines(self, definition: Definition) -> list[str]:
+        return self._texts[definition.file].split("\n", definition.last)[
+            definition.first - 1 : definition.last
+        ]
+
+    def _parse(self, path: Path) -> Module | None:
+        text, language = self._read(path), language_module(path)
+        if text is None:
+            return None
+        if language is None:
+            kind = path.suffix or path.name
+            raise Unknown(f"names cannot be looked up in `{kind}` files", "Quote the line with `:excerpt:`.")
+        if len(text) > MAX_PARSED:
+            raise Unknown(f"`{path.name}` is over {MAX_PARSED >> 20} MiB, which is too large to parse")
+        self._texts[path] = text
+        try:
+            module: Module = importlib.import_module(language).read(text, path, self)
+        except Unparsed as error:
+            where = f"{shown_path(path, self.root)}:{error.line}"
+            raise Unknown(f"{where} does not parse: {error}", error.fix or "Correct the syntax.") from None
+        except (RecursionError, MemoryError):
+            raise Unknown(f"`{path.name}` is nested too deeply to parse") from None
+        return module
+
+
+def _suggestion(module: Module, name: Name) -> str:
+    known = list(module.names())
+    same_end = (dotted(other) for other in known if other[-1] == name[-1])
+    match = next(same_end, None) or nearest(dotted(name), [dotted(other) for other in known])
+    return f"did you mean `{match}`?" if match else ""

@@ -1,0 +1,107 @@
+"""What a name in a file of code or data stands for. Each language in ``languages/`` gives these."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, time, timedelta
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Protocol
+
+Name = tuple[str, ...]
+"""The steps of a dotted name."""
+
+
+class Unknown(Exception):
+    """Something cannot be worked out without running the code. The message is a lower-case phrase."""
+
+    def __init__(self, reason: str, fix: str = "") -> None:
+        super().__init__(reason)
+        self.fix = fix
+
+
+class Value(NamedTuple):
+    data: Any
+    """None, a boolean, a number, a string, bytes, a date or a ``timedelta``; or a list or dict of those."""
+    is_default: bool = False
+    """The environment or a caller may give another."""
+
+    @property
+    def is_single(self) -> bool:
+        return not isinstance(self.data, list | tuple | dict | set | frozenset)
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    name: Name
+    file: Path
+    """Where it is defined, which is not the file that was asked if that only imports it."""
+    first: int
+    last: int
+    """Its lines, with any decorators."""
+    kind: Literal["value", "function", "type"]
+    value: Callable[[], Value]
+    """Raises ``Unknown``."""
+    pin_words: Callable[[], Iterable[str]]
+    """What its pin is taken from. Authors store pins, so a language's words for given code never change."""
+
+    @property
+    def pin(self) -> str:
+        try:
+            words = "\0".join(self.pin_words())
+        except RecursionError:
+            raise Unknown("it is nested too deeply") from None
+        return hashlib.sha256(words.encode("utf-8", "replace")).hexdigest()[:8]
+
+
+class Module(Protocol):
+    """One parsed file. A language's ``read(text, file, files)`` makes it, or raises ``Unparsed``."""
+
+    def find(self, name: Name) -> Definition | None:
+        """May raise ``Unknown``, as for a loop of imports."""
+
+    def names(self) -> Iterator[Name]:
+        """All that ``find`` knows in this file itself."""
+
+
+class Files(Protocol):
+    """The rest of the project, for following imports."""
+
+    root: Path
+
+    def imported(self, path: Path, by: Path) -> Module | None:
+        """None if the project has no such file. Raises ``Unknown`` if it has one that cannot be read."""
+
+
+def has_no_value() -> Value:
+    raise Unknown(
+        "it is a declaration, and not a value", "Pin it: `sphinx-evidence cite` prints the address."
+    )
+
+
+def dotted(name: Sequence[str]) -> str:
+    """As an address spells it."""
+    return ".".join(step if re.fullmatch(r"[\w$/-]+", step) else f'"{step}"' for step in name)
+
+
+def value_words(data: Any) -> Iterator[str]:
+    """A value's part in a pin, alike in every language. The order of keys and of a set does not count."""
+    if isinstance(data, dict):
+        yield from ("{", *sorted("\1".join((*value_words(k), *value_words(v))) for k, v in data.items()), "}")
+    elif isinstance(data, set | frozenset):
+        yield from ("{", *sorted("\1".join(value_words(item)) for item in data), "}")
+    elif isinstance(data, list | tuple):
+        yield from ("[", *(word for item in data for word in value_words(item)), "]")
+    elif isinstance(data, timedelta):
+        yield f"{data.total_seconds()!r}s"
+    elif isinstance(data, date | time):
+        yield data.isoformat()
+    elif isinstance(data, bytes):
+        yield f"bytes {data.hex()}"
+    elif isinstance(data, int) and not isinstance(data, bool):
+        yield hex(data)  # Python refuses to write a very long number in decimal
+    else:
+        yield json.dumps(data, default=str)

@@ -1,0 +1,283 @@
+"""Following a dotted name through a Python file's scopes and imports, to its value."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sphinx_evidence.code.definitions import (
+    Files,
+    Name,
+    Unknown,
+    Value,
+)
+from sphinx_evidence.code.languages.python.scopes import Binding, Function, Scope, chain_of
+from sphinx_evidence.code.languages.python.values import AT_RUN_TIME, Evaluator
+
+_PIN_IT = "Pin it instead: `sphinx-evidence cite` prints the address."
+_LOOP = "its imports or aliases go round in a loop"
+
+
+@dataclass(frozen=True)
+class Named:
+    """A name with all that binds it, or an item of a table or list that such a name holds."""
+
+    file: PythonFile
+    scope: Scope
+    name: str
+    bindings: tuple[Binding, ...]
+    item: ast.expr | None = None
+
+    @property
+    def declaration(self) -> ast.ClassDef | Function | None:
+        """The one that counts among overloads, or a property's getter."""
+        nodes = [b.node for b in self.bindings if isinstance(b.node, ast.ClassDef | Function)]
+        plain = [node for node in nodes if not {"overload", "setter", "deleter"} & _decorators(node)]
+        return (plain or nodes)[-1] if nodes and self.item is None else None
+
+    @property
+    def expression(self) -> ast.expr | None:
+        return self.item or self.bindings[0].expression
+
+
+class PythonFile:
+    def __init__(self, path: Path, top: Scope, files: Files) -> None:
+        self.path, self.top, self._files = path, top, files
+        self._values: dict[Named, Value | Unknown] = {}
+        self._importing: set[str] = set()
+
+    def names(self) -> Iterator[Name]:
+        pending: list[tuple[Name, Scope]] = [((), self.top)]
+        while pending:
+            prefix, scope = pending.pop(0)
+            for name, bindings in _members(scope).items():
+                if bindings[0].imported or (isinstance(scope.node, Function) and not bindings[0].expression):
+                    continue
+                yield (*prefix, name)
+                named = Named(self, scope, name, tuple(bindings))
+                if named.declaration:
+                    pending.append(((*prefix, name), scope.of(named.declaration)))
+                elif isinstance(named.expression, ast.Dict):
+                    yield from ((*prefix, name, key) for key in _items(named.expression))
+
+    def member(self, name: str) -> Named | PythonFile | None:
+        if name in self.top.bindings:
+            return self.resolve(self.top, name)
+        if name in self._importing:
+            return None  # two modules may well import `*` from each other
+        self._importing.add(name)
+        try:
+            starred = (self.open(star.level, star.module or "") for star in reversed(self.top.stars))
+            found = next(filter(None, (other.member(name) for other in starred if other)), None)
+        finally:
+            self._importing.remove(name)
+        return found or (self.open(1, name) if self.path.stem == "__init__" else None)
+
+    def resolve(self, scope: Scope, name: str) -> Named | PythonFile | None:
+        """What a name of this scope stands for, after any imports."""
+        bindings = tuple(scope.bindings[name])
+        sources = {binding.imported for binding in bindings}
+        named = Named(self, scope, name, bindings)
+        if len(sources) > 1 or bindings[0].imported is None:
+            return named
+        level, module, inner = bindings[0].imported
+        if name in self._importing:
+            raise Unknown(_LOOP)
+        self._importing.add(name)
+        try:
+            other = self.open(level, module)
+            found = other.member(inner) if other and other is not self and inner else None
+            return found or self.open(level, f"{module}.{inner}".strip(".")) or named
+        finally:
+            self._importing.remove(name)
+
+    def open(self, level: int, module: str) -> PythonFile | None:
+        """The project's file for a module, from the folders that are likely to be on Python's path."""
+        parents = [folder for folder in self.path.parents if folder.is_relative_to(self._files.root)]
+        starts = parents[level - 1 : level]
+        if not level:
+            outside = [folder for folder in parents if not self._file(folder / "__init__.py")]
+            starts = [*outside, *(folder / "src" for folder in outside), *parents[-1:]]
+        for start in starts:
+            base = start.joinpath(*filter(None, module.split(".")))
+            if found := self._file(base / "__init__.py") or (module and self._file(Path(f"{base}.py"))):
+                return found
+        return None
+
+    def _file(self, path: Path) -> PythonFile | None:
+        found = self._files.imported(path, self.path)
+        return found if isinstance(found, PythonFile) else None
+
+    def lookup(self, scope: Scope, steps: Sequence[str]) -> Named | PythonFile | None:
+        holder = scope.holder_of(steps[0])
+        start = self.resolve(holder, steps[0]) if holder else self.member(steps[0])
+        return descend(start, steps[1:], as_attributes=True) if start else None
+
+    def origin(self, scope: Scope, steps: Sequence[str]) -> str:
+        """The full name of something from outside the project, such as ``os.environ.get``."""
+        holder = scope.holder_of(steps[0]) if steps else None
+        if holder is None:
+            return ".".join(["builtins", *steps])
+        sources = {binding.imported for binding in holder.bindings[steps[0]]}
+        source = sources.pop() if len(sources) == 1 else None
+        return ".".join(filter(None, [*source[1:], *steps[1:]])) if source and not source[0] else ""
+
+    def value(self, named: Named) -> Value:
+        if named not in self._values:
+            self._values[named] = Unknown(_LOOP)
+            try:
+                self._values[named] = self._evaluate(named)
+            except Unknown as error:
+                self._values[named] = Unknown(str(error), error.fix or _PIN_IT)
+            except RecursionError:
+                self._values[named] = Unknown("its value is nested too deeply to work out")
+        found = self._values[named]
+        if isinstance(found, Unknown):
+            raise Unknown(str(found), found.fix)
+        return found
+
+    def _evaluate(self, named: Named) -> Value:
+        binding = named.bindings[0]
+        self._require_one_meaning(named)
+        if binding.imported:
+            raise Unknown(
+                f"it comes from `{binding.imported[1] or '.'}`, where it cannot be found in the project"
+            )
+        if named.expression is None:
+            raise Unknown(
+                "it has no default" if isinstance(binding.node, ast.arg | ast.AnnAssign) else AT_RUN_TIME
+            )
+
+        def lookup(steps: list[str]) -> Value:
+            found = self.lookup(binding.scope, steps)
+            if found == named and named.scope.outer:  # `size = size` in a class means the outer one
+                found = self.lookup(named.scope.outer, steps)
+            if not isinstance(found, Named) or found.declaration or _is_not_constant(found, binding):
+                raise Unknown(AT_RUN_TIME)
+            try:
+                return value_of(found)
+            except Unknown as error:
+                is_told = str(error).startswith("it uses")
+                raise Unknown(
+                    str(error) if is_told else f"it uses `{'.'.join(steps)}`, and {error}"
+                ) from None
+
+        value = Evaluator(lookup, lambda steps: self.origin(binding.scope, steps)).value(named.expression)
+        if (named.item or not value.is_single) and (changes := self.top.changes.get(f"{named.name}[]")):
+            raise Unknown(f"it is changed on line {vars(changes[0])['lineno']}")
+        return value._replace(is_default=True) if isinstance(binding.node, ast.arg) else value
+
+    def _require_one_meaning(self, named: Named) -> None:
+        first = named.bindings[0]
+        if isinstance(first.node, ast.arg):
+            return  # its default stays the default, whatever the function does with it
+        others = [*(binding.node for binding in named.bindings[1:]), *self.reassignments(named)]
+        if others:
+            lines = sorted((first.node.lineno, vars(others[0])["lineno"]))
+            raise Unknown(f"it is assigned twice, on lines {lines[0]} and {lines[1]}")
+        if first.is_conditional and not first.imported:
+            raise Unknown("it is assigned only under a condition")
+        for star in named.scope.stars:
+            other = self.open(star.level, star.module or "") if star.lineno > first.node.lineno else self
+            if other is None or (other is not self and other.member(named.name)):
+                raise Unknown(f"the `import *` on line {star.lineno} may replace it")
+
+    def reassignments(self, named: Named) -> list[ast.AST]:
+        """From outside its own scope: through ``global``, or as an attribute of its class."""
+        holder, changes = named.scope.node, self.top.changes
+        if isinstance(holder, ast.ClassDef):
+            return [*changes.get(f"{holder.name}.{named.name}", ()), *changes.get(f"cls.{named.name}", ())]
+        return changes.get(named.name, [])
+
+
+def value_of(named: Named) -> Value:
+    return named.file.value(named)
+
+
+def _is_not_constant(found: Named, user: Binding) -> bool:
+    """A parameter holds whatever is passed, and a member of an enumeration is more than its value."""
+    holder = found.scope.node
+    is_member = isinstance(holder, ast.ClassDef) and bool(holder.bases) and found.scope is not user.scope
+    return is_member or isinstance(found.bindings[0].node, ast.arg)
+
+
+def _decorators(node: ast.ClassDef | Function) -> set[str]:
+    return {step for decorator in node.decorator_list for step in chain_of(decorator)[-1:]}
+
+
+def _members(scope: Scope) -> dict[str, list[Binding]]:
+    if not isinstance(scope.node, ast.ClassDef):
+        return scope.bindings
+    # `size: int` alone only announces what `__init__` assigns.
+    announced = {
+        n
+        for n, found in scope.bindings.items()
+        if isinstance(found[0].node, ast.AnnAssign) and not found[0].node.value
+    }
+    return {
+        **scope.bindings,
+        **{n: found for n, found in scope.fields.items() if n not in scope.bindings or n in announced},
+    }
+
+
+def _items(node: ast.expr | None) -> dict[str, ast.expr]:
+    """The keys of a table, the items of a list or the arguments of a call, where all are written out."""
+    if isinstance(node, ast.Dict) and all(isinstance(key, ast.Constant) for key in node.keys):
+        return {str(vars(key)["value"]): item for key, item in zip(node.keys, node.values, strict=True)}
+    items = getattr(node, "elts", None) or (node.args if isinstance(node, ast.Call) else [])
+    named = {keyword.arg: keyword.value for keyword in getattr(node, "keywords", ()) if keyword.arg}
+    if isinstance(node, ast.Set) or any(isinstance(item, ast.Starred) for item in items):
+        return named
+    return {str(index): item for index, item in enumerate(items)} | named
+
+
+def descend(
+    start: Named | PythonFile, steps: Sequence[str], *, as_attributes: bool = False
+) -> Named | PythonFile | None:
+    """An address also reaches into tables and functions. Code reaches only the attributes of a class."""
+    found: Named | PythonFile | None = start
+    for step in steps:
+        if isinstance(found, PythonFile):
+            found = found.member(step)
+        elif found and isinstance(found.declaration, ast.ClassDef):
+            found = _attribute(found, step, set())
+        elif found is None or as_attributes:
+            return None
+        elif found.declaration:
+            found = _local(found, found.declaration, step)
+        else:
+            item = _items(found.expression).get(step)
+            found = replace(found, item=item) if item else None
+    return found
+
+
+def _local(function: Named, declaration: ast.ClassDef | Function, name: str) -> Named | None:
+    rivals = [b for b in function.bindings if not {"overload", "setter", "deleter"} & _decorators_of(b)]
+    if len(rivals) > 1:
+        raise Unknown(
+            f"`{function.name}` is defined twice, on lines {rivals[0].node.lineno} and {rivals[1].node.lineno}"
+        )
+    scope = function.scope.of(declaration)
+    return Named(function.file, scope, name, tuple(scope.bindings[name])) if name in scope.bindings else None
+
+
+def _decorators_of(binding: Binding) -> set[str]:
+    return _decorators(binding.node) if isinstance(binding.node, Function) else set()
+
+
+def _attribute(owner: Named, name: str, seen: set[Named]) -> Named | None:
+    """Of a class, or of those of its bases that the project has."""
+    node = owner.declaration
+    if not isinstance(node, ast.ClassDef) or owner in seen:
+        return None
+    seen.add(owner)
+    scope = owner.scope.of(node)
+    if bindings := _members(scope).get(name):
+        return Named(owner.file, scope, name, tuple(bindings))
+    bases = (owner.file.lookup(owner.scope, steps) for steps in map(chain_of, node.bases) if steps)
+    inherited = {_attribute(base, name, set(seen)) for base in bases if isinstance(base, Named)} - {None}
+    if len(inherited) > 1:
+        raise Unknown(f"`{owner.name}` inherits it from more than one class")
+    return inherited.pop() if inherited else None

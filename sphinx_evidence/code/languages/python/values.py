@@ -1,0 +1,130 @@
+"""The value of a Python expression, for the few kinds that need no code to be run."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from typing import Any
+
+from sphinx_evidence.code.arithmetic import bounded, calculate, check_size
+from sphinx_evidence.code.definitions import Unknown, Value
+from sphinx_evidence.code.languages.python.scopes import chain_of
+
+AT_RUN_TIME = "its value is computed at run time"
+
+_SIGNS = {
+    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
+    **{ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.BitOr: "|", ast.BitAnd: "&", ast.BitXor: "^"},
+}
+_PURE: dict[str, Callable[..., Any]] = {
+    "datetime.timedelta": timedelta,
+    **{
+        f"builtins.{f.__name__}": f
+        for f in (int, float, bool, tuple, list, set, frozenset, dict, min, max, len)
+    },
+}
+_FROM_ENVIRONMENT = ("os.environ.get", "os.getenv")
+_FIELDS = ("field", "Field")
+
+
+class Evaluator:
+    def __init__(self, lookup: Callable[[list[str]], Value], origin: Callable[[list[str]], str]) -> None:
+        """For a dotted name, ``lookup`` gives its value, and ``origin`` its full name outside the project."""
+        self._lookup, self._origin = lookup, origin
+        self._is_default = False
+
+    def value(self, node: ast.expr) -> Value:
+        data = self._data(node)
+        check_size(data)
+        return Value(data, self._is_default)
+
+    def _data(self, node: ast.expr) -> Any:
+        match node:
+            case ast.Constant(value=constant) if constant is not Ellipsis and not isinstance(
+                constant, complex
+            ):
+                return bounded(constant)
+            case ast.Name() | ast.Attribute() if steps := chain_of(node):
+                found = self._lookup(steps)
+                self._is_default |= found.is_default
+                return found.data
+            case ast.UnaryOp():
+                return self._unary(node.op, self._data(node.operand))
+            case ast.BinOp():
+                return calculate(self._data(node.left), _SIGNS.get(type(node.op), ""), self._data(node.right))
+            case ast.List() | ast.Tuple() | ast.Set():
+                kind = {ast.List: list, ast.Tuple: tuple, ast.Set: set}[type(node)]
+                return _applied(kind, [self._items(node.elts)], {})
+            case ast.Dict():
+                return self._table(node)
+            case ast.JoinedStr():
+                return bounded("".join(map(self._text, node.values)))
+            case ast.Call():
+                return self._call(node)
+        raise Unknown(AT_RUN_TIME)
+
+    @staticmethod
+    def _unary(sign: ast.unaryop, operand: Any) -> Any:
+        if isinstance(sign, ast.Not):
+            return not operand
+        if isinstance(sign, ast.Invert):
+            return calculate(-1, "^", operand)
+        if not isinstance(operand, int | float | timedelta):
+            raise Unknown(AT_RUN_TIME)
+        return -operand if isinstance(sign, ast.USub) else +operand
+
+    def _items(self, nodes: Sequence[ast.expr]) -> list[Any]:
+        items: list[Any] = []
+        for node in nodes:
+            items += (
+                _applied(list, [self._data(node.value)], {})
+                if isinstance(node, ast.Starred)
+                else [self._data(node)]
+            )
+            bounded(items)
+        return items
+
+    def _table(self, node: ast.Dict) -> dict[Any, Any]:
+        table: dict[Any, Any] = {}
+        for key, item in zip(node.keys, node.values, strict=True):
+            more = self._data(item) if key is None else [(self._data(key), self._data(item))]
+            table |= _applied(dict, [more], {})
+        return table
+
+    def _text(self, node: ast.expr) -> str:
+        if not isinstance(node, ast.FormattedValue):
+            return str(self._data(node))
+        data = self._data(node.value)
+        if node.conversion != -1 or node.format_spec or not isinstance(data, str | int | float):
+            raise Unknown(AT_RUN_TIME)
+        return str(data)
+
+    def _call(self, node: ast.Call) -> Any:
+        function = self._origin(chain_of(node.func))
+        named = {keyword.arg: keyword.value for keyword in node.keywords}
+        if function in _PURE and None not in named:
+            return _applied(
+                _PURE[function], self._items(node.args), {k or "": self._data(v) for k, v in named.items()}
+            )
+        if function in _FROM_ENVIRONMENT:
+            given = node.args[1:2]
+        elif function.rpartition(".")[2] in _FIELDS and not function.startswith("builtins."):
+            given = node.args[:1] if function.startswith(("pydantic", "sqlmodel")) else []
+        else:
+            raise Unknown(AT_RUN_TIME)
+        default = named.get("default", given[0] if given else None)
+        if default is None:
+            raise Unknown(f"{AT_RUN_TIME}, and has no default")
+        self._is_default = True
+        return self._data(default)
+
+
+def _applied(function: Callable[..., Any], arguments: list[Any], named: dict[str, Any]) -> Any:
+    check_size(arguments)
+    if function in (list, tuple) and arguments and isinstance(arguments[0], set | frozenset):
+        raise Unknown("the order of its items is decided at run time")
+    try:
+        return bounded(function(*arguments, **named))
+    except (ArithmeticError, TypeError, ValueError) as error:
+        raise Unknown(f"its value cannot be worked out: {str(error)[:100]}") from None

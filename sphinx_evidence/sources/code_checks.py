@@ -1,0 +1,114 @@
+"""Checking an address that names something in code or data: its value, its pin, or a quote inside it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from textwrap import dedent
+
+from sphinx_evidence.code.address import CodeAddress
+from sphinx_evidence.code.codebase import Codebase, Missing
+from sphinx_evidence.code.definitions import Definition, Unknown, Value, dotted
+from sphinx_evidence.code.spelling import in_address, is_written, shown
+from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.sources.examine import examine
+from sphinx_evidence.sources.formats import Content, extract
+from sphinx_evidence.sources.model import Check, CodeFact, Quote, Status, Weakness
+
+_SNIPPET_LINES = 20
+_LONGEST_LINE = 200
+
+
+def check_code(
+    code: Codebase,
+    path: Path,
+    address: CodeAddress,
+    quote: Quote,
+    own_lines: Callable[[Path], Iterable[tuple[int, int]]],
+) -> Check:
+    """A bare name is only found here. ``claims.values`` then sets the statement against its value."""
+    fact = CodeFact(
+        "pin" if address.pin is not None else "name", dotted(address.name), shown_path(path, code.root)
+    )
+    try:
+        definition = code.find(path, address.name)
+        fact = described(code, definition, fact.kind)
+        check = _by_address(definition, address, fact, has_excerpt=bool(quote.excerpt))
+        if quote.excerpt and check.found:
+            return _inside(code, definition, quote, check, own_lines(definition.file))
+        return check
+    except Unknown as error:
+        is_missing = isinstance(error, Missing)
+        lead = (
+            f"cannot find `{address.bare}`" if is_missing else f"cannot work out `{fact.name}` ({fact.where})"
+        )
+        return failed(fact, "name-missing" if is_missing else "value-unknown", f"{lead}: {error}", error.fix)
+
+
+def described(code: Codebase, definition: Definition, kind: str) -> CodeFact:
+    lines = [line[:_LONGEST_LINE] for line in code.lines(definition)]
+    snippet = dedent("\n".join(lines[:_SNIPPET_LINES])) + ("\n…" if len(lines) > _SNIPPET_LINES else "")
+    file = shown_path(definition.file, code.root)
+    return CodeFact(kind, dotted(definition.name), file, definition.first, definition.last, snippet)
+
+
+def failed(fact: CodeFact, rule: str, message: str, fix: str = "") -> Check:
+    return Check(Status.CHANGED, message, fix=fix, code=replace(fact, rule=rule))
+
+
+def _by_address(definition: Definition, address: CodeAddress, fact: CodeFact, *, has_excerpt: bool) -> Check:
+    if address.pin is not None:
+        fact = replace(fact, pin=definition.pin)
+        if fact.pin == address.pin:
+            return Check(Status.MATCHED, code=fact)
+        news = "has changed since it was pinned" if address.pin else "has no pin yet"
+        fix = f"Read it; if the statement holds, write `{address.bare}@{fact.pin}`."
+        return failed(fact, "code-changed", f"`{fact.name}` {news} ({fact.where})", fix)
+    if address.value is None and has_excerpt:
+        return Check(Status.MATCHED, code=replace(fact, kind="quote"))
+    if address.value is None and definition.kind != "value":
+        return _exists(definition, address, fact)
+    value = _value(definition, address)
+    text = shown(value.data, python=definition.file.suffix.lower().startswith(".py"))
+    fact = replace(fact, value=value, shown=text)
+    if address.value is None:
+        return _exists(definition, address, fact)
+    fact = replace(fact, kind="value")
+    if is_written(address.value, value.data):
+        return Check(Status.MATCHED, code=fact)
+    fix = f"If the statement still holds, write `{address.bare}={in_address(value.data)}`."
+    return failed(fact, "value-changed", f"this says {address.value}, but {fact.now}", fix)
+
+
+def _value(definition: Definition, address: CodeAddress) -> Value:
+    try:
+        return definition.value()
+    except Unknown as error:
+        raise Unknown(str(error), _pin_advice(definition, address) or error.fix) from None
+
+
+def _pin_advice(definition: Definition, address: CodeAddress) -> str:
+    try:
+        return f"To be told when it changes, pin it: `{address.bare}@{definition.pin}`."
+    except Unknown:
+        return ""
+
+
+def _exists(definition: Definition, address: CodeAddress, fact: CodeFact) -> Check:
+    advice = "" if fact.value and fact.value.is_single else _pin_advice(definition, address)
+    return Check(Status.MATCHED, weakness=Weakness.EXISTS, fix=advice, code=fact)
+
+
+def _inside(
+    code: Codebase, definition: Definition, quote: Quote, found: Check, own: Iterable[tuple[int, int]]
+) -> Check:
+    assert found.code
+    above = definition.first - 1
+    lines = tuple((first - above, last and last - above) for first, last in own if first > above)
+    text = "\n".join(code.lines(definition)).encode(errors="replace")
+    document = extract(Content(text, definition.file.name, is_file=True, own_lines=lines), len(text))
+    check = examine(document, replace(quote, address="", locator="")).as_check()
+    if check.status is Status.NOT_FOUND:
+        check = replace(check, status=Status.CHANGED, reason=f"the quote is not in it ({found.code.where})")
+    return replace(check, locator_checked=True, code=found.code)
