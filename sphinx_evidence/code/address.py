@@ -43,3 +43,31 @@ def parse_address(address: str) -> CodeAddress | None:
     steps = re.findall(r""""([^"]*)"|'([^']*)'|([^."]+?)(?=\.|::|$)""", found["name"].replace("::", "."))
     pin = None if found["pin"] is None else found["pin"].lower()
     return CodeAddress(found["path"], tuple(map("".join, steps)), found["value"], pin)
+
+
+def split_test_address(address: str) -> tuple[str, str]:
+    """A file, and a test's name or title as written. A title may have spaces and dots in it."""
+    found = re.fullmatch(r"([^#]*?\.\w+)(?:#|::)(.+)", address.strip()[:_MAX_LENGTH])
+    return (found[1], found[2].strip()) if found else (address.strip(), "")
+
+
+_TESTS = (  # how each language names a file of tests, and a test
+    (r"(?:^|/)(?:test[^/]*|[^/]*_test)\.py$", r"(?:\w+(?:\.|::))*test\w*(?:\[.*\])?"),
+    (r"_test\.go$", r"(?:Test|Fuzz|Example)\w*"),
+    (r"(?:Tests?|TestCase|IT|(?:^|/)Test\w*)\.java$", r"(?:\w+(?:\.|::))*[a-z]\w*"),
+    (r"(?:^|/)tests(?:/.*)?\.rs$", r"(?:\w+(?:\.|::))*[a-z]\w*"),
+    (r"\.rs$", r"(?:\w+(?:\.|::))*tests?(?:\.|::)[a-z]\w*"),
+    (
+        r"(?:[.-](?:test|spec)|(?:^|/)(?:__tests__|tests?)/.*)\.[cm]?[jt]sx?$",
+        r"(?![A-Z_\d]+$|[\w$.]+ ?[=@]).+",
+    ),
+)
+
+
+def is_test_address(address: str) -> bool:
+    """By naming convention alone. With a value or a pin, an address in a file of tests names code."""
+    path, name = split_test_address(address)
+    return "://" not in path and any(
+        re.search(file, path) and re.fullmatch(test, name) and not re.fullmatch(r"L\d+(?:-L?\d+)?", name)
+        for file, test in _TESTS
+    )
