@@ -35,7 +35,7 @@ class OwnOptions(RawDirective):
         if self.markdown:
             dropped_blank = [""] if self.content_offset > 0 else []
             rows = [(text, 1) for text in ("".join(self.arguments), *dropped_blank, *self.content)]
-            first = f"{{{self.name}}}"
+            first = rows[0][0]
         else:
             first, *rest = self.block_text.split("\n")
             opening = re.match(r".*?::(?:\s+|$)", first)
@@ -48,7 +48,8 @@ class OwnOptions(RawDirective):
     def _placed(self, opening: str, rows: list[tuple[str, int]]) -> list[Line]:
         """``rows`` are texts with the columns that they have if the directive stands in no file."""
         source, line = self.get_source_info()
-        places = places_of(source, line, [opening, *(text for text, _ in rows[1:])])
+        marker = f"{{{self.name}}}" if self.markdown else ""
+        places = places_of(source, line, [opening, *(text for text, _ in rows[1:])], marker)
         if places is None:
             at = place_of(source, line)
             places = [Place(at.file, at.line + row, column) for row, (_, column) in enumerate(rows)]

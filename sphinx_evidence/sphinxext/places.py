@@ -31,11 +31,18 @@ def place_of(source: str | None, line: int | None) -> Place:
     return Place(file, _written(file)[index].line if _written(file) else line)
 
 
-def places_of(source: str | None, line: int | None, rows: Sequence[str]) -> list[Place] | None:
-    """Where each of these consecutive rows starts, or None if they were generated and are in no file."""
+def places_of(
+    source: str | None, line: int | None, rows: Sequence[str], marker: str = ""
+) -> list[Place] | None:
+    """Where each of these consecutive rows starts, or None if they were generated and are in no file.
+
+    The line of the first row must also hold ``marker``.
+    """
     for file, hint in _hints(source or "", line or 1):
         written = _written(file)
         for index in _outwards(hint, len(written), upwards_first="docstring of " not in (source or "")):
+            if marker not in written[index].text:
+                continue
             fits = [
                 spots
                 for column in _columns(rows[0], written[index].text)
@@ -97,9 +104,9 @@ def _outwards(hint: int, count: int, *, upwards_first: bool) -> Iterator[int]:
 
 
 def _columns(row: str, line: str) -> list[int]:
-    """Where ``row`` may start in ``line``. Past a tab or a string's escape, the two are spelt differently."""
+    """Where ``row`` may start in ``line``. Past a tab, escape or entity, their spellings differ."""
     words = row.strip()
-    if words not in line and ("\\" in line or "\t" in line):
+    if words not in line and re.search(r"[\\\t]|&#?\w+;", line):
         words = words.partition(" ")[0].partition("\\")[0]
     indent, columns = len(row) - len(row.lstrip()), []
     column = line.find(words)

@@ -13,7 +13,7 @@ COMMANDS = [
     "map",
     "audit",
     "contracts",
-    "ledger check",
+    "ledger export",
     "demo --no-open --out",
 ]
 

@@ -36,6 +36,8 @@ PAGES = {
     "stacked.md": "::::::{note}\n:::::{tip}\n::::{hint}\n"
     + myst("Same.", ":::") * 2
     + "::::\n:::::\n::::::\n",
+    "short.md": ":::::{note}\n::::{tip}\n:::{hint}\n"
+    "```{claim} A.\n```\n```{claim} B.\n```\n:::\n::::\n:::::\n",
     "quoted.md": indent(myst("Quoted."), "> "),
     "nested.md": f"::::{{claim}} Outer.\n:::{{claim-source}} notes.txt\n:locator: L1\n\n{LIMIT}\n:::\n::::\n",
 }
@@ -165,3 +167,8 @@ def test_a_file_restored_with_an_old_time_is_read_again(site, file, jobs):
     site.replace(file, "100 requests", "999 requests")
     os.utime(site.source / file, (1, 1))
     assert site.build("dummy", jobs=jobs).rules == ["quote-changed"]
+
+
+def test_a_citation_in_stacked_fences_names_its_own_line(site):
+    site.write("a.md", "# A\n\n:::::{note}\n::::{tip}\n:::{hint}\nSee\n{claim}`none`.\n:::\n::::\n:::::\n")
+    assert [finding[:2] for finding in site.build("dummy").findings] == [("a.md", 7)]
