@@ -83,7 +83,7 @@ class Index:
             quotes = []
             if isinstance(entry, ClaimEntry) and entry.claim.last_line:
                 yield entry.claim.place.file, entry.claim.place.line, entry.claim.last_line
-            elif isinstance(entry, ClaimEntry):
+            elif isinstance(entry, ClaimEntry) and not entry.claim.marked:
                 quotes = [source.quote for source in entry.claim.sources]
             elif isinstance(entry, MapEntry) and (valid := self.validate(entry).map):
                 quotes = [source.quote for source in valid.sources]
@@ -132,7 +132,7 @@ class Index:
         if any(source.check.code for source in subject.quotes):
             from sphinx_evidence.claims.values import bind
 
-            subject.quotes = bind(claim.statement, subject.quotes, claim.marked, entry.written)
+            bind(subject, claim, entry.written)
         self.claims.append(subject)
         self.claim_at[slot] = subject
         self.anchors[slot] = subject.anchor

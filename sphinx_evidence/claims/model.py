@@ -87,8 +87,10 @@ class Claim:
     acceptances: tuple[Acceptance, ...] = ()
     marked: tuple[int, int] | None = None
     """For a claim in running text, the part of its statement that is marked."""
+    prints: bool = False
+    """It has no words of its own, and shows today's value in their place."""
     last_line: int = 0
-    """Of its directive, if it has one."""
+    """Of its directive, or of marked words that are a quote."""
 
     @property
     def checked_words(self) -> str:

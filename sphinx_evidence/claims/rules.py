@@ -113,7 +113,7 @@ def claim_findings(subject: Subject, resolver: Resolver, risks: Risks) -> Iterat
 
 def how_fallen(subject: Subject) -> str:
     def phrase(fall: Fall) -> str:
-        if fall.kind == "changed" and any(quote.check.lost and quote.check.code for quote in subject.quotes):
+        if fall.kind == "changed" and subject.disagrees_with_code:
             return "no longer agrees with the code"
         return _FALLS[fall.kind] + (f" by `{fall.by.label}`" if fall.by else "")
 

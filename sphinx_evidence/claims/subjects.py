@@ -116,6 +116,8 @@ class Subject:
     """For a component, the reader's word for its type."""
     standing: list[Fall] = field(default_factory=list, repr=False)
     """How a component has fallen inside its own base."""
+    printed: str = ""
+    """The value that a claim with no words of its own shows."""
 
     @cached_property
     def fingerprint(self) -> str:
@@ -131,6 +133,10 @@ class Subject:
     def label(self) -> str:
         """The shortest words that identify it."""
         return self.name or (self.text if len(self.text) <= 48 else self.text[:47] + "…")
+
+    @property
+    def disagrees_with_code(self) -> bool:
+        return any(quote.check.lost and quote.check.code for quote in self.quotes)
 
     @property
     def superseded(self) -> bool:

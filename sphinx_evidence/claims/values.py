@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
-from sphinx_evidence.claims.subjects import CheckedQuote
+from sphinx_evidence.claims.model import Claim
+from sphinx_evidence.claims.subjects import CheckedQuote, Subject
 from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.code.spelling import in_address, is_written
 from sphinx_evidence.english.amounts import Amount, amounts
@@ -14,23 +14,41 @@ from sphinx_evidence.english.values import amount_of, find_text, gives_amount, t
 from sphinx_evidence.sources.model import Check, CodeFact, Status, Weakness
 
 
-def bind(
-    statement: str, sources: Sequence[CheckedQuote], marked: tuple[int, int] | None, written: str
-) -> list[CheckedQuote]:
-    """``marked`` is the part of the statement that a claim in running text stands for.
+def bind(subject: Subject, claim: Claim, written: str) -> None:
+    """Judge each value among the subject's checks. In the ``written`` statement, inline code may give one."""
+    facts = [source.check.code for source in subject.quotes if source.check.code and source.check.code.value]
+    if not facts:
+        return
+    marked = _print(subject, claim, facts[0]) if claim.prints else claim.marked
+    words = _Words(subject.wording, marked, written, facts, prints=claim.prints)
+    subject.quotes = [
+        replace(source, check=words.judge(source))
+        if source.check.code in facts and source.check.found
+        else source
+        for source in subject.quotes
+    ]
 
-    ``written`` has the markup, in which inline code may give a literal.
-    """
-    with_values = [source for source in sources if source.check.code and source.check.code.value]
-    if not with_values:
-        return list(sources)
-    words = _Words(statement, marked, written, [s.check.code for s in with_values if s.check.code])
-    return [replace(s, check=words.judge(s)) if s in with_values and s.check.found else s for s in sources]
+
+def _print(subject: Subject, claim: Claim, fact: CodeFact) -> tuple[int, int]:
+    """Put the value in the sentence, and give its place there."""
+    assert claim.marked and fact.value
+    start, end = claim.marked
+    is_text = isinstance(fact.value.data, str) and fact.value.data.strip() and fact.value.data.isprintable()
+    subject.printed = fact.value.data if is_text else fact.shown
+    subject.wording = claim.statement[:start] + subject.printed + claim.statement[end:]
+    subject.text = subject.text.replace(claim.checked_words, subject.printed, 1)
+    return start, start + len(subject.printed)
 
 
 class _Words:
     def __init__(
-        self, statement: str, marked: tuple[int, int] | None, written: str, facts: list[CodeFact]
+        self,
+        statement: str,
+        marked: tuple[int, int] | None,
+        written: str,
+        facts: list[CodeFact],
+        *,
+        prints: bool,
     ) -> None:
         start, end = marked or (0, len(statement))
         self._text = statement[start:end]
@@ -44,6 +62,7 @@ class _Words:
             for amount in self._amounts
             if not amount.is_incidental and not any(a <= amount.start - start < b for a, b in spans)
         ]
+        self._prints = prints
         self._values = len(facts)
         self._numbers = sum(_amount(fact) is not None for fact in facts)
         self._used: list[Amount] = []
@@ -56,7 +75,8 @@ class _Words:
             return replace(check, weakness=Weakness.FIGURES) if disagrees else check
         holds = replace(check, weakness="", fix="", code=replace(fact, kind="value"))
         outright = f"`{address.bare}={in_address(fact.value.data)}`"
-        if self._is_literal(fact):
+        # A printed value can be wrong only in the unit that follows it.
+        if self._is_literal(fact) or (self._prints and not (_amount(fact) and self._figures)):
             return holds
         if not fact.value.is_single:
             is_about_it = self._figures or any(text[:1] in ("[", "(", "{") for text in self._literals)
@@ -104,7 +124,9 @@ class _Words:
         if _amount(fact) or (text and text[:1].isdigit()):
             left = [amount for amount in self._figures if amount not in self._used]
             return " or ".join(amount.text for amount in left)
-        return self._literals[0] if len(self._literals) == 1 and " " not in self._literals[0] else ""
+        word = self._literals[0] if len(self._literals) == 1 else ""
+        is_literal = " " not in word if text else word.lower() in ("true", "false", "none", "null")
+        return word if is_literal else ""
 
 
 def _amount(fact: CodeFact) -> Amount | None:

@@ -21,6 +21,7 @@ from sphinx_evidence.claims.read import (
 )
 from sphinx_evidence.core.files import Decoded, NotText, decode
 from sphinx_evidence.core.findings import Place
+from sphinx_evidence.history.inline import MAY_HAVE_ONE, inline_claims
 from sphinx_evidence.history.versions import Version, claim_version, map_version, plain
 from sphinx_evidence.maps.limits import MAX_BYTES
 from sphinx_evidence.maps.read import SUFFIXES, parse_map, parse_text, syntax_of
@@ -29,7 +30,7 @@ from sphinx_evidence.markup.notebook import as_markdown
 
 MARKDOWN = (".md", ".markdown", ".myst")
 _OUR_FENCE = re.compile(r"[`~:]{3}\s*\{(?:evidence:)?(?:claim|evidence-map)\}", re.IGNORECASE)
-_OUR_NAME = re.compile(r"(?:claim|evidence-map)(?:\}\s| ?::)", re.IGNORECASE)
+_OUR_NAME = re.compile(rf"(?:claim|evidence-map)(?:\}}\s| ?::)|{MAY_HAVE_ONE}", re.IGNORECASE)
 _RST_BREAK = re.compile(r"(?<=\S)(?<!::)[ \t]*\n(?:[ \t]*\n)+(?=\S)")
 """A blank line before the margin ends every rST block but a simple table, and one that `::` announces."""
 _SIMPLE_TABLE = re.compile(r"^=+ +=", re.MULTILINE)
@@ -79,7 +80,8 @@ class Scanner:
             return []
         found = read_markup(text, markdown=markdown, enter=self._may_hold_ours)
         versions = (self._version(directive, file) for directive in found.directives("claim", "evidence-map"))
-        return [version for version in versions if version]
+        inline = (claim_version(claim, file) for claim in inline_claims(found, file))
+        return sorted([*filter(None, versions), *inline], key=lambda version: version.line)
 
     def _may_hold_ours(self, directive: Element) -> bool:
         condition = directive.name, plain(directive.argument)

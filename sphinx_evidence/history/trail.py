@@ -181,6 +181,6 @@ def _recognise(items: Sequence[Item], versions: Sequence[Version]) -> Iterator[t
 def _marks(item: Item) -> tuple[str, str, int, str]:
     if isinstance(item, Subject):
         assert item.claim
-        return "claim", item.name, item.claim.place.line, plain(item.wording)
+        return "claim", item.name, item.claim.place.line, plain(item.claim.statement)
     valid, entry = item.validation.map, item.entry
     return "map", entry.name, 1 if entry.file else entry.place.line, plain(valid and valid.question)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sphinx_evidence.claims.model import Rating
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import CHAIN_END, Fall, Risk, Subject
 from sphinx_evidence.core.i18n import _, ngettext
@@ -45,6 +46,26 @@ class Mention:
     target: Target
     tags: tuple[Span, ...]
     tip: str
+
+
+@dataclass(frozen=True)
+class MarkedWords:
+    """What a claim in running text adds to its words."""
+
+    anchor: str
+    tone: str
+    printed: str
+    """Today's value, which takes the place of the words."""
+    tags: tuple[Span, ...]
+    """None while all is well."""
+    tip: str
+
+
+def marked_words(subject: Subject, anchor: str) -> MarkedWords:
+    is_well = subject.rating in (Rating.VERIFIED, Rating.PLAUSIBLE) or not subject.live
+    tip = f"{words.rating_word(subject.rating)}: {subject.reason.replace('`', '')}"
+    tags = () if is_well else (words.rating_tag(subject.rating),)
+    return MarkedWords(anchor, words.RATING_TONES[subject.rating], subject.printed, tags, tip)
 
 
 def name_link(subject: Subject) -> Span:
@@ -144,6 +165,8 @@ def how_fallen(subject: Subject) -> list[Span | str]:
         if fall.by:
             yield from (_("disputed by") if fall.kind == "disputed" else _("superseded by"), " ")
             yield name_link(fall.by)
+        elif fall.kind == "changed" and subject.disagrees_with_code:
+            yield _("it no longer agrees with the code")
         else:
             yield {
                 "disputed": _("disputed"),

@@ -19,6 +19,7 @@ from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.graph.text import measure
 from sphinx_evidence.render.quotes import address_shown
 from sphinx_evidence.render.words import PALETTE
+from sphinx_evidence.sources.model import CodeFact
 
 VERSION = 1
 Json = dict[str, Any]
@@ -93,7 +94,7 @@ def _claim(subject: Subject, project: Project) -> Json:
     return {
         "id": claim.id,
         "aliases": list(claim.aliases),
-        "statement": claim.statement,
+        "statement": subject.wording,
         "fingerprint": subject.fingerprint,
         "page": subject.page,
         "anchor": subject.anchor,
@@ -109,6 +110,7 @@ def _claim(subject: Subject, project: Project) -> Json:
         "owner": claim.owner or None,
         "review_by": _day(claim.review_by),
         "sources": [_source(source, project) for source in subject.quotes],
+        "in_running_text": claim.marked is not None,
         "links": [
             {"relation": relation, "target": target.name}
             for relation, targets in subject.outgoing.items()
@@ -137,7 +139,7 @@ def _source(source: CheckedQuote, project: Project) -> Json:
         "kind": source.kind,
         "stake": source.stake or None,
         "locator": source.quote.locator or None,
-        "excerpt": source.quote.excerpt or None,
+        "excerpt": source.quoted_words or None,
         "status": check.status.value,
         "reason": check.reason or None,
         "checked": _day(check.checked),
@@ -145,6 +147,21 @@ def _source(source: CheckedQuote, project: Project) -> Json:
         "stale": source.stale,
         "archived": check.archived,
         "recorded_in_map": source.recorded,
+        "weakness": check.weakness or None,
+        "code": _code(check.code) if check.code else None,
+    }
+
+
+def _code(fact: CodeFact) -> Json:
+    return {
+        "kind": fact.kind,
+        "name": fact.name,
+        "file": fact.file or None,
+        "line": fact.first or None,
+        "last_line": fact.last or None,
+        "value": fact.shown if fact.value else None,
+        "is_default": bool(fact.value and fact.value.is_default),
+        "pin": fact.pin or None,
     }
 
 

@@ -55,7 +55,10 @@ def page_notice(subjects: Sequence[Subject], config: Config) -> Group:
     if bare := sum(not claim.quotes for claim in claims):
         facts.append(ngettext("{n} has no source of its own.", "{n} have no source of their own.", bare))
     facts += _quote_facts(quote for subject in subjects for quote in subject.quotes)
-    limit = _("No statement was compared with its quote, and the rest of this page was not checked.")
+    limit = _(
+        "Only a statement’s figures and values were compared with its evidence, "
+        "and the rest of this page was not checked."
+    )
     return _notice(facts, limit, config)
 
 
@@ -84,8 +87,19 @@ def notice(facts: Sequence[str], limits: str, *after: Para) -> Group:
 
 def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:
     quotes = list({source.quote: source for source in sources}.values())
+    in_code = [source.check for source in quotes if source.check.code and not source.quoted_words]
+    quotes = [source for source in quotes if source.quoted_words or not source.check.code]
+    if holding := [check.checked for check in in_code if check.found]:
+        yield ngettext(
+            "{n} fact was read from the project’s code by this build ({when}).",
+            "{n} facts were read from the project’s code by this build ({when}).",
+            len(holding),
+            when=_period(holding),
+        )
+    if n := sum(check.lost for check in in_code):
+        yield ngettext("{n} no longer agrees with the code.", "{n} no longer agree with the code.", n)
     checks = [source.check for source in quotes]
-    if not any(check.found or check.lost for check in checks):
+    if not in_code and not any(check.found or check.lost for check in checks):
         yield _("No quote was checked against its source.")
     if here := [check.checked for check in checks if check.found and check.local]:
         yield ngettext(

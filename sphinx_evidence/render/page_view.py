@@ -14,7 +14,16 @@ from sphinx_evidence.claims.subjects import Subject, anchor
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.render import tables
 from sphinx_evidence.render.blocks import Block, Group, Heading, Target, group
-from sphinx_evidence.render.claim_view import Card, Mention, banner, card, link_lines, mention
+from sphinx_evidence.render.claim_view import (
+    Card,
+    MarkedWords,
+    Mention,
+    banner,
+    card,
+    link_lines,
+    marked_words,
+    mention,
+)
 from sphinx_evidence.render.notice import invalid, page_notice
 from sphinx_evidence.render.views import VIEWS
 
@@ -26,7 +35,7 @@ _SEARCH_FROM = 9
 @dataclass
 class PageView:
     head: Group | None = None
-    parts: dict[int, Card | Mention | Block] = field(default_factory=dict)
+    parts: dict[int, Card | MarkedWords | Mention | Block] = field(default_factory=dict)
     """By the serial number of the entry that each one shows."""
     foot: Group | None = None
     sections: dict[str, list[Block]] = field(default_factory=dict)
@@ -65,16 +74,18 @@ class _Parts:
         """Those that are in a table already."""
 
     @singledispatchmethod
-    def make(self, entry: FeatureEntry, serial: int) -> Card | Mention | Block | None:
+    def make(self, entry: FeatureEntry, serial: int) -> Card | MarkedWords | Mention | Block | None:
         return self._show(entry)
 
     @make.register(ClaimEntry)
-    def _claim(self, entry: ClaimEntry, serial: int) -> Card | None:
+    def _claim(self, entry: ClaimEntry, serial: int) -> Card | MarkedWords | None:
         subject = self._index.claim_at[self._page, serial]
         if not entry.written:
             self.listed.add(subject)
             return None
         at = self._index.anchors.get((self._page, serial), "")
+        if entry.claim.marked:
+            return marked_words(subject, at)
         aliases = [a for a in entry.claim.aliases if self._index.named[a] is subject and a != subject.name]
         old = tuple(anchor("claim", alias) for alias in dict.fromkeys(aliases) if at == subject.anchor)
         return card(subject, at, old, self._project)

@@ -13,7 +13,19 @@ from sphinx_evidence.claims.subjects import CheckedQuote
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.i18n import _
-from sphinx_evidence.render.blocks import Block, Excerpt, Group, Para, Span, coded, group, joined, para, tag
+from sphinx_evidence.render.blocks import (
+    Block,
+    Code,
+    Excerpt,
+    Group,
+    Para,
+    Span,
+    coded,
+    group,
+    joined,
+    para,
+    tag,
+)
 from sphinx_evidence.render.words import status_tag
 from sphinx_evidence.sources.address import is_web, without_credentials
 from sphinx_evidence.sources.model import Status
@@ -23,21 +35,29 @@ from sphinx_evidence.sources.offline import NOT_CHECKED_YET
 def address_shown(source: CheckedQuote, config: Config) -> str:
     """A project file by its path from the root, which means more to a reader than one from the page."""
     address = source.quote.address
-    if not source.check.local:
+    if not source.check.local or source.quote.form == "absence":
         return without_credentials(address) if is_web(address) else address
     return _from_root(address, source.quote.place.file, config.root)
 
 
 @lru_cache(maxsize=4096)
 def _from_root(address: str, citing_file: str, root: Path) -> str:
+    path, *rest = re.split("(#|::)", address.removeprefix("file://"), maxsplit=1)
     folder = Path(citing_file).parent.as_posix()
-    path = posixpath.normpath(posixpath.join(folder, address.removeprefix("file://").replace("\\", "/")))
-    return shown_path(path, root)
+    path = posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
+    return "".join([shown_path(path, root).lstrip("/"), *rest])
 
 
 def source_name(source: CheckedQuote, config: Config) -> Span:
     address, link = address_shown(source, config), source.check.link
-    if source.check.local and config.file_url:
+    code = source.check.code
+    if code and config.file_url:
+        link = (
+            f"{config.file_url.replace('{path}', percent_encode(code.file))}#L{code.first}"
+            if code.first
+            else ""
+        )
+    elif source.check.local and config.file_url:
         path, _hash, fragment = address.partition("#")
         locator = source.check.suggested_locator or source.quote.locator
         if lines := re.search(r"\b(?:L|lines? )(\d+)(?:\s*[-–]\s*L?(\d+))?", locator, re.I):
@@ -68,7 +88,9 @@ def source_facts(source: CheckedQuote, config: Config) -> list[list[Span | str]]
 def excerpt_blocks(source: CheckedQuote) -> list[Block]:
     """The quote, the words that it leaves out, and what the source says in its place."""
     check = source.check
-    blocks: list[Block] = [Excerpt(source.quote.excerpt)] if source.quote.excerpt else []
+    blocks: list[Block] = [Excerpt(source.quoted_words)] if source.quoted_words else []
+    if check.code and check.code.snippet and not blocks:
+        blocks.append(Code(check.code.snippet))
     left_out = (words for words in check.omitted if words)
     blocks += (para(_("Left out: “{words}”", words=words), role="quoted") for words in left_out)
     if check.diff:

@@ -32,6 +32,7 @@ class CodeSearch:
             done = comment.end()
         self._code = "".join(parts) + text[done:]
         self.tokens = tokens_of(self._code, python=self._python)
+        self._other_values: dict[object, list[Match]] = {}
         self._starts = [token.start for token in self.tokens]
 
     @cached_property
@@ -193,11 +194,18 @@ class CodeSearch:
         if own is None or any(token.text in OPENERS for token in self.tokens[first:own]):
             return
         name, value = self._name_before(own), self._value(own, last - own)
+        key = (name, self._manner(own), repr(value))
+        if key not in self._other_values:  # many claims may quote one repeated line
+            self._other_values[key] = list(self._others(own, name, last - own))
+        yield from self._other_values[key]
+
+    def _others(self, own: int, name: str, count: int) -> Iterator[Match]:
+        value = self._value(own, count)
         for at in self._givers.get(name, ()):
             passes_it_on = self._text(at + 1) == name
             if at == own or passes_it_on or self._manner(at) != self._manner(own):
                 continue
-            if self._value(at, last - own) != value:
+            if self._value(at, count) != value:
                 yield Match(self.tokens[at - 1].start, self.tokens[at].end)
 
     def _manner(self, giver: int) -> tuple[bool, bool]:

@@ -7,10 +7,13 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.dates import today
 from sphinx_evidence.sources.address import (
     is_skipped,
     is_web,
@@ -25,6 +28,7 @@ from sphinx_evidence.sources.formats import EXTRACTOR_VERSION, extract
 from sphinx_evidence.sources.local import read_file
 from sphinx_evidence.sources.lock import Record
 from sphinx_evidence.sources.model import Gone, Quote, Status, Unreadable
+from sphinx_evidence.sources.offline import OfflineChecker
 
 
 class Origin(NamedTuple):
@@ -80,8 +84,8 @@ class Reader:
     def read(self, quotes: Iterable[Quote]) -> Iterator[Reading]:
         """One reading for each quote, as its source arrives."""
         failed: dict[Quote, Reading] = {}
-        for quote, source in self._sources(quotes, lambda quote: quote.address):
-            reading = self._examine(quote, source)
+        for quote, source in self._sources(quotes, _file_or_page):
+            reading = self._examine_code(quote, source) or self._examine(quote, source)
             if self._wants_archive(reading, source):
                 failed[quote] = reading
             else:
@@ -127,6 +131,18 @@ class Reader:
             corrected = Reading(right, examine(source.document, right), source.origin, archived)
         return Reading(quote, result, source.origin, archived, corrected)
 
+    def _examine_code(self, quote: Quote, source: OpenedSource | Unreadable) -> Reading | None:
+        """A name in a file of the project is judged as a build judges it."""
+        check = self._offline.check(quote) if parse_address(quote.address) else None
+        if isinstance(source, Unreadable) or not (check and check.code):
+            return None
+        result = Result(check.status, check.reason, True, omitted=check.omitted, diff=check.diff)
+        return Reading(quote, replace(result, weakness=check.weakness), source.origin)
+
+    @cached_property
+    def _offline(self) -> OfflineChecker:
+        return OfflineChecker(self._config, today())
+
     def _wants_archive(self, reading: Reading, source: OpenedSource | Unreadable) -> bool:
         """A passing failure must not let an old copy paper over what the original was seen to say."""
         archive = reading.quote.archive
@@ -147,6 +163,11 @@ class Reader:
         address = without_credentials(original.quote.archive)
         reason = f"{original.result.reason}; and in the archived copy `{address}`, {copy.result.reason}"
         return replace(original, result=replace(original.result, reason=reason))
+
+
+def _file_or_page(quote: Quote) -> str:
+    named = parse_address(quote.address)
+    return named.path if named else quote.address
 
 
 def _attempt(action: Callable[..., OpenedSource], *arguments: object) -> OpenedSource | Unreadable:

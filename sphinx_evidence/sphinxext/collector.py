@@ -21,7 +21,7 @@ from sphinx_evidence.core.features import features
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.markup.notebook import as_markdown
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
-from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry, evidence_source
+from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry, evidence_source, is_mark
 from sphinx_evidence.sphinxext.places import place_of, places_of
 
 if TYPE_CHECKING:
@@ -85,6 +85,10 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
             record = _record(node, doctree, app)
         elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") == "evidence":
             record = _citation(node, cited)
+        elif is_mark(node) and not _is_a_copy(node):
+            from sphinx_evidence.sphinxext.inline_claims import entry_of
+
+            record = entry_of(node, page.findings)
         elif isinstance(node, evidence_source):
             fix = "Put it directly in a claim's body; in Markdown, give the claim the longer fence."
             page.findings.append(
@@ -121,6 +125,14 @@ def _ancestors(node: nodes.Element) -> Iterator[nodes.Element]:
     while node.parent is not None:
         node = node.parent
         yield node
+
+
+def _is_a_copy(node: nodes.Element) -> bool:
+    """In a table of contents, or in a substitution that only counts where it is used."""
+    return any(
+        isinstance(above, nodes.substitution_definition) or "contents" in above["classes"]
+        for above in _ancestors(node)
+    )
 
 
 def _conditions(node: nodes.Element) -> Iterator[Condition]:

@@ -14,6 +14,7 @@ from sphinx.util.nodes import make_refnode
 
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.sphinxext.directives import DIRECTIVES
+from sphinx_evidence.sphinxext.inline_marks import EvidenceRole
 
 if TYPE_CHECKING:
     from sphinx.addnodes import pending_xref
@@ -68,7 +69,7 @@ class EvidenceDomain(Domain):
         "map": ObjType("evidence map", "map"),
     }
     directives: ClassVar = DIRECTIVES
-    roles: ClassVar = {"claim": Cite("claim"), "map": Cite("map")}
+    roles: ClassVar = {"claim": Cite("claim"), "map": Cite("map"), "evidence": EvidenceRole()}
     indices: ClassVar = [ClaimIndex]
     initial_data: ClassVar = {"pages": {}, "contents": {}}
 

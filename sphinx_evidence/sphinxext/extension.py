@@ -13,7 +13,7 @@ from sphinx.util.typing import ExtensionMetadata
 from sphinx_evidence import __version__
 from sphinx_evidence.core.cache import code_digest
 from sphinx_evidence.core.features import features
-from sphinx_evidence.sphinxext import assets, hooks, nodes, restored, settings
+from sphinx_evidence.sphinxext import assets, hooks, inline_marks, nodes, restored, settings
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.reader import ReaderBuilder
 from sphinx_evidence.sphinxext.transform import FillPlaceholders
@@ -32,6 +32,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     for node in (nodes.evidence_entry, nodes.evidence_source, nodes.evidence_edge):
         app.add_node(node)
     app.add_post_transform(FillPlaceholders)
+    app.add_transform(inline_marks.NoteOriginals)
     app.add_builder(ReaderBuilder)
 
     # Just before Sphinx settles the source suffixes, which a feature may add to.
@@ -39,8 +40,10 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", _watch_docstrings)
     app.connect("builder-inited", hooks.choose_language)
     app.connect("env-get-outdated", restored.changed_pages)
+    app.connect("builder-inited", inline_marks.register_short_name, priority=900)
     app.connect("source-read", _note_source, priority=900)
     app.connect("include-read", _note_include, priority=900)
+    app.connect("doctree-read", inline_marks.unlink_marks, priority=400)
     app.connect("doctree-read", _collect, priority=900)
     app.connect("env-updated", hooks.after_reading)
     app.connect("html-page-context", assets.link_assets)

@@ -8,7 +8,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.builders import Builder
 
-from sphinx_evidence.render.claim_view import Card, Mention
+from sphinx_evidence.render.claim_view import Card, MarkedWords, Mention
 from sphinx_evidence.render.page_view import PageView
 from sphinx_evidence.sphinxext.assets import writes_web_pages
 from sphinx_evidence.sphinxext.html_output import HtmlOutput
@@ -29,6 +29,11 @@ def fill(node: nodes.Element, view: PageView | None, output: PlainOutput) -> lis
     part: object = getattr(view, node["edge"]) if "edge" in node else view.parts.get(node.get("serial", -1))
     if isinstance(part, Card):
         return output.card(part, node.children)
+    if isinstance(part, MarkedWords):
+        words = [nodes.literal("", part.printed)] if part.printed else list(node.children)
+        return output.marked_words(
+            replace(part, tip="") if isinstance(node.parent, nodes.title) else part, words
+        )
     if isinstance(part, Mention):
         # Search results repeat a heading's whole text, and would show the tip's markup.
         return output.mention(

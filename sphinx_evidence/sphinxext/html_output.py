@@ -9,7 +9,7 @@ from docutils import nodes
 from sphinx.builders.singlehtml import SingleFileHTMLBuilder
 
 from sphinx_evidence.render.blocks import Block, Target
-from sphinx_evidence.render.claim_view import Card, Mention
+from sphinx_evidence.render.claim_view import Card, MarkedWords, Mention
 from sphinx_evidence.render.html import HtmlWriter
 from sphinx_evidence.sphinxext.plain_output import PlainOutput
 
@@ -32,6 +32,13 @@ class HtmlOutput(PlainOutput):
             whole += [nodes.Text(" "), nodes.inline("", tag.text, classes=classes)]
         if mention.tip:
             whole += _raw(f'<span class="evidence-tip" role="tooltip"> {escape(mention.tip)}</span>')
+        return [whole]
+
+    def marked_words(self, marked: MarkedWords, words: Sequence[nodes.Node]) -> list[nodes.Node]:
+        text = nodes.inline("", "", *words, classes=["evidence-inline", f"evidence-tone-{marked.tone}"])
+        (whole,) = self.mention(Mention(Target("", marked.anchor), marked.tags, marked.tip), text)
+        assert isinstance(whole, nodes.Element)
+        whole["ids"] = [marked.anchor]
         return [whole]
 
     def link(self, target: Target | str, text: nodes.Node) -> nodes.Node:

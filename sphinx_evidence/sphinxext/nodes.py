@@ -28,3 +28,12 @@ def elements(root: nodes.Element) -> list[nodes.Element]:
             if isinstance(child, nodes.Element):
                 pending.append(child)
     return found
+
+
+def is_mark(node: nodes.Element) -> bool:
+    """The words of a claim in running text. It is a standard node, since a heading's are copied about."""
+    return "evidence_address" in node.attributes
+
+
+def is_marked_link(node: nodes.Element) -> bool:
+    return str(node.attributes.get("reftitle", "")).lower() == "evidence"

@@ -12,7 +12,7 @@ from sphinx.util.nodes import make_refnode
 
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.render import blocks as view
-from sphinx_evidence.render.claim_view import Card, Mention
+from sphinx_evidence.render.claim_view import Card, MarkedWords, Mention
 
 _INLINE: dict[str, type[nodes.TextElement]] = {
     **dict.fromkeys(("strong", "mark", "tag", "added"), nodes.strong),
@@ -42,6 +42,14 @@ class PlainOutput:
     def mention(self, mention: Mention, text: nodes.Node) -> list[nodes.Node]:
         words = ", ".join(tag.text for tag in mention.tags)
         return [self.link(mention.target, text), *([nodes.Text(f" [{words}]")] if words else [])]
+
+    def marked_words(self, marked: MarkedWords, words: Sequence[nodes.Node]) -> list[nodes.Node]:
+        trouble = ", ".join(tag.text for tag in marked.tags)
+        return [
+            nodes.target(ids=[marked.anchor]),
+            *words,
+            *([nodes.Text(f" [{trouble}]")] if trouble else []),
+        ]
 
     def figure(self, figure: view.Figure) -> list[nodes.Node]:
         return self.blocks(figure.stand_in)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
+from docutils.utils import get_source_line
 from sphinx import addnodes
 from sphinx.builders import Builder
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
-from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry
+from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry, is_mark
 
 if TYPE_CHECKING:
     from sphinx_evidence.render.page_view import PageView
@@ -26,7 +27,7 @@ _STRUCTURE = (nodes.section, nodes.compound, addnodes.start_of_file, addnodes.on
 def _is_ours(node: nodes.Element) -> bool:
     if isinstance(node, addnodes.pending_xref):
         return node.get("refdomain") == "evidence" and "serial" in node
-    return isinstance(node, _PLACEHOLDERS)
+    return isinstance(node, _PLACEHOLDERS) or (is_mark(node) and "serial" in node)
 
 
 class FillPlaceholders(SphinxPostTransform):
@@ -101,7 +102,11 @@ def _addresses(node: nodes.Element, domain: EvidenceDomain) -> list[nodes.Node]:
     """Source addresses as their authors wrote them: linkcheck would take a text fragment for an anchor."""
     from sphinx_evidence.sources.address import is_web
 
-    if not isinstance(node, evidence_entry) or "serial" not in node or domain.project is None:
+    if (
+        not (isinstance(node, evidence_entry) or is_mark(node))
+        or "serial" not in node
+        or domain.project is None
+    ):
         return []
     slot, index = (node["page"], node["serial"]), domain.project.index
     sources = [*(index.claim_at[slot].quotes if slot in index.claim_at else ())]
@@ -111,6 +116,6 @@ def _addresses(node: nodes.Element, domain: EvidenceDomain) -> list[nodes.Node]:
         a for source in sources for a in (source.quote.address, source.quote.archive) if is_web(a)
     ):
         link = nodes.reference(refuri=address.strip())
-        link.source, link.line = node.source, node.line
+        link.source, link.line = get_source_line(node)
         links.append(link)
     return links

@@ -92,3 +92,19 @@ def test_a_map_source_validates_and_verifies(site, server):
         cite(server.add("/a", PAGE), "resets", "--for", "m.json", "--id", "s1").stdout
     )
     assert run("verify", site.write("m.json", data), "--allow-private").exit_code == 0
+
+
+@pytest.mark.parametrize(("name", "title"), [("deep/a.md", "# A\n"), ("deep/a.rst", "A\n=\n")])
+def test_a_name_gets_its_value_or_its_pin_and_a_folder_is_searched(site, name, title):
+    site.write("evidence.toml", "")
+    code = site.write("pkg/a.py", "HOST = 'a b'\nclass C:\n    TRIES = 3\ndef stops(n):\n    return n > 2\n")
+    wanted = [[f"{code}#HOST"], [f"{code}#stops"], [code.parent, "TRIES"], [site.source, "return n"]]
+    wanted.append([f"{code}#stops", "return n"])
+    printed = [
+        cite("--for", site.source / name, "--id", f"c{n}", *each).stdout for n, each in enumerate(wanted)
+    ]
+    assert ("/pkg/a.py#stops@" in printed[1], ":source: /pkg/a.py#C.TRIES=3\n" in printed[2]) == (True, True)
+    site.write(name, "\n".join([title, *printed]).encode())
+    assert [claim["rating"] for claim in site.build(strict=True).claims.values()] == ["verified"] * 5
+    missing = cite(f"{code}#HOSTS")
+    assert (missing.exit_code, "did you mean `HOST`?" in missing.stderr) == (1, True)

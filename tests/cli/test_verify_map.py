@@ -156,3 +156,13 @@ def test_bad_input(folder):
     assert run("verify", save(folder), "--older-than", 0).exit_code == 2
     assert run("verify", folder, "--write").exit_code == 2
     assert "would be invalid" in run("verify", save(folder), "--write", day="2020-01-01").stderr
+
+
+def test_a_map_s_source_may_name_a_declaration(site):
+    text = "def a():\n    return connect(host, port, timeout={}, retries=3)\n"
+    data = a_map()
+    data["sources"][0] |= {"url": "./a.py#a", "excerpt": "return connect(host, port, timeout=30, retries=3)"}
+    file = site.write("m.json", data)
+    for seconds, status in ((30, 0), (5, 1)):
+        site.write("a.py", text.format(seconds) + text.format(30).replace("def a", "def b"))
+        assert run("verify", file).exit_code == status

@@ -214,3 +214,19 @@ def test_claims_and_nodes_are_in_search_and_other_sites_link_to_them(site, tmp_p
         "a.html#node-queue--trial",
         "a.html#map-queue",
     ]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "rule"),
+    [
+        ("pacing.py", "ATTEMPTS = 12", "ATTEMPTS = 3", "value-changed"),
+        ("pacing.py", "PER_SECOND = 20", "PER_SECOND = 500", "value-changed"),
+        ("outbox.py", 'synchronous = FULL")', 'synchronous = OFF")', "quote-changed"),
+        ("pacing.py", "import random", "import random, sqlite3", "not-absent"),
+    ],
+)
+def test_the_example_fails_when_its_code_breaks_a_promise(site, file, old, new, rule):
+    site.copy_example()
+    site.replace(f"hookline/{file}", old, new)
+    built = site.build("dummy", strict=True)
+    assert (built.status, rule in built.rules) == (1, True)

@@ -256,9 +256,8 @@ def descend(
 def _local(function: Named, declaration: ast.ClassDef | Function, name: str) -> Named | None:
     rivals = [b for b in function.bindings if not {"overload", "setter", "deleter"} & _decorators_of(b)]
     if len(rivals) > 1:
-        raise Unknown(
-            f"`{function.name}` is defined twice, on lines {rivals[0].node.lineno} and {rivals[1].node.lineno}"
-        )
+        first, second = (binding.node.lineno for binding in rivals[:2])
+        raise Unknown(f"`{function.name}` is defined twice, on lines {first} and {second}")
     scope = function.scope.of(declaration)
     return Named(function.file, scope, name, tuple(scope.bindings[name])) if name in scope.bindings else None
 

@@ -46,7 +46,7 @@ def pin_words(named: Named, seen: set[Named]) -> Iterator[str]:
 
 
 def _constants(user: Named, node: ast.AST, scope: Scope) -> Iterator[Named]:
-    """The variables of a module or a class that stand in this code, in the order in which they stand there."""
+    """The variables of a module or a class that stand in this code."""
     steps = chain_of(node) if isinstance(node, ast.Name | ast.Attribute) else []
     if steps:
         found = _constant(user.file, steps, scope)

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from sphinx_evidence.claims.cite_forms import FORMS, Citation, suggested_id
 from sphinx_evidence.claims.model import Rating
-from sphinx_evidence.cli.cite_forms import FORMS, Citation, suggested_id
 from sphinx_evidence.cli.options import counted
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.reporters import one_line

@@ -18,12 +18,15 @@ class Citation:
     statement: str
     """Markup, as the author gave it. Without one the excerpt stands in."""
     address: str
-    title: str
-    publisher: str
-    locator: str
-    published: str
-    accessed: str
-    excerpt: str
+    title: str = ""
+    publisher: str = ""
+    locator: str = ""
+    published: str = ""
+    accessed: str = ""
+    excerpt: str = ""
+    """Empty when the address names a value or a pin."""
+    is_outside: bool = False
+    weakness: str = ""
 
     def options(self) -> dict[str, str]:
         """An empty date is printed, for the author to fill in."""
@@ -45,6 +48,9 @@ def suggested_id(words: str) -> str:
 def _myst(citation: Citation) -> str:
     statement = citation.statement or re.sub(r"[\\`*_\[\]<>{}$&~|]", r"\\\g<0>", citation.excerpt)
     mark = "~" if "`" in statement + citation.address else "`"
+    if not citation.excerpt:
+        options = [f":id: {citation.id}", f":source: {citation.address}"]
+        return "\n".join([f"{mark * 3}{{claim}} {statement}", *options, mark * 3])
     longest = max(map(len, re.findall(f"{mark}+", citation.excerpt)), default=0)
     inner = mark * max(longest + 1, 3)
     options = [f":{name}: {_myst_value(value)}".rstrip() for name, value in citation.options().items()]
@@ -61,6 +67,9 @@ def _myst_value(value: str) -> str:
 
 def _rst(citation: Citation) -> str:
     statement = citation.statement or re.sub(r"[\\`*_|]|^:", r"\\\g<0>", citation.excerpt)
+    if not citation.excerpt:
+        statement = re.sub(r"(?<!`)`([^`]+)`(?!`)", r"``\1``", statement)
+        return f".. claim:: {statement}\n   :id: {citation.id}\n   :source: {citation.address}"
     options = [f"      :{name}: {value}".rstrip() for name, value in citation.options().items()]
     source = [f"   .. claim-source:: {citation.address}", *options, "", f"      {citation.body}"]
     return "\n".join([f".. claim:: {statement}", f"   :id: {citation.id}", "", *source])

@@ -1,0 +1,180 @@
+"""The workflow behind ``cite``: from an address, and perhaps a few words, to what can be cited there."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from sphinx_evidence.claims.cite_forms import Citation, suggested_id
+from sphinx_evidence.code.address import parse_address
+from sphinx_evidence.code.definitions import Definition, Name, Unknown, dotted
+from sphinx_evidence.code.languages import language_module
+from sphinx_evidence.code.spelling import in_address, shown
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.dates import today
+from sphinx_evidence.core.findings import Place
+from sphinx_evidence.core.walk import project_files
+from sphinx_evidence.sources.address import host_of, is_web, without_credentials, without_fragment
+from sphinx_evidence.sources.examine import examine
+from sphinx_evidence.sources.formats import Content, extract
+from sphinx_evidence.sources.model import MAX_EXCERPT, MIN_EXCERPT, DiffPart, Quote, Status, Unreadable
+from sphinx_evidence.sources.nearest import word_diff
+from sphinx_evidence.sources.normalise import one_line, tidy
+from sphinx_evidence.sources.offline import OfflineChecker
+from sphinx_evidence.sources.passage import Passage, find_passages
+from sphinx_evidence.sources.readings import OpenedSource, Reader
+from sphinx_evidence.sources.rules import weak_advice
+
+_MOST = 200
+
+
+class NotThere(Exception):
+    """The source was read, and lacks what was asked for."""
+
+    def __init__(self, message: str, nearest: tuple[DiffPart, ...] = ()) -> None:
+        super().__init__(message)
+        self.nearest = nearest
+
+
+@dataclass
+class Citer:
+    config: Config
+    folder: Path
+    """Of the page or map that will hold the citation."""
+    for_map: bool
+    allow_private: bool
+
+    def __post_init__(self) -> None:
+        self._reader = Reader(self.config, allow_private=self.allow_private)
+        self._code = OfflineChecker(self.config, today()).code
+
+    def candidates(self, address: str, words: str) -> list[Citation]:
+        """The likeliest first. Raises ``NotThere`` or ``Unreadable``."""
+        start, _, name = address.partition("#")
+        if os.path.isdir(start):  # noqa: PTH112 (never raises)
+            found = list(islice(self._in_folder(Path(start).resolve(), name or words), _MOST))
+            if not found:
+                raise NotThere("no file in the folder has those words")
+            return found
+        named = parse_address(address)
+        if named is None:
+            return self._quotes(address, words)
+        path = Path(named.path)
+        if not os.path.lexists(path) and path.is_absolute():
+            path = self.config.root / named.path.lstrip("/")
+        try:
+            return self._of_definition(self._code.find(path.resolve(), named.name), path.resolve(), words)
+        except Unknown as error:
+            raise NotThere("; ".join(filter(None, (str(error), error.fix)))) from None
+
+    def _in_folder(self, folder: Path, words: str) -> Iterator[Citation]:
+        """A name that some file defines, or else the passages that hold the words."""
+        files = [Path(file) for file in project_files(folder)]
+        defined = []
+        if re.fullmatch(r"[\w.-]+", words):
+            defined = [each for file in files for each in self._defined_in(file, tuple(words.split(".")))]
+        yield from defined
+        for file in () if defined else files:
+            with contextlib.suppress(NotThere, Unreadable):
+                yield from self._quotes(str(file), words)
+
+    def _defined_in(self, file: Path, ending: Name) -> Iterator[Citation]:
+        with contextlib.suppress(Unknown, OSError):
+            if language_module(file) and ending[-1].encode() in file.read_bytes().replace(b"\0", b""):
+                module = self._code.module(file)
+                for name in module.names() if module else ():
+                    if name[-len(ending) :] == ending:
+                        yield from self._of_definition(self._code.find(file, name), file, "")
+
+    def _of_definition(self, definition: Definition, path: Path, words: str) -> list[Citation]:
+        name, root = dotted(definition.name), self.config.root
+        from_root = path.is_relative_to(root) and not self.for_map
+        address = f"/{path.relative_to(root).as_posix()}" if from_root else self._relative(path)
+        bare = Citation(suggested_id(name), "", f"{address}#{name}", is_outside=not path.is_relative_to(root))
+        if words or self.for_map:
+            return self._quotes_inside(definition, bare, words)
+        with contextlib.suppress(Unknown):
+            value = definition.value()
+            if value.is_single and "\n" not in str(value.data):
+                text = shown(value.data, python=path.suffix == ".py").replace("`", "'")
+                verb = "defaults to" if value.is_default else "is"
+                text = f"`{text}`" if isinstance(value.data, str) else text
+                complete = f"{bare.address}={in_address(value.data)}"
+                return [replace(bare, address=complete, statement=f"`{name}` {verb} {text}.")]
+        return [replace(bare, address=f"{bare.address}@{definition.pin}", statement=f"What `{name}` does.")]
+
+    def _quotes_inside(self, definition: Definition, bare: Citation, words: str) -> list[Citation]:
+        lines = self._code.lines(definition)
+        text = ("\n" * (definition.first - 1) + "\n".join(lines)).encode(errors="replace")
+        document = extract(Content(text, definition.file.name, is_file=True), len(text))
+        passages = find_passages(document, words or lines[0], "", at_least=MIN_EXCERPT if self.for_map else 0)
+        if not passages:
+            raise NotThere(
+                f"the words are not in `{dotted(definition.name)}`", word_diff(document.views, words)
+            )
+        bare = replace(
+            bare, title=definition.file.name, publisher=self.config.root.name, accessed=str(today())
+        )
+        return [replace(bare, excerpt=p.excerpt, locator=p.locator if self.for_map else "") for p in passages]
+
+    def _quotes(self, address: str, words: str) -> list[Citation]:
+        source = self._reader.open(address, Path.cwd() / "-")
+        passages = find_passages(source.document, words, address, at_least=MIN_EXCERPT if self.for_map else 0)
+        if not passages and source.document.doubt:
+            raise Unreadable(source.document.doubt)
+        if not passages:
+            raise NotThere("the words are not in the source", word_diff(source.document.views, words))
+        return [self._quote(source, address, words, passage) for passage in passages]
+
+    def _quote(self, source: OpenedSource, address: str, words: str, passage: Passage) -> Citation:
+        document, day = source.document, today().isoformat()
+        address = without_credentials(address).replace(" ", "%20")
+        result = examine(document, Quote(address, passage.locator, passage.excerpt, Place("")))
+        if is_web(address):
+            # A fragment that points somewhere else is left out.
+            cited = address if result.status is Status.MATCHED else without_fragment(address)
+            title, owner, is_outside = without_fragment(cited).partition("://")[2], host_of(address), False
+        else:
+            path = Path(source.origin.final_address)
+            is_outside = not path.is_relative_to(self.config.root)
+            cited, title, owner = self._relative(path), path.name, "" if is_outside else self.config.root.name
+        return Citation(
+            id=suggested_id(words),
+            statement="",
+            address=cited,
+            title=one_line(tidy(document.title)) or title,
+            publisher=one_line(tidy(document.publisher)) or owner,
+            locator=passage.locator,
+            published=document.published if document.published <= day else "",
+            accessed=day,
+            excerpt=passage.excerpt,
+            is_outside=is_outside,
+            weakness=result.weakness,
+        )
+
+    def _relative(self, path: Path) -> str:
+        try:
+            relative = Path(os.path.relpath(path, self.folder)).as_posix()
+        except ValueError:  # another drive
+            return path.as_posix()
+        return relative if relative.startswith("../") else f"./{relative}"
+
+
+def remarks(citation: Citation, *, for_map: bool) -> Iterator[str]:
+    """What the author must still do, or should know."""
+    if citation.excerpt and not citation.published:
+        yield "the source gives no date" + (": fill in `date`" if for_map else ", so none is filled in")
+    if for_map and not citation.publisher:
+        yield "the source names no publisher: fill in `publisher`"
+    if for_map and not MIN_EXCERPT <= len(citation.excerpt) <= MAX_EXCERPT:
+        yield f"a map's excerpt must have {MIN_EXCERPT} to {MAX_EXCERPT} characters"
+    if citation.is_outside:
+        yield "the file is outside the project, so a build will not check it"
+    if citation.weakness:
+        why, cure = weak_advice(citation.weakness)
+        yield f"the quote is weak, as {why}. {cure}"

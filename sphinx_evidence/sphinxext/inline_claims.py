@@ -1,0 +1,161 @@
+"""Finding the claims in running text: the ``evidence`` role, and Markdown links with that title."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+from urllib.parse import unquote
+
+from docutils import nodes
+from docutils.utils import get_source_line
+
+from sphinx_evidence.claims.inline import MARK, inline_claim, sentence_around, split_role, stand_in
+from sphinx_evidence.claims.model import Claim, ClaimEntry
+from sphinx_evidence.code.address import parse_address
+from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.sphinxext.nodes import is_marked_link
+from sphinx_evidence.sphinxext.places import place_of, places_of
+
+_ORIGINALS = "evidence_originals"
+"""The attribute in which a paragraph keeps its claims while the page is read."""
+_NOT_WORDS = (
+    nodes.footnote_reference,
+    nodes.citation_reference,
+    nodes.raw,
+    nodes.system_message,
+    nodes.image,
+)
+
+
+def role_node(raw: str, content: str) -> nodes.inline:
+    """Backticks in the words keep the look of inline code."""
+    words, address = split_role(content)
+    pieces = re.split(r"`+", words) if words else ["", stand_in(address)]
+    parts = (nodes.literal(piece, piece) if at % 2 else nodes.Text(piece) for at, piece in enumerate(pieces))
+    return nodes.inline(
+        raw, "", *(p for p in parts if p.astext()), evidence_address=address, prints=not words
+    )
+
+
+def note_originals(marks: list[nodes.Element], page_text: str) -> None:
+    """Before translation and smart quotes: a claim is checked as its author wrote it."""
+    for block, own in _by_block(marks).items():
+        block[_ORIGINALS] = list(zip(map(_key, own), _claims(block, own, page_text), strict=True))
+
+
+def unlink(link: nodes.Element) -> None:
+    """Before Sphinx copies the file that a link names, or warns that there is none."""
+    words = link.children if link.get("refexplicit", True) else []
+    key = _key(link)
+    mark = nodes.inline("", "", *(words or [nodes.literal("", key)]), evidence_address=key, prints=not words)
+    for inner in mark.findall(nodes.inline, include_self=False):
+        inner["classes"] = [name for name in inner["classes"] if name not in ("xref", "download", "myst")]
+    link.parent.replace(link, mark)
+
+
+def entry_of(mark: nodes.Element, findings: list[Finding]) -> ClaimEntry | None:
+    block = _block_of(mark)
+    originals: list[tuple[str, Claim]] = block.get(_ORIGINALS, [])
+    at = next((at for at, (key, _claim) in enumerate(originals) if key == _key(mark)), None)
+    # One that came in through a substitution or a translation has no original.
+    claim = _claims(block, [mark], "")[0] if at is None else originals.pop(at)[1]
+    if not originals:
+        block.attributes.pop(_ORIGINALS, None)
+    address = claim.sources[0].quote.address
+    if "<autosummary>" in claim.place.file:  # a copy of a docstring's first sentence
+        return None
+    if not address or (claim.prints and not parse_address(address)):
+        message = f"`{address}` has no words to check, and names no value to print"
+        findings.append(
+            finding("invalid-directive", claim.place, message, fix="Write `the words <ADDRESS>`.")
+        )
+        return None
+    before, words, after = _text_around(block, mark)
+    if _digits(words) and _digits(claim.checked_words) not in ("", _digits(words)):
+        message = f"the translation says “{words}”, but the original says “{claim.checked_words}”"
+        findings.append(finding("value-changed", claim.place, message, fix="Correct the translation."))
+    if claim.prints:
+        words = claim.checked_words
+    return ClaimEntry(claim, sentence_around(before, words, after)[0], claim.checked_words)
+
+
+def _digits(words: str) -> str:
+    """Languages group and order numbers in their own ways."""
+    return "".join(sorted(re.findall(r"[0-9]", words)))
+
+
+def _key(mark: nodes.Element) -> str:
+    return str(mark.get("evidence_address") or mark.get("refuri") or mark.get("reftarget") or "")
+
+
+def _block_of(mark: nodes.Element) -> nodes.Element:
+    block = mark.parent
+    while block.parent is not None and issubclass(type(block), nodes.Inline):
+        block = block.parent
+    return block
+
+
+def _by_block(marks: list[nodes.Element]) -> dict[nodes.Element, list[nodes.Element]]:
+    blocks = defaultdict(list)
+    for mark in marks:
+        blocks[_block_of(mark)].append(mark)
+    return blocks
+
+
+def _text_around(block: nodes.Element, mark: nodes.Element) -> tuple[str, str, str]:
+    parts: list[list[str]] = [[]]
+    pending: list[nodes.Node] = block.children[::-1]
+    while pending:
+        node = pending.pop()
+        if node is mark:
+            parts.append([])
+        elif isinstance(node, nodes.Text):
+            parts[-1].append(node.astext())
+        elif not isinstance(node, _NOT_WORDS):
+            pending += node.children[::-1]
+    return "".join(parts[0]), mark.astext(), "".join(parts[-1])
+
+
+def _claims(block: nodes.Element, marks: list[nodes.Element], page_text: str) -> list[Claim]:
+    source, line = get_source_line(block)
+    written = block.rawsource
+    rows = (places_of(source, line, written.split("\n")) if written.strip() else None) or []
+    addresses = _link_addresses(written, page_text) if any(map(is_marked_link, marks)) else iter(())
+    claims, done = [], 0
+    for mark in marks:
+        address = next(addresses, _key(mark)) if is_marked_link(mark) else _key(mark)
+        before, words, after = _text_around(block, mark)
+        if mark.get("prints") or not mark.get("refexplicit", True):
+            words = ""
+        at = _start(written, done, mark, words)
+        done = max(at + 1, done)
+        row = written.count("\n", 0, max(at, 0))
+        place = place_of(source, (line or 1) + row)
+        if rows and at >= 0:
+            place = replace(rows[row], column=rows[row].column + at - written.rfind("\n", 0, at) - 1)
+        claims.append(inline_claim(before, words, after, address, place))
+    return claims
+
+
+def _start(written: str, done: int, mark: nodes.Element, words: str) -> int:
+    """Where the mark starts in the text of its paragraph, or -1."""
+    first_word = re.escape("".join(words.split()[:1]))
+    pattern = rf"\[\W*{first_word}" if is_marked_link(mark) else rf"[{{:](?:{MARK}:)?{MARK}[}}:]`"
+    found = re.compile(pattern).search(written, done)
+    return found.start() if found else -1
+
+
+def _link_addresses(written: str, page_text: str) -> Iterator[str]:
+    """From the text itself, since MyST drops the fragment of a link to a file."""
+    from sphinx_evidence.markup.markdown import parser
+
+    definitions: dict[str, Any] = {}
+    if "]:" in page_text and len(re.findall(r"\]\(", written)) < written.count("]"):
+        parser().parse(page_text, definitions)
+    for token in parser("myst_role").parseInline(written, definitions)[0].children or ():
+        if token.type == "link_open" and str(token.attrs.get("title", "")).lower() == MARK:
+            address = str(token.attrs["href"])
+            yield address if "://" in address else unquote(address)
