@@ -6,6 +6,11 @@ from pathlib import PurePath
 
 _LANGUAGES = {  # module: suffixes, or whole names
     "python": (".py", ".pyi", ".pyw"),
+    "javascript": (".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".mts", ".cts"),
+    "go": (".go",),
+    "rust": (".rs",),
+    "java": (".java",),
+    "c": (".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"),
     "toml": (".toml",),
     "yaml": (".yaml", ".yml"),
     "json": (".json", ".jsonc"),
