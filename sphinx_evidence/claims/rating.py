@@ -94,9 +94,13 @@ def found_in_code(fact: CodeFact) -> str:
             count,
             name=fact.name,
         )
+    if fact.kind == "test" and not fact.rule:
+        if fact.shown:
+            return _("`{name}` passed on {date}", name=fact.name, date=fact.shown)
+        return _("`{name}` passed, in a report with no date", name=fact.name)
     if fact.kind == "pin":
         return _("`{name}` is as it was when it was pinned", name=fact.name)
-    if fact.kind == "name":
+    if fact.kind in ("name", "test"):
         return _("`{name}` exists", name=fact.name)
     value = fact.shown if len(fact.shown) <= 80 else f"{fact.shown[:79]}…"
     if fact.value and fact.value.is_default:
@@ -114,6 +118,7 @@ def weakness_words(weakness: str) -> str:
         Weakness.NEGATED: _("after a negation"),
         Weakness.SPACING: _("with other spaces in the PDF"),
         Weakness.EXISTS: _("and nothing more is checked"),
+        Weakness.NO_RESULT: _("but no test report gives its result"),
         Weakness.FIGURES: _("with other figures than the statement"),
     }
     return words.get(weakness, weakness)

@@ -18,7 +18,7 @@ SOURCE_OPTIONS = ("locator", "title", "publisher", "published", "accessed", "arc
 CLAIM_OPTIONS = (
     *("id", "aliases", "category", "tags", "owner", "rating", "review-by", "source", "excerpt"),
     *SOURCE_OPTIONS,
-    *("absent", "in"),
+    *("absent", "in", "test"),
     *("evidence", *RELATIONS, "accept-risk"),
 )
 _ID = re.compile(r"\w[\w.-]*")
@@ -63,6 +63,7 @@ def read_claim(block: Block, statement: str, nested: Sequence[ClaimSource] = ())
         block.findings.append(finding("incomplete-source", stray[0].place, message))
 
     own += _absences(block)
+    own += (ClaimSource(Quote(test.value, "", "", test.place, form="test")) for test in block.all("test"))
     rating = block.one("rating")
     lowered = block.choose(rating, list(Rating)) if rating else None
     return Claim(

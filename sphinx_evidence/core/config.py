@@ -46,6 +46,9 @@ class Config:
     decisions: Sequence[str] = setting(
         (), TEXTS, "Globs of the pages that are decision records. Without it they are recognised."
     )
+    test_results: Sequence[str] = setting(
+        (), TEXTS, "Paths or globs of JUnit reports, from the project root, for claims that cite tests."
+    )
     commit_url: str | None = setting(
         None,
         {"type": "string", "pattern": r"^https?://.*\{commit\}"},

@@ -41,6 +41,7 @@ class Weakness(StrEnum):
     SPACING = "spacing"
     FIGURES = "figures"
     EXISTS = "exists"
+    NO_RESULT = "no-result"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +76,7 @@ class CodeFact:
     snippet: str = ""
     value: Value | None = field(default=None, compare=False)
     shown: str = ""
-    """The value as text. Of an absence, the number of files that were searched."""
+    """The value as text. Of an absence, the number of files that were searched; of a test, its date."""
     pin: str = ""
     rule: str = ""
     """The one that reports this check, if any does. Its message is the check's reason."""

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from sphinx_evidence.code.address import CodeAddress, parse_address
+from sphinx_evidence.code.address import CodeAddress, parse_address, split_test_address
 from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.core.config import Config
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from sphinx_evidence.sources.document import Document
     from sphinx_evidence.sources.examine import Result
     from sphinx_evidence.sources.lock import Lock, Record
+    from sphinx_evidence.sources.tests.checks import Results
 
 NOT_CHECKED_YET = "not checked yet, run `verify`"
 
@@ -81,6 +82,8 @@ class OfflineChecker:
     def check(self, quote: Quote) -> Check:
         if quote.form == "absence":
             return self._check_absence(quote)
+        if quote.form == "test":
+            return self._check_test(quote)
         named = parse_address(quote.address)
         source = (named.path if named else quote.address, quote.place.file)
         if source not in self._states:
@@ -150,6 +153,23 @@ class OfflineChecker:
 
         self.inputs.is_complete = False  # a new file can undo it
         return self._dated(check_absence(quote, self._root, self._document))
+
+    def _check_test(self, quote: Quote) -> Check:
+        file, name = split_test_address(quote.address)
+        if self._config.test_results:
+            self.inputs.is_complete = False  # a report may appear, change or go
+        try:
+            self._state(file, quote.place.file)
+            path = self._locate(file, quote.place.file)
+        except Unreadable as error:
+            return Check(Status.UNCHECKED, str(error), fix="Name a test in the project, as `FILE::TEST`.")
+        return self._dated(self._results.check(path, name))
+
+    @cached_property
+    def _results(self) -> Results:
+        from sphinx_evidence.sources.tests.checks import Results
+
+        return Results(self._config, self.code, self._code_text)
 
     def _code_text(self, path: Path) -> str | None:
         from sphinx_evidence.sources.formats.charset import decode_text

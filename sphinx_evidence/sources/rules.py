@@ -57,6 +57,18 @@ declare(
     Rule("not-absent", Severity.WARNING,
          "A claim says that some files do not hold certain tokens, and one of them does.",
          "Remove them from the file, or correct the claim."),
+    Rule("test-failed", Severity.WARNING,
+         "A test that a claim cites has failed, in at least one of its cases.",
+         "Correct the code or the claim, and run the tests again."),
+    Rule("test-skipped", Severity.WARNING,
+         "A test that a claim cites is skipped, or is in none of the reports.",
+         "Run that test before the build, or cite one that runs."),
+    Rule("test-no-result", Severity.INFO,
+         "A test that a claim cites exists, but no report gives its result, so the claim is only plausible.",
+         "Run the tests first, and name a JUnit report that gives each test's file in `test-results`."),
+    Rule("test-report-unreadable", Severity.WARNING,
+         "A file in `test-results` is cut short, too large, unsafe to read or not a JUnit report.",
+         "Run the tests again, or correct `test-results`."),
     Rule("invalid-lock", Severity.ERROR,
          "`evidence.lock` has a merge conflict, is damaged, or comes from a newer release.",
          "Restore the file from version control or delete the line, then run `sphinx-evidence verify`."),
@@ -121,7 +133,7 @@ def quote_findings(quote: Quote, check: Check, *, stale: bool) -> Iterator[Findi
     elif check.status is Status.UNCHECKED:
         yield _unchecked(quote, check, source)
 
-    if check.found and check.weakness:
+    if check.found and check.weakness and check.weakness != Weakness.NO_RESULT:
         why, fix = weak_advice(check.weakness)
         lead = f"the quote is in {source}" if quote.excerpt else f"{source} holds"
         yield finding("quote-weak", quote.place, f"{lead}, but {why}", fix=check.fix or fix)

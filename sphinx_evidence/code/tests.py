@@ -1,0 +1,85 @@
+"""Finding a test in its source, and whether the source skips it."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from sphinx_evidence.code.codebase import Codebase, Missing
+from sphinx_evidence.code.definitions import Definition, Unknown, has_no_value
+from sphinx_evidence.code.languages.javascript import Script
+from sphinx_evidence.code.languages.javascript.titles import titled_tests
+from sphinx_evidence.code.syntax.tree import first_line, last_line
+from sphinx_evidence.core.suggest import did_you_mean
+
+# A skip with a condition is left to the report.
+_SKIPS = {
+    ".java": r"^[^{]*@ (?:\w+ \. )*(?:Disabled|Ignore) ",
+    ".rs": r"^(?:# \[ [^\]]*\] )*# \[ ignore ",
+    ".go": r"^[^{]*\{ \w+ \. Skip(?:f|Now)? \(",
+}
+_PYTHON_SKIP = re.compile(
+    r"\s*@(?:\w+\.)*(?:skip|xfail(?!\s*\((?!\s*(?:reason|strict|raises)\b))|expectedFailure)\b"
+)
+
+
+class FoundTest(NamedTuple):
+    definition: Definition
+    """Its name has the classes, modules or titles around it."""
+    is_skipped: bool
+    case: str = ""
+    """One case of a parametrised test, in its brackets."""
+    is_template: bool = False
+    """Its title is filled in for each case."""
+
+
+def find_test(code: Codebase, path: Path, written: str) -> FoundTest:
+    """Or ``Unknown``, with the cause."""
+    module = code.module(path)
+    if isinstance(module, Script):
+        return _by_title(module, written)
+    if module and path.suffix not in (".py", *_SKIPS):
+        raise Unknown(f"tests cannot be looked up in `{path.suffix}` files", "Pin the test instead.")
+    plain, bracket, case = written.partition("[")
+    name = tuple(re.split(r"\.|::", plain))
+    definition = code.find(path, name)
+    if definition.kind != "function" or definition.file != path:
+        raise Unknown("it is not a function or method of that file", "Name one test, in its own file.")
+    if path.suffix == ".py":
+        is_skipped = _python_skips(code, path, name)
+    else:
+        around = [found for size in range(1, len(name)) if module and (found := module.find(name[:size]))]
+        texts = (" ".join(each.pin_words()) for each in (*around, definition))
+        is_skipped = any(re.search(_SKIPS[path.suffix], text) for text in texts)
+    return FoundTest(definition, is_skipped, bracket + case)
+
+
+def _python_skips(code: Codebase, path: Path, name: tuple[str, ...]) -> bool:
+    for size in range(1, len(name) + 1):
+        for line in code.lines(code.find(path, name[:size])):
+            if _PYTHON_SKIP.match(line):
+                return True
+            if re.match(r"\s*(?:async |def |class )", line):
+                break
+    module = code.module(path)
+    marks = module.find(("pytestmark",)) if module else None
+    return bool(marks and re.search(r"(?m)^[^#\n]*\bmark\.skip\b", "\n".join(code.lines(marks))))
+
+
+def _by_title(script: Script, written: str) -> FoundTest:
+    if written[:1] in "\"'" and written[-1:] == written[:1]:
+        written = written[1:-1]
+    tests = {test: " > ".join(test.titles) for test in titled_tests(script.root)}
+    found = [test for test, title in tests.items() if title == written]
+    found = found or [test for test, title in tests.items() if title.endswith(f" > {written}")]
+    if not found:
+        raise Missing(
+            "the file has no test with that title", did_you_mean(written, list(tests.values())) or ""
+        )
+    if len(found) > 1:
+        raise Unknown(f"{len(found)} tests have that title", f"Write it in full, as in `{tests[found[0]]}`.")
+    test = found[0]
+    lines = first_line(test.call), last_line(test.call)
+    definition = Definition(test.titles, script.file, *lines, "function", has_no_value, tuple)
+    return FoundTest(definition, test.is_skipped, is_template=test.is_template)

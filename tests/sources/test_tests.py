@@ -1,0 +1,115 @@
+"""Tests as evidence. The reports have the shapes that each runner writes."""
+
+import pytest
+
+from sphinx_evidence.core.config import Config
+from tests.sources.changes import project_with
+
+PYTHON = "def test_a(): ...\nclass TestK:\n    def test_a(self): ...\n"
+SCRIPT = "describe('q', () => { it('is 1.5 s', () => {}); test.each([1])('adds %i', () => {}) })"
+FILES = {
+    "tests/test_a.py": PYTHON,
+    "other/tests/test_a.py": PYTHON,
+    "a.test.ts": SCRIPT,
+    "go.mod": "module example.org/m\n",
+    "q/a_test.go": "package q\nfunc TestA(t *testing.T) {}",
+    "src/p/ATest.java": "package p; class ATest { class In { @Test void a() {} } }",
+    "Cargo.toml": '[package]\nname = "m"\n',
+    "src/q.rs": "#[cfg(test)] mod tests { #[test] fn a() {} }",
+}
+A = "/tests/test_a.py::test_a"
+
+
+def case(classname, name, inner=""):
+    return f'<testcase classname="{classname}" name="{name}">{inner}</testcase>'
+
+
+def suite(*cases):
+    return f'<testsuites><testsuite timestamp="2026-11-30T10:00:00">{"".join(cases)}</testsuite></testsuites>'
+
+
+def judge(root, test, report, files=FILES):
+    for name, text in {**files, **({"build/junit.xml": report} if report else {})}.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text, "utf-8")
+    project = project_with(root, config=Config(root, test_results=["build/*.xml"]), test=test)
+    claim = project.index.claims[0]
+    return claim.rating, [item.rule for item in project.findings if item.rule != "unverified"], claim.reason
+
+
+@pytest.mark.parametrize(
+    ("test", "classname", "name", "elsewhere"),
+    [
+        (A, "tests.test_a", "test_a[1.5]", "other.tests.test_a"),
+        (A, "tests.test_a", "test_a", "tests.test_a.TestK"),
+        ("/other/tests/test_a.py::TestK::test_a", "other.tests.test_a.TestK", "test_a", "tests.test_b.TestK"),
+        ("/a.test.ts::is 1.5 s", "a.test.ts", "q &gt; is 1.5 s", "b/a.test.ts"),
+        ("/a.test.ts#q > adds %i", "a.test.ts", "q &gt; adds 1", "b.test.ts"),
+        ("/q/a_test.go::TestA", "example.org/m/q", "TestA", "example.org/m/r/q"),
+        ("/src/p/ATest.java::ATest.In.a", "p.ATest$In", "a(int)[1]", "p.ATest"),
+        ("/src/q.rs::tests::a", "m", "q::tests::a", "n"),
+    ],
+)
+def test_only_its_own_result_counts(tmp_path, test, classname, name, elsewhere):
+    """@evidence docs/rules.md#test-failed a failure of the test itself, and of no namesake, makes it fall"""
+    rating, rules, reason = judge(
+        tmp_path, test, suite(case(classname, name), case(elsewhere, name, "<error/>"))
+    )
+    assert (rating, rules) == ("verified", [])
+    assert reason.endswith("passed on 2026-11-30")
+    failure = suite(case(classname, name), case(classname, name, "<failure/>"))
+    assert judge(tmp_path, test, failure)[:2] == ("unverified", ["test-failed"])
+    assert judge(tmp_path, test, suite(case(elsewhere, name)))[:2] == ("unverified", ["test-skipped"])
+
+
+def test_every_case_must_run(tmp_path):
+    """@evidence docs/rules.md#test-skipped one skipped case is enough"""
+    report = suite(case("tests.test_a", "test_a[1]"), case("tests.test_a", "test_a[2]", "<skipped/>"))
+    assert judge(tmp_path, A, report)[1] == ["test-skipped"]
+    assert judge(tmp_path, f"{A}[1]", report)[0] == "verified"
+    assert judge(tmp_path, A, suite(case("tests.test_a", "test_ab")))[1] == ["test-skipped"]
+
+
+def test_a_path_that_fits_two_files_verifies_neither(tmp_path):
+    for test in (A, f"/other{A}"):
+        assert judge(tmp_path, test, suite(case("test_a", "test_a")))[0] != "verified"
+    assert judge(tmp_path, f"/other{A}", suite(case("tests.test_a", "test_a")))[0] != "verified"
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "name"),
+    [
+        ("a.py", "@pytest.mark.skip(reason='x')\nclass K:\n    def test_a(self): ...", "K::test_a"),
+        ("a.py", "pytestmark = pytest.mark.skip\ndef test_a(): ...", "test_a"),
+        ("a.js", "describe.skip('q', () => { it('a', () => {}) })", "a"),
+        ("a.js", "test('a', {skip: true}, () => {})", "a"),
+        ("a.go", 'package a\nfunc TestA(t *testing.T) { t.Skip("x") }', "TestA"),
+        ("a.rs", "#[test]\n#[ignore]\nfn a() {}", "a"),
+        ("A.java", "@Disabled class A { @Test void a() {} }", "A.a"),
+    ],
+)
+def test_a_skip_in_the_source_warns_without_a_report(tmp_path, file, text, name):
+    assert judge(tmp_path, f"/{file}::{name}", None, {file: text})[1] == ["test-skipped"]
+
+
+def test_without_a_result_it_is_plausible(tmp_path):
+    """@evidence docs/rules.md#test-no-result with no report, or one that names no file"""
+    assert judge(tmp_path, A, None)[:2] == ("plausible", ["test-no-result"])
+    assert judge(tmp_path, f"{A}b", None)[1] == ["name-missing"]
+    node = f'<testsuites><testsuite name="q">{case("test", "is 1.5 s")}</testsuite></testsuites>'
+    assert judge(tmp_path, "/a.test.ts::is 1.5 s", node)[:2] == ("plausible", ["test-no-result"])
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        suite(case("tests.test_a", "test_a"))[:-5],
+        '<!DOCTYPE a [<!ENTITY a "aa">]>' + suite(case("tests.test_a", "test_a")),
+        "<testsuite>" * 100_000,
+        "<html/>",
+    ],
+    ids=["truncated", "entities", "deep", "other"],
+)
+def test_a_bad_report_is_refused(tmp_path, report):
+    """@evidence docs/rules.md#test-report-unreadable what was read before the fault does not count"""
+    assert judge(tmp_path, A, report)[:2] == ("unverified", ["test-report-unreadable"])
