@@ -32,6 +32,8 @@ class FoundTest(NamedTuple):
     """One case of a parametrised test, in its brackets."""
     is_template: bool = False
     """Its title is filled in for each case."""
+    others: tuple[tuple[str, ...], ...] = ()
+    """The titles of the other tests in its file, which a title that is filled in might fit."""
 
 
 def find_test(code: Codebase, path: Path, written: str) -> FoundTest:
@@ -40,6 +42,7 @@ def find_test(code: Codebase, path: Path, written: str) -> FoundTest:
     if isinstance(module, Script):
         return _by_title(module, written)
     if module and path.suffix not in (".py", *_SKIPS):
+        module.find((written,))  # a script that does not parse says so
         raise Unknown(f"tests cannot be looked up in `{path.suffix}` files", "Pin the test instead.")
     plain, bracket, case = written.partition("[")
     name = tuple(re.split(r"\.|::", plain))
@@ -82,4 +85,5 @@ def _by_title(script: Script, written: str) -> FoundTest:
     test = found[0]
     lines = first_line(test.call), last_line(test.call)
     definition = Definition(test.titles, script.file, *lines, "function", has_no_value, tuple)
-    return FoundTest(definition, test.is_skipped, is_template=test.is_template)
+    others = tuple(other.titles for other in tests if other is not test)
+    return FoundTest(definition, test.is_skipped, is_template=test.is_template, others=others)

@@ -83,6 +83,7 @@ DECLINED = [
     ("a.c", "const int A = 1 +;", "A", "not parse"),
 ]
 IMPORTS = [
+    {"i.ts": "export * from './b'; export * from './c'", "b.ts": "type T = <;", "c.ts": "export const A = 4"},
     {"a.ts": "import {B as N} from './b.js'; const A = N", "b.ts": "export * from './c'",
      "c/index.ts": "const B = 1, C = 4; export {C as B}"},
     {"a.js": "const {A} = require('./b')", "b.js": "const A = 4; module.exports = {A}"},
@@ -133,6 +134,12 @@ def test_imports_are_followed(tmp_path, files):
 def test_a_loop_of_imports_ends(tmp_path):
     with pytest.raises(Unknown):
         find(tmp_path, {"a.js": "export {A} from './b'", "b.js": "export * from './a'"}, "A")
+
+
+def test_a_go_pin_covers_each_platforms_constant(tmp_path):
+    files = {"a.go": "package a\nfunc f() { _ = N }", "b.go": "package a\nconst N = 1"}
+    pins = {find(tmp_path, {**files, "c.go": f"package a\nconst N = {n}"}, "f").pin for n in (2, 3)}
+    assert len(pins) == 2
 
 
 def test_a_missing_grammar_names_the_extra(tmp_path, monkeypatch):

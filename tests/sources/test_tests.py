@@ -3,6 +3,7 @@
 import pytest
 
 from sphinx_evidence.core.config import Config
+from tests.site import claim
 from tests.sources.changes import project_with
 
 PYTHON = "def test_a(): ...\nclass TestK:\n    def test_a(self): ...\n"
@@ -113,3 +114,31 @@ def test_without_a_result_it_is_plausible(tmp_path):
 def test_a_bad_report_is_refused(tmp_path, report):
     """@evidence docs/rules.md#test-report-unreadable what was read before the fault does not count"""
     assert judge(tmp_path, A, report)[:2] == ("unverified", ["test-report-unreadable"])
+
+
+def test_a_rebuild_follows_the_report_as_it_comes_and_goes(site):
+    site.write("evidence.toml", 'test-results = ["out/*.xml"]')
+    site.write("tests/test_a.py", PYTHON)
+    site.page("a", claim(id="a", test=A))
+    assert site.build().claims["a"]["rating"] == "plausible"
+    site.write("out/j.xml", suite(case("tests.test_a", "test_a")))
+    assert "passed on 2026-11-30" in site.build().text("a")
+    site.write("out/j.xml", suite(case("tests.test_a", "test_a", "<failure/>")))
+    assert site.build().rules == ["test-failed"]
+    (site.source / "out/j.xml").unlink()
+    assert site.build().claims["a"]["rating"] == "plausible"
+
+
+def test_a_rebuild_notices_a_new_file_of_a_go_package(site):
+    site.write("q/a.go", "package q\nvar N = 3\n")
+    site.page("a", claim("It is 3.", source="/q/a.go#N"))
+    assert site.build().rules == []
+    site.write("q/b.go", "package q\nfunc init() { N = 4 }\n")
+    assert site.build().rules == ["value-unknown"]
+
+
+def test_a_title_that_is_filled_in_does_not_take_another_tests_result(tmp_path):
+    files = {"a.js": "test.each([1])('adds %i', f); test('adds nothing', f)"}
+    assert judge(tmp_path, "/a.js::adds %i", suite(case("a.js", "adds nothing")), files)[1] == [
+        "test-skipped"
+    ]

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sphinx_evidence.code.arithmetic import calculate
-from sphinx_evidence.code.definitions import Files, Name, Unknown
+from sphinx_evidence.code.definitions import Definition, Files, Name, Unknown
 from sphinx_evidence.code.syntax.literals import AT_RUN_TIME, OVERFLOWS, Sized, Width, read_number
 from sphinx_evidence.code.syntax.module import Entry, Found, SyntaxModule
 from sphinx_evidence.code.syntax.tokens import Tokens
@@ -116,6 +116,10 @@ class _Module(SyntaxModule):
                     )
                 )
 
+    def add(self, entry: Entry) -> None:
+        if entry.name != ("_",):
+            super().add(entry)
+
     def keys(self, literal: Node) -> Iterator[tuple[str, Node, Node | None]]:
         while literal.type in ("unary_expression", "literal_element", "composite_literal"):
             literal = inside(literal)[-1]
@@ -144,11 +148,14 @@ class _Module(SyntaxModule):
         if name in self.entries:
             return self, self.entries[name]
         found = [(other, other.entries[name]) for other in self._others if name in other.entries]
-        if len(found) > 1 and found[0][1][0].kind == "value":
-            raise Unknown(
-                f"`{name[-1]}` is defined in both `{found[0][0].file.name}` and `{found[1][0].file.name}`"
-            )
-        return found[0] if len(found) == 1 else None
+        # Under build tags, several files may each define it.
+        return (found[0][0], [entry for _other, entries in found for entry in entries]) if found else None
+
+    def find(self, name: Name) -> Definition | None:
+        files = [] if name in self.entries else [m.file.name for m in self._others if name in m.entries]
+        if len(files) > 1:
+            raise Unknown(f"it is defined in both `{files[0]}` and `{files[1]}`", "Name one of those files.")
+        return super().find(name)
 
     def check_unassigned(self, entry: Entry) -> None:
         for module in (self, *self._others):

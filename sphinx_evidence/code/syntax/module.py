@@ -71,6 +71,8 @@ class SyntaxModule:
     evaluator: ClassVar[type[Evaluator]] = Evaluator
     tokens: ClassVar[type[Tokens]] = Tokens
     allows_errors: ClassVar[bool] = False
+    never_constants: ClassVar[tuple[str, ...]] = ("field_identifier",)
+    """Kinds of name. What looks like a type may be a constant, as in `array<int, SIZE>`."""
 
     def __init__(self, root: Node, file: Path, files: Files) -> None:
         if root.has_error and not self.allows_errors:
@@ -256,7 +258,9 @@ class SyntaxModule:
                 yield from self.tokens(entry.label).of(part)
             if entry.position:
                 yield f"\2{entry.position}"
-            for name in dict.fromkeys(name for part in entry.parts for name in _used(part, entry.label)):
+            for name in dict.fromkeys(
+                name for part in entry.parts for name in _used(part, entry.label, self.never_constants)
+            ):
                 yield from self._constant_words(entry, name, seen)
 
     def _constant_words(self, entry: Entry, name: Name, seen: set[Entry]) -> Iterator[str]:
@@ -285,11 +289,11 @@ def targets(node: Node) -> Iterator[Name]:
             pending += ((child, rest) for child in inside(node))
 
 
-def _used(part: Node, label: Node | None) -> Iterator[Name]:
+def _used(part: Node, label: Node | None, skipped: tuple[str, ...]) -> Iterator[Name]:
     pending = [part]
     while pending:
         node = pending.pop()
-        if node == label or node.type in ("property_identifier", "field_identifier"):
+        if node == label or node.type in skipped:
             continue
         if steps := chain(node):
             yield steps

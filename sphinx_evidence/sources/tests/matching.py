@@ -72,14 +72,18 @@ class Matcher:
                 yield case, bool(crate)
 
     def _script(self, test: FoundTest) -> Matches:
-        titles = (re.split(_PLACEHOLDER, t) if test.is_template else [t] for t in test.definition.name)
-        pattern = re.compile("(?: > | › | )".join(".*".join(map(re.escape, parts)) for parts in titles), re.S)
+        pattern = _pattern(test.definition.name, test.is_template)
+        others = [_pattern(titles, True) for titles in test.others if test.is_template]
         for case in self._cases:
             file = next((t for t in (case.file, case.classname, *case.suites) if _SCRIPT.search(t)), "")
             # Most runners put the titles around a test in its name; Node's nests its suites.
             suites = case.suites if case.classname == "test" else ()
-            if pattern.fullmatch(" > ".join([*suites, case.name.strip()])):
-                yield from self._if_in(test, case, file) if file else [(case, False)]
+            title = " > ".join([*suites, case.name.strip()])
+            if pattern.fullmatch(title):
+                fits = [other for other in others if other.fullmatch(title)]
+                if all(".*" in other.pattern for other in fits):  # else another test has exactly this title
+                    found = self._if_in(test, case, file) if file else [(case, False)]
+                    yield from ((case, is_sure and not fits) for case, is_sure in found)
 
     def _manifest(self, test: FoundTest, name: str) -> tuple[Path, str]:
         folders = (f for f in test.definition.file.parents if f.is_relative_to(self._code.root))
@@ -111,3 +115,8 @@ class Matcher:
         best = [file for file, rank in ranks.items() if rank == max(ranks.values())]
         if own in best:
             yield case, len(best) == 1
+
+
+def _pattern(titles: tuple[str, ...], is_template: bool) -> re.Pattern[str]:
+    pieces = (re.split(_PLACEHOLDER, title) if is_template else [title] for title in titles)
+    return re.compile("(?: > | › | )".join(".*".join(map(re.escape, parts)) for parts in pieces), re.S)

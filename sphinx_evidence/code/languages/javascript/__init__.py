@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
-from sphinx_evidence.code.definitions import Files, Name
+from sphinx_evidence.code.definitions import Files, Name, Unknown
 from sphinx_evidence.code.languages.javascript.tokens import ScriptTokens
 from sphinx_evidence.code.languages.javascript.values import Values, key_of, unwrapped
 from sphinx_evidence.code.syntax.module import Entry, SyntaxModule, targets
-from sphinx_evidence.code.syntax.tree import chain, field, inside, parse, preceding, text, walk
+from sphinx_evidence.code.syntax.tree import chain, error_line, field, inside, parse, preceding, text, walk
+from sphinx_evidence.core.files import shown_path
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -40,6 +42,7 @@ _EXPORTED = "\2export"
 
 class Script(SyntaxModule):
     evaluator, tokens = Values, ScriptTokens
+    never_constants = ("property_identifier", "type_identifier")
 
     def __init__(self, root: Node, file: Path, files: Files) -> None:
         self._imports: dict[str, tuple[str, Name]] = {}
@@ -215,5 +218,24 @@ class Script(SyntaxModule):
             yield from (tuple(step.lstrip("#") for step in steps) for steps in super().assigned(node))
 
 
-def read(source: str, file: Path, files: Files) -> Script:
-    return Script(parse(source, _GRAMMARS.get(file.suffix.lower(), "javascript")), file, files)
+class _Unparsed(SyntaxModule):
+    """The grammar has gaps. One such file behind `export *` must not hide what its neighbours declare."""
+
+    allows_errors = True
+
+    def declare(self, body: Node, scope: Name) -> None:
+        pass
+
+    def find(self, name: Name) -> NoReturn:
+        where = f"{shown_path(self.file, self.files.root)}:{error_line(self.root)}"
+        raise Unknown(f"{where} does not parse", "Correct the syntax, or quote the line with `:excerpt:`.")
+
+    def resolve(self, name: Name, seen: set[tuple[Path, Name]]) -> None:
+        word = "".join(name[1:2])
+        if re.search(rf"export\s*\*|(?<![\w$]){re.escape(word)}(?![\w$])", text(self.root)):
+            self.find(name)
+
+
+def read(source: str, file: Path, files: Files) -> SyntaxModule:
+    root = parse(source, _GRAMMARS.get(file.suffix.lower(), "javascript"))
+    return (_Unparsed if root.has_error else Script)(root, file, files)
