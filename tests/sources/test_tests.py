@@ -2,6 +2,7 @@
 
 import pytest
 
+from sphinx_evidence.code.address import is_test_address
 from sphinx_evidence.core.config import Config
 from tests.site import claim
 from tests.sources.changes import project_with
@@ -142,3 +143,10 @@ def test_a_title_that_is_filled_in_does_not_take_another_tests_result(tmp_path):
     assert judge(tmp_path, "/a.js::adds %i", suite(case("a.js", "adds nothing")), files)[1] == [
         "test-skipped"
     ]
+
+
+def test_a_tests_address_is_told_by_convention():
+    tests = (A, "a.test.ts#q > adds 1.5", "a_test.go#TestA", "ATest.java#ATest.a", "a.rs#tests::a")
+    others = (f"{A}@3fa9c1d2", "tests/test_a.py#LIMIT", "a.py#test_mode", "a.test.ts#LIMIT", "a.test.ts#n=3")
+    assert all(map(is_test_address, tests))
+    assert not any(map(is_test_address, others))
