@@ -15,6 +15,7 @@ from sphinx_evidence.core.findings import Place
 from sphinx_evidence.sources.model import Quote
 
 RELATIONS = ("supports", "contradicts", "qualifies", "depends-on", "supersedes")
+DISPLAYS = ("paragraph", "card")
 FLAGS = ("superseded", "overdue", "at-risk")
 
 
@@ -91,6 +92,8 @@ class Claim:
     """It has no words of its own, and shows today's value in their place."""
     last_line: int = 0
     """Of its directive, or of marked words that are a quote."""
+    display: str = ""
+    """One of ``DISPLAYS``, or empty for the project's setting."""
 
     @property
     def checked_words(self) -> str:

@@ -8,7 +8,7 @@ from datetime import date
 from itertools import takewhile
 
 from sphinx_evidence.claims.block import Block, Line, Option
-from sphinx_evidence.claims.model import RELATIONS, Acceptance, Claim, ClaimSource, Link, Rating
+from sphinx_evidence.claims.model import DISPLAYS, RELATIONS, Acceptance, Claim, ClaimSource, Link, Rating
 from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.core.dates import parse_date
 from sphinx_evidence.core.findings import Place, finding
@@ -19,7 +19,7 @@ CLAIM_OPTIONS = (
     *("id", "aliases", "category", "tags", "owner", "rating", "review-by", "source", "excerpt"),
     *SOURCE_OPTIONS,
     *("absent", "in", "test"),
-    *("evidence", *RELATIONS, "accept-risk"),
+    *("evidence", *RELATIONS, "accept-risk", "display"),
 )
 _ID = re.compile(r"\w[\w.-]*")
 _PINNED = re.compile(r"(.+)@([0-9A-Fa-f]+)")
@@ -66,6 +66,7 @@ def read_claim(block: Block, statement: str, nested: Sequence[ClaimSource] = ())
     own += (ClaimSource(Quote(test.value, "", "", test.place, form="test")) for test in block.all("test"))
     rating = block.one("rating")
     lowered = block.choose(rating, list(Rating)) if rating else None
+    display = block.one("display")
     return Claim(
         statement,
         block.place,
@@ -85,6 +86,7 @@ def read_claim(block: Block, statement: str, nested: Sequence[ClaimSource] = ())
         ),
         acceptances=tuple(filter(None, (_acceptance(block, o) for o in block.all("accept-risk")))),
         last_line=block.last_line,
+        display=(display and block.choose(display, DISPLAYS)) or "",
     )
 
 

@@ -6,8 +6,10 @@ import hashlib
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from sphinx_evidence.claims.model import Acceptance, Claim, MapEntry, Rating, fingerprint
+from sphinx_evidence.core.findings import Place
 from sphinx_evidence.maps.model import Node, Validation
 from sphinx_evidence.sources.model import Check, Quote
 
@@ -38,6 +40,10 @@ class CheckedQuote:
     stake: str = ""
     recorded: str | None = None
     """The day on which the map itself says that it was verified."""
+    page: str = ""
+    """The page of this site that the source is."""
+    lines: str = ""
+    """A quote of code, as its file lays it out."""
 
     @property
     def quoted_words(self) -> str:
@@ -55,6 +61,8 @@ class ProjectMap:
     quotes: dict[str, CheckedQuote] = field(default_factory=dict)
     """By source id."""
     nodes: dict[str, Subject] = field(default_factory=dict)
+    trail: tuple[str, Place] | None = None
+    """The page and the directive that tell its history."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +91,11 @@ class Risk:
 
 
 CHAIN_END = 4
+
+
+class Credit(NamedTuple):
+    who: str
+    when: str
 
 
 @dataclass(eq=False)
@@ -118,6 +131,12 @@ class Subject:
     """How a component has fallen inside its own base."""
     printed: str = ""
     """The value that a claim with no words of its own shows."""
+    page_name: str = ""
+    """What a sentence calls its page. This and the next two are set only when pages are written."""
+    trail: tuple[str, Place] | None = None
+    """The page and the directive that tell its history."""
+    credits: dict[str, tuple[Credit, ...]] = field(default_factory=dict)
+    """By the name of each cause that it accepts: who did so, then who last reworded the reason."""
 
     @cached_property
     def fingerprint(self) -> str:

@@ -36,6 +36,11 @@ class Config:
     notice: str | None = setting(
         None, TEXT, "Your wording for the notice's general caveat. The facts about each page stay."
     )
+    claim_display: str = setting(
+        "paragraph",
+        {"type": "string", "enum": ["paragraph", "card"]},
+        "`paragraph` folds a claim's evidence behind a small mark. `card` shows all of it, for audit sites.",
+    )
     max_age_days: int = setting(180, count(0), "Days for which a matched quote keeps a claim verified.")
     old_source_days: int = setting(
         1825, count(0), "A map source published this many days before `updatedAt` gets advice."
@@ -57,7 +62,7 @@ class Config:
     file_url: str | None = setting(
         None,
         {"type": "string", "pattern": r"^https?://.*\{path\}"},
-        "The address of a project file, with `{path}` in it. With it, quotes from files link to them.",
+        "The address of a project file, with `{path}` in it. Without it the `origin` remote decides.",
     )
     timeout: float = setting(
         30, {"type": "number", "exclusiveMinimum": 0}, "Seconds that `verify` allows one source in all."

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gettext
 import hashlib
 import io
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -51,7 +52,9 @@ def _(message: str, **values: object) -> str:
 
 @cache
 def _constant(message: str) -> str:
-    return _fill(_catalogue.gettext(message), message, {})
+    """A ``{name}`` that is given no value stays, for ``blocks.filled``."""
+    names = {name: f"{{{name}}}" for name in re.findall(r"\{(\w+)\}", message)}
+    return _fill(_catalogue.gettext(message), message, {**names})
 
 
 def ngettext(singular: str, plural: str, n: int, **values: object) -> str:

@@ -104,6 +104,9 @@ def _changes(step: Step, last: Version | None, naming: Naming) -> list[Change]:
     """Across a gap, when it was removed or did not parse, it is compared with its ``last`` readable self."""
     assert step.new
     changes = differences(step.old, step.new, naming) if step.old else []
+    if not (step.old or last or step.cut):  # a risk may be accepted in a claim's first commit
+        facts = step.new.facts.items()
+        changes += (Change(a, naming(part), "", text) for (a, part), text in facts if a == "acknowledgement")
     if last and step.new.readable and not (step.old and step.old.readable):
         told = ("validity", "file", "id") if step.old else ()
         changes += (change for change in differences(last, step.new, naming) if change.aspect not in told)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import weakref
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -53,13 +53,18 @@ def trail_of(project: Project) -> Trail:
     return _trails[key]
 
 
-def _trail(project: Project) -> Trail:
+def trail_for(project: Project, items: Collection[Item]) -> Trail:
+    """Follows only what is in the files of ``items``, unless all has been followed already."""
+    return _trails.get(id(project)) or _trail(project, items)
+
+
+def _trail(project: Project, wanted: Collection[Item] = ()) -> Trail:
     page = next(iter(project.pages.values()))
     source = Path(page.file).parents[page.name.count("/")].resolve()
     try:
         repository = Repository.around(source)
         with repository.blobs() as blobs:
-            return _Reading(project, source, repository, blobs).trail()
+            return _Reading(project, source, repository, blobs, wanted).trail()
     except NoGit:
         return Trail(missing="git")
     except NoRepository:
@@ -69,10 +74,21 @@ def _trail(project: Project) -> Trail:
 
 
 class _Reading:
-    def __init__(self, project: Project, source: Path, repository: Repository, blobs: BlobReader) -> None:
+    def __init__(
+        self,
+        project: Project,
+        source: Path,
+        repository: Repository,
+        blobs: BlobReader,
+        wanted: Collection[Item],
+    ) -> None:
         self._project, self._repository, self._blobs = project, repository, blobs
         self._source = "".join(f"{part}/" for part in source.relative_to(repository.top).parts)
-        self._items = self._by_file()
+        self._items = {
+            file: items
+            for file, items in self._by_file().items()
+            if not wanted or any(item in wanted for item in items)
+        }
         maps = {file for file, items in self._items.items() if any(map(_is_map_file, items))}
         self._scanner = Scanner(set(_conditions_that_hold(project)), maps)
         self._versions: dict[tuple[str, str], list[Version] | None] = {}

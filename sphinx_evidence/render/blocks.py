@@ -5,7 +5,8 @@ Views hold only final, translated text, so a page must be rewritten exactly when
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -19,13 +20,16 @@ class Target:
 
     page: str
     anchor: str = ""
+    query: str = ""
+    """The filters of a table there, for web pages."""
 
 
 @dataclass(frozen=True, slots=True)
 class Span:
     text: str
     style: str = ""
-    """``strong``, ``code``, ``muted``, ``emphasis``, ``mark``, ``added``, ``removed`` or ``tag``."""
+    """``strong``, ``code``, ``muted``, ``emphasis``, ``mark``, ``added``, ``removed``, ``tag``,
+    or ``said`` for a claim's own words."""
     link: Target | str = ""
     """A place in the site, or an http(s) address."""
     tone: str = ""
@@ -52,6 +56,7 @@ class Excerpt:
 @dataclass(frozen=True, slots=True)
 class Code:
     text: str
+    language: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +65,16 @@ class Group:
     role: str = ""
     tone: str = ""
     anchor: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Fold:
+    """Blocks that a web page keeps behind one line. Other outputs show them all."""
+
+    summary: tuple[Span, ...]
+    blocks: tuple[Block, ...]
+    is_open: bool = False
+    is_heading: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +90,17 @@ class Cell:
 
 
 @dataclass(frozen=True, slots=True)
+class Filter:
+    name: str
+    """In the page's address."""
+    label: str
+    choices: tuple[tuple[str, str], ...]
+    """Each value, with the reader's word for it."""
+    rows: tuple[str, ...]
+    """Each row's values, with spaces between them."""
+
+
+@dataclass(frozen=True, slots=True)
 class Table:
     title: str
     columns: tuple[tuple[str, int], ...]
@@ -82,6 +108,8 @@ class Table:
     rows: tuple[tuple[Cell, ...], ...]
     role: str = ""
     searchable: bool = False
+    filters: tuple[Filter, ...] = ()
+    anchor: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +123,7 @@ class Figure:
     """For outputs that cannot draw, when the page does not say the same in words already."""
 
 
-Block = Para | Heading | Excerpt | Code | Group | Bullets | Table | Figure
+Block = Para | Heading | Excerpt | Code | Group | Fold | Bullets | Table | Figure
 
 
 def para(*parts: Span | str | None, role: str = "") -> Para:
@@ -118,6 +146,15 @@ def joined(parts: Iterable[Span | str | None], separator: str = " · ") -> list[
     result: list[Span | str] = []
     for part in filter(None, parts):
         result += (separator, part) if result else (part,)
+    return result
+
+
+def filled(sentence: str, **parts: Span | str | Sequence[Span | str]) -> list[Span | str]:
+    """A translated sentence with spans in the place of its ``{names}``."""
+    result: list[Span | str] = []
+    for i, piece in enumerate(re.split(r"\{(\w+)\}", sentence)):
+        part = parts.get(piece, piece) if i % 2 else piece
+        result += [part] if isinstance(part, Span | str) else part
     return result
 
 

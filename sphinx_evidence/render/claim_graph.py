@@ -11,10 +11,11 @@ from sphinx_evidence.core.i18n import _
 from sphinx_evidence.graph.model import Box, Diagram
 from sphinx_evidence.render import words
 from sphinx_evidence.render.blocks import Bullets, Figure, Group, Target, group, joined, para
-from sphinx_evidence.render.claim_view import name_link, rating_line, state_tags, trouble
+from sphinx_evidence.render.claim_view import name_link, rating_line, state_tags
 from sphinx_evidence.render.figure import drawable, not_drawn
 from sphinx_evidence.render.quotes import source_card
 from sphinx_evidence.render.tables import select
+from sphinx_evidence.render.trouble import trouble
 
 _LONGEST_LABEL = 110
 
@@ -67,7 +68,7 @@ def _around(centres: Sequence[Subject], depth: int) -> list[Subject]:
 
 def _box(subject: Subject, central: bool) -> Box:
     tags = state_tags(subject)
-    caption = ", ".join([tags[0].text, *(tag.text.partition(",")[0] for tag in tags[1:2])])
+    caption = ", ".join(tag.text for tag in tags[:2])
     tone = tags[1].tone if len(tags) > 1 and tags[0].tone != "bad" else tags[0].tone
     if subject.node:
         return Box(subject.anchor, caption, subject.node.label, words.NODE_LOOKS[subject.node.type][0], tone)

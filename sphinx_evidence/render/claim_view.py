@@ -1,4 +1,4 @@
-"""One claim as readers see it: its card, a mention of it, and the warning on a page that it puts at risk."""
+"""One claim as readers see it: a paragraph with a mark, a card, marked words, or a mention of it."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from sphinx_evidence.claims.model import Rating
 from sphinx_evidence.claims.project import Project
-from sphinx_evidence.claims.subjects import CHAIN_END, Fall, Risk, Subject
-from sphinx_evidence.core.i18n import _, ngettext
-from sphinx_evidence.render import words
+from sphinx_evidence.claims.subjects import ProjectMap, Subject, anchor
+from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.i18n import _
+from sphinx_evidence.render import trouble, words
 from sphinx_evidence.render.blocks import (
     Block,
     Bullets,
-    Group,
     Para,
     Span,
     Target,
@@ -25,7 +25,15 @@ from sphinx_evidence.render.blocks import (
 )
 from sphinx_evidence.render.quotes import source_card
 
-_MOST_ON_BANNER = 8
+
+@dataclass(frozen=True)
+class Sign:
+    """A claim's whole state in one small mark."""
+
+    shape: str
+    """``verified``, ``plausible``, ``unverified``, ``history`` or ``trouble``."""
+    tone: str
+    words: str
 
 
 @dataclass(frozen=True)
@@ -35,8 +43,12 @@ class Card:
     anchor: str
     tone: str
     before: tuple[Block, ...]
+    """Always in view: a full card's rating, or what is wrong with a claim that is a paragraph."""
     after: tuple[Block, ...]
     old_anchors: tuple[str, ...]
+    sign: Sign | None = None
+    """With one the claim is a paragraph, and ``after`` is folded behind it."""
+    statement: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,7 +57,9 @@ class Mention:
 
     target: Target
     tags: tuple[Span, ...]
-    tip: str
+    tip: tuple[Block, ...]
+    sign: Sign | None = None
+    """Stands for the tags while all is well."""
 
 
 @dataclass(frozen=True)
@@ -53,32 +67,54 @@ class MarkedWords:
     """What a claim in running text adds to its words."""
 
     anchor: str
-    tone: str
+    sign: Sign
     printed: str
     """Today's value, which takes the place of the words."""
     tags: tuple[Span, ...]
     """None while all is well."""
-    tip: str
+    tip: tuple[Block, ...]
 
 
-def marked_words(subject: Subject, anchor: str) -> MarkedWords:
-    is_well = subject.rating in (Rating.VERIFIED, Rating.PLAUSIBLE) or not subject.live
-    tip = f"{words.rating_word(subject.rating)}: {subject.reason.replace('`', '')}"
-    tags = () if is_well else (words.rating_tag(subject.rating),)
-    return MarkedWords(anchor, words.RATING_TONES[subject.rating], subject.printed, tags, tip)
+def sign(subject: Subject) -> Sign:
+    said = ", ".join(tag.text for tag in state_tags(subject))
+    if subject.history:
+        return Sign("history", "plain", said)
+    if (subject.falls and subject.live) or subject.open_risk:
+        return Sign("trouble", "bad", said)
+    if subject.falls or subject.risks or subject.overdue or subject.reworded:
+        return Sign("trouble", "warn", said)
+    return Sign(subject.rating.value, words.RATING_TONES[subject.rating], said)
+
+
+def marked_words(subject: Subject, anchor: str, config: Config) -> MarkedWords:
+    mark = sign(subject)
+    tags = (tag(words.rating_word(subject.rating), mark.tone),) if mark.shape == "trouble" else ()
+    sources = (source_card(source, config, brief=True) for source in subject.quotes)
+    tip = group(rating_line(subject), *sources).blocks
+    return MarkedWords(anchor, mark, subject.printed, tags, tip)
 
 
 def name_link(subject: Subject) -> Span:
     return Span(subject.label, "code" if subject.name else "", Target(subject.page, subject.anchor))
 
 
-def page_link(project: Project, page: str) -> Span:
-    return Span(project.pages[page].title, link=Target(page))
+def history_anchor(item: Subject | ProjectMap) -> str:
+    return anchor("history", item.anchor)
+
+
+def history_link(item: Subject | ProjectMap) -> Span | None:
+    return Span(_("History"), link=Target(item.trail[0], history_anchor(item))) if item.trail else None
+
+
+def rating_tone(subject: Subject) -> str:
+    """A claim in trouble never looks green, however good its quote."""
+    tone = words.RATING_TONES[subject.rating]
+    return "plain" if tone != "bad" and (subject.risks or subject.falls) else tone
 
 
 def state_tags(subject: Subject) -> list[Span]:
     """A claim's rating and flags. Anything else has a rating only when something is wrong with it."""
-    tags = [words.rating_tag(subject.rating)]
+    tags = [tag(words.rating_word(subject.rating), rating_tone(subject))]
     is_wrong = any(fall.kind in ("disputed", "changed", "fabrication-risk") for fall in subject.falls)
     if subject.node and not is_wrong:
         tags = [tag(words.type_word(subject.node.type), "plain")]
@@ -98,156 +134,105 @@ def state_tags(subject: Subject) -> list[Span]:
 
 
 def risk_tag(*, acknowledged: bool) -> Span:
-    return tag(_("at risk, acknowledged"), "warn") if acknowledged else tag(_("at risk"), "bad")
+    return tag(_("accepted risk"), "warn") if acknowledged else tag(_("at risk"), "bad")
 
 
 def rating_line(subject: Subject) -> Para:
     rating, *flags = state_tags(subject)
-    reason = coded(subject.reason, "muted") if subject.claim else []
-    return para(rating, " ", *reason, " ", *joined(flags, " "), role="check")
+    reason = subject.reason if subject.claim else ""
+    if subject.quotes and all(source.check.local for source in subject.quotes):
+        # The day of this build is said once, at the foot of the page.
+        reason = reason.replace(
+            _("quote found {date}", date=subject.quotes[0].check.checked), _("quote found")
+        )
+    return para(rating, " ", *coded(reason, "muted"), " ", *joined(flags, " "), role="check")
 
 
 def mention(subject: Subject) -> Mention:
-    rated = (
-        f" ({words.rating_word(subject.rating)}: {subject.reason.replace('`', '')})" if subject.claim else ""
+    mark, target = sign(subject), Target(subject.page, subject.anchor)
+    tip = (
+        para(subject.text),
+        rating_line(subject),
+        *([para(*trouble.trouble(subject), role="small")] if mark.shape == "trouble" else ()),
+        para(Span(subject.page_name, link=target), role="small"),
     )
-    return Mention(Target(subject.page, subject.anchor), tuple(state_tags(subject)), subject.text + rated)
+    is_quiet = subject.claim and mark.shape not in ("trouble", "history")
+    return Mention(target, tuple(state_tags(subject)), tip, mark if is_quiet else None)
 
 
 def card(subject: Subject, anchor: str, old_anchors: tuple[str, ...], project: Project) -> Card:
     claim = subject.claim
     assert claim
-    reworded = joined(map(name_link, subject.reworded), ", ")
-    review = para(
-        Span(_("Needs review."), "strong"), " ", _("Reworded since this was written:"), " ", *reworded
-    )
     facts = [
         Span(f"{subject.name}@{subject.fingerprint}", "code", Target("", anchor)) if subject.name else None,
         claim.category,
         claim.owner and _("owner: {owner}", owner=claim.owner),
         _("tags: {tags}", tags=", ".join(claim.tags)) if claim.tags else None,
         _("review by {date}", date=claim.review_by) if claim.review_by else None,
+        history_link(subject),
     ]
-    after = group(
-        *(source_card(source, project.config) for source in subject.quotes),
-        *(_risk_box(subject, risk) for risk in subject.risks),
-        _more_risks(subject),
-        group(review, role="alert", tone="warn") if reworded else None,
-        *link_lines(subject),
-        para(*joined(facts), role="small") if any(facts) else None,
+    sources = [source_card(source, project.config) for source in subject.quotes]
+    last = [*link_lines(subject), para(*joined(facts), role="small") if any(facts) else None]
+    if (claim.display or project.config.claim_display) == "card":
+        after = group(*sources, *_alerts(subject), *last)
+        tone = rating_tone(subject) if not subject.risks else sign(subject).tone
+        return Card(anchor, tone, (rating_line(subject),), after.blocks, old_anchors)
+    mark = sign(subject)
+    after = group(rating_line(subject), *sources, *map(trouble.acceptance, subject.risks), *last)
+    wrong = (
+        (group(*_what_is_wrong(subject), role="wrong", tone=mark.tone),) if mark.shape == "trouble" else ()
     )
-    tone = words.RATING_TONES[subject.rating] if subject.live else "plain"
-    return Card(anchor, tone, (rating_line(subject),), after.blocks, old_anchors)
+    return Card(anchor, mark.tone, wrong, after.blocks, old_anchors, mark, subject.text)
+
+
+def _led(lead: str, *rest: Span | str) -> Para:
+    return para(Span(lead, "strong"), " ", *rest)
+
+
+def _review(subject: Subject) -> Para:
+    reworded = joined(map(name_link, subject.reworded), ", ")
+    return _led(_("Needs review."), _("Reworded since this was written:"), " ", *reworded)
+
+
+def _what_is_wrong(subject: Subject) -> Iterator[Para | None]:
+    """In few words: the page's banner and the claim's fold have the rest."""
+    if subject.falls:
+        leads = {Rating.DISPUTED: _("Disputed."), Rating.FABRICATION_RISK: _("Do not rely on this.")}
+        lead = _("Superseded.") if subject.superseded else leads.get(subject.rating, _("Out of date."))
+        yield _led(lead, *trouble.how_fallen(subject), *trouble.code_now(subject))
+    for risk in subject.risks:
+        lead = _("Accepted risk.") if risk.acceptance else _("At risk.")
+        yield _led(lead, *trouble.rests_on(risk, quoting=False))
+    yield trouble.more_risks(subject)
+    if subject.overdue and subject.claim:
+        yield _led(_("Overdue."), _("It was to be reviewed by {date}.", date=subject.claim.review_by))
+    if subject.reworded:
+        yield _review(subject)
+
+
+def _alerts(subject: Subject) -> Iterator[Block | None]:
+    for risk in subject.risks:
+        told = _led(_("At risk."), *trouble.rests_on(risk))
+        yield group(told, trouble.acceptance(risk), role="alert", tone="warn" if risk.acceptance else "bad")
+    yield trouble.more_risks(subject)
+    if subject.reworded:
+        yield group(_review(subject), role="alert", tone="warn")
 
 
 def link_lines(subject: Subject) -> list[Block]:
-    """Every link at this end, with the other claim's own words, so that a dispute shows both sides."""
+    """Every link at this end, in the other claim's own words, so that a dispute shows both sides."""
     lines = [
         group(
             para(
                 words.relation_tag(relation, inverse=inverse),
                 " ",
-                name_link(other),
+                Span(other.text, link=Target(other.page, other.anchor)),
                 " ",
                 *joined(state_tags(other), " "),
-            ),
-            para(other.text, role="small") if other.text != other.label else None,
+            )
         )
         for inverse, links in ((False, subject.outgoing), (True, subject.incoming))
         for relation in words.RELATION_LOOKS
         for other in links.get(relation, ())
     ]
     return [Bullets(tuple(lines), "links")] if lines else []
-
-
-def how_fallen(subject: Subject) -> list[Span | str]:
-    def phrase(fall: Fall) -> Iterator[Span | str]:
-        if fall.by:
-            yield from (_("disputed by") if fall.kind == "disputed" else _("superseded by"), " ")
-            yield name_link(fall.by)
-        elif fall.kind == "changed" and subject.disagrees_with_code:
-            yield _("it no longer agrees with the code")
-        else:
-            yield {
-                "disputed": _("disputed"),
-                "fabrication-risk": _("fabrication risk"),
-                "changed": _("its quote has changed"),
-                "retired": _("its decision record is retired"),
-                "deprecated": _("deprecated"),
-            }[fall.kind]
-
-    parts: list[Span | str] = []
-    for fall in subject.falls:
-        parts += ("; " if parts else "", *phrase(fall))
-    return parts
-
-
-def chain_spans(subject: Subject, risk: Risk) -> list[Span | str]:
-    links: list[Span | str] = [name_link(link) for link in (subject, *risk.chain)]
-    if risk.skipped:
-        links.insert(CHAIN_END + 1, _("… {n} more …", n=risk.skipped))
-    return [*joined(links, " → "), " (", *how_fallen(risk.cause), ")"]
-
-
-def acknowledgement(subject: Subject, risk: Risk) -> Para | None:
-    if not (risk.acceptance and risk.accepted_by):
-        return None
-    where = () if risk.accepted_by is subject else (" (", name_link(risk.accepted_by), ")")
-    return para(Span(_("Acknowledged:"), "strong"), " ", risk.acceptance.reason, *where)
-
-
-def _risk_box(subject: Subject, risk: Risk) -> Group:
-    chain = para(Span(_("At risk:"), "strong"), " ", *chain_spans(subject, risk))
-    return group(
-        chain, acknowledgement(subject, risk), role="alert", tone="warn" if risk.acceptance else "bad"
-    )
-
-
-def _more_risks(subject: Subject) -> Para | None:
-    more = subject.risk_count - len(subject.risks)
-    return para(ngettext("And {n} more cause.", "And {n} more causes.", more), role="small") if more else None
-
-
-def trouble(subject: Subject) -> list[Span | str]:
-    """In one line, how something has fallen or why it is at risk."""
-    if subject.falls:
-        return [name_link(subject), " (", *how_fallen(subject), ")"]
-    return chain_spans(subject, subject.risks[0])
-
-
-def banner(project: Project, page: str) -> Group | None:
-    """The first thing on a page that is history, or at risk."""
-    decision = project.decisions.get(page)
-    if decision and decision.retired:
-        if not project.claims_on(page):
-            return None
-        successors = joined((page_link(project, name) for name in decision.superseded_by), ", ")
-        return group(
-            para(
-                Span(_("This record is retired ({status}).", status=decision.status), "strong"),
-                " ",
-                _("Its claims are history: they dispute nothing, and nothing should depend on them."),
-                *((" ", _("See:"), " ", *successors) if successors else ()),
-            ),
-            role="alert",
-            tone="plain",
-        )
-    risks = sorted(project.page_risks.get(page, ()), key=lambda risk: risk.acknowledged)
-    if not risks:
-        return None
-    title = _("This decision is at risk.") if decision else _("This page is at risk.")
-    items = [
-        group(
-            para(_("It cites") if risk.cited else _("It holds"), " ", *trouble(risk.subject)),
-            acknowledgement(risk.subject, risk.subject.risks[0]) if risk.subject.risks else None,
-        )
-        for risk in risks[:_MOST_ON_BANNER]
-    ]
-    more = len(risks) - len(items)
-    return group(
-        para(Span(title, "strong")),
-        Bullets(tuple(items)),
-        para(_("And {n} more.", n=more)) if more else None,
-        role="alert",
-        tone="warn" if risks[0].acknowledged else "bad",
-    )

@@ -16,12 +16,25 @@ from sphinx_evidence.core.i18n import _
 from sphinx_evidence.graph.column import WIDTH, lay_out_column
 from sphinx_evidence.graph.model import Layout
 from sphinx_evidence.graph.svg import draw_svg
-from sphinx_evidence.render.blocks import Block, Bullets, Figure, Group, Para, Span, Target
+from sphinx_evidence.render.blocks import (
+    Block,
+    Bullets,
+    Code,
+    Excerpt,
+    Figure,
+    Fold,
+    Group,
+    Para,
+    Span,
+    Target,
+)
+from sphinx_evidence.render.code import tokens
 from sphinx_evidence.render.figure import layout_of, legend, undrawn
 
 STATIC = Path(__file__).parent.parent / "static"
 _FIGURE = re.compile(r"^\d+ \w|\d{4}-\d\d-\d\d")
 """A short phrase with a count or a date reads badly when a line breaks inside it."""
+_PATH_BREAK = re.compile(r"(?<=\w/)(?=\w)|(?<=\w)(?=[#@]\w|::)")
 _ELEMENTS = {
     "strong": "strong",
     "code": "code",
@@ -55,6 +68,13 @@ def _class(role: str) -> str:
     return f' class="evidence-{escape(role)}"' if role else ""
 
 
+def _highlighted(code: Code) -> str:
+    return "".join(
+        f'<span data-token="{kind}">{escape(text)}</span>' if kind else escape(text)
+        for text, kind in tokens(code.text, code.language)
+    )
+
+
 @dataclass(frozen=True)
 class HtmlWriter:
     href: Callable[[Target], str]
@@ -79,10 +99,30 @@ class HtmlWriter:
                 return f"<p{_class(block.role)}>{self._spans(block.spans)}</p>\n"
             case Group():
                 return self._group("div", block)
+            case Fold():
+                summary = f"<summary>{self._spans(block.summary)}</summary>"
+                return f"<details{' open' * block.is_open}>{summary}\n{self.blocks(block.blocks)}</details>\n"
+            case Code():
+                return f'<pre class="evidence-code">{_highlighted(block)}</pre>\n'
             case Bullets():
                 items = "".join([self._group("li", item) for item in block.items])
                 return f"<ul{_class(block.role or 'list')}>\n{items}</ul>\n"
         return str(getattr(_macros(), type(block).__name__.lower())(block, self))
+
+    def in_line(self, blocks: Sequence[Block]) -> str:
+        """For a tip, which stands inside a paragraph and so may hold no block element."""
+        lines = []
+        for block in blocks:
+            match block:
+                case Para():
+                    lines.append(f"<span{_class(block.role)}>{self._spans(block.spans)}</span>")
+                case Excerpt():
+                    lines.append(f'<q class="evidence-quote" dir="auto">{escape(block.text)}</q>')
+                case Code():
+                    lines.append(f'<span class="evidence-code">{_highlighted(block)}</span>')
+                case Group():
+                    lines.append(self.in_line(block.blocks))
+        return " ".join(lines)
 
     def _group(self, element: str, group: Group) -> str:
         tone = f' data-tone="{escape(group.tone)}"' if group.tone else ""
@@ -97,6 +137,8 @@ class HtmlWriter:
         html = str(escape(span.text))
         if len(span.text) <= 32 and not (span.style or span.link) and _FIGURE.search(span.text):
             html = f'<span class="evidence-whole">{html}</span>'
+        if span.style == "code" or span.link:  # a path breaks between its parts, not inside a name
+            html = _PATH_BREAK.sub("<wbr>", html)
         if element := _ELEMENTS.get(span.style):
             html = f"<{element}>{html}</{element}>"
         elif span.style:

@@ -11,10 +11,14 @@ from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.render.blocks import Span
 
 
-def file_link(config: Config, file: str | Path, line: int) -> str:
+def file_address(config: Config, path: str) -> str:
     """From ``file-url``, else from the ``origin`` remote at the current commit; empty if neither serves."""
-    template = config.file_url or _remote_template(config.root)
-    return f"{template.replace('{path}', quote(shown_path(file, config.root)))}#L{line}" if template else ""
+    return (config.file_url or remote_template(config.root)).replace("{path}", quote(path))
+
+
+def file_link(config: Config, file: str | Path, line: int) -> str:
+    address = file_address(config, shown_path(file, config.root))
+    return address and f"{address}#L{line}"
 
 
 def file_span(config: Config, file: str | Path, line: int) -> Span:
@@ -23,7 +27,7 @@ def file_span(config: Config, file: str | Path, line: int) -> Span:
 
 
 @lru_cache(maxsize=1)
-def _remote_template(root: Path) -> str:
+def remote_template(root: Path) -> str:
     from sphinx_evidence.history.remote import file_url
 
     return file_url(root) or ""
@@ -31,4 +35,4 @@ def _remote_template(root: Path) -> str:
 
 def forget_remote() -> None:
     """Each build asks git again: one process may build several commits."""
-    _remote_template.cache_clear()
+    remote_template.cache_clear()

@@ -16,6 +16,7 @@ from sphinx_evidence.render.blocks import (
     Block,
     Bullets,
     Figure,
+    Fold,
     Group,
     Heading,
     Para,
@@ -28,6 +29,7 @@ from sphinx_evidence.render.blocks import (
     para,
 )
 from sphinx_evidence.render.figure import drawable, not_drawn
+from sphinx_evidence.render.map_leads import main_unknown, strongest_counterevidence
 from sphinx_evidence.render.notice import map_notice
 
 PARTS = ("summary", "graph", "outline", "sources")
@@ -45,6 +47,11 @@ class MapView:
     show: Collection[str] = PARTS
     outside_links: Callable[[str], Sequence[Block]] = lambda node_id: ()
     """What claims elsewhere say about a node."""
+    alone: bool = True
+    """It is a page of its own, so it folds nothing and has its own notice."""
+    fallen: bool = False
+    """One of its nodes has."""
+    history: Span | None = None
 
     def __post_init__(self) -> None:
         assert self.validation.map
@@ -64,13 +71,21 @@ class MapView:
         if "graph" in self.show:
             blocks.append(self._figure() if self.drawn else not_drawn(len(self.nodes), len(self.map.edges)))
         if self.outlined:
-            blocks += (Heading(_("Reasoning")), self._outline(anchored=True))
+            fallen = self.fallen or not self.drawn
+            blocks += self._part(_("Reasoning"), self._outline(anchored=True), is_open=fallen)
         else:  # other pages and sites link to nodes whether or not they are shown
             blocks += (self._unlisted(node) for node in self.map.nodes)
         if "sources" in self.show and self.checked:
-            blocks += (Heading(_("Sources")), self._source_table())
-        blocks.append(map_notice(self.checked.values(), self.validation.receipt or "", self.config))
+            lost = any(source.check.lost for source in self.checked.values())
+            blocks += self._part(_("Sources"), self._source_table(), is_open=lost or not self.drawn)
+        if self.alone:
+            blocks.append(map_notice(self.checked.values(), self.validation.receipt or "", self.config))
         return group(*blocks, role="map", anchor=self.anchor)
+
+    def _part(self, title: str, block: Block, *, is_open: bool) -> list[Block]:
+        if self.alone or self.config.claim_display == "card":
+            return [Heading(title), block]
+        return [Fold((Span(title),), (block,), is_open, is_heading=True)]
 
     def _nearest_first(self) -> dict[str, Edge]:
         """For each node, nearest to the position first, the edge that starts its shortest way there."""
@@ -90,18 +105,16 @@ class MapView:
 
     def _summary(self) -> Iterator[Block]:
         updated = _("updated {date}", date=self.map.updated_at)
-        yield para(*joined([_("Evidence map"), self.map.title, updated]), role="kicker")
+        yield para(*joined([_("Evidence map"), self.map.title, updated, self.history]), role="kicker")
         if "summary" not in self.show:
             return
         yield Heading(self.map.question, "question", depth=0)
         yield group(para(_("Verdict"), role="label"), para(self.map.verdict), role="verdict", tone="info")
 
-        order = [self.map.position.id, *self.first_edge]
-        against = next((e for end in order for e in self.reasons[end] if e.relation == "contradicts"), None)
-        unknown = next((name for name in order if self.nodes[name].type == "unknown"), None)
+        doubted = {node.id for node in self.map.nodes if (cited := self._source(node)) and cited.check.lost}
         yield group(
-            self._lead(_("Strongest counterevidence"), against, "bad"),
-            self._lead(_("Main unknown"), self.first_edge[unknown] if unknown else None, "open"),
+            self._lead(_("Strongest counterevidence"), strongest_counterevidence(self.map, doubted), "bad"),
+            self._lead(_("Main unknown"), main_unknown(self.map), "open"),
             role="pair",
         )
         counts = self.validation.metrics
@@ -144,7 +157,7 @@ class MapView:
         shape, tone = words.NODE_LOOKS[node.type]
         caption, source = words.type_word(node.type), self._source(node)
         if source and source.check.lost:
-            caption, tone = f"{caption}: {words.status_tag(source.check.status).text}", "bad"
+            caption, tone = f"{caption}: {words.check_tag(source.check).text}", "bad"
         elif node.type == "evidence" and any(edge.relation == "contradicts" for edge in self.uses[node.id]):
             tone = "bad"
         return Box(node.id, caption, node.label, shape, tone, strong=node.type == "position")
@@ -167,7 +180,17 @@ class MapView:
             for e in self.uses[node.id]
         )
         card = quotes.source_card(source, self.config) if source else None
-        return group(self._title(node), para(node.text), card, *uses)
+        return group(self._title(node), card, para(node.text), *uses, self._path(node))
+
+    def _path(self, node: Node) -> Para | None:
+        """The shortest way to the position, when that is more than the next step."""
+        steps: list[Span | str] = []
+        name = node.id
+        while name != self.map.position.id:
+            edge = self.first_edge[name]
+            name = edge.end
+            steps += (f" → {words.relation_word(edge.relation)} ", Span(self.nodes[name].label, "strong"))
+        return para(_("Path:"), " ", node.label, *steps, role="small") if len(steps) > 2 else None
 
     def _unlisted(self, node: Node) -> Group:
         links = self.outside_links(node.id)
@@ -219,7 +242,7 @@ class MapView:
         source = self._source(node)
         if source is None:
             return None
-        name, status = quotes.source_name(source, self.config), words.status_tag(source.check.status)
+        name, status = quotes.source_name(source, self.config), words.check_tag(source.check)
         return para(_("Source:"), " ", name, " ", status, role="small")
 
     def _source_table(self) -> Table:
@@ -233,7 +256,7 @@ class MapView:
                         if facts
                     ),
                 ),
-                cell(*quotes.excerpt_blocks(source)),
+                cell(*quotes.excerpt_blocks(source, self.config)),
                 cell(quotes.check_line(source)),
             )
             for source in self.checked.values()

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
-from sphinx_evidence.claims.subjects import CheckedQuote, Subject
+from sphinx_evidence.claims.subjects import CheckedQuote, ProjectMap, Subject
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.i18n import _, ngettext
-from sphinx_evidence.render.blocks import Bullets, Group, Heading, Para, Span, coded, group, para
+from sphinx_evidence.render.blocks import Bullets, Group, Heading, Para, Span, coded, filled, group, para
 from sphinx_evidence.sources.model import Status
 
 _MOST_FINDINGS = 50
@@ -38,28 +38,47 @@ def invalid(title: str, findings: Sequence[Finding], config: Config, *anchors: s
     )
 
 
+def _map_limit() -> str:
+    return _("A valid map is not a proven one: nothing checked that the quotes bear out the reasoning.")
+
+
 def map_notice(quotes: Iterable[CheckedQuote], receipt: str, config: Config) -> Group:
     facts = [_("The map’s structure was validated."), *_quote_facts(quotes)]
-    limit = _("A valid map is not a proven one: nothing checked that the quotes bear out the reasoning.")
     label = para(_("Its receipt changes with any edit:"), role="small")
-    return _notice(facts, limit, config, label, para(Span(receipt, "code"), role="small"))
+    return _notice(facts, _map_limit(), config, label, para(Span(receipt, "code"), role="small"))
 
 
-def page_notice(subjects: Sequence[Subject], config: Config) -> Group:
+def page_notice(subjects: Sequence[Subject], maps: Sequence[ProjectMap], config: Config) -> Group:
     claims = [subject for subject in subjects if subject.claim]
-    facts = []
+    facts, limits = [], []
     if claims:
         facts.append(
             ngettext("The ratings here cover {n} claim.", "The ratings here cover {n} claims.", len(claims))
         )
     if bare := sum(not claim.quotes for claim in claims):
         facts.append(ngettext("{n} has no source of its own.", "{n} have no source of their own.", bare))
-    facts += _quote_facts(quote for subject in subjects for quote in subject.quotes)
-    limit = _(
-        "Only a statement’s figures and values were compared with its evidence, "
-        "and the rest of this page was not checked."
+    if subjects:
+        limits.append(
+            _(
+                "Only a statement’s figures and values were compared with its evidence, "
+                "and the rest of this page was not checked."
+            )
+        )
+    if maps:
+        many = _("The structure of each map was validated.")
+        facts.append(many if len(maps) > 1 else _("The map’s structure was validated."))
+        limits.append(_map_limit())
+    quotes = [source for subject in subjects for source in subject.quotes]
+    facts += _quote_facts([*quotes, *(source for shown in maps for source in shown.quotes.values())])
+    receipt = _("The receipt of the map “{name}” changes with any edit: {receipt}")
+    receipts = (
+        para(
+            *filled(receipt, name=m.entry.name, receipt=Span(m.validation.receipt or "", "code")),
+            role="small",
+        )
+        for m in maps
     )
-    return _notice(facts, limit, config)
+    return _notice(facts, " ".join(limits), config, *receipts)
 
 
 def component_notice(subjects: Sequence[Subject], config: Config) -> Group:
@@ -94,7 +113,7 @@ def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:
             "{n} fact was read from the project’s code by this build ({when}).",
             "{n} facts were read from the project’s code by this build ({when}).",
             len(holding),
-            when=_period(holding),
+            when=period(holding),
         )
     if n := sum(check.lost for check in in_code):
         yield ngettext("{n} no longer agrees with the code.", "{n} no longer agree with the code.", n)
@@ -106,14 +125,14 @@ def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:
             "{n} quote was found in the project’s own files by this build ({when}).",
             "{n} quotes were found in the project’s own files by this build ({when}).",
             len(here),
-            when=_period(here),
+            when=period(here),
         )
     if there := [check.last_matched for check in checks if check.found and not check.local]:
         yield ngettext(
             "{n} quote was found in an outside source when last checked ({when}).",
             "{n} quotes were found in outside sources when last checked ({when}).",
             len(there),
-            when=_period(there),
+            when=period(there),
         )
     yield from _shortcomings(quotes)
 
@@ -146,6 +165,6 @@ def _shortcomings(quotes: Sequence[CheckedQuote]) -> Iterator[str]:
         )
 
 
-def _period(days: Iterable[date | None]) -> str:
+def period(days: Iterable[date | None]) -> str:
     known = sorted({str(day) for day in days if day})
     return _("{first} to {last}", first=known[0], last=known[-1]) if len(known) > 1 else "".join(known)

@@ -13,21 +13,25 @@ from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import Subject, anchor
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.render import tables
-from sphinx_evidence.render.blocks import Block, Group, Heading, Target, group
+from sphinx_evidence.render.blocks import Block, Group, Target, para
 from sphinx_evidence.render.claim_view import (
     Card,
     MarkedWords,
     Mention,
-    banner,
     card,
+    history_link,
     link_lines,
     marked_words,
     mention,
 )
-from sphinx_evidence.render.notice import invalid, page_notice
+from sphinx_evidence.render.foot import foot, without_notices
+from sphinx_evidence.render.notice import invalid
+from sphinx_evidence.render.trouble import banner
 from sphinx_evidence.render.views import VIEWS
 
 _ViewFunction = Callable[[Project, str, ViewEntry], tuple[Block, list[Subject]]]
+END = "the end"
+"""In ``PageView.sections``, the place after the page's last section. No id has a space in it."""
 _SEARCH_FROM = 9
 """Rows from which a page's own table gets a search box without being asked."""
 
@@ -50,16 +54,17 @@ class PageView:
 def page_view(project: Project, page: str, show: Callable[[FeatureEntry], Block | None]) -> PageView:
     """``show`` gives the view of a feature's entry."""
     view, parts = PageView(head=banner(project, page)), _Parts(project, page, show)
+    notices: list[Group] = []
     for serial, entry in project.pages[page].entries.items():
         if part := parts.make(entry, serial):
-            view.parts[serial] = part
+            view.parts[serial] = without_notices(part, notices) if isinstance(entry, FeatureEntry) else part
 
     own, table = project.claims_on(page), None
     if not parts.listed.issuperset(own):
         table = tables.claim_table(own, project, page, searchable=len(own) >= _SEARCH_FROM)
-    if rated := [*own, *project.cited_on(page), *parts.rated]:
-        notice = page_notice(list(dict.fromkeys(rated)), project.config)
-        view.foot = group(table and Heading(_("Verification")), table, notice, role="foot")
+    rated = list(dict.fromkeys([*own, *project.cited_on(page), *parts.rated]))
+    maps = [shown for shown in project.maps_on(page) if shown.validation.map]
+    view.foot = foot(rated, maps, table, notices, project.config)
     return view
 
 
@@ -85,7 +90,7 @@ class _Parts:
             return None
         at = self._index.anchors.get((self._page, serial), "")
         if entry.claim.marked:
-            return marked_words(subject, at)
+            return marked_words(subject, at, self._project.config)
         aliases = [a for a in entry.claim.aliases if self._index.named[a] is subject and a != subject.name]
         old = tuple(anchor("claim", alias) for alias in dict.fromkeys(aliases) if at == subject.anchor)
         return card(subject, at, old, self._project)
@@ -108,7 +113,16 @@ class _Parts:
             return link_lines(shown.nodes[node_id])
 
         return MapView(
-            shown.validation, shown.quotes, config, at, node_anchor, entry.show, outside_links
+            shown.validation,
+            shown.quotes,
+            config,
+            at,
+            node_anchor,
+            entry.show,
+            outside_links,
+            alone=False,
+            fallen=any(node.falls and not node.history for node in shown.nodes.values()),
+            history=history_link(shown),
         ).build()
 
     @make.register(Citation)
@@ -120,7 +134,7 @@ class _Parts:
         if shown is None:
             return None
         valid = shown.validation.map
-        return Mention(Target(shown.page, shown.anchor), (), valid.question if valid else "")
+        return Mention(Target(shown.page, shown.anchor), (), (para(valid.question),) if valid else ())
 
     @make.register(ViewEntry)
     def _view(self, entry: ViewEntry, serial: int) -> Block:

@@ -20,16 +20,21 @@ from sphinx_evidence.render.blocks import (
     Group,
     Para,
     Span,
+    Target,
     coded,
     group,
     joined,
     para,
     tag,
 )
-from sphinx_evidence.render.words import status_tag
+from sphinx_evidence.render.code import language_of
+from sphinx_evidence.render.links import file_address
+from sphinx_evidence.render.words import check_tag, is_missing
 from sphinx_evidence.sources.address import is_web, without_credentials
 from sphinx_evidence.sources.model import Status
 from sphinx_evidence.sources.offline import NOT_CHECKED_YET
+
+_MOST_LINES = 24
 
 
 def address_shown(source: CheckedQuote, config: Config) -> str:
@@ -48,22 +53,34 @@ def _from_root(address: str, citing_file: str, root: Path) -> str:
     return "".join([shown_path(path, root).lstrip("/"), *rest])
 
 
+def local_file(source: CheckedQuote, config: Config) -> str:
+    """The project's file that was read for it, from the root; empty if there is none."""
+    check = source.check
+    if check.code:
+        return check.code.file if check.code.first else ""
+    if not check.local or not (check.found or check.lost) or is_missing(check):
+        return ""
+    return re.split("#|::", address_shown(source, config))[0]
+
+
+def _link(source: CheckedQuote, config: Config) -> Target | str:
+    if source.page:
+        return Target(source.page)
+    file = local_file(source, config)
+    address = file and file_address(config, file)
+    if not address:
+        return source.check.link
+    if code := source.check.code:
+        return f"{address}#L{code.first}"
+    fragment = address_shown(source, config).partition("#")[2]
+    locator = source.check.suggested_locator or source.quote.locator
+    if lines := re.search(r"\b(?:L|lines? )(\d+)(?:\s*[-–]\s*L?(\d+))?", locator, re.I):
+        fragment = f"L{lines[1]}" + (f"-L{lines[2]}" if lines[2] else "")
+    return f"{address}#{percent_encode(fragment)}" if fragment else address
+
+
 def source_name(source: CheckedQuote, config: Config) -> Span:
-    address, link = address_shown(source, config), source.check.link
-    code = source.check.code
-    if code and config.file_url:
-        link = (
-            f"{config.file_url.replace('{path}', percent_encode(code.file))}#L{code.first}"
-            if code.first
-            else ""
-        )
-    elif source.check.local and config.file_url:
-        path, _hash, fragment = address.partition("#")
-        locator = source.check.suggested_locator or source.quote.locator
-        if lines := re.search(r"\b(?:L|lines? )(\d+)(?:\s*[-–]\s*L?(\d+))?", locator, re.I):
-            fragment = f"L{lines[1]}" + (f"-L{lines[2]}" if lines[2] else "")
-        link = config.file_url.replace("{path}", percent_encode(path))
-        link += f"#{percent_encode(fragment)}" if fragment else ""
+    address, link = address_shown(source, config), _link(source, config)
     if source.title:
         return Span(source.title, link=link)
     return Span(re.sub(r"^https?://", "", address), "" if is_web(address) else "code", link)
@@ -85,12 +102,23 @@ def source_facts(source: CheckedQuote, config: Config) -> list[list[Span | str]]
     ]
 
 
-def excerpt_blocks(source: CheckedQuote) -> list[Block]:
-    """The quote, the words that it leaves out, and what the source says in its place."""
-    check = source.check
-    blocks: list[Block] = [Excerpt(source.quoted_words)] if source.quoted_words else []
-    if check.code and check.code.snippet and not blocks:
-        blocks.append(Code(check.code.snippet))
+def _evidence(source: CheckedQuote, config: Config) -> list[Block]:
+    code, language = source.check.code, language_of(local_file(source, config))
+    if source.quoted_words:
+        return [
+            Code(source.lines or source.quoted_words, language) if language else Excerpt(source.quoted_words)
+        ]
+    if not (code and code.snippet):
+        return []
+    lines = code.snippet.split("\n")
+    return [
+        Code("\n".join(lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "…"]), language)
+    ]
+
+
+def excerpt_blocks(source: CheckedQuote, config: Config) -> list[Block]:
+    """The quote or code, the words that it leaves out, and what the source says in its place."""
+    check, blocks = source.check, _evidence(source, config)
     left_out = (words for words in check.omitted if words)
     blocks += (para(_("Left out: “{words}”", words=words), role="quoted") for words in left_out)
     if check.diff:
@@ -107,7 +135,7 @@ def check_line(source: CheckedQuote) -> Para:
     remarks = []
     if check.found:
         day = check.last_matched or check.checked
-        remarks.append(_("read in this build, {date}", date=day) if check.local else str(day))
+        remarks.append("" if check.local else str(day))
         if check.suggested_locator:
             remarks.append(_("now at {locator}", locator=check.suggested_locator))
         elif source.quote.locator and not check.locator_checked:
@@ -117,7 +145,7 @@ def check_line(source: CheckedQuote) -> Para:
         if source.stale:
             remarks.append(_("stale"))
     elif check.lost:
-        remarks.append(_("checked {date}", date=check.checked))
+        remarks.append("" if check.local else _("checked {date}", date=check.checked))
         if check.last_matched:
             remarks.append(_("last found {date}", date=check.last_matched))
     if check.archived:
@@ -129,7 +157,7 @@ def check_line(source: CheckedQuote) -> Para:
         remarks.append(check.reason)
     recorded = source.recorded and not check.found and not check.lost
     return para(
-        status_tag(check.status),
+        check_tag(check),
         " ",
         *coded("; ".join(filter(None, remarks)), "muted"),
         *((" ", tag(_("recorded in the map"), "plain"), " ", source.recorded) if recorded else ()),
@@ -137,9 +165,15 @@ def check_line(source: CheckedQuote) -> Para:
     )
 
 
-def source_card(source: CheckedQuote, config: Config) -> Group:
-    facts = [
-        source_name(source, config),
-        *(p for line in source_facts(source, config) if line for p in (" · ", *line)),
-    ]
-    return group(*excerpt_blocks(source), para(*facts, role="small"), check_line(source), role="source")
+def source_card(source: CheckedQuote, config: Config, *, brief: bool = False) -> Group:
+    """The check comes first, so that a small panel shows it. ``brief`` is for use under a rating's reason."""
+    name = source_name(source, config)
+    if brief:
+        return group(*excerpt_blocks(source, config), para(name, role="small"), role="source")
+    facts = [part for line in source_facts(source, config) if line for part in (" · ", *line)][1:]
+    return group(
+        para(name, " ", *check_line(source).spans, role="check"),
+        *excerpt_blocks(source, config),
+        para(*facts, role="small") if facts else None,
+        role="source",
+    )

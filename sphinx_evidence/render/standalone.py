@@ -18,6 +18,7 @@ from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.model import Validation
 from sphinx_evidence.maps.validate import validate_map
 from sphinx_evidence.render.html import STATIC, HtmlWriter, templates
+from sphinx_evidence.render.links import forget_remote
 from sphinx_evidence.render.map_view import MapView
 from sphinx_evidence.sources.offline import OfflineChecker
 
@@ -34,6 +35,7 @@ def render_map(document: MapDocument | Mapping[str, Any]) -> str:
 def standalone_page(validation: Validation, config: Config) -> str:
     """The page for a valid map, with its quotes checked as a build would check them."""
     assert validation.map
+    forget_remote()
     checked = check_map(validation.map, OfflineChecker(config, today()))
     view = MapView(validation, checked, config, "map", lambda node_id: anchor("node", node_id)).build()
 

@@ -3,14 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from sphinx_evidence.claims.model import ViewEntry
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
 from sphinx_evidence.core.i18n import _, ngettext
-from sphinx_evidence.render.blocks import Block, Bullets, Group, Heading, Span, Target, group, joined, para
-from sphinx_evidence.render.claim_view import acknowledgement, name_link, page_link, risk_tag, trouble
-from sphinx_evidence.render.tables import rating_counts, select
+from sphinx_evidence.render.blocks import (
+    Block,
+    Bullets,
+    Group,
+    Heading,
+    Para,
+    Span,
+    Target,
+    group,
+    joined,
+    para,
+)
+from sphinx_evidence.render.claim_view import risk_tag
+from sphinx_evidence.render.tables import filtered, rating_counts, select, table_of_all
+from sphinx_evidence.render.trouble import causes, page_link
 
 _MOST = 20
 
@@ -22,11 +35,16 @@ def summary(project: Project, _page: str, entry: ViewEntry) -> tuple[Group, list
     maps = list(dict.fromkeys(shown for page in pages for shown in project.maps_on(page)))
     live = [claim for claim in claims if claim.live]
     nodes = [node for shown in maps for node in shown.nodes.values() if node.live]
+    here = set(pages)
+    nodes += (part for part in project.index.components if part.page in here and part.live and part.falls)
+    table = None if entry.pages else table_of_all(project)
     attention = list(_attention(project, pages, maps, [*live, *nodes]))
 
+    risky = sum(bool(claim.risks) for claim in live)
     retired = len(claims) - len(live)
     counts = [
-        ngettext("{n} live claim", "{n} live claims", len(live)),
+        Span(ngettext("{n} live claim", "{n} live claims", len(live)), link=filtered(table, "flag=live")),
+        Span(_("{n} at risk", n=risky), link=filtered(table, "flag=at-risk")) if risky else None,
         ngettext("{n} superseded or retired", "{n} superseded or retired", retired) if retired else None,
         ngettext("{n} map", "{n} maps", len(maps)),
         ngettext("{n} decision", "{n} decisions", sum(page in project.decisions for page in pages)),
@@ -35,7 +53,7 @@ def summary(project: Project, _page: str, entry: ViewEntry) -> tuple[Group, list
         Heading(_("Needs attention"), depth=0),
         *(attention or [para(_("Nothing has fallen, is at risk or is overdue."))]),
         Heading(_("Totals"), depth=0),
-        para(*joined(rating_counts(live), " "), role="check") if live else None,
+        para(*joined(rating_counts(live, table), " "), role="check") if live else None,
         para(*joined(counts), role="small"),
         role="summary",
     )
@@ -75,10 +93,13 @@ def _listed(title: str, tone: str, items: Sequence[Group]) -> Iterator[Block]:
         yield group(heading, Bullets(tuple(items[:_MOST])), more, role="alert", tone=tone)
 
 
+def _statement(subject: Subject) -> Para:
+    return para(Span(subject.text, link=Target(subject.page, subject.anchor)))
+
+
 def _troubled(subject: Subject) -> Group:
-    accepted = None if subject.falls else acknowledgement(subject, subject.risks[0])
-    return group(para(subject.text), para(*trouble(subject), role="small"), accepted)
+    return group(_statement(subject), *(replace(cause, role="small") for cause in causes(subject)))
 
 
 def _due(subject: Subject, remark: str) -> Group:
-    return group(para(subject.text), para(name_link(subject), f" ({remark})", role="small"))
+    return group(_statement(subject), para(remark, role="small"))

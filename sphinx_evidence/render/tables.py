@@ -2,17 +2,31 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from sphinx_evidence.claims.decisions.log import Decision
 from sphinx_evidence.claims.model import Rating, ViewEntry
 from sphinx_evidence.claims.project import Project
-from sphinx_evidence.claims.subjects import Subject
+from sphinx_evidence.claims.subjects import CheckedQuote, Subject, anchor
 from sphinx_evidence.core.i18n import _, ngettext
 from sphinx_evidence.render import quotes, words
-from sphinx_evidence.render.blocks import Block, Cell, Span, Table, Target, cell, joined, para, tag
-from sphinx_evidence.render.claim_view import page_link, rating_line, risk_tag
+from sphinx_evidence.render.blocks import (
+    Block,
+    Cell,
+    Filter,
+    Para,
+    Span,
+    Table,
+    Target,
+    cell,
+    joined,
+    para,
+    tag,
+)
+from sphinx_evidence.render.claim_view import rating_line, rating_tone, risk_tag
+from sphinx_evidence.render.trouble import page_link
+from sphinx_evidence.sources.model import Status
 
 
 def select(project: Project, entry: ViewEntry) -> list[Subject]:
@@ -43,7 +57,29 @@ def claim_table(subjects: Sequence[Subject], project: Project, page: str, *, sea
         for subject in subjects
     )
     narrow = tuple((title, share + 6) for title, share in columns[:3])
-    return Table(_("Claims and their checks"), columns if elsewhere else narrow, rows, "claims", searchable)
+    filters = tuple(_filters(subjects)) if searchable else ()
+    return Table(
+        _("Claims and their checks"), columns if elsewhere else narrow, rows, "claims", searchable, filters
+    )
+
+
+def _filters(subjects: Sequence[Subject]) -> Iterator[Filter]:
+    ratings = {rating.value: words.rating_word(rating) for rating in Rating}
+    flags = {
+        "at-risk": _("at risk"),
+        "overdue": _("overdue"),
+        "superseded": _("superseded"),
+        "live": _("live"),
+        "history": _("history"),
+    }
+    states = [[*s.flags, *["live"] * s.live, *["history"] * s.history] for s in subjects]
+    for name, label, named, rows in (
+        ("rating", _("Any rating"), ratings, [[subject.rating.value] for subject in subjects]),
+        ("flag", _("Any state"), flags, states),
+    ):
+        used = {value for row in rows for value in row}
+        choices = tuple(item for item in named.items() if item[0] in used)
+        yield Filter(name, label, choices, tuple(map(" ".join, rows)))
 
 
 def _claim_row(subject: Subject, project: Project) -> tuple[Cell, ...]:
@@ -52,7 +88,7 @@ def _claim_row(subject: Subject, project: Project) -> tuple[Cell, ...]:
     sources = [
         block
         for source in subject.quotes
-        for block in (para(quotes.source_name(source, project.config)), quotes.check_line(source))
+        for block in (para(quotes.source_name(source, project.config)), _remarks(source, subject))
     ]
     return (
         cell(
@@ -64,20 +100,52 @@ def _claim_row(subject: Subject, project: Project) -> tuple[Cell, ...]:
     )
 
 
-def rating_counts(subjects: Iterable[Subject]) -> list[Span]:
-    counts = Counter(subject.rating for subject in subjects)
-    return [
-        tag(f"{counts[rating]} {words.rating_word(rating)}", words.RATING_TONES[rating])
-        for rating in Rating
-        if counts[rating]
-    ]
+def _remarks(source: CheckedQuote, subject: Subject) -> Para | None:
+    """A check that says no more than the rating beside it is left out."""
+    line = quotes.check_line(source)
+    is_told = len(line.spans) <= 2 or (len(subject.quotes) == 1 and source.check.local)
+    return None if source.check.status is Status.MATCHED and is_told else line
+
+
+def rating_counts(subjects: Sequence[Subject], table: Target | None = None) -> list[Span]:
+    """With a ``table``, each count links to its rows there."""
+    counts = []
+    for rating in Rating:
+        if rated := [subject for subject in subjects if subject.rating is rating]:
+            tones = set(map(rating_tone, rated))
+            count = tag(
+                f"{len(rated)} {words.rating_word(rating)}", "plain" if len(tones) > 1 else min(tones)
+            )
+            counts.append(replace(count, link=filtered(table, f"rating={rating}&flag=live")))
+    return counts
+
+
+def filtered(table: Target | None, query: str) -> Target | str:
+    return replace(table, query=f"table={table.anchor}&{query}") if table else ""
+
+
+def _is_filtered(entry: ViewEntry) -> bool:
+    return bool(entry.pages or entry.tags or entry.ratings or entry.categories or entry.flags)
+
+
+def _whole_table(project: Project, page: str) -> ViewEntry | None:
+    """The page's first table of every claim in the project."""
+    views = (entry for entry in project.pages[page].entries.values() if isinstance(entry, ViewEntry))
+    first = next((v for v in views if v.directive == "claim-table" and not _is_filtered(v)), None)
+    return None if first is None or project.claims_on(page) else first
+
+
+def table_of_all(project: Project) -> Target | None:
+    return next((Target(p, anchor("table", p)) for p in project.pages if _whole_table(project, p)), None)
 
 
 def claim_table_view(project: Project, page: str, entry: ViewEntry) -> tuple[Block, list[Subject]]:
     """With no filter, the page's own claims if it has any."""
-    filtered = entry.pages or entry.tags or entry.ratings or entry.categories or entry.flags
-    subjects = ([] if filtered else project.claims_on(page)) or select(project, entry)
-    return claim_table(subjects, project, page, searchable=True), subjects
+    subjects = ([] if _is_filtered(entry) else project.claims_on(page)) or select(project, entry)
+    table = claim_table(subjects, project, page, searchable=True)
+    if isinstance(table, Table) and entry is _whole_table(project, page):
+        table = replace(table, anchor=anchor("table", page))
+    return table, subjects
 
 
 def decision_log_view(project: Project, _page: str, entry: ViewEntry) -> tuple[Block, list[Subject]]:
@@ -100,7 +168,8 @@ def decision_table(decisions: Sequence[Decision], project: Project) -> Block:
 
 
 def _decision_row(decision: Decision, project: Project) -> tuple[Cell, ...]:
-    status = Span(decision.status) if decision.status else Span(_("not stated"), "muted")
+    stated = decision.status[:1].upper() + decision.status[1:]
+    status = Span(stated) if stated else Span(_("not stated"), "muted")
     successors = joined((page_link(project, page) for page in decision.superseded_by), ", ")
     health, urgency = _health(decision, project)
     return (

@@ -14,7 +14,20 @@ from sphinx_evidence.history.events import Event
 from sphinx_evidence.history.trail import UNCOMMITTED, Item, Trail, trail_of
 from sphinx_evidence.history.versions import plain
 from sphinx_evidence.render import words
-from sphinx_evidence.render.blocks import Block, Bullets, Group, Para, Span, Target, group, joined, para, tag
+from sphinx_evidence.render.blocks import (
+    Block,
+    Bullets,
+    Fold,
+    Group,
+    Para,
+    Span,
+    Target,
+    group,
+    joined,
+    para,
+    tag,
+)
+from sphinx_evidence.render.claim_view import history_anchor
 from sphinx_evidence.sources.address import without_credentials
 
 _MOST_EVENTS = 100
@@ -29,7 +42,7 @@ def trail_view(project: Project, page: str, entry: ViewEntry) -> tuple[Block, li
 
 
 def trail(project: Project, page: str, entry: ViewEntry) -> Block:
-    items = _select(project, page, entry)
+    items = select(project, page, entry)
     if not items:
         return para(_("No claim or map matches."), role="note")
     history = trail_of(project)
@@ -44,12 +57,15 @@ def trail(project: Project, page: str, entry: ViewEntry) -> Block:
     notice = _("History is cut short: these pages were built from a shallow or partial clone.")
     return group(
         group(para(notice), role="alert", tone="warn") if cut or history.shallow else None,
-        *(_story(item, history, project) for item in items),
+        *(
+            _story(item, history, project, item.trail == (page, entry.place), alone=len(items) == 1)
+            for item in items
+        ),
         role="trail",
     )
 
 
-def _select(project: Project, page: str, entry: ViewEntry) -> list[Item]:
+def select(project: Project, page: str, entry: ViewEntry) -> list[Item]:
     def on(pages: Sequence[str]) -> list[Item]:
         held: list[Sequence[Item]] = [on for p in pages for on in (project.maps_on(p), project.written_on(p))]
         return [item for items in held for item in items]
@@ -66,7 +82,9 @@ def _select(project: Project, page: str, entry: ViewEntry) -> list[Item]:
     return list(dict.fromkeys(items))
 
 
-def _story(item: Item, history: Trail, project: Project) -> Group:
+def _story(item: Item, history: Trail, project: Project, is_first: bool, *, alone: bool) -> Group:
+    """Only the first telling of a story has anchors."""
+    at = history_anchor(item) if is_first else ""
     if isinstance(item, ProjectMap):
         valid = item.validation.map
         kind, name, title = _("Map"), item.entry.name, valid.question if valid else item.entry.name
@@ -77,18 +95,29 @@ def _story(item: Item, history: Trail, project: Project) -> Group:
         for event in history.events.get(item, ())
         if (changes := _public(event, item, project)) or event.what != "changed"
     ]
-    rows = [_event(event, changes, history) for event, changes in events]
+    rows = [_event(event, changes, history, at) for event, changes in events]
     if (extra := len(rows) - _MOST_EVENTS) > 0:
         left_out = ngettext("{n} more commit is not shown.", "{n} more commits are not shown.", extra)
         rows[_MOST_EVENTS - 1 : -1] = [group(para(left_out, role="note"))]
     absent = _("Its text was not found in this repository.")
     if not rows and isinstance(item, Subject) and item not in project.written_on(item.page):
         absent = _("The history of a ledger is not followed.")
+    days = [event.commit.date for event, _changes in events if event.commit.id != UNCOMMITTED]
+    facts = [
+        kind,
+        name and Span(name, "code"),
+        ngettext("{n} commit, on {date}", "{n} commits, the last on {date}", len(days), date=days[0])
+        if days
+        else None,
+        _("uncommitted changes") if len(days) < len(events) else None,
+    ]
+    is_grave = any(change.kind in _TONES for _event, changes in events for change in changes)
+    told = Bullets(tuple(rows)) if rows else para(absent, role="note")
     return group(
-        para(*joined([kind, name and Span(name, "code")]), role="kicker"),
-        para(Span(title, "strong", Target(item.page, item.anchor))),
-        Bullets(tuple(rows)) if rows else para(absent, role="note"),
+        para(Span(title, link=Target(item.page, item.anchor))),
+        Fold(para(*joined(facts)).spans, (told,), alone or is_grave or not rows),
         role="story",
+        anchor=at,
     )
 
 
@@ -98,7 +127,7 @@ def _public(event: Event, item: Item, project: Project) -> list[Change]:
     return [c for c in event.changes if c.aspect not in naming or c.part in project.index.named]
 
 
-def _event(event: Event, changes: Sequence[Change], history: Trail) -> Group:
+def _event(event: Event, changes: Sequence[Change], history: Trail, story: str) -> Group:
     commit = event.commit
     if commit.id == UNCOMMITTED:
         new = event.what in ("appeared", "restored")
@@ -118,6 +147,7 @@ def _event(event: Event, changes: Sequence[Change], history: Trail) -> Group:
         *lead,
         *(block for change in changes[:_MOST_CHANGES] for block in _change(change)),
         para(_("And {n} more.", n=extra), role="note") if extra > 0 else None,
+        anchor=story and f"{story}--{commit.id[:12]}",
     )
 
 

@@ -6,7 +6,7 @@ from sphinx_evidence.claims.model import Rating
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.graph.model import Arrow, Head, Line, Shape
 from sphinx_evidence.render.blocks import Span, tag
-from sphinx_evidence.sources.model import Status
+from sphinx_evidence.sources.model import Check, Status
 
 PALETTE = {
     "good": "17692F",
@@ -17,6 +17,8 @@ PALETTE = {
     "plain": "555D66",
 }
 """Each tone on white, for outputs without our stylesheet."""
+
+_GONE = ("the file does not exist", "the path is not a file")
 
 RATING_TONES = {
     Rating.VERIFIED: "good",
@@ -66,6 +68,14 @@ def status_tag(status: Status) -> Span:
         Status.UNCHECKED: (_("not checked"), "plain"),
     }[status]
     return tag(word, tone)
+
+
+def is_missing(check: Check) -> bool:
+    return check.status is Status.CHANGED and check.reason.startswith(_GONE)
+
+
+def check_tag(check: Check) -> Span:
+    return tag(_("file missing"), "bad") if is_missing(check) else status_tag(check.status)
 
 
 def level_word(level: str) -> str:

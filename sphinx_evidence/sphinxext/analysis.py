@@ -22,6 +22,8 @@ from sphinx_evidence.core.reporters import describe, one_line
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.graph import engine
 from sphinx_evidence.render import export
+from sphinx_evidence.render.links import forget_remote
+from sphinx_evidence.render.surroundings import Surroundings
 from sphinx_evidence.render.views import VIEWS
 from sphinx_evidence.sources.offline import OfflineChecker
 from sphinx_evidence.sphinxext import settings
@@ -33,6 +35,9 @@ if TYPE_CHECKING:
     from sphinx_evidence.render.blocks import Block
     from sphinx_evidence.render.page_view import PageView
     from sphinx_evidence.sphinxext.build_step import BuildStep
+
+_UNESCAPED = str.maketrans("'\"<>&", "\u2019\u201d\u2039\u203a\uff06")
+"""Sphinx's search page escapes an object's name twice, so these get lookalikes."""
 
 
 class _Shown(NamedTuple):
@@ -61,10 +66,7 @@ class Analysis:
             for feature in features()
             if self._uses(feature, entry_types)
         }
-        if self._steps:
-            from sphinx_evidence.render.links import forget_remote
-
-            forget_remote()
+        forget_remote()
         for step in self._steps.values():
             step.expand(pages)
         graph = _first_graph(pages)
@@ -107,6 +109,10 @@ class Analysis:
             project.findings = settle([*project.findings, *more], config.severity, preview=config.preview)
         return project
 
+    @cached_property
+    def _surroundings(self) -> Surroundings:
+        return Surroundings(self.project)
+
     def view(self, page: str) -> PageView:
         from sphinx_evidence.render.page_view import page_view
 
@@ -115,6 +121,7 @@ class Analysis:
             return self._steps[package].view(page, entry)
 
         if page not in self._views:
+            self._surroundings  # noqa: B018 (views read what it notes)
             self._views[page] = page_view(self.project, page, show)
             for step in self._steps.values():
                 step.annotate(page, self._views[page])
@@ -123,7 +130,8 @@ class Analysis:
     @cached_property
     def _shown(self) -> dict[str, _Shown]:
         annotated = any(step.annotates for step in self._steps.values())
-        keys = {} if annotated else page_keys(self.project, self._context.records)
+        remote = self._surroundings.remote
+        keys = {} if annotated else page_keys(self.project, self._context.records, remote)
         claims = defaultdict(list)
         for subject in self.project.index.claims:
             claims[subject.page].append(subject)
@@ -157,7 +165,11 @@ class Analysis:
         )
         self._context.cache.save("parts", (self._checker.checks, self._shown))
         if self._knows_its_inputs():
-            inputs = OutcomeInputs(self._checker.inputs, self._conditions, self._external, self._can_draw)
+            authors = self._surroundings.names_authors
+            checkout = self._context.checkout(authors=authors) if self._surroundings.reads_git else None
+            inputs = OutcomeInputs(
+                self._checker.inputs, self._conditions, self._external, self._can_draw, checkout, authors
+            )
             self._context.cache.save("outcome", (inputs, outcome), self._context.pages_digest)
         return outcome
 
@@ -196,6 +208,10 @@ def _objects(index: Index) -> Iterator[tuple[str, str, str, str, str, int]]:
         searchable = 1 if name == subject.name else -1  # an alias can be linked to, but is not listed
         line = " ".join(name.split())
         yield line, line, kind, subject.page, subject.anchor, searchable
+    for subject in index.claims:
+        if subject.live:  # so that a search for its words leads to its anchor, ahead of any page
+            words = " ".join(subject.text.split()).rstrip(".").translate(_UNESCAPED)
+            yield subject.anchor.removeprefix("claim-"), words, "statement", subject.page, subject.anchor, 0
 
 
 def _claim_index(index: Index) -> list[tuple[str, list[IndexEntry]]]:

@@ -15,6 +15,7 @@ from sphinx_evidence.sphinxext.domain import EvidenceDomain
 _STATIC = Path(__file__).parent.parent / "static"
 _BASE = ("evidence.css", "evidence.js")
 _GRAPH = ("evidence-graph.css", "evidence-graph.js")
+_SEARCH = "evidence-search.js"
 
 
 def writes_web_pages(builder: Builder) -> bool:
@@ -27,7 +28,7 @@ def copy_assets(app: Sphinx) -> None:
         return
     folder = Path(app.outdir) / "_static"
     folder.mkdir(parents=True, exist_ok=True)
-    for name in (*_BASE, *_GRAPH):
+    for name in (*_BASE, *_GRAPH, _SEARCH):
         shutil.copyfile(_STATIC / name, folder / name)
 
 
@@ -35,6 +36,8 @@ def link_assets(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
     build = EvidenceDomain.of(app.env).build
+    if page == "search" and build and build.outcome.digests:
+        app.add_js_file(_SEARCH)
     if not (doctree and build and build.outcome.digests):
         return
     ours = [node.astext() for node in doctree.findall(nodes.raw) if node.get("evidence")]

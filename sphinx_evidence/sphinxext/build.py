@@ -39,5 +39,9 @@ class Build:
             and all(settings.is_external(app, it) == was for it, was in inputs.external.items())
             and (inputs.can_draw is None or inputs.can_draw == engine.available())
             and inputs.files.unchanged()
+            and (
+                inputs.checkout is None
+                or inputs.checkout == self.context.checkout(authors=inputs.names_authors)
+            )
             and not any(self.context.found_files.values())
         )

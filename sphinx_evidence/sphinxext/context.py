@@ -33,6 +33,11 @@ class BuildContext:
             if feature.find_files
         }
 
+    def checkout(self, *, authors: bool) -> list[object]:
+        from sphinx_evidence.history.checkout import checkout_state
+
+        return checkout_state([self.config.root, Path(self.app.srcdir)], authors=authors)
+
     @cached_property
     def pages_digest(self) -> str:
         titles = self.app.env.titles

@@ -64,6 +64,7 @@ class EvidenceDomain(Domain):
     label = "Evidence"
     object_types: ClassVar = {
         "claim": ObjType("claim", "claim"),
+        "statement": ObjType("claim"),
         "node": ObjType("map node", "claim"),
         "component": ObjType("component", "claim"),
         "map": ObjType("evidence map", "map"),

@@ -32,13 +32,16 @@ def fill(node: nodes.Element, view: PageView | None, output: PlainOutput) -> lis
     if isinstance(part, MarkedWords):
         words = [nodes.literal("", part.printed)] if part.printed else list(node.children)
         return output.marked_words(
-            replace(part, tip="") if isinstance(node.parent, nodes.title) else part, words
+            replace(part, tip=()) if isinstance(node.parent, nodes.title) else part, words
         )
     if isinstance(part, Mention):
         # Search results repeat a heading's whole text, and would show the tip's markup.
         return output.mention(
-            replace(part, tip="") if isinstance(node.parent, nodes.title) else part, node[0]
+            replace(part, tip=()) if isinstance(node.parent, nodes.title) else part, node[0]
         )
+    if node.get("edge") == "foot" and view.foot:
+        folded = (card for card in view.parts.values() if isinstance(card, Card) and card.sign)
+        return [*output.endnotes(folded), *output.blocks([view.foot])]
     if part:
         return output.blocks([part])  # type: ignore[list-item]
     # A role that we cannot resolve is left for intersphinx.

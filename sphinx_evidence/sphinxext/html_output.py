@@ -20,22 +20,48 @@ class HtmlOutput(PlainOutput):
         return [_raw(self._writer().write(shown))] if shown else []
 
     def card(self, card: Card, content: Sequence[nodes.Node]) -> list[nodes.Node]:
-        inside = (*self.blocks(card.before), *content, *self.blocks(card.after))
         classes = ["evidence-claim", f"evidence-tone-{card.tone}"]
+        if card.sign:
+            statement, *body = content
+            label = escape(card.sign.words)
+            summary = (
+                f'<summary class="evidence-sign evidence-shape-{card.sign.shape}" title="{label}">'
+                f'<span class="evidence-unseen">{label}</span></summary>'
+            )
+            fold = _raw(
+                f'<details class="evidence-mark">{summary}{self._writer().write(card.after)}</details>'
+            )
+            inside = (statement, fold, *self.blocks(card.before), *body)
+            classes.append("evidence-quiet")
+        else:
+            inside = (*self.blocks(card.before), *content, *self.blocks(card.after))
+            classes.append("evidence-card")
         # Not a `container`: Bootstrap themes give that class a width and margins of its own.
         return [nodes.compound("", *inside, ids=[card.anchor, *card.old_anchors], classes=classes)]
 
+    def endnotes(self, cards: Iterable[Card]) -> list[nodes.Node]:
+        return []
+
     def mention(self, mention: Mention, text: nodes.Node) -> list[nodes.Node]:
         whole = nodes.inline("", "", self.link(mention.target, text), classes=["evidence-mention"])
-        for tag in mention.tags:
+        if sign := mention.sign:
+            classes = ["evidence-sign", f"evidence-tone-{sign.tone}", f"evidence-shape-{sign.shape}"]
+            word = nodes.inline("", f" {sign.words}", classes=["evidence-unseen"])
+            whole += nodes.inline("", "", word, classes=classes)
+        for tag in () if sign else mention.tags:
             classes = ["evidence-tag", f"evidence-tone-{tag.tone}"]
             whole += [nodes.Text(" "), nodes.inline("", tag.text, classes=classes)]
-        if mention.tip:
-            whole += _raw(f'<span class="evidence-tip" role="tooltip"> {escape(mention.tip)}</span>')
+        tip = self._writer().in_line(mention.tip)
+        whole += _raw(f'<span class="evidence evidence-tip"> {tip}</span>') if tip else []
         return [whole]
 
     def marked_words(self, marked: MarkedWords, words: Sequence[nodes.Node]) -> list[nodes.Node]:
-        text = nodes.inline("", "", *words, classes=["evidence-inline", f"evidence-tone-{marked.tone}"])
+        classes = [
+            "evidence-inline",
+            f"evidence-tone-{marked.sign.tone}",
+            f"evidence-shape-{marked.sign.shape}",
+        ]
+        text = nodes.inline("", "", *words, classes=classes)
         (whole,) = self.mention(Mention(Target("", marked.anchor), marked.tags, marked.tip), text)
         assert isinstance(whole, nodes.Element)
         whole["ids"] = [marked.anchor]
@@ -50,9 +76,10 @@ class HtmlOutput(PlainOutput):
 
     def _href(self, target: Target) -> str:
         fragment = f"#{target.anchor}" if target.anchor else ""
+        query = f"?{target.query}" if target.query else ""
         if fragment and (target.page in ("", self.page) or isinstance(self.builder, SingleFileHTMLBuilder)):
-            return fragment
-        return self.builder.get_relative_uri(self.page, target.page) + fragment
+            return query + fragment
+        return self.builder.get_relative_uri(self.page, target.page) + query + fragment
 
 
 def _raw(html: str) -> nodes.raw:

@@ -1,7 +1,8 @@
-"""Graphs in LaTeX, as vector figures."""
+"""Views in LaTeX: graphs as vector figures, and evidence in small type."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 
 from docutils import nodes
@@ -15,6 +16,10 @@ from sphinx_evidence.sphinxext.plain_output import PlainOutput
 
 
 class LatexOutput(PlainOutput):
+    def aside(self, content: Sequence[nodes.Node]) -> nodes.Node:
+        small = nodes.raw("", r"\footnotesize\setlength{\parskip}{2pt}", format="latex")
+        return super().aside([small, *content])
+
     def figure(self, figure: Figure) -> list[nodes.Node]:
         layout = layout_of(figure.diagram)
         if layout is None or not legible_on_paper(layout):

@@ -44,3 +44,6 @@ class OutcomeInputs(NamedTuple):
     external: dict[Citation, bool]
     can_draw: bool | None
     """None when there is no graph to draw."""
+    checkout: list[object] | None
+    """None when no page shows anything that git says."""
+    names_authors: bool

@@ -1,7 +1,8 @@
 """Telling that a page of claims shows what it did, without making its view.
 
 Such a page shows its own claims, those that it cites and those at the other end of their links. Its key
-covers the whole state of each page that holds one of them. Anything further off appears only by name.
+covers the whole state of each page that holds one of them. Anything further off appears only by name
+or, as the cause of a risk, with its words and how it fell.
 """
 
 from __future__ import annotations
@@ -21,11 +22,14 @@ _SPELT_OUT = ("rating", "quotes", "outgoing", "incoming", "reworded", "falls", "
 _other_fields = attrgetter(*(f.name for f in fields(Subject) if f.name not in _IN_THE_RECORD + _SPELT_OUT))
 
 
-def page_keys(project: Project, records: Mapping[str, bytes]) -> dict[str, str]:
-    """A page has no key if it, or a page that it shows a part of, holds more than claims and their roles."""
+def page_keys(project: Project, records: Mapping[str, bytes], remote: str) -> dict[str, str]:
+    """A page has no key if it, or a page that it shows a part of, holds more than claims and their roles.
+
+    ``remote`` is the address that links to files take from git.
+    """
     checks: dict[int, str] = {}
     states = {
-        name: digest(records[name] + repr(_page_state(project, name, checks)).encode())
+        name: digest(records[name] + repr((remote, _page_state(project, name, checks))).encode())
         for name in project.pages
         if _is_plain(project, name)
     }
@@ -73,20 +77,31 @@ def _subject_state(subject: Subject, checks: dict[int, str]) -> object:
     return (
         _other_fields(subject),
         str(subject.rating),
-        [(checks[id(source.check)], source.stale, source.recorded) for source in subject.quotes],
+        [
+            (checks[id(source.check)], source.stale, source.recorded, source.page, source.lines)
+            for source in subject.quotes
+        ],
         [(relation, *map(_name, others)) for relation, others in subject.outgoing.items()],
         [(relation, *map(_name, others)) for relation, others in subject.incoming.items()],
         [*map(_name, subject.reworded)],
         _falls(subject),
         [
-            (*map(_name, (*risk.chain, risk.accepted_by)), risk.skipped, risk.acceptance, _falls(risk.cause))
+            (
+                *map(_name, (*risk.chain, risk.accepted_by)),
+                risk.skipped,
+                risk.acceptance,
+                _falls(risk.cause),
+                risk.accepted_by and risk.accepted_by.credits,
+            )
             for risk in subject.risks
         ],
     )
 
 
 def _falls(subject: Subject) -> object:
-    return [(fall.kind, _name(fall.by)) for fall in subject.falls]
+    lost = [(bool(q.check.code), q.check.reason) for q in subject.quotes if subject.falls and q.check.lost]
+    falls = [(f.kind, _name(f.by), f.by and (f.by.text, f.by.page_name)) for f in subject.falls]
+    return falls and (subject.text, lost, falls)
 
 
 def _name(subject: Subject | None) -> object:

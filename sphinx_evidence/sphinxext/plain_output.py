@@ -36,8 +36,25 @@ class PlainOutput:
 
     def card(self, card: Card, content: Sequence[nodes.Node]) -> list[nodes.Node]:
         statement, *body = content
-        inside = (statement, *self.blocks(card.before), *body, *self.blocks(card.after))
-        return [nodes.target(ids=[card.anchor, *card.old_anchors]), *self._box(_("Claim"), inside)]
+        target = nodes.target(ids=[card.anchor, *card.old_anchors])
+        if card.sign is None:
+            inside = (statement, *self.blocks(card.before), *body, *self.blocks(card.after))
+            return [target, *self._box(_("Claim"), inside)]
+        assert isinstance(statement, nodes.Element)
+        statement += nodes.Text(f" [{card.sign.words}]")
+        wrong = [nodes.block_quote("", *self.blocks(card.before))] if card.before else []
+        return [target, statement, *wrong, *body]
+
+    def endnotes(self, cards: Iterable[Card]) -> list[nodes.Node]:
+        """What a web page folds behind each claim's mark comes after the text, which it would break up."""
+        notes: list[nodes.Node] = []
+        for card in cards:
+            title = view.para(view.Span(card.statement, "strong", view.Target("", card.anchor)))
+            notes += (*self._block(title), self.aside(self.blocks(card.after)))
+        return [nodes.rubric("", _("Evidence")), *notes] if notes else []
+
+    def aside(self, content: Sequence[nodes.Node]) -> nodes.Node:
+        return nodes.block_quote("", *content)
 
     def mention(self, mention: Mention, text: nodes.Node) -> list[nodes.Node]:
         words = ", ".join(tag.text for tag in mention.tags)
@@ -78,9 +95,17 @@ class PlainOutput:
             case view.Excerpt():
                 yield nodes.paragraph("", "", nodes.emphasis("", f"“{' '.join(block.text.split())}”"))
             case view.Code():
-                yield nodes.literal_block(block.text, block.text, language="text")
+                yield nodes.literal_block(
+                    block.text, block.text, language=block.language or "text", force=True
+                )
+            case view.Fold():
+                yield from self._unfolded(block)
             case view.Group(role="notice", blocks=(view.Heading() as heading, *rest)):
                 yield from self._box(heading.text, self.blocks(rest))
+            case view.Group(
+                role="alert", blocks=(view.Para(spans=(view.Span(style="strong") as title,)), *rest)
+            ):
+                yield from self._box(title.text, self.blocks(rest))
             case view.Group(blocks=(view.Para(role="label") as label, *rest)):
                 if block.anchor:
                     yield nodes.target(ids=[block.anchor])
@@ -96,9 +121,15 @@ class PlainOutput:
                 else:
                     yield nodes.bullet_list("", *items, bullet="-")
             case view.Table():
+                if block.anchor:
+                    yield nodes.target(ids=[block.anchor])
                 yield (self._list if self.builder.format in _NO_WIDE_TABLES else self._table)(block)
             case view.Figure():
                 yield from self.figure(block)
+
+    def _unfolded(self, fold: view.Fold) -> list[nodes.Node]:
+        title = [view.Heading(fold.summary[0].text)] if fold.is_heading else []
+        return self.blocks([*title, *fold.blocks])
 
     def _box(self, title: str, content: Iterable[nodes.Node]) -> list[nodes.Node]:
         if self.builder.format == "text":  # its writer runs an admonition's paragraphs together

@@ -67,10 +67,16 @@ class FillPlaceholders(SphinxPostTransform):
             added = view.sections if (view := _view(domain, page)) else {}
             if added or joined:
                 pending += ((child, page) for child in node.children if isinstance(child, _STRUCTURE))
-            blocks = [block for name in node["ids"] for block in added.get(name, ())]
-            if blocks and isinstance(node, nodes.section) and builder.name not in _WORDS_ONLY:
-                from sphinx_evidence.sphinxext.fill import output_for
+            if not added or builder.name in _WORDS_ONLY:
+                continue
+            from sphinx_evidence.render.page_view import END
+            from sphinx_evidence.sphinxext.fill import output_for
 
+            if END in added and isinstance(node, nodes.document | addnodes.start_of_file):
+                last = node[-1] if isinstance(node[-1], nodes.section) else node
+                last.extend(output_for(builder, page, 2).blocks(added[END]))
+            blocks = [block for name in node["ids"] for block in added.get(name, ())]
+            if blocks and isinstance(node, nodes.section):
                 own = (
                     at
                     for at, child in enumerate(node.children)

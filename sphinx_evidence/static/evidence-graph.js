@@ -33,6 +33,7 @@
 
     function select(node) {
       selected = node;
+      figure.dataset.chosen = node?.dataset.node ?? ""; // outlives a change of drawing
       const lit = new Set(node ? [node.dataset.node] : []);
       for (const name of lit) {
         for (const edge of edges) if (edge.dataset.start === name) lit.add(edge.dataset.end);
@@ -72,6 +73,8 @@
         if (event.ctrlKey || event.metaKey || event.altKey) return;
         if (event.key === "Enter" || event.key === " ") {
           select(node === selected ? null : node);
+        } else if (event.key === "Tab" && !event.shiftKey && node === selected) {
+          (detail.querySelector("a") ?? detail.querySelector("button")).focus();
         } else if (event.key in DIRECTIONS) {
           const next = neighbour(node, nodes, DIRECTIONS[event.key]);
           next?.focus();
@@ -85,9 +88,15 @@
     }
     figure.onkeydown = (event) => {
       if (event.key === "Escape" && selected) clear();
+      if (event.key === "Tab" && event.shiftKey && event.target.matches(".evidence-close")) {
+        event.preventDefault();
+        selected.focus();
+      }
     };
     detail.addEventListener("click", (event) => event.target.closest(".evidence-close") && clear());
     figure.querySelector(".evidence-hint").hidden = false;
+    const chosen = nodes.find((node) => node.dataset.node === figure.dataset.chosen);
+    if (chosen) select(chosen);
   }
 
   function addFilters(figure, nodes, edges) {

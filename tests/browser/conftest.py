@@ -6,7 +6,7 @@ import shutil
 import pytest
 from filelock import FileLock
 
-from tests.site import SHARED, Site, directive
+from tests.site import SHARED, Site, claim, directive
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
@@ -30,8 +30,30 @@ def browser():
         launched.close()
 
 
+SENTENCES = {
+    "Context": ("Hookline gives up on a webhook after {}.", "12 attempts", "pacing.py#ATTEMPTS"),
+    "Decision": ("No receiver gets more than {} a second.", "20 requests", "pacing.py#PER_SECOND"),
+    "Consequences": ("A repeat comes after {}.", "60 seconds", "outbox.py#LEASE_SECONDS"),
+}
+
+
+def write_short_records(site):
+    """The same three sentences and nothing else: plain, as claims, and as claims in running text."""
+    texts = dict.fromkeys(("plain", "claims", "marked"), "---\norphan: true\n---\n# Limits\n")
+    for title, (sentence, words, address) in SENTENCES.items():
+        forms = {
+            "plain": sentence.format(words),
+            "claims": claim(sentence.format(words), source=f"/hookline/{address}"),
+            "marked": sentence.format(f"{{evidence}}`{words} </hookline/{address}>`"),
+        }
+        texts = {name: f"{text}\n## {title}\n\n{forms[name]}\n" for name, text in texts.items()}
+    for name, text in texts.items():
+        site.write(f"short-{name}.md", text)
+
+
 def build_example(site, theme):
     site.copy_example()
+    write_short_records(site)
     for file in SHARED.glob("real/doubt/*.doubt.json"):
         shutil.copyfile(file, site.source / file.name)
         site.write(
@@ -62,8 +84,8 @@ def built(tmp_path_factory):
 def visit(browser):
     contexts, trouble = [], []
 
-    def open_page(path, width=1280, **options):
-        context = browser.new_context(viewport={"width": width, "height": 900}, **options)
+    def open_page(path, width=1280, height=900, **options):
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
         contexts.append(context)
         context.set_default_timeout(10_000)
         context.route("http*://**", lambda route: (trouble.append(route.request.url), route.abort()))

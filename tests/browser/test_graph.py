@@ -46,7 +46,7 @@ def test_the_keyboard_reaches_moves_selects_and_clears(built, visit):
     page.keyboard.press("Enter")
     expect(node(page, "Loses nothing")).to_have_attribute("aria-pressed", "true")
     page.keyboard.press("ArrowDown")
-    expect(page.locator(".evidence-detail")).to_contain_text("Every accepted webhook is flushed")
+    expect(page.locator(".evidence-detail")).to_contain_text("The queue flushes each write")
     page.keyboard.press("Escape")
     assert lit(page) == []
     page.keyboard.press("Space")
@@ -112,8 +112,8 @@ def test_print_is_whole_and_on_white(visit, large):
 
 def test_the_drawing_follows_the_width_of_the_window(built, visit):
     page = visit(built() / QUEUE)
+    node(page, "Fast enough").click()
     for width, columns in ((375, 1), (1280, 0)):
         page.set_viewport_size({"width": width, "height": 900})
         expect(page.locator(".evidence-figure[data-narrow]")).to_have_count(columns)
-        node(page, "Fast enough").click()
         assert len(lit(page)) == 2

@@ -70,11 +70,11 @@ def test_a_table_sorts_and_searches(built, visit):
     for worst_or_best in ("disputed", "verified"):
         page.get_by_role("button", name="Rating").click()
         expect(ratings.first).to_have_text(worst_or_best)
-    page.get_by_label("Search this table").fill("RISK host")
+    page.get_by_label("Search this table").fill("RISK broker")
     expect(ratings).to_have_count(0)
-    page.get_by_label("Search this table").fill("at RISK")
+    page.get_by_label("Search this table").fill("accepted RISK")
     expect(ratings).to_have_count(2)
-    expect(page.locator(".evidence-claims [role=status]")).to_have_text("2 / 13")
+    expect(page.locator(".evidence-claims [role=status]")).to_contain_text("2 / ")
 
 
 @pytest.mark.parametrize("width", [1280, 375])

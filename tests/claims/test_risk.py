@@ -42,9 +42,14 @@ def test_a_fall_reaches_everything_that_depends_on_it(chained, fall):
         ("c.md", 5, "at-risk"),
     ]
     assert "`top` → `middle` → `base`" in built.log
-    assert "top → middle → base" in built.text("c", ".evidence-claim .evidence-alert")
-    assert "This page is at risk. It cites top → middle → base" in built.text("d", ".evidence-alert")
-    assert built.texts("d", ".evidence-mention .evidence-tag") == ["unverified", "at risk"]
+    assert re.fullmatch(
+        r"At risk. It rests on “Base.” .* \(By way of middle.\)", built.text("c", ".evidence-wrong")
+    )
+    assert re.fullmatch(
+        r"This page is at risk. It assumes “Base.” .* doubt “Top.” \(By way of middle.\)",
+        built.text("d", ".evidence-alert"),
+    )
+    assert built.texts("d", ".evidence-mention > .evidence-tag") == ["unverified", "at risk"]
     assert [page["page"] for page in built.data["pages_at_risk"]] == ["a", "b", "c", "d"]
 
 
@@ -64,11 +69,9 @@ def test_a_link_shows_at_both_ends(site, relation, here, there):
     site.page("b", claim("To.", id="y"))
     site.page("m", directive("evidence-map", "queue.json"))
     built = site.build(strict=True)
-    assert re.fullmatch(
-        f"{here} y .* To. {here} queue#cost .* Text of cost.", built.text("a", ".evidence-links")
-    )
+    assert re.fullmatch(f"{here} To. .* {here} Text of cost. .*", built.text("a", ".evidence-links"))
     for page, selector in (("b", ".evidence-links"), ("m", "#node-queue--cost .evidence-links")):
-        assert re.fullmatch(f"{there} x .* From.", built.text(page, selector))
+        assert re.fullmatch(f"{there} From. .*", built.text(page, selector))
 
 
 def test_an_acknowledged_risk_stays_visible_and_covers_dependants(chained):
@@ -76,7 +79,7 @@ def test_an_acknowledged_risk_stays_visible_and_covers_dependants(chained):
     chained.replace("b.md", ":id: middle", ":id: middle\n:accept-risk: base We can live with it.")
     built = chained.build(strict=True)
     assert (built.status, at_risk(built)) == (0, ["middle", "top"])
-    assert "Acknowledged: We can live with it. (middle)" in built.text("c", ".evidence-claim")
+    assert "Risk accepted: We can live with it." in built.text("c", ".evidence-claim")
 
     chained.replace("c.md", "depends-on: middle", "depends-on: middle base")
     assert chained.build().findings == [("c.md", 5, "at-risk")]

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from sphinx_evidence.claims.model import ViewEntry
 from sphinx_evidence.core.findings import Place
-from sphinx_evidence.render.blocks import Bullets, Group, Para
+from sphinx_evidence.render.blocks import Bullets, Fold, Group, Para
 from sphinx_evidence.render.trail import trail
 from sphinx_evidence.sphinxext.reader import read_project
 from tests.site import Site, a_map, directive
@@ -80,7 +80,9 @@ def view(source, *targets, page="index", pages=(), tags=()):
 def paras(block):
     if isinstance(block, Para):
         return [block]
-    inside = block.blocks if isinstance(block, Group) else block.items
+    if isinstance(block, Fold):
+        return [Para(block.summary), *paras(Group(block.blocks))]
+    inside = block.items if isinstance(block, Bullets) else block.blocks
     return [found for child in inside for found in paras(child)]
 
 
@@ -95,7 +97,7 @@ def text(block):
 def events(block):
     """For a trail of one thing, each event's lines, newest first. A commit is known by its day in January."""
     (story,) = (child for child in block.blocks if child.role == "story")
-    (bullets,) = (child for child in story.blocks if isinstance(child, Bullets))
+    (bullets,) = story.blocks[-1].blocks
     found = (lines(item) for item in bullets.items)
     return [(int(head[8:10]) if head[0] == "2" else head, *rest) for head, *rest in found]
 

@@ -245,9 +245,8 @@ def test_what_is_selected(repo):
     repo.page("sub/c", directive("evidence-map", "/queue.json"))
 
     def shown(*targets, **options):
-        return [
-            line for line in lines(repo.trail(*targets, **options)) if line.startswith(("Claim ·", "Map ·"))
-        ]
+        told = lines(repo.trail(*targets, **options))
+        return [line.rpartition(" · ")[0] for line in told if line.startswith(("Claim ·", "Map ·"))]
 
     assert shown(page="a") == ["Claim · one"]
     assert shown() == ["Claim · one", "Claim · two", "Map · queue"]

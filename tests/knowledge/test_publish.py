@@ -57,7 +57,7 @@ def test_a_deprecated_or_contradicted_component_puts_pages_at_risk(published, to
     )
     built = published.build(strict=True, jobs=jobs)
     assert (built.status, 'href="kb/PR-00001.html#component-pr-00001"' in built.read("a.html")) == (0, True)
-    assert "needed by x" in built.text("kb/FA-00001")
+    assert "needed by A statement." in built.text("kb/FA-00001")
 
     town.replace("FA-00001", "status: active", "status: deprecated")
     town.replace("PR-00001", "title: Imports are slow", "title: Imports crawl")
@@ -73,7 +73,7 @@ def test_a_deprecated_or_contradicted_component_puts_pages_at_risk(published, to
     )
 
     published.page("a", "\n{claim}`CL-00001`\n", directive("claim-graph", "CL-00001"))
-    assert "disputed by AR-00002" in published.build().text("a", ".evidence-alert")
+    assert "real bottleneck says otherwise" in published.build().text("a", ".evidence-alert")
     town.replace("AR-00002", "status: active", "status: deprecated")
     assert published.build().texts("a", ".evidence-alert") == []
 

@@ -27,7 +27,8 @@ def test_a_ledger_shows_the_authors_word_apart_from_the_rating(site):
     }
     first, second, third = built.texts("a", "li.evidence-reason")
     assert all(
-        words in first for words in (FIRST, FINAL, "narrowed confidence: high", "The page gives 100.", LIMIT)
+        words in first
+        for words in (FIRST, FINAL, "narrowed · confidence: high", "The page gives 100.", LIMIT)
     )
     assert second.startswith("It is <b>free</b>.")
     assert "Recorded by the author: verified" in second
@@ -83,7 +84,7 @@ def test_kept_claims_can_be_linked_and_can_fall(site, jobs):
     built = site.build(strict=True, jobs=jobs)
     assert built.status == 0
     assert f'id="{built.claims["review#C1"]["anchor"]}"' in built.read("a.html")
-    assert "needed by plan" in built.text("a")
+    assert "needed by A statement." in built.text("a")
 
     site.replace("review.ledger.json", "for each access token", "for each customer")
     built = site.build(jobs=jobs)

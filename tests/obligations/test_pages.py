@@ -43,10 +43,10 @@ def test_a_build_and_check_fail_until_the_unit_is_answered(site, repo):
 
     repo.write("src/a.py", function("g", f"@evidence {LIMITS} Why.", f"@evidence {RETRIES} Why."))
     built, clean = site.build(strict=True, jobs=2), site.build(clean=True)
-    assert built.status == 0 and "answered by g" in built.text("docs/spec", "#limits")
+    assert built.status == 0 and "Implemented in g()" in built.text("docs/spec", "#limits")
     assert all(built.read(name) == clean.read(name) for name in ("matrix.html", "docs/spec.html"))
     repo.write("src/a.py", function("g"))
-    assert "answered by" not in site.build().text("docs/spec")
+    assert "Implemented in" not in site.build().text("docs/spec")
 
 
 def test_the_matrix_shows_every_state_with_links(site, repo):
@@ -63,14 +63,14 @@ def test_the_matrix_shows_every_state_with_links(site, repo):
         repo.run("review", target, "--note", "Read.", "--write")
     built = site.build()
     assert rows(built) == [
-        [f"Retries {RETRIES}", "answered", "f reviewed Counts <i>tries</i>. (src/a.py:3) Review: Read."],
+        [f"Retries {RETRIES}", "answered", "f() reviewed Counts <i>tries</i>. (src/a.py:3) Review: Read."],
         [
             f"Limits {LIMITS}",
             "excluded",
-            "excluded by f reviewed The proxy does it. (src/a.py:5) Review: Read.",
+            "excluded by f() reviewed The proxy does it. (src/a.py:5) Review: Read.",
         ],
         ["Größe docs/spec.md#größe", "missing", "none"],
-        ["Old docs/spec.md#old", "review expired", "f review expired Once. (src/a.py:7) Review: Long ago."],
+        ["Old docs/spec.md#old", "review expired", "f() review expired Once. (src/a.py:7) Review: Long ago."],
     ]
     found = links(built, "matrix", "table")
     assert found["src/a.py:3"] == "https://code.example/src/a.py#L3"
@@ -110,7 +110,7 @@ def test_every_id_that_sphinx_publishes_names_its_section(site, repo):
     repo.write("src/a.py", function("f", *tags))
     repo.configure(entry("python", [side("markdown"), side("rst", files=["docs/*.rst", "docs/*.txt"])]))
     built = site.build()
-    assert set(built.rules) == {"unanswered-unit"} and "answered by f" in built.text("d", "#included")
+    assert set(built.rules) == {"unanswered-unit"} and "Implemented in f()" in built.text("d", "#included")
     for page in ("docs/a", "docs/b"):
         for node in built.dom(page).css("section section"):
             assert node.id == "again" or f"At {node.id}." in node.text()
@@ -129,8 +129,8 @@ def test_claims_and_nodes_are_units_and_show_what_implements_them(site, repo):
     assert result.findings[:2] == [("a.md", 10, "unanswered-unit"), ("m.json", 13, "unanswered-unit")]
     built = site.build()
     assert built.findings == result.findings
-    assert "answered by f Keeps it. (src/a.py:3)" in built.text("a", "#claim-x")
-    assert "answered by f Uses one." in built.text("a", "#node-m--adopt")
+    assert "Implemented in f() Keeps it. (src/a.py:3)" in built.text("a", "#claim-x")
+    assert "Implemented in f() Uses one." in built.text("a", "#node-m--adopt")
     assert links(built, "matrix", "table")["Text of adopt."] == "a.html#node-m--adopt"
 
 
@@ -163,8 +163,8 @@ def test_code_that_cites_a_fallen_claim_is_at_risk(site, repo):
         site.page("b", claim(id="z", **{relation: "x"}))
         built = site.build()
         assert built.findings[1:] == [("src/a.py", 3, "code-at-risk"), ("src/a.py", 9, "code-at-risk")]
-        assert "Code at risk (2) f (src/a.py:3) It cites x" in built.text("matrix")
-        assert "answered by f at risk" in built.text("a", "#claim-x")
+        assert "Code at risk (2) f() (src/a.py:3) It cites “A statement.”" in built.text("matrix")
+        assert "Implemented in f() at risk" in built.text("a", "#claim-x")
 
 
 def test_claims_can_be_a_checklist_with_reviews_of_their_wording(site, repo):

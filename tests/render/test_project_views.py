@@ -67,7 +67,7 @@ def test_the_summary_leads_with_trouble_and_the_log_shows_health(project):
         "Pages at risk (2)",
     ]
     assert built.texts("s", ".evidence-decisions tbody tr") == [
-        "Page adr/0001-x accepted – at risk 1 unverified",
+        "Page adr/0001-x Accepted – at risk 1 unverified",
         "Page adr/0002-y not stated – 2 unverified",
     ]
 

@@ -75,6 +75,7 @@ def test_ids_are_unique_and_links_arrive(site, builder):
         assert not [i for i, n in ids[name].items() if n > 1 and re.search("(claim|node|map|copy)-", i)]
         for link in dom.css(".evidence a[href], .evidence-mention a[href]"):
             path, _, fragment = link.attributes["href"].partition("#")
+            path = path.partition("?")[0]
             if not path.startswith("https:"):
                 target = posixpath.join(posixpath.dirname(name), path) if path else name
                 target = posixpath.normpath(target if target.endswith(".html") else f"{target}/index.html")

@@ -219,9 +219,7 @@ def test_the_notice_can_be_reworded_but_not_removed(site):
     site.page("a", quoted())
     site.configure(evidence_notice="Ask <legal>.")
     notice = site.build(strict=True).text("a", ".evidence-notice")
-    assert (
-        "Ask <legal>." in notice and "1 quote was found" in notice and "No statement was compared" in notice
-    )
+    assert "Ask <legal>." in notice and "1 quote was found" in notice and "page was not checked" in notice
     site.configure(evidence_notice=" ")
     built = site.build()
     assert (built.status, built.rules) == (1, ["invalid-config"])

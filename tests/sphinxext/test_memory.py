@@ -100,7 +100,7 @@ def test_a_far_page_names_how_its_cause_has_fallen(built):
     built.page("web", claim(id="one", contradicts="a"))
     built.build()
     built.replace("web.md", ":id: one", ":id: two")
-    assert "disputed by two" in same_as_clean(built).text("cites")
+    assert "Page web says otherwise" in same_as_clean(built).text("cites")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")

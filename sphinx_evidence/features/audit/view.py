@@ -18,6 +18,7 @@ from sphinx_evidence.render.blocks import (
     Block,
     Bullets,
     Excerpt,
+    Fold,
     Group,
     Heading,
     Para,
@@ -63,7 +64,9 @@ class AuditView:
         ]
         for rating in _GRAVEST_FIRST:
             members = [statement for statement in current if statement.rating is rating]
-            blocks += self._section(_capital(rating_word(rating)), members)
+            section = list(self._section(_capital(rating_word(rating)), members))
+            is_sound = rating in (Rating.VERIFIED, Rating.PLAUSIBLE)
+            blocks += _folded(section) if is_sound else section
         blocks += self._section(_("Changed since the audit"), changed)
         if vague := self.report.unfalsifiable:
             items = (group(para(*coded(s.text)), para(self.place(s.place), role="small")) for s in vague)
@@ -260,6 +263,13 @@ class AuditView:
                 )
             )
         return notice(facts, " ".join(limits()))
+
+
+def _folded(section: Sequence[Block]) -> Sequence[Block]:
+    match section:
+        case [Heading(text=title), *rest]:
+            return [Fold((Span(title),), tuple(rest), is_heading=True)]
+    return section
 
 
 def _capital(words: str) -> str:

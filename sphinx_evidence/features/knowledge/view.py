@@ -35,11 +35,12 @@ from sphinx_evidence.render.blocks import (
     para,
     tag,
 )
-from sphinx_evidence.render.claim_view import link_lines, state_tags, trouble
+from sphinx_evidence.render.claim_view import link_lines, state_tags
 from sphinx_evidence.render.figure import drawable
 from sphinx_evidence.render.links import file_link
 from sphinx_evidence.render.markdown import MarkdownBlocks
 from sphinx_evidence.render.notice import component_notice
+from sphinx_evidence.render.trouble import trouble
 from sphinx_evidence.sources.address import is_web
 
 _MOST_NEIGHBOURS, _SEARCH_FROM = 12, 9

@@ -11,9 +11,19 @@ from sphinx_evidence.core.i18n import _
 from sphinx_evidence.features.ledgers.model import DISPOSITIONS, Ledger, Row
 from sphinx_evidence.history.changes import word_steps
 from sphinx_evidence.render import quotes
-from sphinx_evidence.render.blocks import Block, Bullets, Group, Heading, Para, Span, group, joined, para, tag
-from sphinx_evidence.render.claim_view import link_lines, rating_line
-from sphinx_evidence.render.words import RATING_TONES, level_word
+from sphinx_evidence.render.blocks import (
+    Bullets,
+    Fold,
+    Group,
+    Heading,
+    Para,
+    Span,
+    group,
+    joined,
+    para,
+)
+from sphinx_evidence.render.claim_view import link_lines, rating_line, rating_tone
+from sphinx_evidence.render.words import level_word
 
 
 def ledger_view(
@@ -58,25 +68,30 @@ def _row(
 
     sources = subject.quotes if subject else [source] if source else []
     name = Span(subject.name if subject else row.id, "code")
-    blocks: list[Block | None] = [
-        para(*_diff(row.first, row.final)),
+    evidence = group(
         labelled(_("First wording:"), row.first) if row.kept and row.first != row.final else None,
         labelled(_("Final wording:"), row.final) if row.kept and row.first != row.final else None,
-        labelled(
-            _("Recorded by the author:"),
-            tag(_disposition(row.disposition), "plain"),
-            " ",
-            _("confidence: {level}", level=level_word(row.confidence)),
-        ),
-        labelled(_("Gap:"), row.gap) if row.gap else None,
-        labelled(_("Computed rating:"), *rating_line(subject).spans) if subject else None,
         *(quotes.source_card(each, config) for each in sources),
         labelled(_("Why a secondary source:"), row.secondary_reason) if row.secondary_reason else None,
         *(link_lines(subject) if subject else ()),
         para(*joined([name, row.category, None if sources else _("no source")]), role="small"),
-    ]
-    tone = RATING_TONES[subject.rating] if subject else "plain"
-    return group(*blocks, role="reason", tone=tone, anchor=anchor)
+    )
+    is_wrong = bool(subject and (subject.falls or subject.risks))
+    return group(
+        para(*_diff(row.first, row.final)),
+        labelled(
+            _("Recorded by the author:"),
+            Span(_disposition(row.disposition), "strong"),
+            " · ",
+            _("confidence: {level}", level=level_word(row.confidence)),
+        ),
+        labelled(_("Gap:"), row.gap) if row.gap else None,
+        labelled(_("Computed rating:"), *rating_line(subject).spans) if subject else None,
+        Fold((Span(_("Wording and sources")),), evidence.blocks, is_wrong or config.claim_display == "card"),
+        role="reason",
+        tone=rating_tone(subject) if subject else "plain",
+        anchor=anchor,
+    )
 
 
 def _diff(first: str, final: str) -> list[Span | str]:

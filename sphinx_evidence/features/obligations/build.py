@@ -13,14 +13,14 @@ from sphinx_evidence.core.i18n import _
 from sphinx_evidence.core.suggest import did_you_mean
 from sphinx_evidence.features.obligations.directives.coverage import CoverageEntry, DocstringEntry
 from sphinx_evidence.features.obligations.model import Tag, Unit
-from sphinx_evidence.features.obligations.results import Answer
+from sphinx_evidence.features.obligations.results import Answer, Obligation
 from sphinx_evidence.features.obligations.settings import read_entries
 from sphinx_evidence.features.obligations.trace import trace_obligations
 from sphinx_evidence.features.obligations.view import TraceView
 from sphinx_evidence.render.blocks import Block, group
 from sphinx_evidence.render.claim_view import Card
 from sphinx_evidence.render.notice import invalid
-from sphinx_evidence.render.page_view import PageView
+from sphinx_evidence.render.page_view import END, PageView
 from sphinx_evidence.sphinxext.build_step import BuildStep, entries_of
 
 
@@ -48,16 +48,23 @@ class ObligationStep(BuildStep[CoverageEntry | DocstringEntry]):
 
     @cached_property
     def _view(self) -> TraceView:
-        return TraceView(self._trace, self._project)
+        view = TraceView(self._trace, self._project)
+        for page, _serial, entry in entries_of(self._project.pages, CoverageEntry):
+            rows = (row for obligation in self._wanted(entry) for row in obligation.rows)
+            view.note_rows(page.name, entry, (r for r in rows if not entry.states or r.state in entry.states))
+        return view
+
+    def _wanted(self, entry: CoverageEntry) -> list[Obligation]:
+        return [obligation for obligation in self._trace.obligations if entry.name in ("", obligation.name)]
 
     def view(self, page: str, entry: CoverageEntry | DocstringEntry) -> Block | None:
         if isinstance(entry, DocstringEntry):
             return self._view.docstring((*tag, self._named(tag[1], entry.file)) for tag in entry.tags)
         problems = [*self._faults, *self._unknown(entry)]
-        wanted = [obligation for obligation in self._trace.obligations if entry.name in ("", obligation.name)]
+        wanted = self._wanted(entry)
         return group(
             invalid(_("Some obligations could not be checked"), problems, self.config) if problems else None,
-            self._view.coverage(wanted, entry.states) if wanted or not problems else None,
+            self._view.coverage(wanted, entry.states, (page, entry)) if wanted or not problems else None,
         )
 
     def _named(self, target: str, file: str) -> Unit | None:
@@ -87,9 +94,12 @@ class ObligationStep(BuildStep[CoverageEntry | DocstringEntry]):
                 view.parts[serial] = replace(part, after=after)
             elif not isinstance(part, Card):
                 view.parts[serial] = self._view.within(part, additions)
-        if view.head and additions:  # a warning about the page stays the first thing under its title
-            top = self._project.pages[page].sections[:1]
-            if top and (answers := additions.pop(top[0].ids[0], None)):
-                view.head = group(view.head, self._view.answers(answers))
+        sections = self._project.pages[page].sections
+        if sections and (answers := additions.pop(sections[0].ids[0], None)):  # those of the whole page
+            line = self._view.line(answers)
+            if view.foot:
+                view.foot = replace(view.foot, blocks=(line, *view.foot.blocks))
+            else:
+                view.sections[END] = [group(line, role="foot")]
         for anchor, answers in additions.items():
-            view.sections.setdefault(anchor, []).append(self._view.answers(answers))
+            view.sections.setdefault(anchor, []).append(self._view.line(answers))

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TypeVar
 
 from sphinx_evidence.claims.project import Project
-from sphinx_evidence.claims.subjects import Subject
+from sphinx_evidence.claims.subjects import Subject, anchor
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.core.i18n import _, ngettext
 from sphinx_evidence.features.obligations.model import Unit
@@ -18,6 +18,7 @@ from sphinx_evidence.render.blocks import (
     Block,
     Bullets,
     Cell,
+    Fold,
     Group,
     Heading,
     Para,
@@ -26,14 +27,16 @@ from sphinx_evidence.render.blocks import (
     Target,
     cell,
     coded,
+    filled,
     group,
     joined,
     para,
     tag,
 )
-from sphinx_evidence.render.claim_view import risk_tag, trouble
+from sphinx_evidence.render.claim_view import risk_tag
 from sphinx_evidence.render.links import file_link, file_span
 from sphinx_evidence.render.notice import invalid, notice
+from sphinx_evidence.render.trouble import said, trouble
 
 _Part = TypeVar("_Part")
 _MOST = 20
@@ -60,6 +63,25 @@ class TraceView:
     def __init__(self, trace: Trace, project: Project) -> None:
         self._trace, self._config = trace, project.config
         self.places = Places(project)
+        self._homes: dict[str, tuple[str, object, Row]] = {}
+        """By anchor, the first page and directive that show a row."""
+        self._rows: dict[tuple[str, int, str], Target] = {}
+
+    def note_rows(self, page: str, directive: object, rows: Iterable[Row]) -> None:
+        for row in rows:
+            at, unit = anchor("unit", row.target), row.unit
+            if at not in self._homes:
+                self._homes[at] = page, directive, row
+                self._rows.setdefault((str(unit.source.file), unit.line, unit.title), Target(page, at))
+
+    def _host(self, unit: Unit) -> Span:
+        """What gives an answer. Code links to its own row, where the site has one."""
+        title = self._title(unit)
+        if title.style != "code":
+            return title
+        row = self._rows.get((str(unit.source.file), unit.line, unit.title))
+        called = "()" if {"function", "method"} & set(unit.kinds) else ""
+        return Span(title.text + called, "code", row or title.link)
 
     def _link(self, unit: Unit) -> Target | str:
         return self.places.target(unit) or file_link(self._config, unit.source.file, unit.line)
@@ -82,25 +104,36 @@ class TraceView:
         where: list[Span | str] = [self._file(answer.tag.place)]
         where += (", ", _("as part of"), " ", self._title(answer.target)) if through else ()
         return group(
-            para(*joined([*lead, self._title(answer.host), *marks], " ")),
+            para(*joined([*lead, self._host(answer.host), *marks], " ")),
             para(*coded(answer.tag.reason), " (", *where, ")", role="small"),
             para(_("Review:"), " ", *coded(review.reason), role="small") if review else None,
         )
 
     def answers(self, answers: Sequence[Answer]) -> Group:
-        """What stands under a cited section's title, or on a cited claim's card."""
-        items = (
-            self._answer(
-                a, tag(_("excluded by"), "plain") if a.tag.excludes else tag(_("answered by"), "good")
-            )
-            for a in answers[:_MOST]
-        )
+        """What stands among a cited claim's evidence."""
+        items = (self._answer(a, Span(self._verb(a), "muted")) for a in answers[:_MOST])
         return group(Bullets(tuple(items), "links"), _more(len(answers)))
+
+    def _verb(self, answer: Answer) -> str:
+        if answer.tag.excludes:
+            return _("Excluded by")
+        return _("Implemented in") if self._title(answer.host).style == "code" else _("Answered by")
+
+    def line(self, answers: Sequence[Answer]) -> Group:
+        """What ends a cited section or page: the names, and their reasons one step away."""
+        by_verb: dict[str, list[Span]] = {}
+        for answer in answers[:_MOST]:
+            by_verb.setdefault(self._verb(answer), []).append(self._host(answer.host))
+        names = (para(verb, " ", *joined(dict.fromkeys(hosts), ", ")) for verb, hosts in by_verb.items())
+        is_wrong = any(answer.trouble or answer.review_state == "expired" for answer in answers)
+        return group(*names, Fold((Span(_("How")),), (self.answers(answers),), is_wrong), role="answers")
 
     def within(self, part: _Part, additions: dict[str, list[Answer]]) -> _Part:
         """``part`` with answers under each map node or ledger claim in it. They leave ``additions``."""
         if isinstance(part, Bullets):
             return replace(part, items=tuple(self.within(item, additions) for item in part.items))
+        if isinstance(part, Fold):
+            return replace(part, blocks=tuple(self.within(block, additions) for block in part.blocks))
         if not isinstance(part, Group):
             return part
         own = [self.answers(additions.pop(part.anchor))] if part.anchor in additions else []
@@ -119,10 +152,12 @@ class TraceView:
             items.append(group(para(verb, " ", *name, spelt), para(*coded(reason), role="small")))
         return Bullets(tuple(items), "links")
 
-    def coverage(self, obligations: Sequence[Obligation], states: Sequence[str]) -> Group:
+    def coverage(
+        self, obligations: Sequence[Obligation], states: Sequence[str], here: tuple[str, object]
+    ) -> Group:
         blocks: list[Block] = []
         for name, named in groupby(obligations, key=lambda obligation: obligation.name):
-            blocks += (Heading(name, depth=0), *(b for o in named for b in self._obligation(o, states)))
+            blocks += (Heading(name, depth=0), *(b for o in named for b in self._obligation(o, states, here)))
         units = sum(len(obligation.rows) for obligation in obligations)
         facts = [
             ngettext(
@@ -147,8 +182,10 @@ class TraceView:
         }
         items = [
             group(
-                para(self._title(answer.host), " (", self._file(answer.tag.place), ")"),
-                para(_("It cites"), " ", *trouble(subject), role="small"),
+                para(self._host(answer.host), " (", self._file(answer.tag.place), ")"),
+                para(
+                    *filled(_("It cites {claim}"), claim=said(subject)), " ", *trouble(subject), role="small"
+                ),
             )
             for answer, subject in risky.values()
         ]
@@ -160,7 +197,9 @@ class TraceView:
             else None
         )
 
-    def _obligation(self, obligation: Obligation, states: Sequence[str]) -> Iterator[Block]:
+    def _obligation(
+        self, obligation: Obligation, states: Sequence[str], here: tuple[str, object]
+    ) -> Iterator[Block]:
         hosts, units = obligation.entry.hosts, obligation.reference.selection
         title = obligation.name
         sides = (Span(hosts.label, "code"), " ", _("must answer"), " ", Span(units.label, "code"))
@@ -173,7 +212,7 @@ class TraceView:
         if not obligation.rows:
             return
         yield para(*joined((state_tag(*item) for item in obligation.counts.items()), " "), role="check")
-        rows = tuple(self._row(row) for row in obligation.rows if not states or row.state in states)
+        rows = tuple(self._row(row, here) for row in obligation.rows if not states or row.state in states)
         columns = ((_("Unit"), 33), (_("State"), 20), (_("Answers"), 47))
         yield (
             Table(title, columns, rows, "matrix", len(rows) >= _SEARCH_FROM)
@@ -181,7 +220,10 @@ class TraceView:
             else para(_("No unit matches."), role="note")
         )
 
-    def _row(self, row: Row) -> tuple[Cell, ...]:
+    def _row(self, row: Row, here: tuple[str, object]) -> tuple[Cell, ...]:
+        at = anchor("unit", row.target)
+        page, directive, first = self._homes[at]
+        is_home = page == here[0] and directive is here[1] and first is row
         answers = [
             self._answer(
                 a,
@@ -190,10 +232,19 @@ class TraceView:
             )
             for a in row.answers[:_MOST]
         ]
+        state = state_tag(row.state)
+        if row.state is State.ANSWERED and any(answer.trouble for answer in row.answers):
+            state = replace(state, tone="plain")
         owing = joined(map(self._title, row.owing[:_MOST]), ", ")
         return (
-            cell(para(self._title(row.unit)), para(Span(row.target, "code"), role="small")),
-            cell(para(state_tag(row.state), role="check"), sort_key=str(list(State).index(row.state))),
+            cell(
+                group(
+                    para(self._title(row.unit)),
+                    para(Span(row.target, "code"), role="small"),
+                    anchor=at if is_home else "",
+                )
+            ),
+            cell(para(state, role="check"), sort_key=str(list(State).index(row.state))),
             cell(
                 para(Span(_("Not answered by:"), "strong"), " ", *owing) if owing else None,
                 _more(len(row.owing)),

@@ -1,0 +1,31 @@
+"""What git has checked out, for results that may be kept only while that stays the same."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from sphinx_evidence.core.config_file import git_root
+from sphinx_evidence.history.git import GitError, Repository
+from sphinx_evidence.history.remote import commit_url
+
+
+def checkout_state(folders: Iterable[Path], *, authors: bool) -> list[object]:
+    """All that links to files, and ``authors`` if they are shown, rest on beside the files themselves."""
+    tops = dict.fromkeys(git_root(folder.resolve()) for folder in folders)
+    return [_state(top, authors) if top else None for top in tops]
+
+
+def _state(top: Path, authors: bool) -> object:
+    repository, mailmap = Repository(top), top / ".mailmap"
+    try:
+        # Not the remote's own address, which may hold a password.
+        site = commit_url(repository.text("remote", "get-url", "origin", may_fail=True))
+        head = (site or authors) and (str(top), repository.commit("HEAD"))
+        return (
+            site,
+            head,
+            authors and (repository.shallow_commits(), mailmap.is_file() and mailmap.read_bytes()),
+        )
+    except (GitError, OSError):
+        return None
