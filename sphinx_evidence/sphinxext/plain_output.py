@@ -120,10 +120,11 @@ class PlainOutput:
                     yield nodes.enumerated_list("", *items, enumtype="arabic", prefix="", suffix=".")
                 else:
                     yield nodes.bullet_list("", *items, bullet="-")
+            case view.Table() if self.builder.format in _NO_WIDE_TABLES:
+                yield from [nodes.target(ids=[block.anchor])] if block.anchor else ()
+                yield self._list(block)
             case view.Table():
-                if block.anchor:
-                    yield nodes.target(ids=[block.anchor])
-                yield (self._list if self.builder.format in _NO_WIDE_TABLES else self._table)(block)
+                yield self._table(block)
             case view.Figure():
                 yield from self.figure(block)
 
@@ -154,4 +155,6 @@ class PlainOutput:
         group += [nodes.colspec(colwidth=round(share * _TEXT_WIDTH / 100)) for _title, share in table.columns]
         group += nodes.thead("", row([view.para(title)] for title, _share in table.columns))
         group += nodes.tbody("", *(row(cell.blocks for cell in cells) for cells in table.rows))
-        return nodes.table("", group, classes=["colwidths-given", "longtable"])
+        return nodes.table(
+            "", group, ids=[table.anchor] if table.anchor else [], classes=["colwidths-given", "longtable"]
+        )

@@ -86,7 +86,8 @@
     const under = tip.offsetHeight <= below || below >= above;
     tip.style.maxHeight = `${under ? below : above}px`;
     tip.style.top = `${under ? words.bottom : words.top - tip.offsetHeight}px`;
-    tip.style.left = `${Math.max(MARGIN, Math.min(words.left, width - tip.offsetWidth - MARGIN))}px`;
+    const right = Math.min(width - MARGIN, mention.closest("section, body").getBoundingClientRect().right);
+    tip.style.left = `${Math.max(MARGIN, Math.min(words.left, right - tip.offsetWidth))}px`;
     tip.style.display = "";
   }
 
