@@ -4,7 +4,8 @@
 
 Each claim quotes a line of a file and depends on the claim before it. The plain project has the same words
 in an admonition with a label and a reference, and sphinx-needs has them in a need with a link. "Unused" is
-the plain project with the extension enabled.
+the plain project with the extension enabled. "Values" names a constant in each claim, and "code-quotes"
+quotes the same lines.
 
 The sidebar is off unless asked for: it lists every page on every page, which would make plain Sphinx
 quadratic and hide our share of the time.
@@ -24,6 +25,8 @@ CLAIMS_ON_A_PAGE = 10
 EXTENSIONS = {
     "plain": [],
     "ours": ["sphinx_evidence"],
+    "values": ["sphinx_evidence"],
+    "code-quotes": ["sphinx_evidence"],
     "unused": ["sphinx_evidence"],
     "needs": ["sphinx_needs"],
 }
@@ -32,6 +35,10 @@ BUILDS = ("cold", "no change", "one edit")
 
 def claim(kind: str, n: int, file: str, line: int, fact: str) -> str:
     name, before, statement = f"claim_{n:05}", n and f"claim_{n - 1:05}", f"Fact {n}."
+    if kind == "values":
+        return f"```{{claim}} {statement}\n:id: {name}\n:source: {file}#FACT_{n}\n```\n"
+    if kind == "code-quotes":
+        return f"```{{claim}} {statement}\n:id: {name}\n:source: {file}\n:excerpt: {fact}\n```\n"
     if kind == "ours":
         options = f":id: {name}\n:source: {file}\n:locator: L{line}\n:excerpt: {fact}\n"
         return f"```{{claim}} {statement}\n{options}" + (f":depends-on: {before}\n" if n else "") + "```\n"
@@ -57,6 +64,8 @@ def write_project(folder: Path, kind: str, pages: int, *, sidebar: bool = False)
             f"facts{page}.txt",
             [f"Generated fact number {n} holds in this project." for n in numbers],
         )
+        if kind in ("values", "code-quotes"):
+            file, facts = f"facts{page}.py", [f"FACT_{n} = {n}" for n in numbers]
         (folder / file).write_text("\n".join(facts))
         claims = (claim(kind, n, file, line, facts[line - 1]) for line, n in enumerate(numbers, 1))
         (folder / f"p{page:04}.md").write_text("\n".join([f"# Page {page}\n", *claims]))
@@ -80,7 +89,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--needs", metavar="PYTHON", help="a Python that has sphinx-needs and myst-parser")
     parser.add_argument("--pages", type=int, nargs="+", default=[200, 2000])
-    parser.add_argument("--only", nargs="+", choices=("ours", "unused"), default=["ours", "unused"])
+    parser.add_argument(
+        "--only", nargs="+", choices=("ours", "unused", "values", "code-quotes"), default=["ours", "unused"]
+    )
     parser.add_argument("--cold", type=int, default=3, help="repeats of the cold build")
     parser.add_argument("--repeats", type=int, default=7, help="repeats of each rebuild")
     parser.add_argument("--sidebar", action="store_true", help="keep the theme's default sidebar")
@@ -97,7 +108,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as temporary:
             for kind in pythons:
                 write_project(Path(temporary, kind), kind, pages, sidebar=args.sidebar)
-            for build in BUILDS:
+            for build in BUILDS if args.repeats else BUILDS[:1]:
                 results = measure(
                     Path(temporary), pythons, build, args.cold if build == "cold" else args.repeats
                 )

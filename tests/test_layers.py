@@ -86,7 +86,8 @@ def test_nothing_below_the_features_names_one():
     naming = re.compile(rf"""features[./](?:{"|".join(NAMES)})|["'](?:{"|".join(NAMES)})["']""")
     below = (module for module in FILES if not is_in(module, "sphinx_evidence.features"))
     found = [module for module in below if naming.search(FILES[module].read_text("utf-8"))]
-    assert found == ["sphinx_evidence.core.features"]
+    # In `impact`, "obligations" is a key of the JSON output.
+    assert found == ["sphinx_evidence.cli.impact", "sphinx_evidence.core.features"]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -132,7 +132,7 @@ class Index:
         if any(source.check.code for source in subject.quotes):
             from sphinx_evidence.claims.values import bind
 
-            bind(subject, claim, entry.written)
+            bind(subject, claim)
         self.claims.append(subject)
         self.claim_at[slot] = subject
         self.anchors[slot] = subject.anchor

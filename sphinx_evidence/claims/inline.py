@@ -46,10 +46,10 @@ def inline_claim(before: str, words: str, after: str, address: str, place: Place
     statement, marked = sentence_around(before, words or stand_in(address), after)
     claim = Claim(statement, place, marked=marked, prints=not words)
     if is_test_address(address):
-        quote = Quote(address, "", "", place, form="test")
+        quote = Quote(address, "", "", place, address_place=place, form="test")
     elif parse_address(address):
-        quote = Quote(address, "", "", place)
+        quote = Quote(address, "", "", place, address_place=place)
     else:
-        quote = Quote(address, "", claim.checked_words, place)
+        quote = Quote(address, "", claim.checked_words, place, address_place=place)
         claim = replace(claim, last_line=place.line + words.count("\n"))
     return replace(claim, sources=(ClaimSource(quote),))

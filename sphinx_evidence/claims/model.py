@@ -86,6 +86,10 @@ class Claim:
     sources: tuple[ClaimSource, ...] = ()
     links: tuple[Link, ...] = ()
     acceptances: tuple[Acceptance, ...] = ()
+    written: str = ""
+    """The statement with its markup."""
+    body: str = ""
+    """A digest of the body as written, by which ``diff`` tells that it changed."""
     marked: tuple[int, int] | None = None
     """For a claim in running text, the part of its statement that is marked."""
     prints: bool = False

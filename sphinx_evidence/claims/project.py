@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
+from pathlib import Path
 
 from sphinx_evidence.claims.collect import Index
 from sphinx_evidence.claims.decisions.log import Decision, decision_log, matches
+from sphinx_evidence.claims.details import with_details
 from sphinx_evidence.claims.links import Resolver, connect, cycles
 from sphinx_evidence.claims.model import Citation, ClaimEntry, Entry, MapEntry, ViewEntry
 from sphinx_evidence.claims.page import Condition, Page
@@ -118,7 +120,7 @@ def analyse(
     project.page_risks = {name: risk for name in pages if (risk := _page_risks(project, name))}
 
     findings = [*earlier, *index.findings, *index.checker.findings, *cycles(index, risks.loops)]
-    findings += (item for subject, item in about_claims if subject.live or _is_error(item))
+    findings += (with_details(item, s, config.root) for s, item in about_claims if s.live or _is_error(item))
     for page in pages.values():
         found = _page_findings(project, page, resolver, is_external)
         findings += (item for item in found if not project.is_retired(page.name) or _is_error(item))
@@ -168,8 +170,7 @@ def _page_findings(
             shown = index.map_at[page.name, serial]
             validation = index.validate(entry)
             yield from (*validation.findings, *validation.advice)
-            for quote in shown.quotes.values():
-                yield from quote_findings(quote.quote, quote.check, stale=quote.stale)
+            yield from _map_source_findings(shown, project.config.root)
         elif isinstance(entry, ViewEntry):
             for glob in entry.pages:
                 if not any(matches(name, [glob]) for name in project.pages):
@@ -190,6 +191,13 @@ def _page_findings(
             if subject and subject in risky:
                 message = f"this page cites `{entry.target}`, which {how_fallen(subject)}"
                 yield finding("page-at-risk", entry.place, message)
+
+
+def _map_source_findings(shown: ProjectMap, root: Path) -> Iterator[Finding]:
+    nodes = {node.node.source_id: node for node in shown.nodes.values() if node.node and node.quotes}
+    for name, quote in shown.quotes.items():
+        for item in quote_findings(quote.quote, quote.check, stale=quote.stale):
+            yield with_details(item, nodes[name], root) if name in nodes else item
 
 
 def _list_quotes(project: Project, read: Mapping[str, Page]) -> None:

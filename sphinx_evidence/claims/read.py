@@ -8,7 +8,16 @@ from datetime import date
 from itertools import takewhile
 
 from sphinx_evidence.claims.block import Block, Line, Option
-from sphinx_evidence.claims.model import DISPLAYS, RELATIONS, Acceptance, Claim, ClaimSource, Link, Rating
+from sphinx_evidence.claims.model import (
+    DISPLAYS,
+    RELATIONS,
+    Acceptance,
+    Claim,
+    ClaimSource,
+    Link,
+    Rating,
+    fingerprint,
+)
 from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.core.dates import parse_date
 from sphinx_evidence.core.findings import Place, finding
@@ -64,6 +73,7 @@ def read_claim(block: Block, statement: str, nested: Sequence[ClaimSource] = ())
 
     own += _absences(block)
     own += (ClaimSource(Quote(test.value, "", "", test.place, form="test")) for test in block.all("test"))
+    written, body = split_statement(block)
     rating = block.one("rating")
     lowered = block.choose(rating, list(Rating)) if rating else None
     display = block.one("display")
@@ -85,6 +95,8 @@ def read_claim(block: Block, statement: str, nested: Sequence[ClaimSource] = ())
             for word in block.words(relation)
         ),
         acceptances=tuple(filter(None, (_acceptance(block, o) for o in block.all("accept-risk")))),
+        written=written,
+        body=fingerprint(" ".join(line.text for line in body)) if body else "",
         last_line=block.last_line,
         display=(display and block.choose(display, DISPLAYS)) or "",
     )
@@ -111,6 +123,7 @@ def read_source(
         at or block.place,
         locator.place if locator else None,
         block.text("archive"),
+        address_place=sources[0].place if (sources := block.all("source")) else block.place,
     )
     return ClaimSource(
         quote,

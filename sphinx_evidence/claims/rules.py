@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sphinx_evidence.claims.links import Resolver, link_place
 from sphinx_evidence.claims.model import Claim, Rating
 from sphinx_evidence.claims.risk import Risks
 from sphinx_evidence.claims.subjects import CHAIN_END, Fall, Risk, Subject
-from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.core.findings import ClaimDetails, Finding, finding
 from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.english.amounts import has_other_figures, not_quoted
 from sphinx_evidence.sources.rules import never_checked, quote_findings
@@ -140,7 +141,7 @@ def _at_risk(subject: Subject, resolver: Resolver) -> Iterator[Finding]:
             f"Revisit the claim, or write `:accept-risk: {cause.name}@{cause.fall_fingerprint} your reason`."
         )
         place = link_place(subject, "depends-on", risk.chain[0], resolver.index)
-        yield finding("at-risk", place, message, fix=fix)
+        yield replace(finding("at-risk", place, message, fix=fix), claim=ClaimDetails(cause=cause.name))
 
 
 def _acceptances(subject: Subject, claim: Claim, resolver: Resolver, risks: Risks) -> Iterator[Finding]:

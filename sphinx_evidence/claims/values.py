@@ -14,13 +14,13 @@ from sphinx_evidence.english.values import amount_of, find_text, gives_amount, t
 from sphinx_evidence.sources.model import Check, CodeFact, Status, Weakness
 
 
-def bind(subject: Subject, claim: Claim, written: str) -> None:
-    """Judge each value among the subject's checks. In the ``written`` statement, inline code may give one."""
+def bind(subject: Subject, claim: Claim) -> None:
+    """Judge each value among the subject's checks."""
     facts = [source.check.code for source in subject.quotes if source.check.code and source.check.code.value]
     if not facts:
         return
     marked = _print(subject, claim, facts[0]) if claim.prints else claim.marked
-    words = _Words(subject.wording, marked, written, facts, prints=claim.prints)
+    words = _Words(subject.wording, marked, claim.written, facts, prints=claim.prints)
     subject.quotes = [
         replace(source, check=words.judge(source))
         if source.check.code in facts and source.check.found

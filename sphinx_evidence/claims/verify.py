@@ -44,6 +44,8 @@ class VerifyOptions:
     older_than: int | None = None
     fail_unreachable: bool = False
     allow_private: bool = False
+    local_repairs: Relocation = field(default_factory=Relocation)
+    """For ``fix``: what is to be done about sources in the project, and what cannot be."""
 
 
 @dataclass
@@ -144,18 +146,22 @@ class _Run:
             self._outcome.write_error = error
 
     def _fix(self, readings: dict[Key, Reading]) -> None:
-        corrections = {}
+        corrections = dict(self._options.local_repairs.fixed)
         unsure = []
         for quote in self._quotes:
             check = self._check(quote)
-            if check.status is not Status.MOVED or check.unreachable_since:
+            if (
+                check.status is not Status.MOVED
+                or check.unreachable_since
+                or (check.local and quote in self._live)
+            ):
                 continue
             if check.maybe_twin:
                 unsure.append(quote)
             else:
                 corrections[quote] = corrected_quote(quote, check.suggested_locator, check.suggested_fragment)
         result = relocate(corrections, self._quotes)
-        result.refused |= dict.fromkeys(unsure, MAYBE_TWIN)
+        result.refused |= dict.fromkeys(unsure, MAYBE_TWIN) | self._options.local_repairs.refused
         for quote in result.fixed:
             if (reading := readings.get(Key.of(quote))) and reading.corrected:
                 self._refresh.record(reading.corrected)

@@ -14,7 +14,7 @@ from sphinx_evidence import __version__
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.features import features
 
-_BEFORE_FEATURES = ("init", "validate", "map", "check", "verify", "cite", "diff")
+_BEFORE_FEATURES = ("init", "validate", "map", "check", "review", "impact", "verify", "cite", "diff")
 _AFTER_FEATURES = ("explain", "demo")
 
 

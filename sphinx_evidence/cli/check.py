@@ -7,18 +7,25 @@ from pathlib import Path
 import click
 
 from sphinx_evidence.cli.options import advice_option, counted, fail_on_option, finish, format_option
+from sphinx_evidence.cli.verify_shared import repair_lines
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.reporters import one_line
+from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.relocate import Relocation
 
 
 @click.command("check")
 @click.argument("source", required=False, type=click.Path(path_type=Path))
+@click.option("--fix", is_flag=True, help="Follow sources that moved or were renamed, and name them.")
+@click.option("--dry-run", is_flag=True, help="With --fix: show the repairs, and write nothing.")
 @advice_option
 @fail_on_option
 @click.option("-t", "--tag", "tags", multiple=True, help="A tag for `only`, as for sphinx-build.")
 @format_option
 def command(
     source: Path | None,
+    fix: bool,
+    dry_run: bool,
     advice: bool,
     fail_on: set[str],
     tags: tuple[str, ...],
@@ -28,10 +35,28 @@ def command(
 
     The findings are those of `sphinx-build -W`, and so is the exit status. SOURCE is the folder with
     conf.py; without it, the usual places are tried.
+
+    --fix makes only repairs that cannot hide a change, and then reports what is left. It never edits a
+    statement or accepts a new value: `review` is for those.
     """
+    from sphinx_evidence.claims.details import causes_first
     from sphinx_evidence.sphinxext.reader import read_project
 
+    if dry_run and not fix:
+        raise click.UsageError("--dry-run goes with --fix")
     project = read_project(source, tags=tags)
+    more: dict[str, object] = {}
+    if fix:
+        from sphinx_evidence.history.repair import fix_project
+
+        done = fix_project(project, write=not dry_run)
+        more = _repairs_as_json(done)
+        for line in (
+            repair_lines(done, "would fix" if dry_run else "fixed") if output_format != "json" else ()
+        ):
+            click.echo(one_line(line), err=output_format != "text")
+        if done.fixed and not dry_run:
+            project = read_project(source, tags=tags)
     read = f"{counted(len(project.index.claims), 'claims')} and {counted(len(project.index.maps), 'maps')}"
     muted = [
         {"page": name, "file": shown_path(project.pages[name].file), "status": decision.retired_as}
@@ -41,4 +66,20 @@ def command(
     if output_format != "json":
         for page in muted:
             click.echo(one_line(f"{page['file']}: muted, as a {page['status']} decision record"), err=True)
-    finish(project.findings, read, output_format, advice=advice, fail_on=fail_on, more_json={"muted": muted})
+    findings = causes_first(project.findings)
+    finish(findings, read, output_format, advice=advice, fail_on=fail_on, more_json={"muted": muted, **more})
+
+
+def _repairs_as_json(done: Relocation) -> dict[str, object]:
+    def place(quote: Quote) -> dict[str, object]:
+        return {"file": shown_path(quote.place.file), "line": quote.place.line}
+
+    def source(quote: Quote) -> dict[str, str]:
+        return {"address": quote.address, "locator": quote.locator, "excerpt": quote.excerpt}
+
+    return {
+        "fixes": [
+            place(old) | {"before": source(old), "after": source(new)} for old, new in done.fixed.items()
+        ],
+        "left": [place(quote) | {"reason": reason} for quote, reason in done.refused.items()],
+    }

@@ -42,9 +42,9 @@ def command(
 ) -> None:
     """Tell a reviewer what a change does to the evidence.
 
-    The working tree is compared with REF. What needs a close look comes first: removed counterevidence,
-    unknowns and maps, changed verdicts, and what is newly at risk. SOURCE is the folder with conf.py;
-    without it, the usual places are tried.
+    The working tree is compared with REF. What needs a close look comes first: each change to code that
+    breaks a claim, removed counterevidence, changed verdicts, new risks, replaced evidence, reworded claims
+    and dropped ratings. SOURCE is the folder with conf.py; without it, the usual places are tried.
     """
     from sphinx_evidence.sphinxext.compare import compare_with
 
@@ -57,7 +57,10 @@ def command(
         _note("the base has no docs that use sphinx-evidence, so it counts as empty")
     if text := _report(comparison, output_format):
         click.echo(text)
-    ctx.exit(1 if exit_code and any(entry.leading for entry in comparison.entries) else 0)
+    needs_a_look = any(entry.leading for entry in comparison.entries) or any(
+        c.breaks for c in comparison.causes
+    )
+    ctx.exit(1 if exit_code and needs_a_look else 0)
 
 
 def _note(message: str) -> None:
@@ -67,11 +70,11 @@ def _note(message: str) -> None:
 def _report(comparison: Comparison, output_format: str) -> str:
     from sphinx_evidence.history import data, prose
 
-    entries, base, top = comparison.entries, comparison.base, comparison.top
+    entries, causes, base, top = comparison.entries, comparison.causes, comparison.base, comparison.top
     return {
-        "text": lambda: prose.as_text(entries, base, lambda entry: shown_path(top / entry.subject.file)),
-        "markdown": lambda: prose.as_markdown(entries, base),
-        "json": lambda: data.as_json(entries, base),
-        "github": lambda: data.as_github(entries, top),
-        "sarif": lambda: data.as_sarif(entries, top),
+        "text": lambda: prose.as_text(entries, causes, base, lambda file: shown_path(top / file)),
+        "markdown": lambda: prose.as_markdown(entries, causes, base),
+        "json": lambda: data.as_json(entries, causes, base),
+        "github": lambda: data.as_github(entries, causes, top),
+        "sarif": lambda: data.as_sarif(entries, causes, top),
     }[output_format]()

@@ -26,7 +26,7 @@ _PROJECT_ONLY = ("only_unchecked", "older_than", "fail_unreachable")
     "path", metavar="[DIR | FILE]", required=False, type=click.Path(readable=False, path_type=Path)
 )
 @click.option("--check", is_flag=True, help="Write nothing, and fail if a status differs from the lock's.")
-@click.option("--fix", is_flag=True, help="Rewrite the locators of moved quotes.")
+@click.option("--fix", is_flag=True, help="Follow quotes and files that moved.")
 @click.option("--only-unchecked", is_flag=True, help="Read only for quotes that have no result yet.")
 @click.option(
     "--older-than",
@@ -101,6 +101,10 @@ def _verify_project(
     project = _read_project(path)
     require_valid_settings([item for item in project.findings if item.rule == "invalid-config"])
     config = with_timeout(project.config, timeout)
+    if options["fix"]:
+        from sphinx_evidence.history.repair import plan_repairs
+
+        options["local_repairs"] = plan_repairs(project, naming=False)
     outcome = verify_project(project, config, VerifyOptions(**options), with_progress)
     echo_outcome(outcome, output_format)
     if outcome.write_error:

@@ -11,7 +11,7 @@ import click
 
 from sphinx_evidence.claims.verify import Verification
 from sphinx_evidence.cli.options import counted, echo_findings
-from sphinx_evidence.cli.verify_shared import shown_diff
+from sphinx_evidence.cli.verify_shared import repair_lines, shown_diff
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.core.reporters import as_json, one_line
@@ -97,12 +97,7 @@ def _wrapped(text: str, margin: str) -> str:
 
 
 def _notes(outcome: Verification) -> list[str]:
-    notes = []
-    for quote, right in outcome.relocation.fixed.items():
-        new = right.locator if right.locator != quote.locator else without_credentials(right.address)
-        notes.append(f"{_at(quote.locator_place or quote.place)}: fixed: now `{new}`")
-    for quote, reason in outcome.relocation.refused.items():
-        notes.append(f"{_at(quote.locator_place or quote.place)}: cannot fix: {reason}")
+    notes = list(repair_lines(outcome.relocation, "fixed"))
     if outcome.conflict_resolved:
         notes.append("evidence.lock had a merge conflict, which is resolved: both sides' records were kept.")
     if outcome.incomplete:

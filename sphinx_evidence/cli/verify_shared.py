@@ -13,8 +13,11 @@ import click
 from sphinx_evidence.cli.options import require_valid_settings
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.config_file import load_config
+from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.reporters import one_line
-from sphinx_evidence.sources.model import DiffPart
+from sphinx_evidence.sources.address import without_credentials
+from sphinx_evidence.sources.model import DiffPart, Quote
+from sphinx_evidence.sources.relocate import Relocation
 
 T = TypeVar("T")
 _DIFF_STYLES = {"same": ("{}", None), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
@@ -66,3 +69,18 @@ def shown_diff(diff: Sequence[DiffPart]) -> str:
         text = form.format(one_line(words))
         runs.append(click.style(text, fg=colour) if colour else text)
     return " ".join(runs)
+
+
+def repair_lines(done: Relocation, verb: str) -> Iterator[str]:
+    def at(quote: Quote) -> str:
+        place = quote.locator_place or quote.place
+        return f"{shown_path(place.file)}:{place.line}"
+
+    for quote, right in done.fixed.items():
+        address = without_credentials(right.address) if right.address != quote.address else ""
+        new = [
+            f"`{text}`" for text in (address, right.locator if right.locator != quote.locator else "") if text
+        ]
+        yield f"{at(quote)}: {verb}: now {' at '.join(new)}"
+    for quote, reason in done.refused.items():
+        yield f"{at(quote)}: cannot fix: {reason}"

@@ -117,6 +117,13 @@ def write_atomic(path: Path, data: bytes) -> None:
             temporary.unlink()
 
 
+def replace_unless_edited(path: Path, old: bytes, new: bytes) -> None:
+    """For a file that its author may have open: an edit of theirs since ``old`` was read is not lost."""
+    if path.read_bytes() != old:
+        raise EvidenceError(f"{shown_path(path)} was edited meanwhile; run the command again")
+    write_atomic(path, new)
+
+
 def cache_dir() -> Path:
     """The user's cache folder for this tool. Deleting it loses nothing."""
     base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")

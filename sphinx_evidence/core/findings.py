@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from sphinx_evidence.core.rules import RULES, Severity
 
@@ -15,6 +15,24 @@ class Place:
     file: str
     line: int = 1
     column: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimDetails:
+    """Of the claim that a finding is about and, if it is about one of its sources, of that."""
+
+    id: str = ""
+    statement: str = ""
+    anchor: str = ""
+    cause: str = ""
+    """The fallen claim that puts it at risk."""
+    address: str = ""
+    file: str = ""
+    line: int = 0
+    old: str = ""
+    """What the page has: an excerpt, a value, a pin, or the words that give the value."""
+    new: str = ""
+    code: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +48,7 @@ class Finding:
     fix: str
     path: str | None = None
     """For a map, the place as a JSON path, such as ``$.nodes[2].label``."""
+    claim: ClaimDetails | None = field(default=None, compare=False, repr=False)
 
 
 def finding(

@@ -13,7 +13,7 @@ from typing import Any
 from sphinx_evidence import __version__
 from sphinx_evidence.core.config_file import git_root
 from sphinx_evidence.core.files import shown_path
-from sphinx_evidence.core.findings import Finding
+from sphinx_evidence.core.findings import ClaimDetails, Finding
 from sphinx_evidence.core.rules import RULES, Rule, Severity
 
 # What could break a line, drive a terminal, reorder the display or fail to encode.
@@ -54,9 +54,21 @@ def as_json(findings: Iterable[Finding]) -> list[dict[str, Any]]:
             "column": item.column,
             "severity": item.severity.value,
             "fix": item.fix,
+            **(_about_claim(item.claim) if item.claim else {}),
         }
         for item in findings
     ]
+
+
+def _about_claim(claim: ClaimDetails) -> dict[str, Any]:
+    about: dict[str, Any] = {"claim": claim.id or None, "statement": claim.statement}
+    if claim.cause:
+        about["cause"] = claim.cause
+    if claim.address:
+        file = shown_path(claim.file) if claim.file else None
+        about["source"] = {"address": claim.address, "file": file, "line": claim.line or None}
+        about["evidence"] = {"old": claim.old or None, "new": claim.new or None, "code": claim.code or None}
+    return about
 
 
 def _located(item: Finding) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ import click
 
 from sphinx_evidence.core.reporters import one_line
 from sphinx_evidence.history.base import Base
+from sphinx_evidence.history.causes import Cause
 from sphinx_evidence.history.changes import Change, changed_words
 from sphinx_evidence.history.review import LEADING, Entry
 from sphinx_evidence.history.snapshot import OPEN
@@ -19,6 +21,8 @@ MOST_MARKDOWN_BYTES = 60_000
 """GitHub refuses a comment of over 65,536 characters, and people put a few of their own around ours."""
 MARKER = "<!-- sphinx-evidence diff -->"
 _LONGEST_VALUE = 600
+_MOST_ROWS = 12
+_COLOURS = {"-": "red", "+": "green"}
 _QUOTED = (
     *("claim", "wording", "acknowledgement", "source"),
     *("map", "question", "title", "verdict", "counterevidence", "unknown", "node", "note"),
@@ -68,6 +72,8 @@ def _happened(entry: Entry, style: Style) -> str:
         return _risk(change, part)
     if change.aspect == "counterevidence" and entry.subject.kind == "claim":
         return _dispute(entry, part)
+    if change.aspect == "body":
+        return f"body {change.action}"
     if change.aspect == "validity":
         return f"now {change.after}" if change.before else change.after
     if change.aspect == "receipt":
@@ -123,36 +129,80 @@ def _cut(text: str, most: int) -> str:
 
 
 def _sections(entries: Sequence[Entry]) -> Iterator[tuple[str, list[Entry]]]:
-    return ((title, list(members)) for title, members in groupby(entries, lambda entry: entry.section))
+    unexplained = (entry for entry in entries if entry.cause is None)
+    return ((title, list(members)) for title, members in groupby(unexplained, lambda entry: entry.section))
 
 
-def _summary(entries: Sequence[Entry], base: Base, style: Style) -> str:
+def cause_lines(cause: Cause, style: Style) -> list[str]:
+    """Each statement that cites it, then what rests on those."""
+    lines = []
+    for version, reason in cause.claims.items():
+        verdict = style.words(_cut(reason, _LONGEST_VALUE)) if reason else "still holds"
+        where = style.name(f"{version.file}:{version.line}")
+        lines.append(f"“{style.words(_cut(version.wording, _LONGEST_VALUE))}” ({where}): {verdict}")
+    if resting := [*map(style.name, list(cause.dependants)[:10]), *map(style.words, cause.decisions)]:
+        more = f" and {len(cause.dependants) - 10} more" if len(cause.dependants) > 10 else ""
+        lines.append(f"{'At risk' if cause.breaks else 'Resting on it'}: {', '.join(resting)}{more}")
+    return lines
+
+
+def evidence_lines(cause: Cause) -> list[str]:
+    """As in a patch."""
+    rows = list(difflib.unified_diff(cause.before.splitlines(), cause.after.splitlines(), lineterm="", n=1))[
+        3:
+    ]
+    rows = ["…" if row.startswith("@@") else f"{row[0]} {row[1:].expandtabs(4)}" for row in rows]
+    return [one_line(_cut(row, 200)) for row in rows[:_MOST_ROWS]] + (["…"] if len(rows) > _MOST_ROWS else [])
+
+
+def _cause_sections(causes: Sequence[Cause]) -> Iterator[tuple[str, bool, list[Cause]]]:
+    for breaks, members in groupby(causes, lambda cause: cause.breaks):
+        yield (
+            "Changes that break a claim" if breaks else "Changes under claims that still hold",
+            breaks,
+            list(members),
+        )
+
+
+def _summary(entries: Sequence[Entry], causes: Sequence[Cause], base: Base, style: Style) -> str:
+    entries = [entry for entry in entries if entry.cause is None]
+    total = len(entries) + len(causes)
     ref = style.name(_cut(base.ref, 200))
     since = f"since {ref}" if base.commit.startswith(base.ref) else f"since {ref} ({base.commit[:8]})"
     if base.diverged:
         since = f"since this branch left {ref} ({base.commit[:8]})"
-    if not entries:
+    if not total:
         return f"No change to the evidence {since}."
-    leading = sum(entry.leading for entry in entries)
+    leading = sum(entry.leading for entry in entries) + sum(cause.breaks for cause in causes)
     close = f"{leading} {'needs' if leading == 1 else 'need'} a close look"
     if not leading:
         close = "no counterevidence or unknown is removed, no verdict changes and nothing is newly at risk"
-    return f"{len(entries)} change{'' if len(entries) == 1 else 's'} to the evidence {since}; {close}."
+    return f"{total} change{'' if total == 1 else 's'} to the evidence {since}; {close}."
 
 
-def as_text(entries: Sequence[Entry], base: Base, place: Callable[[Entry], str]) -> str:
+def as_text(entries: Sequence[Entry], causes: Sequence[Cause], base: Base, path: Callable[[str], str]) -> str:
     lines = []
+    for title, breaks, found in _cause_sections(causes):
+        lines.append(click.style(f"{title} ({len(found)})", fg="red" if breaks else None, bold=True))
+        for cause in found:
+            where = f"{path(cause.file)}:{cause.line}" if cause.line else cause.file
+            lines.append(one_line(f"  {where}: {cause.reach}"))
+            lines += (f"      {click.style(row, fg=_COLOURS.get(row[0]))}" for row in evidence_lines(cause))
+            lines += (f"    {line}" for line in cause_lines(cause, PLAIN))
+        lines.append("")
     for title, members in _sections(entries):
         lines.append(
             click.style(f"{title} ({len(members)})", fg="red" if title in LEADING else None, bold=True)
         )
         for entry in members:
-            where = one_line(f"{place(entry)}:{entry.line}") + (" (base)" if entry.in_base else "")
+            where = one_line(f"{path(entry.subject.file)}:{entry.line}") + (
+                " (base)" if entry.in_base else ""
+            )
             lines.append(f"  {where}: {headline(entry, PLAIN)}")
             for sign, text in _emphasised(entry.change, one_line, lambda text: click.style(text, bold=True)):
                 lines.append(f"      {click.style(sign, fg='red' if sign == '-' else 'green')} {text}")
         lines.append("")
-    return "\n".join([*lines, _summary(entries, base, PLAIN)])
+    return "\n".join([*lines, _summary(entries, causes, base, PLAIN)])
 
 
 def _emphasised(
@@ -189,14 +239,17 @@ def _escaped(text: str) -> str:
 MARKDOWN = Style(_code, _escaped)
 
 
-def as_markdown(entries: Sequence[Entry], base: Base) -> str:
+def as_markdown(entries: Sequence[Entry], causes: Sequence[Cause], base: Base) -> str:
     """What does not fit is counted. The leading sections come first, so they are the last to be cut."""
-    lines = [MARKER, "## Evidence changes", "", _summary(entries, base, MARKDOWN)]
+    lines = [MARKER, "## Evidence changes", "", _summary(entries, causes, base, MARKDOWN)]
     room = MOST_MARKDOWN_BYTES - 4000  # for the summary, and each section's heading and count
-    for title, members in _sections(entries):
-        lines += ["", f"### {'⚠️ ' if title in LEADING else ''}{title} ({len(members)})", ""]
-        for number, entry in enumerate(members):
-            item = _item(entry)
+    sections = [
+        (title, breaks, list(map(_cause_item, found))) for title, breaks, found in _cause_sections(causes)
+    ]
+    sections += ((title, title in LEADING, list(map(_item, found))) for title, found in _sections(entries))
+    for title, is_leading, members in sorted(sections, key=lambda section: not section[1]):
+        lines += ["", f"### {'⚠️ ' if is_leading else ''}{title} ({len(members)})", ""]
+        for number, item in enumerate(members):
             room -= len(item.encode()) + 1
             if room < 0:
                 lines.append(
@@ -205,6 +258,15 @@ def as_markdown(entries: Sequence[Entry], base: Base) -> str:
                 break
             lines.append(item)
     return "\n".join(lines)
+
+
+def _cause_item(cause: Cause) -> str:
+    where = _code(f"{cause.file}:{cause.line}" if cause.line else cause.file)
+    rows = evidence_lines(cause)
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", " ".join(rows))), default=0))
+    patch = [f"  {row}" for row in (f"{fence}diff", *rows, fence)] if rows else []
+    statements = [f"  - {line}" for line in cause_lines(cause, MARKDOWN)]
+    return "\n".join([f"- {where}: {_escaped(cause.reach)}", *patch, *statements])
 
 
 def _item(entry: Entry) -> str:

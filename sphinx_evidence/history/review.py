@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from sphinx_evidence.claims.model import Rating
+from sphinx_evidence.history.causes import Cause, causes_of
 from sphinx_evidence.history.changes import Change, Naming, compare
 from sphinx_evidence.history.pairing import pair
 from sphinx_evidence.history.snapshot import OPEN, Remark, Remarks, Snapshot
-from sphinx_evidence.history.versions import Version
+from sphinx_evidence.history.versions import Lines, Version
 
 LEADING = {
     "Counterevidence removed": ("counterevidence-removed",),
@@ -17,6 +19,9 @@ LEADING = {
     "Maps removed": ("map-removed",),
     "Verdicts changed": ("verdict",),
     "Newly at risk": ("risk-added",),
+    "Evidence replaced under an unchanged statement": (),
+    "Claims reworded": (),
+    "Ratings dropped": (),
 }
 SECTIONS = LEADING | {
     "Acknowledgements": ("acknowledgement", "risk-changed"),
@@ -29,7 +34,18 @@ SECTIONS = LEADING | {
     "Decisions": ("status",),
     "Validity of maps": ("validity",),
     "No longer at risk": ("risk-removed",),
-    "Other changes": ("node", "link", "note", "lowered-rating", "review-date", "owner", "receipt"),
+    "Other changes": (
+        "node",
+        "link",
+        "note",
+        "lowered-rating",
+        "review-date",
+        "owner",
+        "receipt",
+        "tags",
+        "category",
+        "body",
+    ),
 }
 """Each heading, with the kinds of change or the whole aspects that go under it."""
 _SECTION_OF = {name: title for title, names in SECTIONS.items() for name in names}
@@ -45,9 +61,21 @@ class Entry:
     line: int
     in_base: bool
     """The subject is gone, so its file and line are those of the base."""
+    replaces_evidence: bool = False
+    cause: Cause | None = None
+    """The change to code that explains it. It is then told there."""
 
     @property
     def section(self) -> str:
+        if self.replaces_evidence:
+            return "Evidence replaced under an unchanged statement"
+        if self.change.kind == "wording-changed":
+            return "Claims reworded"
+        if (
+            self.change.kind == "rating-changed"
+            and Rating(self.change.after).height < Rating(self.change.before).height
+        ):
+            return "Ratings dropped"
         # An acknowledgement that has lapsed leaves its claim as exposed as a new risk does.
         lapsed = self.change.aspect == "risk" and self.change.after == OPEN
         return (
@@ -59,7 +87,9 @@ class Entry:
         return self.section in LEADING
 
 
-def review(base: Snapshot, head: Snapshot) -> list[Entry]:
+def review(
+    base: Snapshot, head: Snapshot, still_there: Callable[[Lines], bool] = lambda lines: False
+) -> tuple[list[Entry], list[Cause]]:
     originals, new = list(base.versions), list(head.versions)
     old = _relocated(originals, base.source, head)
     pairing = pair(old, new)
@@ -73,17 +103,58 @@ def review(base: Snapshot, head: Snapshot) -> list[Entry]:
             name = name if name in names else renamed.get(name) or name
         return name + mark + node
 
+    causes = causes_of(((old[i], new[j]) for j, i in pairing.pairs.items()), head.reach)
     entries: list[Entry] = []
     for position, version in enumerate(new):
-        if position in pairing.pairs:
-            changes = _changed(old[pairing.pairs[position]], version, naming)
-        else:
-            changes = _added(version, naming)
-        entries += (_entry(version, change, head.versions[version], in_base=False) for change in changes)
+        earlier = old[pairing.pairs[position]] if position in pairing.pairs else None
+        for change in _changed(earlier, version, naming) if earlier else _added(version, naming):
+            entry = _entry(version, change, head.versions[version], in_base=False)
+            if change.aspect == "wording":
+                entry = replace(entry, remark=str(head.reach[version]()))
+            if earlier and _replaces_evidence(earlier, version, change, still_there):
+                entry = replace(entry, replaces_evidence=True)
+            entries.append(replace(entry, cause=_cause_of(entry, causes)))
     for version in (originals[position] for position in pairing.old):
         entries += (_entry(version, change, {}, in_base=True) for change in _removed(version, naming))
-    return sorted(
-        entries, key=lambda e: (_ORDER[e.section], e.subject.kind == "page", e.subject.file, e.line)
+    entries.sort(key=lambda e: (_ORDER[e.section], e.subject.kind == "page", e.subject.file, e.line))
+    return entries, causes
+
+
+def _replaces_evidence(
+    old: Version, new: Version, change: Change, still_there: Callable[[Lines], bool]
+) -> bool:
+    """Following a source that moved replaces nothing. Turning to a twin of one that is still there does."""
+    if change.aspect != "source" or not change.before or new.kind != "claim" or old.wording != new.wording:
+        return False
+    # A source whose page has moved is told with its new address.
+    spellings = ((s, replace(s, address=now.address)) for s in old.sources for now in (s, *new.sources))
+    was = next(source for source, spelt in spellings if spelt.words == change.before)
+    now = next((source for source in new.sources if source.words == change.after), None)
+    if now is None or was.meaning != now.meaning:
+        return True
+    if not (was.parts and now.parts):
+        return was.target.partition("#")[0] != now.target.partition("#")[0]
+    before, after = was.parts[0], now.parts[0]
+    is_elsewhere = before.file != after.file or (bool(before.name) and before.name != after.name)
+    return is_elsewhere and still_there(before)
+
+
+def _cause_of(entry: Entry, causes: Sequence[Cause]) -> Cause | None:
+    return next((cause for cause in causes if cause.breaks and _explains(cause, entry)), None)
+
+
+def _explains(cause: Cause, entry: Entry) -> bool:
+    subject, change = entry.subject, entry.change
+    broken = [version for version, reason in cause.claims.items() if reason]
+    if change.aspect in ("check", "rating"):
+        return subject in broken
+    if change.kind != "risk-added" or change.after != OPEN:
+        return False
+    if subject.kind != "page":
+        return any(version.name == change.part.partition("#")[0] for version in broken)
+    labels = (*(version.name for version in broken), *cause.dependants)
+    return any(version.file == subject.file for version in broken) or any(
+        f" {label}," in entry.remark for label in labels
     )
 
 

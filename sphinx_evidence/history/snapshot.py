@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from sphinx_evidence.claims.collect import read_map
+from sphinx_evidence.claims.evidence import decisions_of, dependants, parts_of, short_title
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.rules import how_fallen
-from sphinx_evidence.claims.subjects import CHAIN_END, ProjectMap, Risk, Subject
-from sphinx_evidence.history.versions import SourceVersion, Version, claim_version, map_version, plain
+from sphinx_evidence.claims.subjects import CHAIN_END, CheckedQuote, ProjectMap, Risk, Subject
+from sphinx_evidence.history.versions import Lines, SourceVersion, Version, claim_version, map_version, plain
 from sphinx_evidence.maps.document import MapDocument
+from sphinx_evidence.sources.nearest import source_text
 
 OPEN, ACKNOWLEDGED = "open", "acknowledged"
 
@@ -26,6 +29,20 @@ class Remark:
 
 
 Remarks = dict[tuple[str, str], Remark]
+_Describe = Callable[[SourceVersion, CheckedQuote], SourceVersion]
+
+
+@dataclass(frozen=True)
+class Reach:
+    """What rests on a claim or a map."""
+
+    claims: tuple[str, ...] = ()
+    decisions: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        names = [*self.claims, *self.decisions]
+        more = f" and {len(names) - 10} more" if len(names) > 10 else ""
+        return f"resting on it: {', '.join(names[:10])}{more}" if names else ""
 
 
 @dataclass
@@ -33,22 +50,52 @@ class Snapshot:
     source: str = ""
     """The folder with ``conf.py``, from the top of the repository."""
     versions: dict[Version, Remarks] = field(default_factory=dict)
+    reach: dict[Version, Callable[[], Reach]] = field(default_factory=dict)
+    """Worked out only for what has changed, since along a chain it grows with the square."""
 
 
 def snapshot(project: Project, source: Path, top: Path) -> Snapshot:
     def named(file: str | Path) -> str:
         return Path(os.path.relpath(file, top)).as_posix()
 
-    taken = [_claim(s, named(s.claim.place.file)) for s in project.index.claims if s.claim]
+    def described(source: SourceVersion, quote: CheckedQuote) -> SourceVersion:
+        check, fact = quote.check, quote.check.code
+        parts = parts_of(quote, project.index.checker.code)
+        meaning = (
+            quote.quoted_words or (fact and (fact.pin or (fact.shown if fact.value else fact.kind))) or ""
+        )
+        return replace(
+            source,
+            check=check.status.value,
+            reason=plain(check.reason.replace("`", "")),
+            now_says=plain(source_text(check.diff)),
+            meaning=plain(meaning),
+            parts=tuple(Lines(named(part.file), part.first, part.name, part.text) for part in parts),
+        )
+
+    def reach(subjects: list[Subject]) -> Reach:
+        claims = dependants(subjects)
+        pages = decisions_of([*subjects, *claims], project)
+        return Reach(
+            tuple(plain(s.label) for s in claims), tuple(plain(short_title(p, project)) for p in pages)
+        )
+
+    taken = Snapshot(named(source))
+    for subject in project.index.claims:
+        assert subject.claim
+        version, remarks = _claim(subject, named(subject.claim.place.file), described)
+        taken.versions[version], taken.reach[version] = remarks, partial(reach, [subject])
     for shown in project.index.maps.values():
         # A map whose file is gone is a deleted map, even though a page still asks for it.
         if not any(item.rule == "missing-map" for item in shown.validation.findings):
-            taken.append(_map(shown, named(shown.entry.file or shown.entry.place.file)))
-    taken += (_page(project, name, named(page.file)) for name, page in project.pages.items())
-    return Snapshot(named(source), dict(taken))
+            version, remarks = _map(shown, named(shown.entry.file or shown.entry.place.file), described)
+            fallen = [node for node in shown.nodes.values() if node.falls]
+            taken.versions[version], taken.reach[version] = remarks, partial(reach, fallen)
+    taken.versions.update(_page(project, name, named(page.file)) for name, page in project.pages.items())
+    return taken
 
 
-def _claim(subject: Subject, file: str) -> tuple[Version, Remarks]:
+def _claim(subject: Subject, file: str, described: _Describe) -> tuple[Version, Remarks]:
     assert subject.claim
     version = claim_version(subject.claim, file)
     standing = "superseded" if subject.superseded else "retired" if subject.history else "live"
@@ -60,8 +107,9 @@ def _claim(subject: Subject, file: str) -> tuple[Version, Remarks]:
         remarks[key] = Remark(plain(_chain(risk)))
     for item in subject.claim.acceptances:
         remarks["acknowledgement", item.target] = Remark(line=item.place.line)
-    checks = (quote.check.status.value for quote in subject.quotes)
-    sources = (replace(source, check=check) for source, check in zip(version.sources, checks, strict=False))
+    facts["tags", ""] = plain(", ".join(sorted(subject.claim.tags)))
+    facts["category", ""], facts["body", ""] = plain(subject.claim.category), subject.claim.body
+    sources = map(described, version.sources, subject.quotes)
     return replace(version, facts=facts, sources=tuple(sources)), remarks
 
 
@@ -73,7 +121,7 @@ def _chain(risk: Risk) -> str:
     return f"{words}; acknowledged: {risk.acceptance.reason}" if risk.acceptance else words
 
 
-def _map(shown: ProjectMap, file: str) -> tuple[Version, Remarks]:
+def _map(shown: ProjectMap, file: str, described: _Describe) -> tuple[Version, Remarks]:
     entry = shown.entry
     document = read_map(entry)
     version = map_version(document, entry.name, file, whole_file=entry.file is not None)
@@ -83,7 +131,7 @@ def _map(shown: ProjectMap, file: str) -> tuple[Version, Remarks]:
 
     def checked(source: SourceVersion) -> SourceVersion:
         quote = shown.quotes.get(source.id)
-        return replace(source, check=quote.check.status.value) if quote else source
+        return described(source, quote) if quote else source
 
     return replace(version, sources=tuple(map(checked, version.sources))), remarks
 

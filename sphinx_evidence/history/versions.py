@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from sphinx_evidence.claims.model import Claim
 from sphinx_evidence.maps.document import MapDocument
@@ -20,6 +20,15 @@ _UNPRINTABLE = dict.fromkeys(
 )
 
 
+class Lines(NamedTuple):
+    """A part of a file that a source rests on."""
+
+    file: str
+    first: int
+    name: str
+    text: str
+
+
 @dataclass(frozen=True, slots=True)
 class SourceVersion:
     id: str
@@ -30,6 +39,12 @@ class SourceVersion:
     details: str
     excerpt: str
     check: str = ""
+    # The rest is known only from a full reading, and tells a reviewer why the check changed.
+    reason: str = field(default="", compare=False)
+    now_says: str = field(default="", compare=False)
+    meaning: str = field(default="", compare=False)
+    """The value, the pin or the quoted words: what stays the same when code is moved or reformatted."""
+    parts: tuple[Lines, ...] = field(default=(), compare=False)
 
     @property
     def words(self) -> str:

@@ -27,7 +27,7 @@ def check_absence(quote: Quote, root: Path, read: Callable[[Path], Document | Un
     """The quote's address holds the globs, and its excerpt the tokens."""
     fact, tokens = CodeFact("absence", quote.excerpt), comparable(quote.excerpt)
     try:
-        files = _files(quote.address, Path(os.path.realpath(Path(quote.place.file).parent)), root)
+        files = searched_files(quote, root)
         places = [(shown_path(file, root), line) for file in files for line in _lines(file, tokens, read)]
     except (Unknown, Unreadable) as error:
         message = f"cannot tell whether `{quote.excerpt}` is absent: {error}"
@@ -43,10 +43,11 @@ def check_absence(quote: Quote, root: Path, read: Callable[[Path], Document | Un
     return failed(CodeFact("absence", quote.excerpt, file, line, line), "not-absent", message, fix)
 
 
-def _files(globs: str, folder: Path, root: Path) -> list[Path]:
+def searched_files(quote: Quote, root: Path) -> list[Path]:
     """Each glob adds files in turn, and one that starts with `!` removes them."""
     chosen: dict[str, None] = {}
-    for glob in _split(globs):
+    folder = Path(os.path.realpath(Path(quote.place.file).parent))
+    for glob in _split(quote.address):
         matched = _matching(glob.removeprefix("!"), folder, root)
         if not matched:
             raise Unknown(f"`{glob}` matches no file", "Correct the glob, or remove it.")

@@ -111,4 +111,5 @@ def _inside(
     check = examine(document, replace(quote, address="", locator="")).as_check()
     if check.status is Status.NOT_FOUND:
         check = replace(check, status=Status.CHANGED, reason=f"the quote is not in it ({found.code.where})")
-    return replace(check, locator_checked=True, code=found.code)
+    where = tuple(line + above for line in check.lines)
+    return replace(check, locator_checked=True, lines=where, code=found.code)

@@ -16,7 +16,14 @@ from sphinx_evidence.sources.locators import (
 )
 from sphinx_evidence.sources.matching import is_one_word
 from sphinx_evidence.sources.model import Check, DiffPart, Quote, Status, Unreadable, Weakness
-from sphinx_evidence.sources.nearest import differs_in_one_value, is_near_miss, with_neighbours, word_diff
+from sphinx_evidence.sources.nearest import (
+    differs_in_one_value,
+    is_near_miss,
+    nearest_passage,
+    source_text,
+    with_neighbours,
+    word_diff,
+)
 from sphinx_evidence.sources.normalise import one_line
 from sphinx_evidence.sources.occurrences import ENOUGH, Occurrence, occurrences, overrides, rivals
 from sphinx_evidence.sources.regions import Region, describe, describe_fragment
@@ -44,6 +51,8 @@ class Result:
     """The headings and anchors that the citation has been seen to name."""
     weakness: str = ""
     maybe_twin: bool = False
+    lines: tuple[int, ...] = ()
+    """Of the quote or the nearest passage. The lock leaves them out, as they change with any edit above."""
 
     def as_check(self) -> Check:
         return Check(
@@ -57,6 +66,7 @@ class Result:
             diff=self.diff,
             weakness=self.weakness,
             maybe_twin=self.maybe_twin,
+            lines=self.lines,
         )
 
 
@@ -104,7 +114,8 @@ class _Search:
             return self._changed(flawed)
         if diff := self._near_miss_at_the_place(best):
             reason = "the cited place now says something else, and the words remain only elsewhere"
-            return replace(self._lost(Status.CHANGED, reason), diff=diff)
+            lines = _lines(best.occurrence.view, *best.missed[0].stretches()[0])
+            return replace(self._lost(Status.CHANGED, reason), diff=diff, lines=lines[:1] * 2)
         return self._moved(best) if best.missed else self._matched(best)
 
     def _search(self, view: View) -> list[_Placed]:
@@ -171,16 +182,18 @@ class _Search:
         doubt = _doubt(self._document, self._parts)
         if doubt and not _is_close(diff):
             return Result(Status.UNREACHABLE, doubt)
-        is_near = is_near_miss(diff, is_code=self._document.is_code)
-        return replace(
-            self._lost(Status.NOT_FOUND, "the quote is not in the source"), diff=diff if is_near else ()
-        )
+        result = self._lost(Status.NOT_FOUND, "the quote is not in the source")
+        if not is_near_miss(diff, is_code=self._document.is_code):
+            return result
+        nearest = nearest_passage(self._views, source_text(diff))
+        return replace(result, diff=diff, lines=_lines(*nearest) if nearest else ())
 
     def _changed(self, found: Occurrence) -> Result:
         diff: tuple[DiffPart, ...] = ()
         if found.flaw in (LONGER_VALUE, LONGER_NUMBER, NEGATED):
             diff = with_neighbours(found.view, found.match, after=found.flaw == LONGER_VALUE)
-        return replace(self._lost(Status.CHANGED, found.flaw), diff=diff)
+        lines = _lines(found.view, found.match.start, found.match.end)
+        return replace(self._lost(Status.CHANGED, found.flaw), diff=diff, lines=lines)
 
     def _flawed_at_the_place(self, best: _Placed) -> Occurrence | None:
         """The cited words, now dead or turned about, when all that counts is somewhere else."""
@@ -209,6 +222,7 @@ class _Search:
             occurrences=len(self._twins(best)) + 1,
             context=best.occurrence.context,
             landmarks=tuple(part.name for part in best.checked if isinstance(part, Section | Anchor)),
+            lines=_lines(view, match.start, match.end),
             weakness=best.occurrence.weakness or self._weakness(best) or "",
         )
 
@@ -280,6 +294,10 @@ class _Search:
             return True
         is_alike = [placed.occurrence.likeness(context) == 2 for placed in (best, *self._twins(best))]
         return is_alike[0] and not any(is_alike[1:])
+
+
+def _lines(view: View, start: int, end: int) -> tuple[int, ...]:
+    return (view.lines.at(start), view.lines.at(end - 1)) if view.lines else ()
 
 
 def _doubt(document: Document, parts: list[Part]) -> str:

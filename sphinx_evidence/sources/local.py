@@ -8,8 +8,9 @@ import stat
 from pathlib import Path
 
 from sphinx_evidence.code.address import parse_address
+from sphinx_evidence.sources.address import is_web, local_path
 from sphinx_evidence.sources.formats import Content, size_limit
-from sphinx_evidence.sources.model import Gone, Unreadable
+from sphinx_evidence.sources.model import Gone, Quote, Unreadable
 
 _HOST = re.compile(r"www\.|[\w.-]+\.(?:com|org|net|edu|gov|io|dev|eu|uk|de)(?:$|[/#])")
 
@@ -71,3 +72,16 @@ def is_build_output(path: Path, root: Path) -> bool:
         and not os.path.lexists(folder / "conf.py")
         for folder in folders
     )
+
+
+def file_of(quote: Quote, root: Path) -> Path | None:
+    """The file of the project that a source names, whether or not it exists."""
+    if is_web(quote.address) or quote.form == "absence" or not quote.address.strip():
+        return None
+    named = parse_address(quote.address)
+    address = named.path if named else quote.address.partition("::")[0]
+    try:
+        path = local_path(address, Path(quote.place.file).parent, root)
+    except Unreadable:
+        return None
+    return path if path.is_relative_to(root) else None

@@ -58,6 +58,8 @@ class Quote:
     """Where the locator's value starts, for ``verify --fix``."""
     archive: str = ""
     """The address of an archived copy."""
+    address_place: Place | None = None
+    """At or just before the address, for ``--fix``."""
     form: str = ""
     """``absence`` or ``test``, for evidence that an address alone does not describe."""
 
@@ -132,6 +134,8 @@ class Check:
     """For a moved quote: what was found may be another place with the same words."""
     fix: str = ""
     """What to do about it. A source that was not read has one when it can never be, as it is named."""
+    lines: tuple[int, ...] = ()
+    """In a local file, the first and last line of the quote or of the passage nearest to it."""
     code: CodeFact | None = None
 
     @property

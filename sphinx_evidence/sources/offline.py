@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
@@ -97,6 +98,22 @@ class OfflineChecker:
             kept = KeptCheck(check, tuple((str(path), self.inputs.note(path)) for path in sorted(others)))
         self.checks[key] = kept
         return kept.check
+
+    def consulted(self, quote: Quote) -> set[Path]:
+        """The file that a checked source names, and those that its imports led to."""
+        named = parse_address(quote.address)
+        address = named.path if named else quote.address
+        key = (
+            self._states.get((address, quote.place.file)),
+            quote.address,
+            quote.locator,
+            quote.excerpt,
+            quote.archive,
+        )
+        others = self.checks[key].others if key in self.checks else ()
+        with contextlib.suppress(Unreadable):
+            return {self._locate(address, quote.place.file), *(Path(path) for path, _state in others)}
+        return set()
 
     def _state(self, address: str, citing_file: str) -> Hashable:
         if is_web(address):

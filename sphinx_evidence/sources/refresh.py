@@ -101,7 +101,7 @@ class Refresh:
         return Record(key, Result(Status.UNREACHABLE, reason), self._today, first, last)
 
     def _read(self, key: Key, reading: Reading) -> Record:
-        result, origin = reading.result, reading.origin
+        result, origin = replace(reading.result, lines=()), reading.origin
         first, last = self._matched_before(key)
         if result.status in _FOUND:
             first, last = first or self._today, self._today

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from sphinx_evidence.core.findings import Finding, finding
-from sphinx_evidence.core.rules import Rule, Severity, declare
+from sphinx_evidence.core.rules import RULES, Rule, Severity, declare
 from sphinx_evidence.sources.address import is_web, without_credentials
 from sphinx_evidence.sources.matching import quote_parts
 from sphinx_evidence.sources.model import NO_LONGER_THERE, Check, Quote, Status, Weakness
@@ -17,7 +17,7 @@ declare(
     __name__,
     Rule("quote-changed", Severity.WARNING,
          "A quote is no longer in its source, or a quoted file in the project is missing.",
-         "Read what the source says now, then update the excerpt and whatever rests on it."),
+         "If it only moved, run `sphinx-evidence check --fix`; otherwise `sphinx-evidence review`."),
     Rule("quote-not-found", Severity.WARNING,
          "The source was read, and the quote has never been found in it.",
          "Copy the exact words from the source; `sphinx-evidence cite` finds them."),
@@ -50,7 +50,7 @@ declare(
          "Name a value that is written out, or pin the declaration as `FILE#NAME@PIN`."),
     Rule("name-missing", Severity.WARNING,
          "A claim names a file, or something in a file, that is not there.",
-         "If it has moved or been renamed, correct the address."),
+         "If it has moved or been renamed, run `sphinx-evidence check --fix`."),
     Rule("code-changed", Severity.WARNING,
          "A pinned declaration, or a constant that it uses, has changed since someone read it.",
          "Read the code again; if the statement holds, write the new pin."),
@@ -125,7 +125,8 @@ def quote_findings(quote: Quote, check: Check, *, stale: bool) -> Iterator[Findi
     address = one_line(without_credentials(quote.address))
     source = f"the archived copy of `{address}`" if check.archived else f"`{address}`"
     if check.code and check.code.rule:
-        yield finding(check.code.rule, quote.place, check.reason, fix=check.fix)
+        follow = RULES["name-missing"].fix if check.code.rule == "name-missing" else ""
+        yield finding(check.code.rule, quote.place, check.reason, fix=f"{check.fix} {follow}".strip())
     elif check.lost:
         yield _lost(quote, check, source)
     elif check.status is Status.MOVED:
@@ -156,13 +157,15 @@ def _lost(quote: Quote, check: Check, source: str) -> Finding:
     if check.status is Status.NOT_FOUND:
         tail = f'the nearest passage is "{now}"' if now else "no passage is like it"
         return finding("quote-not-found", quote.place, f"the quote is not in {source}; {tail}")
+    review = "Read it again, then run `sphinx-evidence review` to update the excerpt and what rests on it."
     if now:
-        return finding(
-            "quote-changed", quote.place, f'the quote is no longer in {source}, which now says "{now}"'
-        )
+        message = f'the quote is no longer in {source}, which now says "{now}"'
+        return finding("quote-changed", quote.place, message, fix=review)
     detail = "no passage is like it" if check.reason == NO_LONGER_THERE else check.reason
     lead = f"the quote is no longer in {source}" if quote.excerpt else f"cannot find {source}"
-    return finding("quote-changed", quote.place, f"{lead}: {detail}", fix=check.fix)
+    return finding(
+        "quote-changed", quote.place, f"{lead}: {detail}", fix=check.fix if check.local else review
+    )
 
 
 def _moved(quote: Quote, check: Check, source: str) -> Finding:
@@ -171,7 +174,8 @@ def _moved(quote: Quote, check: Check, source: str) -> Finding:
         edits.append(f"the locator to `{check.suggested_locator}`")
     if check.suggested_fragment:
         edits.append(f"the end of the address to `#{check.suggested_fragment}`")
-    fix = f"Change {' and '.join(edits)}, or run `sphinx-evidence verify --fix`." if edits else None
+    command = "check" if check.local else "verify"
+    fix = f"Change {' and '.join(edits)}, or run `sphinx-evidence {command} --fix`." if edits else None
     if check.maybe_twin and edits:
         fix = f"The source has lookalikes. If this is the place that you meant, change {' and '.join(edits)}."
     where = check.suggested_locator or (check.suggested_fragment and f"#{check.suggested_fragment}")

@@ -9,14 +9,20 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from sphinx_evidence.claims.project import Project
 from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.findings import Place
 from sphinx_evidence.core.reporters import one_line
 from sphinx_evidence.history.base import Base, base_source, choose_base, export
+from sphinx_evidence.history.causes import Cause
 from sphinx_evidence.history.git import Repository, environment
 from sphinx_evidence.history.review import Entry, review
 from sphinx_evidence.history.snapshot import Snapshot, snapshot
+from sphinx_evidence.history.versions import Lines
+from sphinx_evidence.sources.model import Quote
 from sphinx_evidence.sphinxext.reader import ExtensionOff, find_source, read_project
 
 # With `-P` the base's own files, among which the reader runs, cannot stand in for ours.
@@ -28,6 +34,7 @@ _READER = (
 @dataclass(frozen=True)
 class Comparison:
     entries: Sequence[Entry]
+    causes: Sequence[Cause]
     base: Base
     top: Path
     """Of the repository, from which the entries' paths start."""
@@ -38,9 +45,26 @@ def compare_with(source: Path | None, ref: str, *, merge_base: bool, tags: Seque
     folder = find_source(source)
     repository = Repository.around(folder)
     base = choose_base(repository, ref, merge_base=merge_base)
-    now = snapshot(read_project(folder, tags=tags), folder, repository.top)
+    project = read_project(folder, tags=tags)
+    now = snapshot(project, folder, repository.top)
     before = _read_base(repository, base, folder, tags)
-    return Comparison(review(before or Snapshot(), now), base, repository.top, before is None)
+    return Comparison(
+        *review(before or Snapshot(), now, partial(_is_still_there, project, repository.top)),
+        base,
+        repository.top,
+        before is None,
+    )
+
+
+def _is_still_there(project: Project, top: Path, lines: Lines) -> bool:
+    """Whether the base's evidence, or an edited form of it, is in the place where it was."""
+    address = f"{top / lines.file}#{lines.name}" if lines.name else str(top / lines.file)
+    check = project.index.checker.check(
+        Quote(address, "", "" if lines.name else lines.text, Place(str(top / "-")))
+    )
+    if check.code:  # a name that the file now only imports has moved
+        return check.code.rule != "name-missing" and project.config.root / check.code.file == top / lines.file
+    return check.found or bool(check.diff)
 
 
 def _read_base(repository: Repository, base: Base, source: Path, tags: Sequence[str]) -> Snapshot | None:
@@ -75,6 +99,7 @@ def save_base(answer: str, source: str, top: str, *tags: str) -> None:
     found: Snapshot | str | None
     try:
         found = snapshot(read_project(Path(source), tags=tags, cache=False), Path(source), Path(top))
+        found.reach.clear()  # only the head is asked, and functions cannot be pickled
     except ExtensionOff:
         found = None
     except EvidenceError as error:

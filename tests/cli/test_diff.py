@@ -8,11 +8,8 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from sphinx_evidence.cli import main
-from tests.history.conftest import repo
 from tests.history.support import with_map, without
 from tests.site import CONF, a_map, claim, quoted
-
-__all__ = ["repo"]
 
 
 @pytest.fixture
@@ -54,12 +51,12 @@ def test_text_leads_with_what_needs_a_close_look(repo, weakened, diff):
         "      - Yes, for now.",
         "      + Yes, for ever.",
         "",
-        "Reworded (1)",
+        "Claims reworded (1)",
         "  src/b.md:3: claim x: wording changed",
         "      - It is 1.",
         "      + It is 2.",
         "",
-        f"3 changes to the evidence since main ({weakened[:8]}); 2 need a close look.",
+        f"3 changes to the evidence since main ({weakened[:8]}); 3 need a close look.",
     ]
     assert result.exit_code == 1
     assert before[1] == (repo.folder / ".git/index").read_bytes()
@@ -73,13 +70,14 @@ def test_formats_for_programs(weakened, diff):
         **{"kind": "verdict-changed", "leading": True, "subject": "map", "name": "queue", "part": None},
         **{"before": "Yes, for now.", "after": "Yes, for ever.", "now": None},
         **{"message": "map queue: verdict changed", "file": "src/queue.json", "line": 4, "in_base": False},
+        **{"statement": "Use a queue?", "cause": None},
     }
     assert diff("--format", "github").stdout.splitlines()[1] == (
         "::warning file=src/queue.json,line=4,col=1,title=verdict-changed::"
         "map queue: verdict changed%0AWas: Yes, for now.%0ANow: Yes, for ever."
     )
     results = json.loads(diff("--format", "sarif").stdout)["runs"][0]["results"]
-    assert [result["level"] for result in results] == ["warning", "warning", "note"]
+    assert [result["level"] for result in results] == ["warning", "warning", "warning"]
 
 
 def test_the_merge_base_keeps_the_other_branch_s_work_out(repo, diff):

@@ -24,7 +24,7 @@ def since(site):
         base = take()
 
         def changes(*, leading=False):
-            entries = (entry for entry in review(base, take()) if entry.leading or not leading)
+            entries = (entry for entry in review(base, take())[0] if entry.leading or not leading)
             return [
                 " ".join(filter(None, (e.change.kind, e.subject.name, e.change.part, e.change.now)))
                 for e in entries
@@ -151,8 +151,7 @@ def test_risk_arrives_is_acknowledged_and_lapses(site, since):
     assert "acknowledgement-added file host" in changes()
     changes = since()
     site.replace("b.md", "Two hosts.", "Nine hosts.")
-    assert changes(leading=True) == ["risk-changed file host", "risk-changed a"]
-    assert changes()[2:] == ["wording-changed two"]
+    assert changes(leading=True) == ["risk-changed file host", "risk-changed a", "wording-changed two"]
 
 
 def test_renaming_a_claim_changes_nothing_that_names_it(site, since):

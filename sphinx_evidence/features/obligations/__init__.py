@@ -11,5 +11,6 @@ FEATURE = Feature(
     is_configured=lambda settings: settings.obligations,
     directives={"evidence-coverage": "directives.coverage:CoverageDirective"},
     setup="directives.autodoc:setup",
+    offers={"impact": "impact:resting_on_code"},
     build_step="build:ObligationStep",
 )

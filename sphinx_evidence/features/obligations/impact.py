@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from sphinx_evidence.claims.impact import Target
+from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import Subject
+from sphinx_evidence.core.findings import Place
 from sphinx_evidence.features.obligations.model import Unit
 from sphinx_evidence.features.obligations.results import Answer, Obligation, Trace
+from sphinx_evidence.features.obligations.settings import read_entries
+from sphinx_evidence.features.obligations.trace import trace_obligations
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,3 +66,22 @@ def _dependants(subject: Subject, known: dict[Subject, Unit]) -> Iterator[Unit]:
                     yield known[other]
                 else:
                     pending.append(other)
+
+
+def resting_on_code(project: Project, target: Target, claims: Sequence[Subject]) -> list[tuple[Place, str]]:
+    """For ``impact``: the tags on this code, those that cite it, and those that answer these claims."""
+    entries, _faults = read_entries(project.config)
+    wanted, found = set(claims), {}
+
+    def is_touched(unit: Unit) -> bool:
+        if isinstance(unit.detail, Subject):
+            return unit.detail in wanted
+        spans = unit.spans or [(unit.line, unit.line)]
+        return any(target.covers(Path(unit.place.file), first, last) for first, last in spans)
+
+    for obligation in trace_obligations(project.config, entries, project).obligations if entries else ():
+        for answer in (answer for answers in obligation.answers.values() for answer in answers):
+            if not answer.tag.excludes and (is_touched(answer.host) or is_touched(answer.target)):
+                words = f"`{answer.host.title}` answers `{answer.tag.target}` ({obligation.entry.name})"
+                found[answer.tag.place] = words
+    return sorted(found.items())

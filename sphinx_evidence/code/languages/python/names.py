@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from sphinx_evidence.code.definitions import (
@@ -52,7 +53,7 @@ class PythonFile:
         pending: list[tuple[Name, Scope]] = [((), self.top)]
         while pending:
             prefix, scope = pending.pop(0)
-            for name, bindings in _members(scope).items():
+            for name, bindings in scope.members.items():
                 if bindings[0].imported or (isinstance(scope.node, Function) and not bindings[0].expression):
                     continue
                 yield (*prefix, name)
@@ -177,6 +178,8 @@ class PythonFile:
         if others:
             lines = sorted((first.node.lineno, vars(others[0])["lineno"]))
             raise Unknown(f"it is assigned twice, on lines {lines[0]} and {lines[1]}")
+        if _has_metaclass(named.file, named.scope, set()):
+            raise Unknown("its class has a metaclass, which may change it")
         if first.is_conditional and not first.imported:
             raise Unknown("it is assigned only under a condition")
         for star in named.scope.stars:
@@ -203,25 +206,26 @@ def _is_not_constant(found: Named, user: Binding) -> bool:
     return is_member or isinstance(found.bindings[0].node, ast.arg)
 
 
+def _has_metaclass(file: PythonFile, scope: Scope, seen: set[Scope]) -> bool:
+    node = scope.node
+    if not isinstance(node, ast.ClassDef) or scope in seen or scope.outer is None:
+        return False
+    seen.add(scope)
+    if any(given.arg == "metaclass" and chain_of(given.value)[-1:] != ["ABCMeta"] for given in node.keywords):
+        return True
+    bases = (file.lookup(scope.outer, steps) for steps in map(chain_of, node.bases) if steps)
+    return any(
+        _has_metaclass(base.file, base.scope.of(base.declaration), seen)
+        for base in bases
+        if isinstance(base, Named) and base.declaration
+    )
+
+
 def _decorators(node: ast.ClassDef | Function) -> set[str]:
     return {step for decorator in node.decorator_list for step in chain_of(decorator)[-1:]}
 
 
-def _members(scope: Scope) -> dict[str, list[Binding]]:
-    if not isinstance(scope.node, ast.ClassDef):
-        return scope.bindings
-    # `size: int` alone only announces what `__init__` assigns.
-    announced = {
-        n
-        for n, found in scope.bindings.items()
-        if isinstance(found[0].node, ast.AnnAssign) and not found[0].node.value
-    }
-    return {
-        **scope.bindings,
-        **{n: found for n, found in scope.fields.items() if n not in scope.bindings or n in announced},
-    }
-
-
+@lru_cache(maxsize=64)
 def _items(node: ast.expr | None) -> dict[str, ast.expr]:
     """The keys of a table, the items of a list or the arguments of a call, where all are written out."""
     if isinstance(node, ast.Dict) and all(isinstance(key, ast.Constant) for key in node.keys):
@@ -273,10 +277,20 @@ def _attribute(owner: Named, name: str, seen: set[Named]) -> Named | None:
         return None
     seen.add(owner)
     scope = owner.scope.of(node)
-    if bindings := _members(scope).get(name):
-        return Named(owner.file, scope, name, tuple(bindings))
+    own = Named(owner.file, scope, name, tuple(scope.members[name])) if name in scope.members else None
+    if own and own.bindings[0].scope is scope:
+        return own
     bases = (owner.file.lookup(owner.scope, steps) for steps in map(chain_of, node.bases) if steps)
     inherited = {_attribute(base, name, set(seen)) for base in bases if isinstance(base, Named)} - {None}
+    if own:  # a field of its instances, which a base may also have as an attribute of the class
+        shadowed = (
+            b
+            for other in inherited
+            if other
+            for b in other.bindings
+            if b.scope is other.scope and b.expression
+        )
+        return replace(own, bindings=(*own.bindings, *shadowed))
     if len(inherited) > 1:
         raise Unknown(f"`{owner.name}` inherits it from more than one class")
     return inherited.pop() if inherited else None

@@ -15,6 +15,7 @@ _CHANGES_IN_PLACE = frozenset(
     "append extend insert remove pop popitem clear sort reverse update setdefault add discard"  # noqa: SIM905
     " difference_update intersection_update".split()
 )
+_ASSIGNING = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.For, ast.With)
 _OWN_SCOPE = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -100,11 +101,21 @@ class Scope:
                     bind(part.name)
 
     @cached_property
-    def fields(self) -> dict[str, list[Binding]]:
+    def members(self) -> dict[str, list[Binding]]:
+        """Its own names and, of a class, the fields of its instances."""
+        members = dict(self.bindings)
+        for name, assigned in self._fields().items() if isinstance(self.node, ast.ClassDef) else ():
+            own = members[name][0].node if name in members else None
+            # `size: int` alone only announces what `__init__` assigns.
+            if own is None or (isinstance(own, ast.AnnAssign) and not own.value):
+                members[name] = assigned
+        return members
+
+    def _fields(self) -> dict[str, list[Binding]]:
         """Of a class: what its methods assign to ``self``."""
         found: dict[str, list[Binding]] = defaultdict(list)
         for method in (node for node in self.node.body if isinstance(node, Function)):
-            for statement in (node for node in ast.walk(method) if isinstance(node, ast.stmt)):
+            for statement in (node for node in ast.walk(method) if isinstance(node, _ASSIGNING)):
                 values = dict(assignments(statement))
                 is_sure = method.name == "__init__" and statement in method.body
                 for part in _own_parts(statement):
@@ -122,16 +133,22 @@ class Scope:
     def changes(self) -> dict[str, list[ast.AST]]:
         """Of a module: by the last name of what it changes, each thing that may change a value from afar."""
         found: dict[str, list[ast.AST]] = defaultdict(list)
+        functions: list[Function] = []
+        has_globals = False
         for node in ast.walk(self.node):
             if isinstance(node, Function):
-                for name, statement in _assigned_globals(node):
-                    found[name].append(statement)
+                functions.append(node)
+            elif isinstance(node, ast.Global | ast.Nonlocal):
+                has_globals = True
             elif isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Delete):
                 for target in getattr(node, "targets", None) or [vars(node)["target"]]:
                     if name := _changed_by_storing(target):
                         found[name].append(node)
             elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") in _CHANGES_IN_PLACE:
                 found[_container(vars(node.func)["value"])].append(node)
+        for function in functions if has_globals else ():
+            for name, statement in _assigned_globals(function):
+                found[name].append(statement)
         return found
 
 

@@ -1,0 +1,89 @@
+"""The workflow behind ``impact``: what rests on a file, a folder or a declaration."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from sphinx_evidence.claims.evidence import decisions_of, dependants, live_sources, parts_of
+from sphinx_evidence.claims.project import Project
+from sphinx_evidence.claims.subjects import CheckedQuote, Subject
+from sphinx_evidence.code.address import parse_address
+from sphinx_evidence.code.definitions import Unknown
+from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.features import offered
+from sphinx_evidence.core.findings import Place
+from sphinx_evidence.sources.local import file_of
+from sphinx_evidence.sources.locators import Lines, parse_fragment
+
+
+@dataclass(frozen=True)
+class Target:
+    path: Path
+    lines: tuple[int, int] | None = None
+
+    def covers(self, file: Path, first: int, last: int) -> bool:
+        if not file.is_relative_to(self.path):
+            return False
+        return self.lines is None or (first <= self.lines[1] and self.lines[0] <= last)
+
+
+@dataclass(frozen=True)
+class Impact:
+    asked: str
+    direct: list[tuple[Subject, CheckedQuote]]
+    indirect: list[Subject]
+    decisions: list[str]
+    obligations: list[tuple[Place, str]]
+
+
+def impact(project: Project, asked: str) -> Impact:
+    target = _target(project, asked)
+    direct = [
+        (subject, source) for subject, source in live_sources(project) if _rests_on(source, target, project)
+    ]
+    subjects = list(dict.fromkeys(subject for subject, _source in direct))
+    indirect = dependants(subjects)
+    of_obligations = offered("impact")
+    obligations = of_obligations(project, target, [*subjects, *indirect]) if of_obligations else []
+    return Impact(asked, direct, indirect, decisions_of([*subjects, *indirect], project), obligations)
+
+
+def _target(project: Project, asked: str) -> Target:
+    """A file that is gone is a target too, if a claim still names it."""
+    root, named = project.config.root, parse_address(asked)
+    written, _, fragment = asked.partition("#")
+    written = named.path if named else written
+    path = Path(os.path.realpath(written))
+    if written.startswith("/") and not path.is_relative_to(root):
+        path = root / written.lstrip("/")
+    cited = (file_of(source.quote, root) for _subject, source in live_sources(project))
+    if not os.path.lexists(path) and path not in cited:
+        raise EvidenceError(f"{written} does not exist, and no claim names it")
+    if named:
+        try:
+            found = project.index.checker.code.find(path, named.name)
+        except Unknown as error:
+            raise EvidenceError(
+                "; ".join(filter(None, (f"cannot find `{asked}`: {error}", error.fix)))
+            ) from None
+        return Target(found.file, (found.first, found.last))
+    lines = [part for part in parse_fragment(fragment) if isinstance(part, Lines)]
+    return Target(path, (lines[0].first, lines[0].last) if lines else None)
+
+
+def _rests_on(source: CheckedQuote, target: Target, project: Project) -> bool:
+    quote, code = source.quote, project.index.checker.code
+    if quote.form == "absence":
+        from sphinx_evidence.sources.absence import searched_files
+
+        with contextlib.suppress(Unknown):
+            return any(file.is_relative_to(target.path) for file in searched_files(quote, code.root))
+    path = file_of(quote, code.root)
+    if path is None or (target.lines is None and path.is_relative_to(target.path)):
+        return path is not None
+    if not any(file.is_relative_to(target.path) for file in {path, *project.index.checker.consulted(quote)}):
+        return False
+    return any(target.covers(part.file, part.first, part.last) for part in parts_of(source, code))

@@ -1,0 +1,150 @@
+"""Where a declaration or a quote went. A place counts only if it is new: an old twin is no successor."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from sphinx_evidence.code.definitions import Definition, Name, Unknown
+from sphinx_evidence.code.languages import language_module
+from sphinx_evidence.english.values import unit_in
+from sphinx_evidence.history.past import Tree
+from sphinx_evidence.sources.examine import Result
+from sphinx_evidence.sources.model import Quote, Status, Weakness
+
+
+class Unsure(Exception):
+    """Why a source is left for a person."""
+
+
+def enclosing(tree: Tree, path: Path, lines: tuple[int, ...]) -> list[Definition]:
+    """The declarations around these lines, from the innermost that has a statement of its own."""
+    if not (lines and language_module(path)):
+        return []
+    around = [d for d in definitions(tree, path) if d.first <= lines[0] and lines[1] <= d.last]
+    # A function's own variables come and go too often to be named.
+    functions = [d.name for d in around if d.kind == "function"]
+    kept = [d for d in around if not any(d.name[: len(name)] == name != d.name for name in functions)]
+    return sorted(kept, key=lambda d: (d.last - d.first, len(d.name)))
+
+
+def definitions(tree: Tree, path: Path) -> Iterator[Definition]:
+    with contextlib.suppress(Unknown):
+        module = tree.code.module(path)
+        for name in module.names() if module else ():
+            with contextlib.suppress(Unknown):
+                yield tree.code.find(path, name)
+
+
+def _names(tree: Tree, path: Path) -> set[Name]:
+    try:
+        module = tree.code.module(path)
+    except Unknown as error:
+        raise Unsure(str(error)) from None
+    return set(module.names() if module else ())
+
+
+def declaration_now(old: Definition, then: Tree, now: Tree, touched: list[Path]) -> Definition:
+    """The one new declaration that has the old one's name, or else its very words under another name."""
+    files = [path for path in touched if language_module(path) == language_module(old.file)]
+    new: list[tuple[Path, Name]] = []
+    for path in files:
+        with contextlib.suppress(Unsure):
+            new += ((path, name) for name in sorted(_names(now, path) - _names(then, path)))
+    # The name in the file that defined it, which an import may have changed.
+    own = next(
+        (d.name for d in definitions(then, old.file) if (d.first, d.name[-1:]) == (old.first, old.name[-1:])),
+        old.name,
+    )
+    found = [now.code.find(path, name) for path, name in new if name == own]
+    if not found:
+        alike = (now.code.find(path, name) for path, name in new if _is_alike(old, own, path, name, now))
+        found = [each for each in alike if _took_its_place(old, own, each, then, now, new)]
+    elif len(found) == 1 and not _has_same_pin(old, found[0]) and _is_renamed_in_place(old, then, now, new):
+        raise Unsure("its name and its words went to different places")
+    if len(found) != 1:
+        raise Unsure(
+            "several new declarations are like it" if found else "no new declaration is the same as it was"
+        )
+    return found[0]
+
+
+def _is_renamed_in_place(old: Definition, then: Tree, now: Tree, new: list[tuple[Path, Name]]) -> bool:
+    return any(path == old.file and _is_alike(old, old.name, path, name, now) for path, name in new)
+
+
+def _has_same_pin(old: Definition, new: Definition) -> bool:
+    try:
+        return old.kind == new.kind and old.pin == new.pin
+    except Unknown:
+        return False
+
+
+def _is_alike(old: Definition, own: Name, path: Path, name: Name, now: Tree) -> bool:
+    """The same words, under a name that differs in one step or only in what it is nested in."""
+    differs = [step for step, other in zip(own, name, strict=False) if step != other]
+    if name[-1] != own[-1] and (len(name) != len(own) or len(differs) != 1):
+        return False
+    if unit_in(own[-1]).dimension and unit_in(own[-1]) != unit_in(name[-1]):
+        return False  # 30 under `TIMEOUT_S` is not 30 under `TIMEOUT_MS`
+    try:
+        return _has_same_pin(old, now.code.find(path, name))
+    except Unknown:
+        return False
+
+
+def _took_its_place(
+    old: Definition, own: Name, found: Definition, then: Tree, now: Tree, new: list[tuple[Path, Name]]
+) -> bool:
+    """Many constants are 100, so a new name must also be used where the old one was, or stand alone."""
+    if len(found.name) != len(own):
+        return True
+    at = next(at for at, step in enumerate(own) if step != found.name[at])
+    before, after = then.text(old.file) or "", now.text(found.file) or ""
+    if found.file != old.file:
+        after += now.text(old.file) or ""
+    word = re.compile(rf"(?<![\w$]){re.escape(own[at])}(?![\w$])")
+    lines = enumerate(before.split("\n"), 1)
+    uses = [line for number, line in lines if word.search(line) and not old.first <= number <= old.last]
+    if at == len(own) - 1 and uses:
+        return any(
+            "".join(word.sub(lambda _: found.name[at], use).split()) in "".join(after.split()) for use in uses
+        )
+    siblings = {
+        name[: at + 1]
+        for path, name in new
+        if path == found.file and name[:at] == own[:at] and len(name) > at
+    }
+    is_alone = len(siblings) == 1 or old.kind != "value" or at < len(own) - 1
+    # A name that is still there was not renamed: a part of it went away.
+    return (
+        is_alone
+        and own[: at + 1] not in _names(now, old.file)
+        and (found.file == old.file or old.kind != "value")
+    )
+
+
+def quote_now(quote: Quote, path: Path, then: Tree, now: Tree, touched: list[Path]) -> tuple[Path, Result]:
+    """The one file that has gained the words, with some of what stood around them."""
+    was = then.examine(path, quote)
+    anywhere = replace(quote, address="", locator="")
+    old_name = [d.name for d in enclosing(then, path, was.lines)[:1]]
+    found = []
+    for other in (other for other in touched if other != path and other.suffix == path.suffix):
+        result = now.examine(other, anywhere, replace(was, occurrences=0))
+        if result.status is not Status.MATCHED or then.examine(other, anywhere).as_check().found:
+            continue
+        if result.weakness == Weakness.COMMENT != was.weakness:
+            continue
+        alike = sum(ours == theirs for ours, theirs in zip(was.context, result.context, strict=True))
+        new_name = [d.name for d in enclosing(now, other, result.lines)[:1]]
+        has_twins = was.occurrences > 1 or result.occurrences > 1
+        is_same = old_name == new_name if old_name and new_name else alike > (1 if has_twins else 0)
+        if is_same or (alike == 2 and result.occurrences == was.occurrences):
+            found.append((other, result))
+    if len(found) != 1:
+        raise Unsure("several files have gained its words" if found else "no file has gained its words")
+    return found[0]

@@ -1,0 +1,206 @@
+"""The engine of ``--fix``: the corrections to local sources that cannot hide a change.
+
+None touches a statement, or takes a new value, pin or excerpt from the code.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from sphinx_evidence.claims.evidence import live_sources
+from sphinx_evidence.claims.project import Project
+from sphinx_evidence.claims.subjects import CheckedQuote, Subject
+from sphinx_evidence.code.address import parse_address
+from sphinx_evidence.code.definitions import Definition, Unknown, dotted
+from sphinx_evidence.history.moves import Unsure, declaration_now, definitions, enclosing, quote_now
+from sphinx_evidence.history.past import History, Tree, history_of
+from sphinx_evidence.sources.examine import Result
+from sphinx_evidence.sources.local import file_of
+from sphinx_evidence.sources.locators import Lines, parse_fragment, parse_locator
+from sphinx_evidence.sources.model import Check, CodeFact, Quote, Status, Weakness
+from sphinx_evidence.sources.readings import corrected_quote
+from sphinx_evidence.sources.relocate import MAYBE_TWIN, Relocation, relocate
+
+_IN_DOUBT = (Weakness.REPEATED, Weakness.LOOKALIKE)
+
+
+def plan_repairs(project: Project, *, naming: bool) -> Relocation:
+    """Nothing is written. With ``naming``, line locators and weak quotes also become named addresses."""
+    repairs = Relocation()
+    with history_of(project.config) as history:
+        planner = _Planner(project, history, naming)
+        for subject, source in live_sources(project):
+            if source.quote in repairs.fixed or source.quote.form or not source.check.local:
+                continue
+            try:
+                if (right := planner.correction(subject, source)) != source.quote:
+                    repairs.fixed[source.quote] = right
+            except (Unsure, Unknown) as reason:
+                repairs.refused[source.quote] = str(reason)
+    return repairs
+
+
+def fix_project(project: Project, *, write: bool) -> Relocation:
+    """The workflow behind ``check --fix``."""
+    plan = plan_repairs(project, naming=True)
+    done = relocate(plan.fixed, project.quotes, write=write)
+    # A source that still holds needs no word of why it could not be given a name.
+    check = project.index.checker.check
+    refused = {quote: why for quote, why in done.refused.items() if check(quote).status is not Status.MATCHED}
+    return Relocation(done.fixed, refused | plan.refused)
+
+
+class _Planner:
+    def __init__(self, project: Project, history: History | None, naming: bool) -> None:
+        self._checker, self._root = project.index.checker, project.config.root
+        self._history, self._naming = history, naming
+        self._now = Tree(project.config)
+
+    def correction(self, subject: Subject, source: CheckedQuote) -> Quote:
+        quote, check = source.quote, source.check
+        path = file_of(quote, self._root)
+        if path is None:
+            return quote
+        if check.code:
+            return self._follow_name(subject, source, path) if check.code.rule == "name-missing" else quote
+        if not quote.excerpt:
+            return quote
+        if check.lost:
+            return self._follow_quote(subject, source, path)
+        if check.status is Status.MOVED:
+            return self._follow_locator(subject, source, path)
+        if check.weakness in _IN_DOUBT:
+            with contextlib.suppress(Unsure):
+                return self._name_as_it_was(subject, source, path, self._then(subject, source)) or quote
+            return quote
+        return self._named(subject, source, quote, path, check.lines)
+
+    def _then(self, subject: Subject, source: CheckedQuote) -> Tree:
+        if self._history is None:
+            raise Unsure("with no git history, nothing shows where it went")
+        tree = self._history.last_held(subject, source, self._checker.consulted(source.quote))
+        if tree is None:
+            is_shallow = bool(self._history.repository.shallow_commits())
+            raise Unsure(
+                f"it holds at no commit{' of this shallow clone' if is_shallow else ' that was tried'}"
+            )
+        return tree
+
+    def _follow_name(self, subject: Subject, source: CheckedQuote, path: Path) -> Quote:
+        quote, named, then = source.quote, parse_address(source.quote.address), self._then(subject, source)
+        assert named and self._history
+        new = declaration_now(
+            then.code.find(path, named.name), then, self._now, self._history.touched_since(then)
+        )
+        ending = (
+            f"={named.value}" if named.value is not None else "" if named.pin is None else f"@{named.pin}"
+        )
+        return replace(quote, address=f"{self._spelt(new.file, path, quote)}#{dotted(new.name)}{ending}")
+
+    def _follow_quote(self, subject: Subject, source: CheckedQuote, path: Path) -> Quote:
+        quote = source.quote
+        if source.check.diff:
+            raise Unsure("its words have been edited")
+        then = self._then(subject, source)
+        assert self._history
+        other, found = quote_now(quote, path, then, self._now, self._history.touched_since(then))
+        fragment = quote.address.partition("#")[2]
+        right = replace(quote, address=self._spelt(other, path, quote) + (f"#{fragment}" if fragment else ""))
+        there = self._now.examine(other, right, then.examine(path, quote))
+        if there.status is Status.MOVED:
+            right = corrected_quote(right, there.suggested_locator, there.suggested_fragment)
+        if not self._checker.check(right).found:  # as when the words are those of another claim
+            raise Unsure("no file has gained its words")
+        return self._named(subject, source, right, other, found.lines)
+
+    def _follow_locator(self, subject: Subject, source: CheckedQuote, path: Path) -> Quote:
+        quote, check = source.quote, source.check
+        try:
+            then = self._then(subject, source)
+        except Unsure:  # what stands there now is all that can be known
+            if check.maybe_twin:
+                raise Unsure(MAYBE_TWIN) from None
+        else:
+            if named := self._name_as_it_was(subject, source, path, then):
+                return named
+            was = then.examine(path, quote)
+            result = self._now.examine(path, quote, was)
+            if result.maybe_twin or not self._is_in_same_place(was, result, path, then):
+                raise Unsure(MAYBE_TWIN)
+            check = result.as_check()
+        right = corrected_quote(quote, check.suggested_locator, check.suggested_fragment)
+        return self._named(subject, source, right, path, check.lines)
+
+    def _is_in_same_place(self, was: Result, now: Result, path: Path, then: Tree) -> bool:
+        """Words that left one function or section while another gained them did not just shift."""
+        if set(was.context) & set(now.context) - {""}:
+            return True
+        old, new = enclosing(then, path, was.lines), enclosing(self._now, path, now.lines)
+        if old or new:
+            return [d.name for d in old[:1]] == [d.name for d in new[:1]]
+        return now.only_line_shifted
+
+    def _name_as_it_was(self, subject: Subject, source: CheckedQuote, path: Path, then: Tree) -> Quote | None:
+        """Among twins, the cited one is in the declaration that it was in."""
+        if not (self._naming and subject.claim):
+            return None
+        was = then.examine(path, source.quote)
+        return self._first_that_verifies(source.quote, enclosing(then, path, was.lines)[:1])
+
+    def _named(
+        self, subject: Subject, source: CheckedQuote, quote: Quote, path: Path, lines: tuple[int, ...]
+    ) -> Quote:
+        """For a quote whose place is certain. A map must keep its locator, so only claims get names."""
+        if not (self._naming and subject.claim and lines):
+            return quote
+        if source.check.weakness == Weakness.COMMENT:
+            return self._value_of_comment(subject, source, quote, path, lines) or quote
+        parts = [*parse_locator(quote.locator), *parse_fragment(quote.address.partition("#")[2])]
+        if not parts or not all(isinstance(part, Lines) for part in parts):
+            return quote
+        return self._first_that_verifies(quote, enclosing(self._now, path, lines)[:1]) or quote
+
+    def _first_that_verifies(self, quote: Quote, around: list[Definition]) -> Quote | None:
+        for definition in around:
+            right = replace(
+                quote, address=f"{quote.address.partition('#')[0]}#{dotted(definition.name)}", locator=""
+            )
+            check = self._checker.check(right)
+            if check.code and check.found and not check.weakness:
+                return right
+        return None
+
+    def _value_of_comment(
+        self, subject: Subject, source: CheckedQuote, quote: Quote, path: Path, lines: tuple[int, ...]
+    ) -> Quote | None:
+        """A comment on or just above a constant, whose value both the comment and the statement give."""
+        beside = [
+            d
+            for d in definitions(self._now, path)
+            if d.kind == "value" and lines[0] <= d.first <= lines[1] + 1
+        ]
+        if not beside or not subject.claim or subject.claim.marked or len(subject.claim.sources) > 1:
+            return None
+        name = dotted(min(beside, key=lambda definition: (definition.first, len(definition.name))).name)
+        right = replace(quote, address=f"{quote.address.partition('#')[0]}#{name}", locator="", excerpt="")
+        trial = replace(source, quote=right, check=Check(Status.UNCHECKED, code=CodeFact("value", name)))
+        for words in (subject.claim.statement, quote.excerpt):
+            claim = replace(subject.claim, statement=words)
+            check = self._now.check(replace(subject, claim=claim, quotes=[trial]), trial)
+            if not check.found or check.weakness:
+                return None
+        return right
+
+    def _spelt(self, file: Path, old: Path, quote: Quote) -> str:
+        """A path in the manner in which the old one was written."""
+        written = re.split("#|::", quote.address)[0]
+        if file == old:
+            return written
+        if written.startswith("/"):
+            return f"/{file.relative_to(self._root).as_posix()}"
+        relative = Path(os.path.relpath(file, os.path.realpath(Path(quote.place.file).parent))).as_posix()
+        return relative if relative.startswith("../") or not written.startswith(".") else f"./{relative}"

@@ -1,0 +1,131 @@
+"""``check --fix`` follows what moved, and never hides a change."""
+
+import json
+
+import pytest
+
+from tests.command import run
+from tests.site import claim
+
+FUNCTION = "def gives_up(tries):\n    return tries >= 12\n"
+TWINS = "def upload():\n    timeout = 30\n\n\ndef download():\n    timeout = 30\n"
+
+
+def after_fix(repo, before, after, statement="It is 100.", **options):
+    """The claim's options after the files change and `--fix` runs, and the exit status."""
+    for name, text in before.items():
+        repo.write(name, text)
+    if options["source"].endswith("@"):
+        cited = run("cite", repo.source / options["source"][:-1]).stdout
+        options["source"] += cited.split("@")[1].split()[0]
+    page = repo.page("a", claim(statement, **options))
+    repo.commit()
+    for name, text in after.items():
+        (repo.source / name).unlink() if text is None else repo.write(name, text)
+    result = run("check", repo.source, "--fix")
+    assert statement in page.read_text()
+    lines = [line.partition("@")[0] for line in page.read_text().splitlines() if line.startswith(":")]
+    return " ".join(lines), result.exit_code
+
+
+@pytest.mark.parametrize(
+    ("after", "source", "status"),
+    [
+        ({"a.py": None, "b/c.py": "LIMIT = 100\nuse(LIMIT)\n"}, "b/c.py#LIMIT", 0),
+        ({"a.py": "", "old.py": "LIMIT = 100\n# edited\n", "b.py": "LIMIT = 100\n"}, "b.py#LIMIT", 0),
+        ({"a.py": "CAP = 100\nuse(CAP)\n"}, "a.py#CAP", 0),
+        ({"a.py": "class C:\n    LIMIT = 100\nuse(C.LIMIT)\n"}, "a.py#C.LIMIT", 0),
+        ({"a.py": None, "b.py": "LIMIT = 60\n"}, "b.py#LIMIT", 1),
+        ({"a.py": "LIMIT = 60\nuse(LIMIT)\n"}, "a.py#LIMIT", 1),
+        ({"a.py": "CAP = 60\nBURST = 100\nuse(CAP)\n"}, "a.py#LIMIT", 1),
+        ({"a.py": "", "old.py": "LIMIT = 100\n# edited\n"}, "a.py#LIMIT", 1),
+        ({"a.py": None, "b.py": "LIMIT = 100\n", "c.py": "LIMIT = 100\n"}, "a.py#LIMIT", 1),
+    ],
+)
+def test_a_value(repo, after, source, status):
+    before = {"a.py": "LIMIT = 100\nuse(LIMIT)\n", "old.py": "LIMIT = 100\n"}
+    assert after_fix(repo, before, after, source="a.py#LIMIT") == (f":source: {source}", status)
+
+
+def test_a_new_unit_in_the_name_is_no_rename(repo):
+    files = {"a.py": "WAIT_S = 30\n"}, {"a.py": "WAIT_MS = 30\n"}
+    assert after_fix(repo, *files, "It waits.", source="a.py#WAIT_S=30") == (":source: a.py#WAIT_S=30", 1)
+
+
+@pytest.mark.parametrize(
+    ("after", "source", "status"),
+    [
+        ({"a.py": "", "b.py": FUNCTION.replace("gives_up", "stops")}, "b.py#stops", 0),
+        ({"a.py": FUNCTION.replace("gives_up", "stops").replace("12", "3")}, "a.py#gives_up", 1),
+    ],
+)
+def test_a_pin(repo, after, source, status):
+    assert after_fix(repo, {"a.py": FUNCTION}, after, source="a.py#gives_up@") == (
+        f":source: {source}",
+        status,
+    )
+
+
+@pytest.mark.parametrize(
+    ("after", "options", "status"),
+    [
+        ({}, ":source: a.py#upload :excerpt: timeout = 30", 0),
+        ({"a.py": f"import os\n{TWINS}"}, ":source: a.py#upload :excerpt: timeout = 30", 0),
+        ({"a.py": None, "b.py": TWINS}, ":source: b.py#upload :excerpt: timeout = 30", 0),
+        ({"a.py": TWINS.replace("30", "5", 1)}, None, 1),
+        ({"a.py": "\n" + TWINS.replace("30", "5", 1)}, None, 0),
+        ({"a.py": "\n" + TWINS.partition("\n\n\n")[2]}, None, 0),
+    ],
+)
+def test_a_quote_that_has_a_twin(repo, after, options, status):
+    written = {"source": "a.py", "excerpt": "timeout = 30", "locator": "L2"}
+    unchanged = ":source: a.py :excerpt: timeout = 30 :locator: L2"
+    assert after_fix(repo, {"a.py": TWINS}, after, "It waits.", **written) == (options or unchanged, status)
+
+
+@pytest.mark.parametrize(
+    ("after", "source", "status"),
+    [
+        ({"a.txt": None, "b.txt": "Intro.\nLogs are kept for a week.\n"}, "./b.txt", 0),
+        ({"a.txt": "Intro.\n", "news.txt": "No longer so: Logs are kept for a week. Sorry.\n"}, "./a.txt", 1),
+    ],
+)
+def test_prose_is_followed_only_with_what_stood_around_it(repo, after, source, status):
+    before, words = {"a.txt": "Intro.\nLogs are kept for a week.\n"}, "Logs are kept for a week."
+    found = after_fix(repo, before, after, "They stay.", source="./a.txt", excerpt=words)
+    assert found == (f":source: {source} :excerpt: {words}", status)
+
+
+@pytest.mark.parametrize(("value", "is_named"), [(100, True), (60, False)])
+def test_a_comment_becomes_the_value_under_it_if_they_agree(repo, value, is_named):
+    code = {"a.py": f"# Each token gets 100 calls.\nLIMIT = {value}\n"}
+    found = after_fix(repo, code, {}, source="a.py", excerpt="Each token gets 100 calls.", locator="L1")
+    assert (found[0] == ":source: a.py#LIMIT", found[1]) == (is_named, 0)
+
+
+def test_running_text_is_repaired_after_later_commits_and_a_dry_run_writes_nothing(repo):
+    repo.write("a.py", "LIMIT = 100\n")
+    text = '\nSo {evidence}`100\ncalls <a.py#LIMIT>`, or [100](a.py#LIMIT "evidence").\n'
+    page = repo.page("a", text)
+    repo.commit()
+    repo.git("mv", repo.source / "a.py", repo.source / "b.py")
+    repo.commit()
+    repo.write("b.py", "import os\nLIMIT = 100\n")
+    repo.commit()
+    dry = run("check", repo.source, "--fix", "--dry-run", "--json")
+    assert [fix["after"]["address"] for fix in json.loads(dry.stdout)["fixes"]] == ["b.py#LIMIT"] * 2
+    assert (dry.exit_code, text in page.read_text()) == (1, True)
+    assert "check --fix" in run("check", repo.source).stdout
+    assert run("verify", repo.source, "--fix").exit_code == 0
+    assert text.replace("a.py", "b.py") in page.read_text()
+
+
+def test_with_no_git_it_does_what_it_can_prove_and_says_what_it_left(site):
+    site.write("a.txt", "\nLogs are kept.\n")
+    site.write("b.py", "LIMIT = 100\n")
+    page = site.page(
+        "a", claim(source="a.txt", excerpt="Logs are kept.", locator="L1"), claim(source="a.py#LIMIT")
+    )
+    result = run("check", site.source, "--fix")
+    assert (":locator: L2" in page.read_text(), "a.py#LIMIT" in page.read_text()) == (True, True)
+    assert (result.exit_code, "cannot fix: with no git history" in result.stdout) == (1, True)

@@ -1,0 +1,151 @@
+"""``review``, ``impact``, and what ``check`` and ``diff`` tell the person who changed the code."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.command import run
+from tests.site import claim
+
+CODE = "LIMIT = 100\nWAIT = 30\n\n\ndef allows(calls):\n    return calls <= LIMIT\n"
+RECORD = "# 4. One worker\n\n## Status\n\nAccepted\n\n## Context\n\nSo.\n\n## Decision\n"
+
+
+@pytest.fixture
+def changed(repo, monkeypatch):
+    """Two statements and a decision rest on `LIMIT`, which has just been lowered."""
+    monkeypatch.chdir(repo.source)
+    code = repo.write("limits.py", CODE)
+    pin = run("cite", f"{code}#allows").stdout.split("#allows")[1].split()[0]
+    repo.page(
+        "guide",
+        claim("It allows 100 calls.", id="limit", source="limits.py#LIMIT"),
+        claim("It refuses the rest.", id="refuses", source=f"limits.py#allows{pin}"),
+        claim("It waits.", id="waits", source="limits.py", excerpt="WAIT = 30"),
+    )
+    repo.write(
+        "adr/0004-one-worker.md", RECORD + claim("One worker is enough.", id="worker", depends_on="limit")
+    )
+    repo.commit()
+    repo.replace("limits.py", "100", "60")
+    return repo
+
+
+def waiting():
+    return [item["item"] for item in json.loads(run("review", "--json").stdout)["items"]]
+
+
+def test_check_puts_a_cause_before_its_dependants_and_tells_programs_both_sides(changed):
+    first, second, _third = json.loads(run("check", "--json").stdout)["findings"]
+    assert (first["claim"], first["statement"], second["cause"]) == ("limit", "It allows 100 calls.", "limit")
+    assert first["source"] == {"address": "limits.py#LIMIT", "file": "limits.py", "line": 1}
+    assert first["evidence"] == {"old": "It allows 100 calls.", "new": "60", "code": "LIMIT = 60"}
+
+
+def test_an_item_shows_the_evidence_before_and_after_and_what_rests_on_it(changed):
+    assert waiting() == ["limit", "refuses", "worker"]
+    result = run("review", "--item", "guide.md:3")
+    assert result.exit_code == 1
+    assert "    - LIMIT = 100\n    + LIMIT = 60\n  Resting on it: worker, ADR 4\n" in result.stdout
+
+
+def test_each_answer_is_written_for_one_item(changed):
+    assert run("review", "--confirm").exit_code == 2
+    refused = run("review", "--item", "limit", "--confirm")
+    assert (refused.exit_code, "cannot be confirmed" in refused.stderr) == (2, True)
+    assert run("review", "--item", "refuses", "--confirm").exit_code == 0
+    assert run("review", "--item", "worker", "--accept-risk", "Imports\ncan wait.").exit_code == 0
+    assert waiting() == ["limit"]
+    assert changed.build().claims["worker"]["risks"][0]["acknowledged"] == "Imports can wait."
+    run("review", "--item", "limit", "--statement", "It allows 70 calls.")  # the acceptance lapses
+    assert run("review", "--item", "worker", "--accept-risk", "Still fine.").exit_code == 0
+    assert (changed.source / "adr/0004-one-worker.md").read_text().count("accept-risk") == 1
+    run("review", "--item", "limit", "--statement", "It allows 60 calls.")
+    assert (waiting(), run("check").exit_code) == ([], 0)
+
+
+def test_an_excerpt_is_not_confirmed_under_a_statement_with_the_old_figure(changed):
+    changed.replace("limits.py", "30", "5")
+    changed.replace("guide.md", "It waits.", "It waits 30 seconds.")
+    assert "still says 30 seconds" in run("review", "--item", "waits", "--confirm").stderr
+    assert run("review", "--item", "waits", "--statement", "It waits 5 seconds.", "--confirm").exit_code == 0
+    assert changed.build().claims["waits"]["rating"] == "verified"
+
+
+def test_the_next_review_date_is_written_in_the_files_own_manner(site):
+    text = "T\r\n=\r\n\r\n.. claim:: So.\r\n   :id: a\r\n   :review-by: 2020-01-01\r\n"
+    page = site.write("a.rst", text.encode("utf-8-sig"))
+    assert run("review", site.source, "--item", "a", "--review-by", "2020-01-02").exit_code == 2
+    assert run("review", site.source, "--item", "a", "--review-by", "2999-01-01").exit_code == 0
+    assert page.read_bytes() == text.replace("2020", "2999").encode("utf-8-sig")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_on_a_terminal_it_asks_item_by_item(changed):
+    ours, theirs = os.openpty()
+    os.write(ours, b"e\nIt allows 60 calls.\ns\n")
+    command = [sys.executable, "-m", "sphinx_evidence", "review"]
+    status = subprocess.run(
+        command, stdin=theirs, stdout=theirs, stderr=theirs, timeout=120, check=False
+    ).returncode
+    shown = os.read(ours, 100_000).decode()
+    assert (status, "[3 claims left]" in shown, "[1 claim left]" in shown) == (1, True, True)
+    assert waiting() == ["refuses"]
+
+
+@pytest.mark.parametrize(
+    ("target", "claims", "decisions"),
+    [
+        ("limits.py#LIMIT", ["limit", "refuses"], ["adr/0004-one-worker"]),
+        ("limits.py#WAIT", ["waits"], []),
+        ("limits.py#L6", ["refuses"], []),
+        (".", ["limit", "refuses", "waits"], ["adr/0004-one-worker"]),
+        ("notes.txt", [], []),
+    ],
+)
+def test_impact(changed, target, claims, decisions):
+    (found,) = json.loads(run("impact", target, "--json").stdout)["targets"]
+    assert ([c["id"] for c in found["claims"]], [d["page"] for d in found["decisions"]]) == (
+        claims,
+        decisions,
+    )
+
+
+def test_impact_refuses_a_slip_and_lists_obligations(site, monkeypatch):
+    site.copy_example()
+    monkeypatch.chdir(site.source)
+    assert "did you mean `ATTEMPTS`?" in run("impact", "hookline/pacing.py#ATTEMPT").stderr
+    assert "`gives_up` answers `claim:twelve-attempts`" in run("impact", "hookline/pacing.py#ATTEMPTS").stdout
+
+
+def test_diff_notes_the_changed_line_once_with_all_that_relies_on_it(changed):
+    (annotation,) = run("diff", "--format", "github").stdout.splitlines()
+    assert annotation.startswith("::warning file=")
+    assert "limits.py,line=1,col=1,title=evidence-changed::3 statements and ADR 4 rely on this" in annotation
+    result = run("diff", "--exit-code")
+    assert (result.exit_code, "- LIMIT = 100\n      + LIMIT = 60\n" in result.stdout) == (1, True)
+    assert "“It allows 100 calls.”" in result.stdout
+    assert "```diff\n  - LIMIT = 100" in run("diff", "--format", "markdown").stdout
+
+
+@pytest.mark.parametrize(
+    ("code", "old", "new", "section", "status"),
+    [
+        (CODE.replace("WAIT", "PAUSE"), "WAIT = 30", "PAUSE = 30", "Evidence replaced under an unchanged", 1),
+        (CODE + "CAP = 100\n", "#LIMIT", "#CAP", "Evidence replaced under an unchanged", 1),
+        (CODE, "limits.py\n", "limits.py#WAIT\n", "Sources (1)", 0),
+        (CODE, "It allows 100", "It takes 100", "resting on it: worker, ADR 4", 1),
+        (CODE, ":id: waits", ":id: waits\n:rating: plausible", "Ratings dropped", 1),
+        (CODE, ":id: waits", ":id: waits\n:tags: new\n:category: limit", "tags added (new)", 0),
+        (CODE, "WAIT = 30\n", "WAIT = 30\n\nBecause.\n", "body added", 0),
+        (CODE.replace(" = ", "="), "# Page", "# Guide", "No change to the evidence", 0),
+    ],
+)
+def test_what_needs_a_close_look(changed, code, old, new, section, status):
+    changed.write("limits.py", code)
+    changed.replace("guide.md", old, new)
+    result = run("diff", "--exit-code")
+    assert (section in result.stdout, result.exit_code) == (True, status), result.stdout
