@@ -27,6 +27,7 @@ class Codebase:
         self.root, self._read = root, read
         self._modules: dict[Path, Module | Unknown | None] = {}
         self._texts: dict[Path, str] = {}
+        self._real: dict[Path, Path | None] = {}
         self._imports: dict[Path, set[Path]] = defaultdict(set)
 
     def module(self, path: Path) -> Module | None:
@@ -41,11 +42,13 @@ class Codebase:
         return found
 
     def imported(self, path: Path, by: Path) -> Module | None:
-        path = Path(os.path.realpath(path))
-        if not path.is_relative_to(self.root):
+        if path not in self._real:  # a pin asks again for each use of an imported name
+            real = Path(os.path.realpath(path))
+            self._real[path] = real if real.is_relative_to(self.root) else None
+        if (inside := self._real[path]) is None:
             return None
-        self._imports[by].add(path)
-        return self.module(path)
+        self._imports[by].add(inside)
+        return self.module(inside)
 
     def consulted(self, path: Path) -> set[Path]:
         """The file, and every other that has been looked for on its behalf."""
