@@ -72,7 +72,8 @@ def read_claim(block: Block, statement: str, nested: Sequence[ClaimSource] = ())
         block.findings.append(finding("incomplete-source", stray[0].place, message))
 
     own += _absences(block)
-    own += (ClaimSource(Quote(test.value, "", "", test.place, form="test")) for test in block.all("test"))
+    for test in block.all("test"):
+        own.append(ClaimSource(Quote(test.value, "", "", test.place, address_place=test.place, form="test")))
     written, body = split_statement(block)
     rating = block.one("rating")
     lowered = block.choose(rating, list(Rating)) if rating else None

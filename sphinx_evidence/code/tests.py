@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from sphinx_evidence.code.codebase import Codebase, Missing
-from sphinx_evidence.code.definitions import Definition, Unknown, has_no_value
+from sphinx_evidence.code.definitions import Definition, Name, Unknown, has_no_value
 from sphinx_evidence.code.languages.javascript import Script
 from sphinx_evidence.code.languages.javascript.titles import titled_tests
-from sphinx_evidence.code.syntax.tree import first_line, last_line
+from sphinx_evidence.code.syntax.tree import field, first_line, inside, last_line, text
 from sphinx_evidence.core.suggest import did_you_mean
 
 # A skip with a condition is left to the report.
@@ -54,8 +56,24 @@ def find_test(code: Codebase, path: Path, written: str) -> FoundTest:
     else:
         around = [found for size in range(1, len(name)) if module and (found := module.find(name[:size]))]
         texts = (" ".join(each.pin_words()) for each in (*around, definition))
-        is_skipped = any(re.search(_SKIPS[path.suffix], text) for text in texts)
+        is_skipped = any(re.search(_SKIPS[path.suffix], words) for words in texts)
     return FoundTest(definition, is_skipped, bracket + case)
+
+
+def written_tests(code: Codebase, path: Path) -> Iterator[tuple[Name, str]]:
+    """The name and the body of all that may be a test in a file. A body leaves out the name and indentation."""
+    module = code.module(path)
+    if isinstance(module, Script):
+        for test in titled_tests(module.root):
+            function = field(test.call, "function")
+            parts = (*([function] if function else []), *inside(field(test.call, "arguments"))[1:])
+            yield test.titles, re.sub(r"\n\s*", "\n", " ".join(text(part) for part in parts))
+    elif module:
+        for name in module.names():
+            with contextlib.suppress(Unknown):
+                found = code.find(path, name)
+                if found.kind == "function" and found.file == path:
+                    yield name, found.pin
 
 
 def _python_skips(code: Codebase, path: Path, name: tuple[str, ...]) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sphinx_evidence.code.definitions import Definition, Name, Unknown
 from sphinx_evidence.code.languages import language_module
+from sphinx_evidence.code.tests import written_tests
 from sphinx_evidence.english.values import unit_in
 from sphinx_evidence.history.past import Tree
 from sphinx_evidence.sources.examine import Result
@@ -125,6 +126,21 @@ def _took_its_place(
         and own[: at + 1] not in _names(now, old.file)
         and (found.file == old.file or old.kind != "value")
     )
+
+
+def cited_test_now(old: Definition, then: Tree, now: Tree, touched: list[Path]) -> tuple[Path, Name]:
+    """The one new test with the old one's body. No pin guards a test, so its name alone proves nothing."""
+    body = dict(written_tests(then.code, old.file)).get(old.name)
+    found = []
+    for path in (path for path in touched if language_module(path) == language_module(old.file)):
+        with contextlib.suppress(Unknown):
+            known = dict(written_tests(then.code, path))
+            tests = written_tests(now.code, path)
+            found += [(path, name) for name, its in tests if its == body and name not in known]
+    found = [(path, name) for path, name in found if name[-1] == old.name[-1]] or found
+    if len(found) != 1:
+        raise Unsure("several new tests are like it" if found else "no new test is the same as it was")
+    return found[0]
 
 
 def quote_now(quote: Quote, path: Path, then: Tree, now: Tree, touched: list[Path]) -> tuple[Path, Result]:

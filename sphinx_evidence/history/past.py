@@ -11,7 +11,7 @@ from pathlib import Path
 
 from sphinx_evidence.claims.subjects import CheckedQuote, Subject
 from sphinx_evidence.claims.values import bind
-from sphinx_evidence.code.address import parse_address
+from sphinx_evidence.code.address import parse_address, split_test_address
 from sphinx_evidence.code.codebase import Codebase
 from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.core.config import Config
@@ -22,6 +22,7 @@ from sphinx_evidence.sources.formats import Content, extract
 from sphinx_evidence.sources.formats.charset import decode_text
 from sphinx_evidence.sources.local import file_of, read_file
 from sphinx_evidence.sources.model import Check, Quote, Status, Unreadable, Weakness
+from sphinx_evidence.sources.tests.checks import Results
 
 _MOST_COMMITS = 100
 """Of those that touch a source's file."""
@@ -64,6 +65,11 @@ class Tree:
         quote = source.quote
         path, named = file_of(quote, self._config.root), parse_address(quote.address)
         assert path
+        if quote.form == "test":  # reports are not in git, so only the source counts
+            without_reports = replace(self._config, test_results=())
+            return Results(without_reports, self.code, self.text).check(
+                path, split_test_address(quote.address)[1]
+            )
         if not (named and source.check.code):
             return self.examine(path, quote).as_check()
         then = replace(source, check=check_code(self.code, path, named, quote, lambda file: ()))

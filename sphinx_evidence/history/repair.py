@@ -14,9 +14,18 @@ from pathlib import Path
 from sphinx_evidence.claims.evidence import live_sources
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import CheckedQuote, Subject
-from sphinx_evidence.code.address import parse_address
+from sphinx_evidence.code.address import is_test_address, parse_address, split_test_address
 from sphinx_evidence.code.definitions import Definition, Unknown, dotted
-from sphinx_evidence.history.moves import Unsure, declaration_now, definitions, enclosing, quote_now
+from sphinx_evidence.code.languages.javascript import Script
+from sphinx_evidence.code.tests import find_test
+from sphinx_evidence.history.moves import (
+    Unsure,
+    cited_test_now,
+    declaration_now,
+    definitions,
+    enclosing,
+    quote_now,
+)
 from sphinx_evidence.history.past import History, Tree, history_of
 from sphinx_evidence.sources.examine import Result
 from sphinx_evidence.sources.local import file_of
@@ -34,7 +43,7 @@ def plan_repairs(project: Project, *, naming: bool) -> Relocation:
     with history_of(project.config) as history:
         planner = _Planner(project, history, naming)
         for subject, source in live_sources(project):
-            if source.quote in repairs.fixed or source.quote.form or not source.check.local:
+            if source.quote in repairs.fixed or source.quote.form == "absence" or not source.check.local:
                 continue
             try:
                 if (right := planner.correction(subject, source)) != source.quote:
@@ -65,6 +74,9 @@ class _Planner:
         path = file_of(quote, self._root)
         if path is None:
             return quote
+        if quote.form == "test":
+            is_missing = check.code and check.code.rule == "name-missing"
+            return self._follow_test(subject, source, path) if is_missing else quote
         if check.code:
             return self._follow_name(subject, source, path) if check.code.rule == "name-missing" else quote
         if not quote.excerpt:
@@ -100,6 +112,25 @@ class _Planner:
             f"={named.value}" if named.value is not None else "" if named.pin is None else f"@{named.pin}"
         )
         return replace(quote, address=f"{self._spelt(new.file, path, quote)}#{dotted(new.name)}{ending}")
+
+    def _follow_test(self, subject: Subject, source: CheckedQuote, path: Path) -> Quote:
+        quote, then = source.quote, self._then(subject, source)
+        assert self._history
+        file, written = split_test_address(quote.address)
+        old = find_test(then.code, path, written)
+        other, name = cited_test_now(old.definition, then, self._now, self._history.touched_since(then))
+        mark = "#" if quote.address.strip().startswith(f"{file}#") else "::"
+        if name != old.definition.name:
+            is_title = isinstance(then.code.module(path), Script)
+            written = (" > " if is_title else "::" if mark == "::" else ".").join(name) + old.case
+        address = f"{self._spelt(other, path, quote)}{mark}{written}"
+        # A test that became a helper is no longer run, though nothing in it changed.
+        if is_test_address(quote.address) and not is_test_address(address):
+            raise Unsure(f"`{address}` is not named as a test")
+        if subject.claim and subject.claim.marked and re.search("[<>`]", written):
+            raise Unsure(f"`{address}` cannot be written in running text")
+        find_test(self._now.code, other, written)
+        return replace(quote, address=address)
 
     def _follow_quote(self, subject: Subject, source: CheckedQuote, path: Path) -> Quote:
         quote = source.quote

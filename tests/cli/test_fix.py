@@ -15,7 +15,7 @@ def after_fix(repo, before, after, statement="It is 100.", **options):
     """The claim's options after the files change and `--fix` runs, and the exit status."""
     for name, text in before.items():
         repo.write(name, text)
-    if options["source"].endswith("@"):
+    if options.get("source", "").endswith("@"):
         cited = run("cite", repo.source / options["source"][:-1]).stdout
         options["source"] += cited.split("@")[1].split()[0]
     page = repo.page("a", claim(statement, **options))
@@ -129,3 +129,37 @@ def test_with_no_git_it_does_what_it_can_prove_and_says_what_it_left(site):
     result = run("check", site.source, "--fix")
     assert (":locator: L2" in page.read_text(), "a.py#LIMIT" in page.read_text()) == (True, True)
     assert (result.exit_code, "cannot fix: with no git history" in result.stdout) == (1, True)
+
+
+TEST = "def test_crash():\n    assert send() == 1\n"
+TITLED = 'test("survives a crash", () => {\n  expect(send()).toBe(1);\n});\n'
+
+
+@pytest.mark.parametrize(
+    ("after", "address", "status"),
+    [
+        ({"test_a.py": None, "test_b.py": TEST}, "test_b.py::test_crash", 0),
+        ({"test_a.py": TEST.replace("crash", "kill")}, "test_a.py::test_kill", 0),
+        ({"test_a.py": "", "test_b.py": TEST.replace("1", "2")}, "test_a.py::test_crash", 1),
+        ({"test_a.py": TEST.replace("test_crash", "crash")}, "test_a.py::test_crash", 1),
+        ({"test_a.py": "", "test_old.py": TEST + "# edited\n"}, "test_a.py::test_crash", 1),
+        ({"test_a.py": "", "test_b.py": TEST, "test_c.py": TEST}, "test_a.py::test_crash", 1),
+        ({"test_a.py": "", "test_b.py": "pytestmark = mark.skip\n" + TEST}, "test_b.py::test_crash", 1),
+    ],
+)
+def test_a_test(repo, after, address, status):
+    before = {"test_a.py": TEST, "test_old.py": TEST}
+    assert after_fix(repo, before, after, test="test_a.py::test_crash") == (f":test: {address}", status)
+
+
+@pytest.mark.parametrize(
+    ("after", "address", "status"),
+    [
+        ({"a.test.js": None, "b.test.js": TITLED}, "b.test.js::survives a crash", 0),
+        ({"a.test.js": TITLED.replace("a crash", "a kill")}, "a.test.js::survives a kill", 0),
+        ({"a.test.js": "", "b.test.js": TITLED.replace("1", "2")}, "a.test.js::survives a crash", 1),
+    ],
+)
+def test_a_test_with_a_title(repo, after, address, status):
+    result = after_fix(repo, {"a.test.js": TITLED}, after, test="a.test.js::survives a crash")
+    assert result == (f":test: {address}", status)
