@@ -104,6 +104,11 @@ def _took_its_place(
     if len(found.name) != len(own):
         return True
     at = next(at for at, step in enumerate(own) if step != found.name[at])
+    if old.kind == "value" and at < len(own) - 1:
+        # `timeout=30` in one function or class is no sign that another is its successor.
+        holders = then.code.find(old.file, own[: at + 1]), now.code.find(found.file, found.name[: at + 1])
+        if not _has_same_pin(*holders):
+            return False
     before, after = then.text(old.file) or "", now.text(found.file) or ""
     if found.file != old.file:
         after += now.text(old.file) or ""

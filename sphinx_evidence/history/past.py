@@ -15,6 +15,7 @@ from sphinx_evidence.code.address import parse_address, split_test_address
 from sphinx_evidence.code.codebase import Codebase
 from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.history.annotations import with_plain_annotations
 from sphinx_evidence.history.git import BlobReader, GitError, Repository
 from sphinx_evidence.sources.code_checks import check_code
 from sphinx_evidence.sources.examine import Result, examine
@@ -50,6 +51,16 @@ class Tree:
             return decode_text(content)[0] if content else None
         except Unreadable as error:
             raise Unknown(str(error)) from None
+
+    @cached_property
+    def plain_code(self) -> Codebase:
+        """With one spelling for each of Python's type annotations. Its line numbers are not the files'."""
+
+        def read(path: Path) -> str | None:
+            text = self.text(path)
+            return with_plain_annotations(text) if text and path.suffix in (".py", ".pyi") else text
+
+        return Codebase(self._config.root, read)
 
     def examine(self, path: Path, quote: Quote, earlier: Result | None = None) -> Result:
         content = self.content(path)

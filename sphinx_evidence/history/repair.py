@@ -1,6 +1,7 @@
 """The engine of ``--fix``: the corrections to local sources that cannot hide a change.
 
-None touches a statement, or takes a new value, pin or excerpt from the code.
+None touches a statement, or takes a new value or excerpt from the code. A pin is renewed only for code
+that git shows to be the same but for the spelling of its types.
 """
 
 from __future__ import annotations
@@ -77,6 +78,8 @@ class _Planner:
         if quote.form == "test":
             is_missing = check.code and check.code.rule == "name-missing"
             return self._follow_test(subject, source, path) if is_missing else quote
+        if check.code and check.code.rule == "code-changed":
+            return self._follow_spelling(subject, source, path)
         if check.code:
             return self._follow_name(subject, source, path) if check.code.rule == "name-missing" else quote
         if not quote.excerpt:
@@ -131,6 +134,17 @@ class _Planner:
             raise Unsure(f"`{address}` cannot be written in running text")
         find_test(self._now.code, other, written)
         return replace(quote, address=address)
+
+    def _follow_spelling(self, subject: Subject, source: CheckedQuote, path: Path) -> Quote:
+        """Renew a pin if its types were only spelt another way. Any other change is for a person."""
+        quote, named = source.quote, parse_address(source.quote.address)
+        if named and named.pin and path.suffix in (".py", ".pyi"):
+            with contextlib.suppress(Unsure, Unknown):
+                trees = self._then(subject, source), self._now
+                if len({tree.plain_code.find(path, named.name).pin for tree in trees}) == 1:
+                    pin = self._now.code.find(path, named.name).pin
+                    return replace(quote, address=f"{quote.address.rpartition('@')[0]}@{pin}")
+        return quote
 
     def _follow_quote(self, subject: Subject, source: CheckedQuote, path: Path) -> Quote:
         quote = source.quote

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from sphinx_evidence.code.codebase import Codebase
 from tests.command import run
 from tests.site import claim
 
@@ -163,3 +164,38 @@ def test_a_test(repo, after, address, status):
 def test_a_test_with_a_title(repo, after, address, status):
     result = after_fix(repo, {"a.test.js": TITLED}, after, test="a.test.js::survives a crash")
     assert result == (f":test: {address}", status)
+
+
+TYPED = """import typing as t
+from typing import List, Literal, Union
+from own import Optional
+LIMIT = 3
+def send(to: t.Optional["Peer"], ids: List[int], how: Literal["a"], by: Optional[int]) -> Union[int, str]:
+    return LIMIT
+"""
+UPGRADED = TYPED.replace('t.Optional["Peer"]', "None | Peer").replace("List[", "list[")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [
+        ("Union[int, str]", "int | str", 0),
+        ("Union[int, str]", "str | int", 1),
+        ("list[int]", "list[str]", 1),
+        ("None | Peer", "Peer", 1),
+        ('Literal["a"]', "Literal[a]", 1),
+        ("Optional[int]", "int | None", 1),
+        ("LIMIT = 3", "LIMIT = 4", 1),
+        ("return LIMIT", "return -LIMIT", 1),
+    ],
+)
+def test_a_pin_is_renewed_only_for_the_same_types_spelt_anew(repo, old, new, status):
+    files = {"a.py": TYPED}, {"a.py": UPGRADED.replace(old, new)}
+    pin = Codebase(repo.source, {repo.source / "a.py": TYPED}.get).find(repo.source / "a.py", ("send",)).pin
+    assert after_fix(repo, *files, source=f"a.py#send@{pin}") == (":source: a.py#send", status)
+
+
+@pytest.mark.parametrize(("body", "name", "status"), [("put()", "send", 0), ("get()", "upload", 1)])
+def test_a_default_follows_only_a_function_that_is_the_same(repo, body, name, status):
+    files = {"a.py": "def upload(wait=100):\n    put()\n"}, {"a.py": f"def send(wait=100):\n    {body}\n"}
+    assert after_fix(repo, *files, source="a.py#upload.wait") == (f":source: a.py#{name}.wait", status)
