@@ -149,6 +149,8 @@ class _Planner:
     def _follow_quote(self, subject: Subject, source: CheckedQuote, path: Path) -> Quote:
         quote = source.quote
         if source.check.diff:
+            with contextlib.suppress(Unsure):
+                return self._follow_shift(subject, source, path)
             raise Unsure("its words have been edited")
         then = self._then(subject, source)
         assert self._history
@@ -161,6 +163,37 @@ class _Planner:
         if not self._checker.check(right).found:  # as when the words are those of another claim
             raise Unsure("no file has gained its words")
         return self._named(subject, source, right, other, found.lines)
+
+    def _follow_shift(self, subject: Subject, source: CheckedQuote, path: Path) -> Quote:
+        """A like line that slid into the cited place looks like an edit, until git shows both unchanged."""
+        quote = source.quote
+        file, mark, fragment = quote.address.partition("#")
+        parts = [*parse_locator(quote.locator), *parse_fragment(fragment)]
+        if not parts or not all(isinstance(part, Lines) for part in parts):
+            raise Unsure(MAYBE_TWIN)
+        then = self._then(subject, source)
+        was, now = (
+            then.examine(path, quote),
+            self._now.examine(path, replace(quote, address=file, locator="")),
+        )
+        if now.status is not Status.MATCHED or not (was.lines and now.lines):
+            raise Unsure(MAYBE_TWIN)
+        shift = now.lines[0] - was.lines[0]
+        old, new = ((tree.text(path) or "").split("\n") for tree in (then, self._now))
+        # All the lines from its old place to its new one moved together.
+        first, last = was.lines[0] - 1 - max(shift, 0), was.lines[1] - min(shift, 0)
+        if first < 0 or first + shift < 0 or old[first:last] != new[first + shift : last + shift]:
+            raise Unsure(MAYBE_TWIN)
+        if not was.occurrences == now.occurrences == 1 or not self._is_in_same_place(was, now, path, then):
+            raise Unsure(MAYBE_TWIN)
+
+        def shifted(text: str) -> str:
+            return re.sub(r"(?<![C\d])\d+", lambda number: str(int(number[0]) + shift), text)
+
+        right = replace(quote, address=file + mark + shifted(fragment), locator=shifted(quote.locator))
+        if self._checker.check(right).status is not Status.MATCHED:
+            raise Unsure(MAYBE_TWIN)
+        return self._named(subject, source, right, path, now.lines)
 
     def _follow_locator(self, subject: Subject, source: CheckedQuote, path: Path) -> Quote:
         quote, check = source.quote, source.check

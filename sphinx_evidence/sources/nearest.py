@@ -94,13 +94,22 @@ def word_diff(views: Sequence[View], excerpt: str) -> tuple[DiffPart, ...]:
     if not any(step[0] == "equal" for step in steps):
         return (("removed", " ".join(ours)), ("added", one_line(view.text[start:end])))
     parts: list[DiffPart] = []
+    shown = 0
     for index, (kind, a, b, c, d) in enumerate(steps):
         if kind != "equal" and index == 0:
-            c = max(c, d - (b - a))
+            c = shown = max(c, d - (b - a))
         elif kind != "equal" and index == len(steps) - 1:
             d = min(d, c + (b - a))
+            # A call that gained an argument is shown to its end, or the change itself would be cut off.
+            ends = (at for at in range(d, len(theirs) + 1) if _depth(theirs[shown:at]) <= _depth(ours))
+            d = next(ends, d)
         parts += _changes(ours[a:b], theirs[c:d], paired=kind == "equal")
     return _merged(parts)
+
+
+def _depth(words: list[str]) -> int:
+    """How many brackets the words leave open."""
+    return sum((letter in "([{") - (letter in ")]}") for word in words for letter in word)
 
 
 def _keys(words: list[str]) -> list[str]:

@@ -199,3 +199,25 @@ def test_a_pin_is_renewed_only_for_the_same_types_spelt_anew(repo, old, new, sta
 def test_a_default_follows_only_a_function_that_is_the_same(repo, body, name, status):
     files = {"a.py": "def upload(wait=100):\n    put()\n"}, {"a.py": f"def send(wait=100):\n    {body}\n"}
     assert after_fix(repo, *files, source="a.py#upload.wait") == (f":source: a.py#{name}.wait", status)
+
+
+def test_a_call_that_gained_an_argument_is_shown_whole(repo):
+    files = {"a.py": "warn(text, Old)\nsend()\n"}, {"a.py": "warn(text, Old, level=2)\nsend()\n"}
+    after_fix(repo, *files, "It warns.", source="a.py", excerpt="warn(text, Old)")
+    assert 'now says "warn(text, Old, level=2)"' in run("check", repo.source).output
+
+
+OPTIONS = 'option("--host", "-h", default="any")\noption("--port", "-p", default=5000)\n'
+
+
+@pytest.mark.parametrize(
+    ("after", "line", "status"),
+    [
+        ("import os\n" + OPTIONS, 3, 0),
+        (OPTIONS.replace("5000", "80") + 'option("--port", "-p", default=5000)\n', 2, 1),
+    ],
+)
+def test_a_like_line_that_slid_into_the_cited_place(repo, after, line, status):
+    options = {"source": "a.py", "excerpt": '"--port", "-p", default=5000', "locator": "L2"}
+    written, code = after_fix(repo, {"a.py": OPTIONS}, {"a.py": after}, "It listens.", **options)
+    assert (written.rpartition(" ")[2], code) == (f"L{line}", status)
