@@ -61,7 +61,7 @@ def find_test(code: Codebase, path: Path, written: str) -> FoundTest:
 
 
 def written_tests(code: Codebase, path: Path) -> Iterator[tuple[Name, str]]:
-    """The name and the body of all that may be a test in a file. A body leaves out the name and indentation."""
+    """All that may be a test in a file: its name, and its body less the name and indentation."""
     module = code.module(path)
     if isinstance(module, Script):
         for test in titled_tests(module.root):

@@ -172,10 +172,8 @@ class _Planner:
         if not parts or not all(isinstance(part, Lines) for part in parts):
             raise Unsure(MAYBE_TWIN)
         then = self._then(subject, source)
-        was, now = (
-            then.examine(path, quote),
-            self._now.examine(path, replace(quote, address=file, locator="")),
-        )
+        was = then.examine(path, quote)
+        now = self._now.examine(path, replace(quote, address=file, locator=""))
         if now.status is not Status.MATCHED or not (was.lines and now.lines):
             raise Unsure(MAYBE_TWIN)
         shift = now.lines[0] - was.lines[0]
