@@ -12,3 +12,11 @@
   language: python
   pass_filenames: false
   always_run: true
+
+- id: sphinx-evidence-fix
+  name: check claims and follow code that moved
+  description: Repair sources that only moved or were renamed, then run every offline check.
+  entry: sphinx-evidence check --fix
+  language: python
+  pass_filenames: false
+  always_run: true

@@ -136,7 +136,11 @@ def test_an_agent_can_follow_its_instructions(site, monkeypatch):
     site.source = site.folder / "docs"
     text = (DOCS / "recipes/agent-instructions.txt").read_text("utf-8")
     text = text.replace("ADDRESS some words of it", "docs/notes.txt 100 requests")
-    init, cite, *checks = (command.split() for command in re.findall(r"`sphinx-evidence ([^`]+)`", text))
+    site.write("limits.py", "LIMIT = 100\n")
+    text = text.replace("FILE#NAME", "docs/limits.py#LIMIT")
+    commands = [command.split() for command in re.findall(r"`sphinx-evidence ([^`]+)`", text)]
+    assert [run(*command).exit_code for command in commands[:3]] == [0, 0, 0]
+    init, cite, *checks = commands[3:]
     assert run(*init).exit_code == 0
     source, data = json.loads(run(*cite).stdout), json.loads((site.source / "NAME.doubt.json").read_text())
     data["sources"].append(source | {"date": "2026-01-05"})

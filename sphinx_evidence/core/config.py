@@ -13,6 +13,9 @@ from sphinx_evidence.core.settings import SWITCH, TEXT, TEXTS, count, setting
 
 T = TypeVar("T")
 
+MAX_AGE_DAYS = 180
+MAX_SOURCE_BYTES = 50 * 2**20
+
 
 @dataclass(frozen=True)
 class Config:
@@ -41,7 +44,9 @@ class Config:
         {"type": "string", "enum": ["paragraph", "card"]},
         "`paragraph` folds a claim's evidence behind a small mark. `card` shows all of it, for audit sites.",
     )
-    max_age_days: int = setting(180, count(0), "Days for which a matched quote keeps a claim verified.")
+    max_age_days: int = setting(
+        MAX_AGE_DAYS, count(0), "Days for which a matched quote keeps a claim verified."
+    )
     old_source_days: int = setting(
         1825, count(0), "A map source published this many days before `updatedAt` gets advice."
     )
@@ -68,7 +73,9 @@ class Config:
         30, {"type": "number", "exclusiveMinimum": 0}, "Seconds that `verify` allows one source in all."
     )
     max_redirects: int = setting(5, count(0), "Redirects that `verify` follows for one source.")
-    max_source_bytes: int = setting(50 * 2**20, count(1), "The largest source read, after decompression.")
+    max_source_bytes: int = setting(
+        MAX_SOURCE_BYTES, count(1), "The largest source read, after decompression."
+    )
     retries: int = setting(2, count(0), "Further tries after a 429 or 5xx answer.")
     connections: int = setting(32, count(1), "Requests that `verify` has open at once.")
     connections_per_host: int = setting(4, count(1), "Requests open at once to one host.")
