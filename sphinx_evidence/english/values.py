@@ -55,6 +55,10 @@ def gives_amount(said: Amount, known: Amount) -> bool:
     )
     if is_share and known.number and 0 < known.number < 1:
         return is_same(said, Amount("", known.number * 100))
+    # Code often counts bytes without saying so, and 5 * 2**20 is not "5 MiB" by chance.
+    in_bytes = Amount("", known.number, unit_of("bytes"))
+    if not known.unit.dimension and said.unit.dimension == in_bytes.unit.dimension:
+        return is_same(said, known) or is_same(said, in_bytes)
     return is_same(said, known)
 
 

@@ -131,6 +131,8 @@ def test_a_rebuild_notices_an_edit_to_an_imported_file(site):
         ("N_SECONDS = 30", "It lasts 30 minutes.", "fails"),
         ("N_BYTES = 50_000_000", "It takes 50 MB.", "holds"),
         ("N_BYTES = 50_000_000", "It takes 50 MiB.", "fails"),
+        ("N = 5 * 2**20", "It takes 5 MiB.", "holds"),
+        ("N = 5 * 2**20", "It takes 5 KiB.", "fails"),
         ("N_PER_SECOND = 5", "It allows 300 calls a minute.", "holds"),
         ("N_PER_SECOND = 5", "It allows 5 calls a minute.", "fails"),
         ("N_MIN = 5", "It needs 5 bytes.", "holds"),
