@@ -53,6 +53,8 @@ def test_a_documented_example_is_well_formed(site, markup, text):
         "unknown-id",
         "unknown-page",
         "quote-changed",
+        "name-missing",
+        "value-unknown",
         "at-risk",
         "ledger-unreadable",
         "audit-unreadable",

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from sphinx_evidence.claims.collect import Index
+from sphinx_evidence.claims.sites.subjects import key_of
 from sphinx_evidence.claims.subjects import Subject
 from sphinx_evidence.core.digraph import components
 from sphinx_evidence.core.findings import Finding, Place, finding
@@ -34,6 +35,14 @@ class Resolver:
             yield finding("wording-changed", place, message, fix=fix)
 
     def unknown(self, name: str, place: Place, what: str, known: Collection[str]) -> Iterator[Finding]:
+        if key := key_of(name, self.index.config):
+            if key in self.index.checker.lock.sites:
+                yield finding(
+                    "unknown-id", place, f"`{key[0]}` had no claim called `{key[1]}` when it was read"
+                )
+            else:
+                yield finding("site-unchecked", place, f"`{name}` has not been read from its site")
+            return
         owner = name.partition("#")[0]
         shown = self.index.maps.get(owner)
         if owner in self.hidden and shown is None:
@@ -44,6 +53,8 @@ class Resolver:
         fix = None
         if shown and shown.validation.map and name == owner:
             fix = f"`{name}` is a map: did you mean `{name}#{shown.validation.map.position.id}`?"
+        elif ":" in name:
+            fix = f"If it is another site's claim, add `{name.partition(':')[0]}` to the `sites` setting."
         elif self._suggestions_left:
             self._suggestions_left -= 1
             fix = did_you_mean(name, known)

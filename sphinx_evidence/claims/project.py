@@ -16,9 +16,10 @@ from sphinx_evidence.claims.page import Condition, Page
 from sphinx_evidence.claims.rating import rate
 from sphinx_evidence.claims.risk import Risks
 from sphinx_evidence.claims.rules import claim_findings, how_fallen
+from sphinx_evidence.claims.sites.subjects import add_foreign, names_used
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.findings import Finding, finding, settle
+from sphinx_evidence.core.findings import Finding, Place, finding, settle
 from sphinx_evidence.core.rules import RULES, Severity
 from sphinx_evidence.sources.model import Quote
 from sphinx_evidence.sources.offline import OfflineChecker
@@ -51,6 +52,8 @@ class Project:
     """False when an invalid map or a broken directive may be hiding quotes."""
     hidden: set[str] = field(default_factory=set)
     """The ids of claims and the names of maps that this build leaves out."""
+    foreign_names: dict[str, Place] = field(default_factory=dict)
+    """Each `site:id` that a page names, also in what this build leaves out."""
 
     def claims_on(self, page: str) -> list[Subject]:
         slots = ((page, serial) for serial in self.pages[page].entries)
@@ -110,6 +113,8 @@ def analyse(
     index.add_pages(pages.values(), {name for name, decision in decisions.items() if decision.retired})
     extend(index)
     project = Project(config, today, pages, decisions, index, hidden=set(_names(hidden)))
+    project.foreign_names = names_used(read.values(), config)
+    add_foreign(index, project.foreign_names, today)
     resolver = Resolver(index, project.hidden)
 
     about_claims = list(connect(resolver))
@@ -186,8 +191,11 @@ def _page_findings(
                     yield from resolver.unknown(entry.target, entry.place, "map", index.maps)
                 continue
             subject = resolver.lookup(entry.target)
-            if subject or not is_external(entry):
+            if subject or entry.target in project.foreign_names or not is_external(entry):
                 yield from resolver.problems(entry.target, entry.pin, entry.place)
+            elif entry.pin:
+                message = f"the pin on `{entry.target}` is not checked: intersphinx gives only a link"
+                yield finding("pin-not-checked", entry.place, message)
             if subject and subject in risky:
                 message = f"this page cites `{entry.target}`, which {how_fallen(subject)}"
                 yield finding("page-at-risk", entry.place, message)

@@ -13,6 +13,7 @@ from sphinx_evidence.core.findings import ClaimDetails, Finding, finding
 from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.english.amounts import has_other_figures, not_quoted
 from sphinx_evidence.sources.rules import never_checked, quote_findings
+from sphinx_evidence.sources.site_records import SiteRecord
 
 # fmt: off
 declare(
@@ -41,6 +42,12 @@ declare(
     Rule("wording-changed", Severity.WARNING,
          "A link is pinned with `id@fingerprint`, and its target has been reworded since.",
          "Read the new wording; if the link still holds, pin the new fingerprint."),
+    Rule("site-unchecked", Severity.WARNING,
+         "A link or role names a claim of another site, and the lock has no record of it.",
+         "Run `sphinx-evidence verify`, and commit the lock."),
+    Rule("pin-not-checked", Severity.INFO,
+         "A citation that only intersphinx resolves has a pin, which nothing can check.",
+         "Add that site to the `sites` setting, and cite `site:id`."),
     Rule("rating-raised", Severity.WARNING,
          "`:rating:` asks for more than the evidence gives. It is ignored.",
          "Remove the option, or add a source that earns the rating."),
@@ -90,6 +97,7 @@ _FALLS = {
     "changed": "has a quote that changed",
     "retired": "stands in a retired decision record",
     "deprecated": "is deprecated",
+    "gone": "is gone",
 }
 
 
@@ -114,11 +122,27 @@ def claim_findings(subject: Subject, resolver: Resolver, risks: Risks) -> Iterat
 
 def how_fallen(subject: Subject) -> str:
     def phrase(fall: Fall) -> str:
+        if subject.foreign:
+            return _trouble_elsewhere(subject.foreign)
         if fall.kind == "changed" and subject.disagrees_with_code:
             return "no longer agrees with the code"
         return _FALLS[fall.kind] + (f" by `{fall.by.label}`" if fall.by else "")
 
     return " and ".join(map(phrase, subject.falls[:3])) or "is at risk"
+
+
+def _trouble_elsewhere(record: SiteRecord) -> str:
+    def fell(how: tuple[str, ...]) -> str:
+        kind = how[0] if how else ""
+        return "has evidence that changed" if kind == "changed" else _FALLS.get(kind, "has fallen")
+
+    read = f"as read on {record.read}"
+    if record.fallen:
+        return f"{fell(record.fallen)} ({read})"
+    if not record.ways:
+        return f"is at risk ({read})"
+    chain = " → ".join(f"`{name}`" for name in record.ways[0].chain)
+    return f"is at risk ({read}): it rests on {chain}, which {fell(record.ways[0].how)}"
 
 
 def _chain(subject: Subject, risk: Risk) -> str:

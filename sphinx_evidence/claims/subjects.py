@@ -12,6 +12,7 @@ from sphinx_evidence.claims.model import Acceptance, Claim, MapEntry, Rating, fi
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.maps.model import Node, Validation
 from sphinx_evidence.sources.model import Check, Quote
+from sphinx_evidence.sources.site_records import SiteRecord
 
 _UNSAFE = re.compile(r"[^a-z0-9]+")
 
@@ -70,8 +71,10 @@ class Fall:
     """One way in which something has fallen."""
 
     kind: str
-    """``disputed``, ``superseded``, ``fabrication-risk``, ``changed``, ``retired`` or ``deprecated``."""
+    """``disputed``, ``superseded``, ``fabrication-risk``, ``changed``, ``retired`` or ``deprecated``;
+    or ``elsewhere``, for any trouble with another site's claim."""
     by: Subject | None = None
+    detail: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +103,7 @@ class Credit(NamedTuple):
 
 @dataclass(eq=False)
 class Subject:
-    """A claim, a map node or a knowledge base's component: something that a link can name."""
+    """What a link can name: a claim here or on another site, a map node, or a component."""
 
     name: str
     """``id`` or ``map#node``; empty for a claim with no id."""
@@ -129,6 +132,8 @@ class Subject:
     """For a component, the reader's word for its type."""
     standing: list[Fall] = field(default_factory=list, repr=False)
     """How a component has fallen inside its own base."""
+    foreign: SiteRecord | None = None
+    """For a claim of another site, what the lock says of it."""
     printed: str = ""
     """The value that a claim with no words of its own shows."""
     page_name: str = ""
@@ -145,7 +150,7 @@ class Subject:
     @property
     def fall_fingerprint(self) -> str:
         """Changes when this is reworded or falls in another way. Stored by authors, like ``fingerprint``."""
-        ways = sorted(f"{fall.kind}:{fall.by.fingerprint if fall.by else ''}" for fall in self.falls)
+        ways = sorted(f"{fall.kind}:{fall.by.fingerprint if fall.by else fall.detail}" for fall in self.falls)
         return fingerprint(" ".join([self.fingerprint, *ways]))
 
     @property

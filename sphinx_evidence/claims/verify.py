@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sphinx_evidence.claims.project import Project
+from sphinx_evidence.claims.sites.refresh import SiteRefresh
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
@@ -29,6 +30,7 @@ from sphinx_evidence.sources.readings import Progress, Reading, corrected_quote
 from sphinx_evidence.sources.refresh import Refresh
 from sphinx_evidence.sources.relocate import MAYBE_TWIN, Relocation, relocate
 from sphinx_evidence.sources.rules import quote_findings
+from sphinx_evidence.sources.site_records import SiteRecord
 
 _MAY_CITE = (".md", ".myst", ".rst", ".txt", ".ipynb", ".py", ".json", ".yaml", ".yml")
 _CITATION = re.compile(r"claim|excerpt|evidence", re.IGNORECASE)
@@ -61,6 +63,8 @@ class Verification:
     conflict_resolved: bool = False
     incomplete: bool = False
     pruned: int = 0
+    sites: dict[str, SiteRecord] = field(default_factory=dict)
+    """By `site:id`."""
 
 
 def verify_project(
@@ -81,18 +85,27 @@ class _Run:
         self._quotes = sorted(
             set(project.quotes), key=lambda quote: (quote.place, quote.address, quote.locator)
         )
+        self._sites = SiteRefresh(project.foreign_names, config, self._lock, today())
         self._live = set(project.live_quotes)
         self._outcome = Verification()
         # Taken first, since saving the lock changes what it says.
         self._recorded = {quote: self._refresh.check(quote).status for quote in self._quotes}
 
     def finish(self) -> Verification:
+        options = self._options
         readings = self._read()
-        if self._options.fix:
+        self._sites.run(
+            allow_private=options.allow_private,
+            older_than=options.older_than,
+            only_unchecked=options.only_unchecked,
+        )
+        if options.fix:
             self._fix(readings)
         if self._project.complete and not self._options.check:
             self._outcome.pruned = self._refresh.prune(self._quotes, self._cited_elsewhere)
+            self._outcome.pruned += self._sites.prune(self._cited_elsewhere)
         self._save()
+        self._outcome.sites = self._sites.states()
         self._outcome.checks = {quote: self._check(quote) for quote in self._quotes}
         self._outcome.retired = set(self._quotes) - self._live
         self._judge()
@@ -112,7 +125,7 @@ class _Run:
             with contextlib.suppress(UnreadableFile):
                 text = read_text(path, self._config.max_source_bytes).text
                 if _CITATION.search(text):
-                    found.update(a for a in addresses if a.partition("://")[2] in text)
+                    found.update(a for a in addresses if a.split("://", 1)[-1] in text)
         return found
 
     def _read(self) -> dict[Key, Reading]:
@@ -139,7 +152,9 @@ class _Run:
             return
         try:
             had_conflict = bool(self._lock.conflicts)
-            self._outcome.written |= self._lock.write(self._refresh.records.values())
+            self._outcome.written |= self._lock.write(
+                self._refresh.records.values(), self._sites.records.values()
+            )
             self._outcome.conflict_resolved |= had_conflict
             self._outcome.write_error = None
         except EvidenceError as error:  # the results are still worth showing
@@ -181,7 +196,8 @@ class _Run:
     def _judge(self) -> None:
         """Gather the findings. The run fails on those that the project's settings make warnings or errors."""
         outcome = self._outcome
-        failing: list[Finding] = list(self._lock.findings)
+        failing: list[Finding] = [*self._lock.findings, *self._sites.findings]
+        failing += self._sites.differences() if self._options.check else ()
         confirmed: list[Finding] = []
         if not self._project.complete:
             errors = [f for f in self._project.findings if RULES[f.rule].severity is Severity.ERROR]

@@ -18,6 +18,7 @@ from sphinx_evidence.core.reporters import as_json, one_line
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.sources.address import without_credentials
 from sphinx_evidence.sources.model import Check, Quote, Status
+from sphinx_evidence.sources.site_records import SiteRecord
 
 _IN_THE_TABLE = ("quote-changed", "quote-not-found", "quote-moved", "quote-unchecked", "source-unreachable")
 _ORDER = (
@@ -36,10 +37,17 @@ def echo_outcome(outcome: Verification, output_format: str) -> None:
     elif output_format == "text":
         _echo_table(outcome)
         echo_findings((item for item in outcome.findings if item.rule not in _IN_THE_TABLE), "text")
+        for name, record in outcome.sites.items():
+            click.echo(one_line(f"{name}: {_site_state(record)}"))
     else:
         echo_findings(outcome.findings, output_format)
     for note in _notes(outcome):
         click.echo(one_line(note), err=output_format != "text")
+
+
+def _site_state(record: SiteRecord) -> str:
+    state = ", ".join(record.fallen) or ("at risk" if record.at_risk else record.rating)
+    return f"cannot be read: {record.failure}; kept as {state} on {record.read}" if record.failure else state
 
 
 def _shown_status(check: Check) -> Status:
@@ -117,6 +125,7 @@ def _notes(outcome: Verification) -> list[str]:
 def _as_json(outcome: Verification) -> dict[str, Any]:
     return {
         "version": 1,
+        "sites": {name: record.as_json() for name, record in outcome.sites.items()},
         "ok": not outcome.failed and not outcome.write_error,
         "quotes": [_quote_json(quote, check, outcome) for quote, check in outcome.checks.items()],
         "findings": as_json(outcome.findings),

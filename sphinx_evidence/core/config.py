@@ -59,6 +59,11 @@ class Config:
     test_results: Sequence[str] = setting(
         (), TEXTS, "Paths or globs of JUnit reports, from the project root, for claims that cite tests."
     )
+    sites: Mapping[str, str] = setting(
+        {},
+        {"type": "object", "propertyNames": {"pattern": r"^[\w.-]+$"}, "additionalProperties": TEXT},
+        "Other sites, for links to `name:id`: an address, or the path of an `evidence.json` or its folder.",
+    )
     commit_url: str | None = setting(
         None,
         {"type": "string", "pattern": r"^https?://.*\{commit\}"},

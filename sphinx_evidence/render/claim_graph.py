@@ -38,7 +38,7 @@ def claim_graph(project: Project, _page: str, entry: ViewEntry) -> tuple[Group, 
         return group(not_drawn(len(subjects), len(arrows)), outline), subjects
     figure = Figure(
         Diagram(_("Graph of claims"), tuple(_box(s, s in centres) for s in subjects), arrows),
-        tuple(Target(subject.page, subject.anchor) for subject in subjects),
+        tuple(None if s.foreign else Target(s.page, s.anchor) for s in subjects),
         tuple(_detail(subject, project) for subject in subjects),
         (outline,),
     )

@@ -55,7 +55,7 @@ class Card:
 class Mention:
     """What a role adds to its link."""
 
-    target: Target
+    target: Target | str
     tags: tuple[Span, ...]
     tip: tuple[Block, ...]
     sign: Sign | None = None
@@ -95,7 +95,7 @@ def marked_words(subject: Subject, anchor: str, config: Config) -> MarkedWords:
 
 
 def name_link(subject: Subject) -> Span:
-    return Span(subject.label, "code" if subject.name else "", Target(subject.page, subject.anchor))
+    return Span(subject.label, "code" if subject.name else "", trouble.link_to(subject))
 
 
 def history_anchor(item: Subject | ProjectMap) -> str:
@@ -114,6 +114,8 @@ def rating_tone(subject: Subject) -> str:
 
 def state_tags(subject: Subject) -> list[Span]:
     """A claim's rating and flags. Anything else has a rating only when something is wrong with it."""
+    if subject.foreign:
+        return _foreign_tags(subject)
     tags = [tag(words.rating_word(subject.rating), rating_tone(subject))]
     is_wrong = any(fall.kind in ("disputed", "changed", "fabrication-risk") for fall in subject.falls)
     if subject.node and not is_wrong:
@@ -133,13 +135,23 @@ def state_tags(subject: Subject) -> list[Span]:
     return tags
 
 
+def _foreign_tags(subject: Subject) -> list[Span]:
+    """We checked nothing, so the rating is theirs, and is never green."""
+    assert subject.foreign
+    rating = _("{rating}, says {site}", rating=words.rating_word(subject.rating), site=subject.page_name)
+    tags = [] if "gone" in subject.foreign.fallen else [tag(rating, "plain")]
+    if subject.foreign.fallen:
+        tags.append(tag(_("fallen"), "bad"))
+    return [*tags, risk_tag(acknowledged=False)] if subject.foreign.at_risk else tags
+
+
 def risk_tag(*, acknowledged: bool) -> Span:
     return tag(_("accepted risk"), "warn") if acknowledged else tag(_("at risk"), "bad")
 
 
 def rating_line(subject: Subject) -> Para:
     rating, *flags = state_tags(subject)
-    reason = subject.reason if subject.claim else ""
+    reason = subject.reason if subject.claim or subject.foreign else ""
     if subject.quotes and all(source.check.local for source in subject.quotes):
         # The day of this build is said once, at the foot of the page.
         reason = reason.replace(
@@ -149,7 +161,7 @@ def rating_line(subject: Subject) -> Para:
 
 
 def mention(subject: Subject) -> Mention:
-    mark, target = sign(subject), Target(subject.page, subject.anchor)
+    mark, target = sign(subject), trouble.link_to(subject)
     tip = (
         para(subject.text),
         rating_line(subject),
@@ -226,9 +238,10 @@ def link_lines(subject: Subject) -> list[Block]:
             para(
                 words.relation_tag(relation, inverse=inverse),
                 " ",
-                Span(other.text, link=Target(other.page, other.anchor)),
+                Span(other.text, link=trouble.link_to(other)),
                 " ",
                 *joined(state_tags(other), " "),
+                Span(f" {other.reason}", "muted") if other.foreign else "",
             )
         )
         for inverse, links in ((False, subject.outgoing), (True, subject.incoming))

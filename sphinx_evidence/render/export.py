@@ -6,6 +6,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
 from datetime import date
 from html import escape
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ from sphinx_evidence.graph.text import measure
 from sphinx_evidence.render.quotes import address_shown
 from sphinx_evidence.render.words import PALETTE
 from sphinx_evidence.sources.model import CodeFact
+from sphinx_evidence.sources.site_records import Way
 
 VERSION = 1
 Json = dict[str, Any]
@@ -123,9 +125,19 @@ def _claim(subject: Subject, project: Project) -> Json:
                 "chain_length": len(risk.chain) + risk.skipped,
                 "acknowledged": risk.acceptance.reason if risk.acceptance else None,
             }
+            | ({"beyond": _beyond(risk.cause)} if risk.cause.foreign else {})
             for risk in subject.risks
         ],
+        "risk_count": subject.risk_count,
     }
+
+
+def _beyond(cause: Subject) -> list[Json]:
+    """How a risk goes on in other sites, for a site that depends on ours."""
+    record, border = cause.foreign, f"{cause.name}@{cause.fingerprint}"
+    assert record
+    own = [Way((), record.statement, record.fallen)] if record.fallen or not record.ways else []
+    return [asdict(replace(way, borders=(border, *way.borders))) for way in (*own, *record.ways)]
 
 
 def _source(source: CheckedQuote, project: Project) -> Json:

@@ -9,6 +9,7 @@ from sphinx_evidence.claims.subjects import CHAIN_END, Fall, Risk, Subject
 from sphinx_evidence.core.i18n import _, ngettext
 from sphinx_evidence.render.blocks import Group, Para, Span, Target, coded, filled, group, joined, para
 from sphinx_evidence.render.words import is_missing
+from sphinx_evidence.sources.site_records import SiteRecord
 
 Words = list[Span | str]
 _MOST_ON_BANNER = 8
@@ -16,11 +17,15 @@ _MOST_NAMED = 3
 _LONGEST_QUOTED = 200
 
 
+def link_to(subject: Subject) -> Target | str:
+    return subject.foreign.link if subject.foreign else Target(subject.page, subject.anchor)
+
+
 def said(subject: Subject) -> Span:
     """Its own words, as a link to it."""
     text = subject.text if len(subject.text) <= _LONGEST_QUOTED else subject.text[: _LONGEST_QUOTED - 1] + "…"
     stop = "" if text.endswith((".", "!", "?", "…", "。")) else "."
-    return Span(_("“{words}”", words=text) + stop, "said", Target(subject.page, subject.anchor))
+    return Span(_("“{words}”", words=text) + stop, "said", link_to(subject))
 
 
 def page_link(project: Project, page: str) -> Span:
@@ -28,6 +33,8 @@ def page_link(project: Project, page: str) -> Span:
 
 
 def _fall(subject: Subject, fall: Fall, quoting: bool) -> Words:
+    if subject.foreign:
+        return _elsewhere(subject, subject.foreign)
     if by := fall.by:
         name = _("Another claim") if by.page == subject.page else by.page_name
         who = Span(name, link=Target(by.page, by.anchor))
@@ -50,6 +57,38 @@ def _fall(subject: Subject, fall: Fall, quoting: bool) -> Words:
         "deprecated": _("It is deprecated."),
     }
     return [sentences[fall.kind]]
+
+
+def _elsewhere(subject: Subject, record: SiteRecord) -> Words:
+    def fell(how: tuple[str, ...]) -> str:
+        words = {
+            "disputed": _("is disputed"),
+            "superseded": _("is superseded"),
+            "changed": _("has evidence that changed"),
+            "gone": _("is gone"),
+        }
+        return words.get(how[0] if how else "", _("has fallen"))
+
+    site = subject.page_name
+    if record.fallen:
+        return [
+            _("On the site {site}, it {state}.", site=site, state=fell(record.fallen)),
+            " ",
+            subject.reason,
+        ]
+    told: Words = [_("On the site {site}, it is at risk.", site=site), " "]
+    for way in record.ways[:1]:
+        cause = _("“{words}”", words=way.statement[:_LONGEST_QUOTED].rstrip(".")) if way.statement else ""
+        told += (
+            _(
+                "It rests on {claim}, which {state}.",
+                claim=cause or "".join(way.chain[-1:]),
+                state=fell(way.how),
+            ),
+            " ",
+        )
+        told += (_("(By way of {chain}.)", chain=" → ".join([subject.name, *way.chain])), " ")
+    return [*told, subject.reason]
 
 
 def how_fallen(subject: Subject, *, quoting: bool = True) -> Words:
@@ -78,7 +117,7 @@ def more_risks(subject: Subject) -> Para | None:
 
 
 def _by_way_of(risk: Risk) -> Words:
-    links: Words = [Span(link.label, link=Target(link.page, link.anchor)) for link in risk.chain[:-1]]
+    links: Words = [Span(link.label, link=link_to(link)) for link in risk.chain[:-1]]
     if risk.skipped:
         links.insert(CHAIN_END, _("… {n} more …", n=risk.skipped))
     return [" ", *filled(_("(By way of {chain}.)"), chain=joined(links, " → "))] if links else []

@@ -1,4 +1,4 @@
-"""``evidence.lock``: what `verify` last learnt about each quote from the web.
+"""``evidence.lock``: what `verify` last learnt about each quote from the web, and each claim of another site.
 
 It is JSON Lines: a version, then one record to a line, sorted. A blank line between records lets
 git merge changes to neighbours, and a conflict can never cut a record in two.
@@ -23,13 +23,15 @@ from sphinx_evidence.sources.address import without_credentials, without_fragmen
 from sphinx_evidence.sources.examine import Result
 from sphinx_evidence.sources.model import Quote, Status
 from sphinx_evidence.sources.normalise import one_line
+from sphinx_evidence.sources.site_records import SiteRecord
 
 if TYPE_CHECKING:
     from jsonschema import Draft202012Validator
 
-VERSION = 1
+VERSION = 2
+"""It adds the records of other sites. A lock with none is written as version 1, which older releases read."""
 MAX_BYTES = 100 * 2**20
-_HEADER = {"format": "sphinx-evidence-lock", "version": VERSION}
+_HEADER = {"format": "sphinx-evidence-lock", "version": 1}
 _CONFLICT = re.compile(r"<{7}|={7}|>{7}|\|{7}")
 _NEW_FILE = Decoded("", "utf-8", b"")
 _DATES = ("checked", "first_matched", "last_matched", "unreachable_since")
@@ -80,6 +82,7 @@ class Record:
 class Lock:
     path: Path
     records: dict[Key, Record] = field(default_factory=dict)
+    sites: dict[tuple[str, str], SiteRecord] = field(default_factory=dict)
     conflicts: list[Finding] = field(default_factory=list)
     """Merge conflicts. Both sides are read, so writing the lock resolves them."""
     damage: list[Finding] = field(default_factory=list)
@@ -107,16 +110,19 @@ class Lock:
             found.setdefault(record.key.words, []).append(record)
         return found
 
-    def write(self, records: Iterable[Record]) -> bool:
+    def write(self, records: Iterable[Record], sites: Iterable[SiteRecord] | None = None) -> bool:
         """Save the records unless that would change nothing, and say whether it did."""
         new = {record.key: record for record in records}
-        if new == self.records and not self.conflicts:
+        new_sites = self.sites if sites is None else {record.key: record for record in sites}
+        if new == self.records and new_sites == self.sites and not self.conflicts:
             return False
-        rows = [_HEADER, *(_to_json(new[key]) for key in sorted(new))]
+        rows: list[dict[str, Any]] = [_HEADER | {"version": VERSION} if new_sites else _HEADER]
+        rows += (_to_json(new[key]) for key in sorted(new))
+        rows += (new_sites[key].as_json() for key in sorted(new_sites))
         newline = "\r\n" if "\r\n" in self.saved.text else "\n"
         text = (newline * 2).join(json.dumps(row, ensure_ascii=False) for row in rows) + newline
         write_atomic(self.path, self.saved.bom + text.encode(self.saved.encoding, "backslashreplace"))
-        self.records, self.conflicts = new, []
+        self.records, self.sites, self.conflicts = new, new_sites, []
         return True
 
 
@@ -154,7 +160,7 @@ def read_lock(path: Path) -> Lock:
                 if type(version) is int and version > VERSION:
                     message = f"the lock has version {version}, from a newer sphinx-evidence"
                     return damaged(number, message, "Upgrade sphinx-evidence.")
-                has_header = version == VERSION
+                has_header = version in (1, VERSION)
             elif not has_header:
                 return damaged(number, f"the lock does not start with `{json.dumps(_HEADER)}`")
             elif problem := _add(lock, row):
@@ -173,9 +179,14 @@ def _add(lock: Lock, row: Any) -> str | None:
     """Add a record, or say what is wrong with it. Of two for one quote, the later stands."""
     if not isinstance(row, dict):
         return "it is not a JSON object"
-    if error := next(_validator().iter_errors(row), None):
+    is_of_site = "site" in row and "address" not in row
+    if error := next(validator("site_record" if is_of_site else "record").iter_errors(row), None):
         return f"`{error.path[0]}` is not valid" if error.path else error.message
     try:
+        if is_of_site:
+            claim = SiteRecord.from_json(row)
+            lock.sites[claim.key] = max(claim, lock.sites.get(claim.key, claim), key=lambda it: it.recency)
+            return None
         record = _from_json(row)
     except ValueError:
         return "it has a date that does not exist"
@@ -192,11 +203,11 @@ def _recency(record: Record) -> tuple[bool, date, bool, str]:
 
 
 @cache
-def _validator() -> Draft202012Validator:
+def validator(kind: str) -> Draft202012Validator:
     from jsonschema import Draft202012Validator
 
     schema = (resources.files("sphinx_evidence") / "schemas" / "lock.schema.json").read_text("utf-8")
-    return Draft202012Validator(json.loads(schema)["$defs"]["record"])
+    return Draft202012Validator(json.loads(schema)["$defs"][kind])
 
 
 def _to_json(record: Record) -> dict[str, Any]:

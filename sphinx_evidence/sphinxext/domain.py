@@ -129,7 +129,9 @@ class EvidenceDomain(Domain):
         if self.project is None:
             return None
         found = (self.project.index.maps if typ == "map" else self.project.index.named).get(target)
-        return make_refnode(builder, fromdocname, found.page, found.anchor, contnode) if found else None
+        if not (found and found.page):  # another site's claim is on no page here
+            return None
+        return make_refnode(builder, fromdocname, found.page, found.anchor, contnode)
 
     def resolve_any_xref(
         self,

@@ -69,7 +69,7 @@ class HtmlOutput(PlainOutput):
 
     def link(self, target: Target | str, text: nodes.Node) -> nodes.Node:
         address = target if isinstance(target, str) else self._href(target)
-        return nodes.reference("", "", text, refuri=address, internal=True)
+        return nodes.reference("", "", text, refuri=address, internal=True) if address else text
 
     def _writer(self) -> HtmlWriter:
         return HtmlWriter(self._href, self.level)

@@ -101,7 +101,7 @@ def _subject_state(subject: Subject, checks: dict[int, str]) -> object:
 def _falls(subject: Subject) -> object:
     lost = [(bool(q.check.code), q.check.reason) for q in subject.quotes if subject.falls and q.check.lost]
     falls = [(f.kind, _name(f.by), f.by and (f.by.text, f.by.page_name)) for f in subject.falls]
-    return falls and (subject.text, lost, falls)
+    return falls and (subject.text, lost, falls, subject.foreign)
 
 
 def _name(subject: Subject | None) -> object:

@@ -195,7 +195,7 @@ def test_changes_to_neighbours_merge_and_a_conflict_keeps_the_later_side(tmp_pat
 @pytest.mark.parametrize(
     ("old", "new", "line", "message"),
     [
-        ('"version": 1', '"version": 2', 1, "from a newer"),
+        ('"version": 1', '"version": 3', 1, "from a newer"),
         ('"format"', '"other"', 1, "does not start with"),
         ('"matched"', '"fine"', 3, "`status` is not valid"),
         ('"checked"', '"seen"', 3, "'checked' is a required"),

@@ -1,0 +1,166 @@
+"""Claims that rest on another site's claims."""
+
+import json
+
+import pytest
+
+from tests.command import run
+from tests.site import Site, claim
+from tests.sources.support import reply, server
+
+__all__ = ["server"]
+
+
+class Published(Site):
+    """A site whose export is served at `/NAME/`, and that knows the others there."""
+
+    def __init__(self, folder, name, server, *others):
+        super().__init__(folder / name)
+        self.name, self.server = name, server
+        self.write(
+            "evidence.toml",
+            "retries = 0\n[sites]\n" + "".join(f'{o} = "{server.base}/{o}"\n' for o in others),
+        )
+
+    def verify(self, *flags):
+        return run("verify", self.source, "--allow-private", *flags)
+
+    def publish(self):
+        self.verify()
+        built = self.build()
+        self.server.add(f"/{self.name}/evidence.json", built.read("evidence.json"))
+        return built
+
+
+@pytest.fixture
+def platform(tmp_path, server):
+    site = Published(tmp_path, "platform", server, "shop")
+    site.write("limits.py", "LIMIT = 100\n")
+    site.page("a", claim("It allows 100 calls.", id="limit", aliases="old", source="limits.py#LIMIT"))
+    site.publish()
+    return site
+
+
+@pytest.fixture
+def shop(tmp_path, server, platform):
+    site = Published(tmp_path, "shop", server, "platform")
+    site.page("a", claim("One worker is enough.", id="worker", depends_on="platform:limit"))
+    return site
+
+
+def test_a_fall_crosses_two_borders_and_heals(tmp_path, server, platform, shop):
+    """@evidence docs/rules.md#site-unchecked Warns until `verify` has read the site."""
+    assert shop.build().rules == ["site-unchecked"]
+    app = Published(tmp_path, "app", server, "shop")
+    app.page("a", claim("Imports end by noon.", id="noon", depends_on="shop:worker"))
+    healthy = shop.publish()
+    assert (healthy.rules, app.publish().rules) == ([], [])
+    assert "verified, says platform" in healthy.text("a")
+    assert f'href="{server.base}/platform/a.html#claim-limit"' in healthy.read("a.html")
+
+    platform.replace("limits.py", "100", "60")
+    platform.publish()
+    assert shop.verify("--check").exit_code == 1
+    assert shop.publish().rules == ["at-risk"]
+    built = app.publish()
+    assert "it rests on `platform:limit`, which has evidence that changed" in built.log
+    assert "“It allows 100 calls”" in built.text("a")
+    assert f"shop:worker → platform:limit.) Read from shop on {built.data['date']}" in built.text("a")
+
+    platform.replace("limits.py", "60", "100")
+    assert [site.publish().rules for site in (platform, shop, app)] == [[], [], []]
+
+
+def test_two_sites_that_depend_on_each_other_settle_and_recover(platform, shop):
+    shop.publish()
+    page = (platform.source / "a.md").read_text()
+    platform.write("a.md", page + claim("It is sized.", id="sized", depends_on="limit shop:worker"))
+    shop.replace("a.md", "platform:limit", "platform:sized")
+
+    def rounds(count):
+        return [[site.publish().rules for site in (platform, shop)] for _ in range(count)][-1]
+
+    assert rounds(1) == [[], []]
+    platform.replace("limits.py", "100", "60")
+    assert rounds(3)[1] == ["at-risk"]
+    locks = [(site.source / "evidence.lock").read_text() for site in (platform, shop)]
+    rounds(1)
+    assert [(site.source / "evidence.lock").read_text() for site in (platform, shop)] == locks
+    platform.replace("limits.py", "60", "100")
+    assert rounds(2) == [[], []]
+
+
+def test_pins_aliases_acceptance_and_a_claim_that_goes(platform, shop):
+    shop.replace("a.md", "platform:limit", "platform:old@00000000")
+    shop.page("b", "See {claim}`platform:limit` and {claim}`platform:limt`.")
+    assert shop.publish().rules == ["wording-changed", "unknown-id"]
+    shop.page("b", "See {claim}`platform:limit`.")
+    shop.replace("a.md", "@00000000", "")
+    platform.page("a")
+    platform.publish()
+    log = shop.publish().log
+    assert "which is gone" in log
+    accept = log.split("write `")[1].split("`")[0]
+    shop.replace("a.md", ":id: worker", f":id: worker\n{accept}")
+    assert shop.build().rules == shop.build("text").rules == []
+
+
+def export(**changes):
+    row = {"id": "limit", "aliases": [], "statement": "So.", "page": "a", "anchor": "x", "rating": "verified"}
+    return json.dumps({"version": 1, "claims": [row | {"fallen": [], "risks": []} | changes]})
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [
+        (reply(status=500), "500"),
+        ("<html>", "not an `evidence.json`"),
+        ("[" * 100_000, "not an `evidence.json`"),
+        ('{"version": 2}', "from a newer"),
+        (export(rating="true"), "not an `evidence.json`"),
+        (export(risks=[3]), "not an `evidence.json`"),
+        (export(statement="x" * 30_000), "not an `evidence.json`"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_site_keeps_its_last_good_record(server, shop, answer, reason):
+    shop.verify()
+    server.add("/platform/evidence.json", answer)
+    result = shop.verify()
+    assert (result.exit_code, reason in result.stdout, "kept as verified" in result.stdout) == (0, True, True)
+    assert shop.verify("--fail-unreachable").exit_code == 1
+    assert "could not be read since" in shop.build().text("a")
+
+
+@pytest.mark.parametrize("page", ["//elsewhere.example/x", "../other", "javascript:x"])
+def test_its_text_stays_text_and_its_links_stay_on_it(server, shop, page):
+    server.add("/platform/evidence.json", export(statement="<script>x</script>", page=page, anchor='"><b>'))
+    built = shop.publish()
+    (link,) = (a for a in built.dom("a").css("a") if a.text() == "<script>x</script>")
+    assert link.attributes["href"].startswith(f"{server.base}/platform/")
+    assert ".." not in link.attributes["href"]
+
+
+def test_a_site_with_a_folder_for_each_page(server, shop):
+    server.add("/platform/search/", "Search")
+    assert f'"{server.base}/platform/a/#claim-limit"' in shop.publish().read("a.html")
+
+
+def test_a_local_export_and_the_lock_s_version(platform, shop):
+    shop.write("evidence.toml", '[sites]\nplatform = "../../platform/build/html"\n')
+    assert shop.publish().rules == []
+    assert '"version": 2' in (shop.source / "evidence.lock").read_text()
+    shop.page("a")
+    shop.verify()
+    assert (shop.source / "evidence.lock").read_text() == '{"format": "sphinx-evidence-lock", "version": 1}\n'
+
+
+def test_a_pin_through_intersphinx_gets_advice(platform, site):
+    """@evidence docs/rules.md#pin-not-checked Intersphinx has no wording to compare."""
+    inventory = str(platform.folder / "build/html/objects.inv")
+    site.write(
+        "conf.py", (site.source / "conf.py").read_text() + "extensions += ['sphinx.ext.intersphinx']\n"
+    )
+    site.configure(intersphinx_mapping={"p": ("https://example.org/", inventory)})
+    site.page("a", "{claim}`p:limit@00000000`")
+    assert "[pin-not-checked]" in run("check", site.source, "--advice").stdout
