@@ -59,7 +59,7 @@ def test_the_schema_describes_every_stored_field():
         "result",
         "unknown",
     }
-    assert set(SCHEMA["$defs"]["record"]["properties"]) == stored
+    assert set(SCHEMA["$defs"]["record"]["properties"]) == stored - {"lines"}  # only of local files
 
 
 def test_a_quote_that_goes_has_changed_and_one_that_never_was_is_not_found(project, server):
