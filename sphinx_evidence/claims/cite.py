@@ -31,6 +31,11 @@ from sphinx_evidence.sources.readings import OpenedSource, Reader
 from sphinx_evidence.sources.rules import weak_advice
 
 _MOST = 200
+_MANIFESTS = {
+    "pyproject.toml": ("project", "name"),
+    "package.json": ("name",),
+    "Cargo.toml": ("package", "name"),
+}
 
 
 class NotThere(Exception):
@@ -117,8 +122,14 @@ class Citer:
             raise NotThere(
                 f"the words are not in `{dotted(definition.name)}`", word_diff(document.views, words)
             )
+        if self.for_map and len(passages[0].excerpt) < MIN_EXCERPT:  # it needs the lines around it
+            around = self._quotes(
+                f"{definition.file}#L{definition.first}-L{definition.last}", passages[0].excerpt
+            )
+            return [replace(around[0], id=bare.id)]
+        file = None if bare.is_outside else definition.file
         bare = replace(
-            bare, title=definition.file.name, publisher=self.config.root.name, accessed=str(today())
+            bare, title=definition.file.name, publisher=self._project_name(), accessed=str(today()), file=file
         )
         return [replace(bare, excerpt=p.excerpt, locator=p.locator if self.for_map else "") for p in passages]
 
@@ -142,7 +153,7 @@ class Citer:
         else:
             path = Path(source.origin.final_address)
             is_outside = not path.is_relative_to(self.config.root)
-            cited, title, owner = self._relative(path), path.name, "" if is_outside else self.config.root.name
+            cited, title, owner = self._relative(path), path.name, "" if is_outside else self._project_name()
         return Citation(
             id=suggested_id(words),
             statement="",
@@ -155,7 +166,14 @@ class Citer:
             excerpt=passage.excerpt,
             is_outside=is_outside,
             weakness=result.weakness,
+            file=None if is_outside or is_web(address) else Path(source.origin.final_address),
         )
+
+    def _project_name(self) -> str:
+        for file, name in _MANIFESTS.items():
+            with contextlib.suppress(Unknown):
+                return str(self._code.find(self.config.root / file, name).value().data)
+        return self.config.root.name
 
     def _relative(self, path: Path) -> str:
         try:

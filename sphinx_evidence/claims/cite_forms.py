@@ -8,6 +8,7 @@ import unicodedata
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 _ID_WORDS = 5
 
@@ -27,6 +28,8 @@ class Citation:
     """Empty when the address names a value or a pin."""
     is_outside: bool = False
     weakness: str = ""
+    file: Path | None = None
+    """For a quote from a file of the project."""
 
     def options(self) -> dict[str, str]:
         """An empty date is printed, for the author to fill in."""
@@ -75,8 +78,8 @@ def _rst(citation: Citation) -> str:
     return "\n".join([f".. claim:: {statement}", f"   :id: {citation.id}", "", *source])
 
 
-def _map_source(citation: Citation) -> str:
-    source = {
+def map_source(citation: Citation) -> dict[str, str]:
+    return {
         "id": citation.id,
         "title": citation.title,
         "publisher": citation.publisher,
@@ -87,7 +90,10 @@ def _map_source(citation: Citation) -> str:
         "locator": citation.locator or f"Section: {citation.title}",
         "excerpt": citation.excerpt,
     }
-    return json.dumps(source, indent=2, ensure_ascii=False)
 
 
-FORMS: dict[str, Callable[[Citation], str]] = {"myst": _myst, "rst": _rst, "map": _map_source}
+def _map(citation: Citation) -> str:
+    return json.dumps(map_source(citation), indent=2, ensure_ascii=False)
+
+
+FORMS: dict[str, Callable[[Citation], str]] = {"myst": _myst, "rst": _rst, "map": _map}

@@ -14,7 +14,18 @@ from sphinx_evidence import __version__
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.features import features
 
-_BEFORE_FEATURES = ("init", "validate", "map", "check", "review", "impact", "verify", "cite", "diff")
+_BEFORE_FEATURES = (
+    "init",
+    "validate",
+    "map",
+    "check",
+    "review",
+    "impact",
+    "verify",
+    "cite",
+    "diff",
+    "decision",
+)
 _AFTER_FEATURES = ("explain", "demo")
 
 

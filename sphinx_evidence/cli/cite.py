@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 import click
 
 from sphinx_evidence.claims.cite import Citer, NotThere, remarks
-from sphinx_evidence.claims.cite_forms import FORMS, Citation
+from sphinx_evidence.claims.cite_forms import FORMS, Citation, map_source
 from sphinx_evidence.cli.verify_shared import config_for, network_options, shown_diff
 from sphinx_evidence.code.address import parse_address
+from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.reporters import one_line as printable
 from sphinx_evidence.sources.address import without_credentials
@@ -46,6 +48,27 @@ _FORM_OF_SUFFIX = {".rst": "rst", ".json": "map", ".yaml": "map", ".yml": "map"}
     default=1,
     help="Which passage, when several hold the words.",
 )
+@click.option(
+    "--into",
+    metavar="MAP",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Add the source, an evidence node and its edge to this map.",
+)
+@click.option(
+    "--to", "target", metavar="NODE", help="With --into: what it bears on.  [default: the position]"
+)
+@click.option(
+    "--relation",
+    type=click.Choice(("supports", "contradicts", "qualifies")),
+    help="With --into: how it bears on that.  [default: supports]",
+)
+@click.option("--note", metavar="TEXT", help="With --into: why the edge holds.")
+@click.option(
+    "--published",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="DATE",
+    help="The source's date, if it gives none.",
+)
 @network_options
 def command(
     address: str,
@@ -55,6 +78,11 @@ def command(
     name: str | None,
     statement: str | None,
     occurrence: int,
+    into: Path | None,
+    target: str | None,
+    relation: str | None,
+    note: str | None,
+    published: datetime | None,
     timeout: int | None,
     allow_private: bool,
 ) -> None:
@@ -69,6 +97,9 @@ def command(
     is_named = parse_address(address) or ("#" in address and Path(address.partition("#")[0]).is_dir())
     if not (quote_parts(phrase) or is_named):
         raise click.UsageError("give a few words of the passage, or write FILE#NAME")
+    if (into and (form or page)) or (not into and (target or relation or note)):
+        raise click.UsageError("--into goes with --to, --relation and --note, and not with --format or --for")
+    form, page = ("map", into) if into else (form, page)
     form = form or _FORM_OF_SUFFIX.get(page.suffix.lower() if page else "", "myst")
     folder = Path.cwd() if page is None else page.resolve() if page.is_dir() else page.resolve().parent
     found = _candidates(
@@ -80,9 +111,40 @@ def command(
         _note(f"this is passage {occurrence} of {len(found)} with these words; --occurrence picks another")
     citation = found[occurrence - 1]
     citation = replace(citation, id=name or citation.id, statement=one_line(statement or citation.statement))
-    click.echo(FORMS[form](citation))
+    if published:
+        citation = replace(citation, published=str(published.date()))
+    elif form == "map" and citation.file and not citation.published:
+        citation = replace(citation, published=_date_of(citation.file, or_today=bool(into)))
+    if into:
+        _add(citation, into, phrase or address.partition("#")[2], target, relation or "supports", note)
+    else:
+        click.echo(FORMS[form](citation))
     for remark in remarks(citation, for_map=form == "map"):
         _note(remark)
+
+
+def _date_of(file: Path, *, or_today: bool) -> str:
+    from sphinx_evidence.history.git import last_committed
+
+    day = min(last_committed(file), str(today()))
+    if not day and or_today:
+        _note("git gives no date for the file as it is now, so it is dated today")
+        return str(today())
+    return day
+
+
+def _add(
+    citation: Citation, into: Path, words: str, target: str | None, relation: str, note: str | None
+) -> None:
+    from sphinx_evidence.maps.extend import Evidence, add_evidence
+    from sphinx_evidence.maps.read import load_map
+
+    if not citation.published:
+        raise EvidenceError("the source gives no date, and a map needs one: give it with --published")
+    said, note = citation.statement, note or f"Quoted from {citation.title}."
+    evidence = Evidence(map_source(citation), said or words, said or citation.excerpt, target, relation, note)
+    node = add_evidence(load_map(into), evidence)
+    click.echo(printable(f"Added `{node}` to {into}: it {relation} {target or 'the position'}."))
 
 
 def _candidates(citer: Citer, address: str, words: str) -> list[Citation]:

@@ -19,7 +19,9 @@ _DEFAULT_NAME = "decision.doubt.json"
 
 @click.command("init")
 @click.argument("file", default=_DEFAULT_NAME, type=click.Path(readable=False, path_type=Path))
-def command(file: Path) -> None:
+@click.option("--question", metavar="TEXT", default="", help="The one question that the map settles.")
+@click.option("--position", metavar="TEXT", default="", help="The answer that it defends.")
+def command(file: Path, question: str, position: str) -> None:
     """Write a starter map that is valid as it stands.
 
     FILE is decision.doubt.json unless you name another file, or a folder to put it in. A name that ends
@@ -29,10 +31,14 @@ def command(file: Path) -> None:
         file /= _DEFAULT_NAME
     if file.suffix.lower() not in SUFFIXES:
         raise EvidenceError(f"a map's name ends in .json, .yaml or .yml; try {file}.doubt.json")
-    _create(file, starter_text(syntax_of(file), today()).encode())
+    _create(
+        file,
+        starter_text(syntax_of(file), today(), question.strip(), position.strip()).encode(errors="replace"),
+    )
 
     name = shlex.quote(file.as_posix())
     click.echo(f"Wrote {file}. Put your own words in it, then:")
+    click.echo(f"  add to it   sphinx-evidence cite FILE some words --into {name}")
     click.echo(f"  check it    sphinx-evidence validate --advice {name}")
     click.echo(f"  view it     sphinx-evidence map {name} --out map.html")
     click.echo(f"  publish it  .. evidence-map:: {file.name}    (in a page beside it)")

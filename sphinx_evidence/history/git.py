@@ -152,3 +152,15 @@ class Repository:
             )
         except OSError as error:
             raise NoGit(f"cannot run git: {(error.strerror or 'unknown error').lower()}") from None
+
+
+def last_committed(file: Path) -> str:
+    """The day of the commit that gave a file its present text. Empty if none did, or git cannot tell."""
+    try:
+        repository, path = Repository.around(file.parent), f":(literal){file}"
+        if repository.text("status", "--porcelain", "--", path):
+            return ""
+        commit, _, day = repository.text("log", "-1", "--format=%H %cs", "--", path).partition(" ")
+        return "" if commit in repository.shallow_commits() else day
+    except GitError:
+        return ""

@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import json
+import textwrap
 from datetime import date
 from typing import Any
 
 from sphinx_evidence.maps.document import Syntax
 
 _YAML_FOOTER = """
-# To add evidence: list its source above, with id, title, publisher, date, retrievedAt, url, locator
-# and excerpt; add a node of type `evidence` whose sourceId is that id; add an edge from the node.
+# To add a source with its evidence node and edge: sphinx-evidence cite FILE some words --into THIS-FILE
 """
 
 
-def starter_text(syntax: Syntax, updated: date) -> str:
+def starter_text(syntax: Syntax, updated: date, question: str = "", position: str = "") -> str:
     data = _starter(updated)
+    if question:
+        data.update(title=question, question=question)
+    if position:
+        data["verdict"] = position
+        data["nodes"][0].update(label=textwrap.shorten(position, 60, placeholder="…"), text=position)
     if syntax == "json":
-        return json.dumps(data, indent=2) + "\n"
+        return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
 
     import yaml
 
-    return yaml.safe_dump(data, sort_keys=False, width=110) + _YAML_FOOTER
+    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=110) + _YAML_FOOTER
 
 
 def _starter(updated: date) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from datetime import date
 from html import escape
 from typing import Any, NamedTuple
 
+from sphinx_evidence.claims.decisions.log import Decision
 from sphinx_evidence.claims.model import Rating
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import CheckedQuote, ProjectMap, Subject
@@ -68,21 +69,24 @@ def _frame(project: Project) -> Json:
         "date": str(project.today),
         "claims": [],
         "maps": [_map(shown, project) for shown in project.index.maps.values()],
-        "decisions": [
-            {
-                "page": decision.page,
-                "title": project.pages[decision.page].title,
-                "status": decision.retired_as or decision.status.lower() or None,
-                "date": _day(decision.date),
-                "retired": decision.retired,
-                "superseded_by": decision.superseded_by,
-                "at_risk": decision.page in project.page_risks,
-            }
-            for decision in project.decisions.values()
-        ],
+        "decisions": [decision_json(decision, project) for decision in project.decisions.values()],
         "pages_at_risk": [
             {"page": page, "acknowledged": project.is_acknowledged(page)} for page in project.page_risks
         ],
+    }
+
+
+def decision_json(decision: Decision, project: Project) -> Json:
+    return {
+        "page": decision.page,
+        "title": project.pages[decision.page].title,
+        "status": decision.retired_as or decision.status.lower() or None,
+        "date": _day(decision.date),
+        "retired": decision.retired,
+        "superseded_by": decision.superseded_by,
+        "partly_superseded_by": decision.partly_superseded_by,
+        "amended_by": decision.amended_by,
+        "at_risk": decision.page in project.page_risks,
     }
 
 

@@ -170,17 +170,26 @@ def decision_table(decisions: Sequence[Decision], project: Project) -> Block:
 def _decision_row(decision: Decision, project: Project) -> tuple[Cell, ...]:
     stated = decision.status[:1].upper() + decision.status[1:]
     status = Span(stated) if stated else Span(_("not stated"), "muted")
-    successors = joined((page_link(project, page) for page in decision.superseded_by), ", ")
-    health, urgency = _health(decision, project)
+    later = {
+        _("by"): decision.superseded_by,
+        _("partly superseded by"): decision.partly_superseded_by,
+        _("amended by"): decision.amended_by,
+    }
+    successors = (
+        para(lead, " ", *joined((page_link(project, page) for page in pages), ", "), role="small")
+        for lead, pages in later.items()
+        if pages
+    )
+    health, urgency = decision_health(decision, project)
     return (
         cell(para(page_link(project, decision.page)), sort_key=decision.page),
-        cell(para(status), para(_("by"), " ", *successors, role="small") if successors else None),
+        cell(para(status), *successors),
         cell(para(str(decision.date or "–"))),
         cell(para(*joined(health, " "), role="check"), sort_key=str(urgency)),
     )
 
 
-def _health(decision: Decision, project: Project) -> tuple[list[Span], int]:
+def decision_health(decision: Decision, project: Project) -> tuple[list[Span], int]:
     page = decision.page
     claims, maps = project.claims_on(page), project.maps_on(page)
     if decision.retired and (claims or maps):

@@ -23,7 +23,7 @@ _FIELD = re.compile(
 )
 _MAY_BE_FIELD = re.compile(
     r"(?:status(?: history)?|date(?: [a-z]+ed)?|created|decided)[^a-z\d\n]*?(?:[:|<~]|$|\d{4}-)"
-    r"|super[sc]e|replaces|(?:replaced|deprecated)[\W_]*(?:by|see|in|on)",
+    r"|super[sc]e|replaces|amend(?:s|ed by)|(?:replaced|deprecated)[\W_]*(?:by|see|in|on)",
     re.MULTILINE,
 )
 """Matches wherever `_FIELD` does, and in every remark about another record."""

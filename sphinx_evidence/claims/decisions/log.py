@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from sphinx_evidence.claims.decisions.model import DecisionText
 from sphinx_evidence.claims.decisions.references import Reference
 
-_NUMBERED = re.compile(r"^(?:(?:[a-z]+[-_])?m?adr[-_ ]?)?(\d+)(?:[-_. ]|$)", re.I)
+NUMBERED = re.compile(r"^(?:(?:[a-z]+[-_])?m?adr[-_ ]?)?(\d+)(?:[-_. ]|$)", re.I)
 _FOLDER = re.compile(r"(?:^|[/_-])(?:m?adrs?|decisions?)(?:$|[/_-])", re.I)
 _OWN_FOLDER = re.compile(
     r"(?:^|[/_-])(?:m?adrs?(?:$|[/_-])|(?:decisions?|decision[-_](?:records?|logs?))(?:$|/))", re.I
@@ -42,6 +42,12 @@ class Decision:
     retired_as: str
     date: date | None
     superseded_by: list[str] = field(default_factory=list)
+    amended_by: list[str] = field(default_factory=list)
+    partly_superseded_by: list[str] = field(default_factory=list)
+
+    def note_revision(self, kind: str, page: str) -> None:
+        pages = self.amended_by if kind == "amended" else self.partly_superseded_by
+        pages += [] if page in pages else [page]
 
     @property
     def retired(self) -> bool:
@@ -77,11 +83,18 @@ def decision_log(texts: Mapping[str, DecisionText], globs: Sequence[str] = ()) -
     finder = _Finder(records)
     for name in names:
         log[name].superseded_by = finder.named(texts[name].superseded_by, name)
+        for kind, reference in texts[name].revised_by:
+            for newer in finder.named([reference], name):
+                log[name].note_revision(kind, newer)
     for name in names:
         if name not in sure or _NOT_IN_EFFECT.search(texts[name].status) or log[name].rejected:
             continue
+        for kind, reference in texts[name].revises:
+            for older in finder.named([reference], name):
+                log[older].note_revision(kind, name)
         for old in map(log.__getitem__, finder.named(texts[name].supersedes, name)):
             if re.search(r"\bpart", old.status, re.I):  # the older record knows better how much is left
+                old.note_revision("partly", name)
                 continue
             old.superseded_by.append(name)
             if old.page in sure and not old.retired:
@@ -98,12 +111,12 @@ def _stem(page: str) -> str:
 
 
 def _number(page: str) -> int | None:
-    match = _NUMBERED.match(_stem(page))
+    match = NUMBERED.match(_stem(page))
     return int(match[1]) if match else None
 
 
 def _unnumbered(page: str) -> str:
-    return _NUMBERED.sub("", _stem(page), count=1)
+    return NUMBERED.sub("", _stem(page), count=1)
 
 
 def _records(texts: Mapping[str, DecisionText], globs: Sequence[str]) -> Collection[str]:
@@ -141,7 +154,7 @@ def _sure_records(records: Mapping[str, DecisionText]) -> set[str]:
 
 def _series(page: str) -> tuple[str, int] | None:
     """What the numbered records of one log share: their folder, and the width of their numbers."""
-    match = _NUMBERED.match(_stem(page))
+    match = NUMBERED.match(_stem(page))
     return (posixpath.dirname(page), len(match[1])) if match else None
 
 

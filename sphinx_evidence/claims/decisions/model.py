@@ -22,6 +22,9 @@ class DecisionText:
     date: date | None = None
     superseded_by: tuple[Reference, ...] = ()
     supersedes: tuple[Reference, ...] = ()
+    revised_by: tuple[tuple[str, Reference], ...] = ()
+    revises: tuple[tuple[str, Reference], ...] = ()
+    """What leaves the older record live, each with its kind: ``amended`` or ``partly``."""
     labels: tuple[str, ...] = ()
     has_usual_headings: bool = False
     has_context_and_decision: bool = False

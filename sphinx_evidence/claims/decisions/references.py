@@ -24,6 +24,7 @@ _AND = re.compile(r"[\W_]*(?:and\b[\W_]*)?(?:adr\b[\W_]*)?", re.I)
 _BLANK = re.compile(
     r"[\W_]*(?:$|(?:none|n/?a|null|no|nothing|tbd|link)\b|(?:adr)?[\W_]*(?:x{3,}|n{3,}))", re.I
 )
+_UNREAL = re.compile(r"\b(?:not|never|be|if|when|once|mostly)\b", re.I)
 _CLAUSE = r"(?:^|[,;.(:–—→|-]|\band\b|\bnow\b|^\W*\w+\W)"
 _SUBJECT = r"[\W_]*(?:(?:note|warning|important)\W+)?(?:this(?: \w+){0,2}? (?:is |was |has been )?(?:now )?)?"
 _REPLACED = (
@@ -54,10 +55,21 @@ def predecessors(line: str, *, in_status: bool) -> list[Reference]:
     return list(_references(_after(SUPERSEDES, line, in_status) or "", anywhere=False))
 
 
+def revisions(line: str, *, by_others: bool) -> Iterator[tuple[str, Reference]]:
+    """The records that amend or partly supersede this one, or else those to which it does so."""
+    verbs = {"amended": r"amended\W+by" if by_others else "amends"}
+    if re.search(PARTLY, _REFERENCE.sub("", line), re.I):
+        verbs["partly"] = rf"{SUPERSEDED}\b.{{0,20}}?\bby" if by_others else SUPERSEDES
+    for kind, verb in verbs.items():
+        match = re.search(rf"\b{verb}\b(.*)", line, re.I)
+        if match and not _UNREAL.search(line[: match.start(1)]):
+            yield from ((kind, reference) for reference in _references(match[1], anywhere=True))
+
+
 def _after(verb: str, line: str, in_status: bool) -> str | None:
     """What follows ``verb`` at the start of a line or, in a status, of a clause."""
     match = re.search(rf"{_CLAUSE if in_status else '^'}{_SUBJECT}{verb}\b(.*)", line, re.I)
-    if match is None or re.search(r"\b(?:not|never|be|if|when|once|mostly)\b", line[: match.start(1)], re.I):
+    if match is None or _UNREAL.search(line[: match.start(1)]):
         return None
     return None if re.search(PARTLY, _REFERENCE.sub("", line), re.I) else match[1]
 

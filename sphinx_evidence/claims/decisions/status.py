@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from sphinx_evidence.claims.decisions.fields import SUPERSEDED, SUPERSEDES, Field
 from sphinx_evidence.claims.decisions.model import DecisionText
-from sphinx_evidence.claims.decisions.references import PARTLY, predecessors, successors
+from sphinx_evidence.claims.decisions.references import PARTLY, predecessors, revisions, successors
 from sphinx_evidence.claims.decisions.words import DATES, find_date, plain
 
 _RETIRED = {"superseded": SUPERSEDED, "deprecated": r"depr[ei]ci?ated", "rejected": r"re?jec?ted"}
@@ -50,6 +50,8 @@ def with_status(text: DecisionText, fields: Iterable[Field]) -> DecisionText:
         date=next(filter(None, map(find_date, [*dates, stated])), None),
         superseded_by=tuple(reference for found in replaced for reference in found),
         supersedes=tuple(reference for line, own in said for reference in predecessors(line, in_status=own)),
+        revised_by=tuple(found for line, _own in said for found in revisions(line, by_others=True)),
+        revises=tuple(found for line, _own in said for found in revisions(line, by_others=False)),
     )
 
 
