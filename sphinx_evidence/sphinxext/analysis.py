@@ -52,8 +52,7 @@ class _Shown(NamedTuple):
 class Analysis:
     def __init__(self, context: BuildContext) -> None:
         self._context, self._app = context, context.app
-        self._earlier: dict[str, _Shown]
-        checks, self._earlier = context.cache.load("parts") or ({}, {})
+        checks = context.cache.load("checks") or {}
         self._checker = OfflineChecker(context.config, context.today, checks)
         self._conditions: dict[Condition, bool] = {}
         self._external: dict[Citation, bool] = {}
@@ -75,6 +74,8 @@ class Analysis:
         if graph and not self._can_draw:
             earlier.append(finding("no-layout", graph, "neither pygraphviz nor `dot` was found"))
         self.project = self._analyse(pages, earlier)
+        if self._checker.checks != checks:  # here, so that commands keep them too
+            context.cache.save("checks", self._checker.checks)
 
     def _uses(self, feature: Feature, entry_types: set[type]) -> bool:
         return bool(
@@ -136,8 +137,9 @@ class Analysis:
         for subject in self.project.index.claims:
             claims[subject.page].append(subject)
         shown = {}
+        kept: dict[str, _Shown] = self._context.cache.load("pages") or {}
         for name, page in self.project.pages.items():
-            key, earlier = keys.get(name), self._earlier.get(name)
+            key, earlier = keys.get(name), kept.get(name)
             if key and earlier and earlier.key == key:
                 shown[name] = earlier
                 continue
@@ -163,7 +165,7 @@ class Analysis:
             _claim_index(project.index),
             _first_graph(project.pages) is not None,
         )
-        self._context.cache.save("parts", (self._checker.checks, self._shown))
+        self._context.cache.save("pages", self._shown)
         if self._knows_its_inputs():
             authors = self._surroundings.names_authors
             checkout = self._context.checkout(authors=authors) if self._surroundings.reads_git else None

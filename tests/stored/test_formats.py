@@ -51,3 +51,10 @@ def test_the_base_needs_no_repair_and_its_proposal_applies(stored):
         result = run("kb", *command, "--json")
         assert (result.exit_code, json.loads(result.stdout)["changed"]) == (0, [])
     assert "41 minutes" in run("kb", "query", "broker").stdout
+
+
+def test_a_lock_with_another_site_s_claim_still_holds(site):
+    shutil.rmtree(site.source)
+    shutil.copytree(Path(__file__).with_name("2"), site.source)
+    built = site.build()
+    assert (built.rules, "it rests on `host`, which is disputed" in built.log) == (["at-risk"], True)
