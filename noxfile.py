@@ -43,7 +43,8 @@ def embeddings(session: nox.Session) -> None:
 def fuzz(session: nox.Session) -> None:
     """Fuzz each of our own parsers: nox -s fuzz -- SECONDS."""
     session.install("-e", ".[test]", "atheris")
-    for target in ("positioned", "locators", "tags", "contracts", "components", "indexes"):
+    of_claims = ("positioned", "locators", "code", "figures", "reports", "records")
+    for target in (*of_claims, "tags", "contracts", "components", "indexes"):
         session.run("python", "-m", "tools.fuzz", target, *(session.posargs or ["180"]))
 
 
@@ -100,7 +101,16 @@ def benchmarks(session: nox.Session) -> None:
     session.install("-e", ".[test]")
     for name in ("validate", "quotes", "fetch"):
         session.run("python", f"benchmarks/{name}.py", *session.posargs)
-    for name in ("audit_claims", "audit_speed", "contracts", "obligations", "knowledge", "weight"):
+    for name in (
+        "audit_claims",
+        "audit_speed",
+        "contracts",
+        "obligations",
+        "knowledge",
+        "weight",
+        "values",
+        "commands",
+    ):
         session.run("python", f"benchmarks/{name}.py")
     session.run("python", "benchmarks/build.py")
 

@@ -28,6 +28,7 @@ def examples(wanted):
     return [
         pytest.param(t.info, t.content, id=f"{file.name}:{t.map[0] + 1}")
         for file in PAGES
+        if file.name != "rules.md"  # half of its examples are wrong on purpose
         for t in fences(file)
         if wanted(t)
     ]

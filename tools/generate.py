@@ -11,6 +11,7 @@ from pathlib import Path
 
 from babel.messages import Catalog, extract, pofile
 
+from sphinx_evidence.claims.examples import labelled
 from sphinx_evidence.core.config_file import known_settings
 from sphinx_evidence.core.rules import rules_by_subject
 
@@ -33,6 +34,7 @@ def rule_page() -> str:
         parts.append(f"## {title}")
         for rule in rules:
             parts += (f"### {rule.id}", f"**{rule.severity.capitalize()}.** {rule.summary} {rule.fix}")
+            parts += (f"{lead}\n\n````{kind}\n{text}\n````" for lead, kind, text in labelled(rule.id))
     return "\n\n".join(parts) + "\n"
 
 

@@ -18,6 +18,7 @@ from sphinx_evidence.claims.risk import Risks
 from sphinx_evidence.claims.rules import claim_findings, how_fallen
 from sphinx_evidence.claims.sites.subjects import add_foreign, names_used
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
+from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.findings import Finding, Place, finding, settle
 from sphinx_evidence.core.rules import RULES, Severity
@@ -54,6 +55,9 @@ class Project:
     """The ids of claims and the names of maps that this build leaves out."""
     foreign_names: dict[str, Place] = field(default_factory=dict)
     """Each `site:id` that a page names, also in what this build leaves out."""
+
+    cache: Cache | None = None
+    """Where what is derived from it may be kept for the next build."""
 
     def claims_on(self, page: str) -> list[Subject]:
         slots = ((page, serial) for serial in self.pages[page].entries)

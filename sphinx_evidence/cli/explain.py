@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import textwrap
+
 import click
 
+from sphinx_evidence.claims.examples import labelled
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.reporters import one_line
 from sphinx_evidence.core.rules import RULES, Rule, Severity, rules_by_subject
@@ -38,7 +41,8 @@ def _description(rule: Rule) -> str:
         setting = "It is part of the map contract, which only `preview = true` lowers, all together."
     else:
         setting = f'To change that, set `{rule.id} = "LEVEL"` under `[severity]` in evidence.toml.'
-    lines = (rule.summary, "", f"Fix: {rule.fix}", "", _EFFECTS[rule.severity], setting)
+    example = (f"{lead}\n\n{textwrap.indent(text, '    ')}\n" for lead, _language, text in labelled(rule.id))
+    lines = (rule.summary, "", f"Fix: {rule.fix}", "", *example, _EFFECTS[rule.severity], setting)
     return "\n".join((f"{click.style(rule.id, bold=True)} ({rule.severity})", "", *lines))
 
 

@@ -14,6 +14,7 @@ from typing import Literal
 from sphinx_evidence.claims.page import Condition
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
+from sphinx_evidence.core.cache import digest
 from sphinx_evidence.core.config_file import git_root
 from sphinx_evidence.history.events import Event, ancestry, events
 from sphinx_evidence.history.git import BlobReader, GitError, NoGit, NoRepository, Repository
@@ -90,7 +91,14 @@ class _Reading:
             if not wanted or any(item in wanted for item in items)
         }
         maps = {file for file, items in self._items.items() if any(map(_is_map_file, items))}
-        self._scanner = Scanner(set(_conditions_that_hold(project)), maps)
+        holds = set(_conditions_that_hold(project))
+        self._scanner = Scanner(holds, maps)
+        self._cache_name = "some-scans" if wanted else "scans"
+        self._cache_key = digest(repr((sorted(holds), sorted(maps))).encode())
+        kept = project.cache.load(self._cache_name, self._cache_key) if project.cache else None
+        self._kept: dict[tuple[str, str], list[Version]] = kept or {}
+        self._scans: dict[tuple[str, str], list[Version]] = {}
+        """By file and content, so an edit or a new commit costs only the scan of what is new."""
         self._versions: dict[tuple[str, str], list[Version] | None] = {}
 
     def trail(self) -> Trail:
@@ -110,6 +118,8 @@ class _Reading:
         commits = [self._working_tree(head, tuple(suffixes))]
         commits += read_log(repository, head, suffixes) if head else []
         walk.run(commits)
+        if self._project.cache and self._scans.keys() != self._kept.keys():
+            self._project.cache.save(self._cache_name, self._scans, self._cache_key)
 
         descends = ancestry(commits, {step.commit for steps in walk.steps.values() for step in steps})
         found = {
@@ -161,8 +171,14 @@ class _Reading:
             return []
         if (file, blob) not in self._versions:
             data = self._on_disk(file) if blob == UNCOMMITTED else self._blobs(blob)
-            self._versions[file, blob] = None if data is None else self._scanner.scan(file, data)
+            self._versions[file, blob] = None if data is None else self._scan(file, data)
         return self._versions[file, blob]
+
+    def _scan(self, file: str, data: bytes) -> list[Version]:
+        key = (file, digest(data))
+        if key not in self._scans:
+            self._scans[key] = self._kept[key] if key in self._kept else self._scanner.scan(file, data)
+        return self._scans[key]
 
     def _on_disk(self, file: str) -> bytes | None:
         try:

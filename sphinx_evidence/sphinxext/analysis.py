@@ -106,6 +106,7 @@ class Analysis:
             earlier=earlier,
             extend=extend,
         )
+        project.cache = self._context.cache
         if more := [item for step in self._steps.values() for item in step.check(project)]:
             project.findings = settle([*project.findings, *more], config.severity, preview=config.preview)
         return project

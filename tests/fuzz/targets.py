@@ -3,11 +3,20 @@
 import contextlib
 import json
 from datetime import date
+from itertools import islice
 from pathlib import Path
 
+from sphinx_evidence.claims.decisions.read import read_decision
+from sphinx_evidence.claims.decisions.restyle import Draft
+from sphinx_evidence.code.address import parse_address, split_test_address
+from sphinx_evidence.code.codebase import Codebase
+from sphinx_evidence.code.definitions import Unknown
+from sphinx_evidence.code.spelling import shown
 from sphinx_evidence.core.positioned import ParseError
 from sphinx_evidence.core.positioned.from_json import parse_json
 from sphinx_evidence.core.positioned.from_yaml import parse_yaml
+from sphinx_evidence.english.amounts import amounts, is_same
+from sphinx_evidence.english.values import amount_of, text_of
 from sphinx_evidence.features.contracts import carriers
 from sphinx_evidence.features.contracts.rules import Checker
 from sphinx_evidence.features.knowledge import edit, read, tables
@@ -20,6 +29,8 @@ from sphinx_evidence.features.obligations.tags import read_starred
 from sphinx_evidence.sources.examine import examine
 from sphinx_evidence.sources.formats import Content, extract
 from sphinx_evidence.sources.locators import parse_fragment, parse_locator
+from sphinx_evidence.sources.model import Unreadable
+from sphinx_evidence.sources.tests.junit import read_report
 from tests.contracts.samples import body, comment, fence
 from tests.site import EXAMPLE
 from tests.sources.support import quote
@@ -123,11 +134,56 @@ def indexes(text):
     assert tables.main_index(tables.main_index(text, counts, "2026-01-02")[0], counts, "2026-01-02")[1] == []
 
 
+def code(text):
+    """Each name gives a value and a pin, or says why it cannot."""
+    parse_address(text), split_test_address(text)
+    for suffix in ("py", "toml", "yaml", "json", "ini", "ts", "go", "rs", "java", "cpp"):
+        file = Path(f"/a.{suffix}")
+        files = Codebase(Path("/"), {file: text}.get)
+        with contextlib.suppress(Unknown):
+            for name in islice(files.module(file).names(), 20):
+                with contextlib.suppress(Unknown):
+                    assert len(files.find(file, name).pin) == 8
+                with contextlib.suppress(Unknown):
+                    data = files.find(file, name).value().data
+                    shown(data, python=True), amount_of(data, name[-1]), text_of(data)
+
+
+def figures(text):
+    for amount in amounts(text):
+        assert 0 <= amount.start < len(text)
+        is_same(amount, amount)
+
+
+def reports(text):
+    with contextlib.suppress(Unknown, Unreadable):
+        read_report(text.encode(), Path("/junit.xml"))
+
+
+def records(text):
+    for markdown_it_is in (True, False):
+        draft = Draft(text.replace("\r", ""), markdown=markdown_it_is)
+        draft.set_title("T")
+        draft.set_status("Accepted")
+        read_decision(str(draft), markdown=markdown_it_is)
+
+
 def _example(*globs):
     return [path.read_text("utf-8") for glob in globs for path in sorted(EXAMPLE.glob(glob))]
 
 
 SEEDS = {
+    code: [
+        "from datetime import timedelta\nA = 2**3\nB = {'c': A / 2}\ndef f(x=timedelta(days=A)): return -x\n",
+        '[a]\nb = 1.5\nc = "x"\nd = 2026-01-02\n',
+        "a: &x [1, .inf]\nb:\n  <<: {c: *x}\n",
+        "export const A = 1 << 3, B = `x${A}`;\nenum E { X, Y }\n",
+        "package a\nconst (\n A = iota\n B\n)\n",
+        "const A: u8 = 7 % 2 as u8;\nclass C { static final long B = 1L; }\n#define D (1/2)\n",
+    ],
+    figures: ["It takes 1,000.5 MiB a day, twenty-five times, or -3 to 2 million %."],
+    reports: ['<testsuite timestamp="2026-01-02T03:04"><testcase name="a"><failure/></testcase></testsuite>'],
+    records: ["---\nstatus: x\n---\n# A\n\n## Status\n\nAmends ADR 1\n", "==\nAb\n==\n\n:Status: Draft\n"],
     positioned: ['{"a": [1, "b\\n", {"c": null}], "a": true}', "a:\n  - &x b # c\n  - *x\nd: >\n  e\n"],
     locators: [
         "L1-L2, p. 7-9",
