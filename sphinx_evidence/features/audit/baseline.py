@@ -17,6 +17,7 @@ from sphinx_evidence.core.findings import Finding, finding, settle
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.features.audit.config import audit_table
 from sphinx_evidence.features.audit.model import Flag, Report, Statement
+from sphinx_evidence.features.audit.rules import IN_CODE
 from sphinx_evidence.features.audit.stored import read_stored, relative
 
 Flagged = tuple[Statement, Flag]
@@ -71,7 +72,8 @@ def write_baseline(path: Path, report: Report, old: Counter[AcceptedFinding], ro
     online = report.layers["links"].ran
     for entry, count in old.items():
         elsewhere = entry.file not in audited and os.path.exists(root / entry.file)  # noqa: PTH110
-        if elsewhere or (not online and (entry.file, entry.fingerprint) in present):
+        unchecked = "code" not in report.layers and any(rule.id == entry.rule for rule in IN_CODE)
+        if elsewhere or unchecked or (not online and (entry.file, entry.fingerprint) in present):
             entries[entry] = max(entries[entry], count)
     rows = ",\n".join(
         f"    {json.dumps(e._asdict(), ensure_ascii=False)}" for e in sorted(entries.elements())

@@ -74,7 +74,7 @@ class Evidence:
     address: str
     """A web address, or a file's absolute path."""
     origin: str
-    """``link``, ``registry``, ``project``, ``folder`` or ``search``."""
+    """``link``, ``registry``, ``project``, ``folder``, ``search`` or ``code``."""
     stance: Stance = Stance.UNREAD
     kind: str = "primary"
     title: str = ""
@@ -104,6 +104,8 @@ class Statement:
     """The statements that disagree with it."""
     evidence: list[Evidence] = field(default_factory=list)
     basis: Basis = Basis.NOT_LOOKED_FOR
+    needs: tuple[str, ...] = ()
+    """The signs that it needs a source, by which `--top` ranks it."""
     opinion: str = ""
     """What a language model says of it, with no passage."""
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.features.audit.model import RISKS, Basis, Flag, Stance, Statement
-from sphinx_evidence.features.audit.rules import PATTERNS
+from sphinx_evidence.features.audit.rules import IN_CODE, PATTERNS
 
-_ORDER = {rule.id: index for index, rule in enumerate(PATTERNS)}
+_ORDER = {rule.id: index for index, rule in enumerate((*IN_CODE, *PATTERNS))}
 _ANSWERED_BY_A_PASSAGE = (
     "unsourced-precision",
     "round-number",

@@ -58,8 +58,18 @@ PATTERNS = (
 )
 """The patterns of unsupported writing, the most serious first."""
 
+IN_CODE = (
+    Rule("code-disagrees", Severity.WARNING,
+         "A page gives a default, or a least version of Python, that is not the one in the code.",
+         "Correct the page or the code. `audit --code DIR --link` then keeps the two together."),
+    Rule("name-gone", Severity.WARNING,
+         "A page uses a name or a path that the code had when the line was written, and has no longer.",
+         "Name what took its place, or remove the passage."),
+)
+
 declare(
     __name__,
+    *IN_CODE,
     *PATTERNS,
     Rule("invalid-audit-comment", Severity.WARNING,
          "A comment that starts with `audit:` has an unknown order or rule.",

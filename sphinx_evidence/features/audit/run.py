@@ -15,12 +15,14 @@ from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.features.audit import baseline
 from sphinx_evidence.features.audit.config import audit_table
+from sphinx_evidence.features.audit.in_code.check import check_against_code, code_folders
 from sphinx_evidence.features.audit.model import Progress, Report
 from sphinx_evidence.features.audit.offline import offline_report
 from sphinx_evidence.features.audit.pages import parse_page
 from sphinx_evidence.features.audit.scan import PageScan, scan_files, scan_page
 
 if TYPE_CHECKING:
+    from sphinx_evidence.features.audit.in_code.pairing import Pair
     from sphinx_evidence.features.audit.review import Reviewer
 
 STDIN = "<stdin>"
@@ -29,6 +31,7 @@ STDIN = "<stdin>"
 @dataclass(frozen=True)
 class AuditOptions:
     sources: Sequence[Path]
+    code: Sequence[Path]
     online: bool
     judge: bool
     review: bool
@@ -48,6 +51,8 @@ class AuditResult(NamedTuple):
     baseline: Path
     written: int | None
     """The findings in the baseline, if this run wrote it."""
+    pairs: Sequence[Pair]
+    """The stated values that were compared with the code."""
 
 
 def audit(
@@ -60,30 +65,34 @@ def audit(
     if not options.no_baseline and (asked_for or path.exists()):
         accepted = baseline.read_baseline(path)
 
-    report, written = _report(files, piped, config, options, progress), None
+    (report, pairs), written = _report(files, piped, config, options, progress), None
     if options.update_baseline:
         written = baseline.write_baseline(path, report, accepted, config.root)
         accepted = baseline.read_baseline(path)
     new = baseline.unaccepted(report, accepted, config.root)
     findings = baseline.findings_of(new, report, config)
-    return AuditResult(report, findings, len(list(report.flagged())) - len(new), path, written)
+    return AuditResult(report, findings, len(list(report.flagged())) - len(new), path, written, pairs)
 
 
 def _report(
     files: Sequence[Path], piped: bytes | None, config: Config, options: AuditOptions, progress: Progress
-) -> Report:
+) -> tuple[Report, list[Pair]]:
+    folders, for_code = code_folders(options.code, config), bool(options.code)
     table, reviewer = audit_table(config), _reviewer(config) if options.review else None
     day, profiles = today(), list(dict.fromkeys([*table.profiles, *options.profiles]))
 
     def scans() -> Iterator[PageScan]:
         extractor = reviewer.extract if reviewer else None
         if piped is not None:
-            yield scan_page(parse_page(STDIN, piped, options.parser or "markdown"), day, profiles, extractor)
+            yield scan_page(
+                parse_page(STDIN, piped, options.parser or "markdown"), day, profiles, extractor, for_code
+            )
         yield from progress(
-            scan_files(files, options.parser, day, profiles, extractor), len(files), "Reading pages"
+            scan_files(files, options.parser, day, profiles, extractor, for_code), len(files), "Reading pages"
         )
 
-    report = offline_report(scans(), config, day, profiles)
+    pages = list(scans())
+    report = offline_report(pages, config, day, profiles)
     if not report.files:
         raise EvidenceError("\n".join(f"{shown_path(item.file)}: {item.message}" for item in report.problems))
     places = [*options.sources, *(config.root / name for name in table.sources)]
@@ -94,7 +103,7 @@ def _report(
         judge = judge_from(config) if options.judge else None
         wanted = ResearchOptions(places, options.online, options.allow_private, judge, reviewer, progress)
         Research(report, config, wanted).run()
-    return report
+    return report, check_against_code(report, pages, folders, config) if for_code else []
 
 
 def _reviewer(config: Config) -> Reviewer:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import gc
 import os
+import re
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -18,11 +19,15 @@ from sphinx_evidence.english.references import references
 from sphinx_evidence.english.statements import LONGEST_SENTENCE, UNFALSIFIABLE, classify
 from sphinx_evidence.english.words import is_english
 from sphinx_evidence.features.audit.disagree import Comparable, comparable
+from sphinx_evidence.features.audit.in_code.gone import Mention, mentions_in
+from sphinx_evidence.features.audit.in_code.stated import Stated, stated_values
+from sphinx_evidence.features.audit.in_code.subjects import Outline
 from sphinx_evidence.features.audit.model import Flag, Statement
 from sphinx_evidence.features.audit.pages import PageProse, read_page
 from sphinx_evidence.features.audit.patterns import flags_of
 from sphinx_evidence.features.audit.profiles import watched
 from sphinx_evidence.features.audit.prose.page import EVERYTHING, Prose
+from sphinx_evidence.features.audit.ranking import needs_of
 from sphinx_evidence.features.audit.sentences import Sentence, sentences_of
 
 Extractor = Callable[[Sequence[str]], Mapping[int, str]]
@@ -42,6 +47,10 @@ class PageScan:
     """Where each sentence is, checkable or not."""
     conditional: set[str] = field(default_factory=set)
     """The sentences under ``only`` or ``ifconfig``, which a published report must not give away."""
+    stated: list[Stated] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+    words: frozenset[str] = frozenset()
+    """This and the two above are filled only for a comparison with code."""
 
 
 def scan_files(
@@ -50,9 +59,12 @@ def scan_files(
     today: date,
     profiles: Sequence[str],
     extractor: Extractor | None,
+    for_code: bool = False,
 ) -> Iterator[PageScan]:
     """In order. A large site is shared out among the processors."""
-    scan = partial(_scan_file, format=format, today=today, profiles=profiles, extractor=extractor)
+    scan = partial(
+        _scan_file, format=format, today=today, profiles=profiles, extractor=extractor, for_code=for_code
+    )
     workers = min(os.cpu_count() or 1, len(files) // _PAGES_FOR_A_WORKER, 8)
     pool = None
     if workers > 1 and extractor is None:
@@ -71,13 +83,22 @@ def _start_worker() -> None:
 
 
 def _scan_file(
-    file: Path, format: str | None, today: date, profiles: Sequence[str], extractor: Extractor | None
+    file: Path,
+    format: str | None,
+    today: date,
+    profiles: Sequence[str],
+    extractor: Extractor | None,
+    for_code: bool,
 ) -> PageScan:
-    return scan_page(read_page(file, format), today, profiles, extractor)
+    return scan_page(read_page(file, format), today, profiles, extractor, for_code)
 
 
 def scan_page(
-    page: PageProse, today: date, profiles: Sequence[str], extractor: Extractor | None = None
+    page: PageProse,
+    today: date,
+    profiles: Sequence[str],
+    extractor: Extractor | None = None,
+    for_code: bool = False,
 ) -> PageScan:
     file, prose = page
     if not isinstance(prose, Prose):
@@ -102,6 +123,11 @@ def scan_page(
             scan.statements.append(statement)
             if scan.english and (entry := comparable(statement, sentence)):
                 scan.comparables.append(entry)
+    if for_code:
+        outline = Outline(file, prose)
+        scan.stated = stated_values(prose, sentences, outline)
+        scan.mentions = list(mentions_in(sentences, outline, prose.ignored))
+        scan.words = frozenset(re.findall(r"\w+", "\n".join(prose.rows)) if scan.stated else ())
     return scan
 
 
@@ -133,6 +159,7 @@ def _statement(
     statement.references = tuple(
         r for r in sentence.references if not (sentence.supposed and r.registry == "pypi")
     )
+    statement.needs = needs_of(sentence, flags)
     if statement.references:
         statement.citation = _bibliography_entry(sentence)
     if stake:

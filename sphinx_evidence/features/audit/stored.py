@@ -139,6 +139,8 @@ def read_report(path: Path, root: Path) -> Report:
     report.unfalsifiable = list(map(placed, data["unfalsifiable"]))
     report.profiles, report.not_english = tuple(data["profiles"]), list(map(whole, data["not_english"]))
     report.layers |= {
-        row["name"]: Layer(**known(Layer, row)) for row in data["layers"] if row["name"] in report.layers
+        row["name"]: Layer(**known(Layer, row))
+        for row in data["layers"]
+        if row["name"] in (*report.layers, "code")
     }
     return report

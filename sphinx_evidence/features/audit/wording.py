@@ -57,6 +57,7 @@ def layer_name(name: str) -> str:
     return {
         "extract": _("reading the text"),
         "documents": _("searching documents"),
+        "code": _("comparing with the code"),
         "links": _("opening web links"),
         "registries": _("looking up references"),
         "search": _("searching the web"),

@@ -18,6 +18,21 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.command("audit")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option(
+    "--code",
+    metavar="DIR",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="Compare stated defaults with the code in this folder, and find names that are gone.",
+)
+@click.option("--link", is_flag=True, help="Rewrite each value that agrees with the code as a claim.")
+@click.option("--dry-run", is_flag=True, help="With --link, print the diff and write nothing.")
+@click.option(
+    "--top",
+    metavar="N",
+    type=click.IntRange(1),
+    help="List the N statements that most need a source, in place of the findings. Never fails.",
+)
+@click.option(
     "--sources",
     metavar="DIR",
     multiple=True,
@@ -69,7 +84,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @network_options
 @format_choice((*FORMATS, "html", "markdown"))
 def command(**given: Any) -> None:
-    """Find the statements in ordinary prose that need a source.
+    """Find where pages disagree with the code, and what needs a source.
 
     PATH is a Markdown, rST or text file, a folder of them, or - for standard input. Nothing leaves this
     machine without --online or --ask-model.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import json
 import os
 import sys
@@ -19,13 +20,14 @@ from sphinx_evidence.cli.verify_shared import config_for
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.features import offered
-from sphinx_evidence.core.files import shown_path, write_atomic
+from sphinx_evidence.core.files import replace_unless_edited, shown_path, write_atomic
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.reporters import one_line
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.features.audit.config import audit_table
 from sphinx_evidence.features.audit.model import Report, Statement
 from sphinx_evidence.features.audit.pages import MAX_PAGE_BYTES, find_pages
+from sphinx_evidence.features.audit.ranking import most_in_need
 from sphinx_evidence.features.audit.run import AuditOptions, AuditResult, audit
 from sphinx_evidence.features.audit.stored import as_data
 from sphinx_evidence.features.audit.wording import layer_name, limits, reason
@@ -37,6 +39,9 @@ _REPORT_FORMATS = {".json": "json", ".html": "html", ".htm": "html", ".md": "mar
 @dataclass(frozen=True)
 class Options(AuditOptions):
     paths: Sequence[Path]
+    link: bool
+    dry_run: bool
+    top: int | None
     advice: bool
     everything: bool
     reports: Sequence[Path]
@@ -56,8 +61,30 @@ def execute(options: Options) -> int:
     _refuse_conflicts(options, config, files, stdin=stdin)
     piped = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1) if stdin else None
     result = audit(files, piped, config, options, _progress)
+    if options.link:
+        _link(result, options)
     _output(result, config, options)
-    return int(not options.emit and any(item.severity is not Severity.INFO for item in result.findings))
+    return int(
+        not (options.emit or options.top)
+        and any(item.severity is not Severity.INFO for item in result.findings)
+    )
+
+
+def _link(result: AuditResult, options: Options) -> None:
+    from sphinx_evidence.features.audit.in_code.link import plan_links
+
+    links = plan_links(result.pairs, lambda folder: config_for(folder, None))
+    for file, old, new in links.rewrites:
+        if options.dry_run:
+            name = shown_path(file)
+            rows = difflib.unified_diff(old.text.splitlines(), new.splitlines(), name, name, n=0, lineterm="")
+            click.echo("\n".join(rows))
+        else:
+            replace_unless_edited(file, old.encode(old.text), old.encode(new))
+            click.echo(f"wrote {shown_path(file)}", err=True)
+    click.echo(f"values {'to link' if options.dry_run else 'linked'}: {links.made}", err=True)
+    for why, count in links.left.most_common():
+        click.echo(f"not linked, as {why}: {count}", err=True)
 
 
 def _output(result: AuditResult, config: Config, options: Options) -> None:
@@ -72,6 +99,10 @@ def _output(result: AuditResult, config: Config, options: Options) -> None:
         write_atomic(file, text.encode("utf-8", "replace"))
     if options.emit:
         _emit(report, config, options)
+    elif options.top:
+        for statement, why in most_in_need(report.statements)[: options.top]:
+            place = f"{shown_path(statement.place.file)}:{statement.place.line}"
+            click.echo(one_line(f"{place}: {statement.text} [{why}]"))
     elif options.output_format in _REPORT_FORMATS.values():
         click.echo(_whole_report(options.output_format, report, config, shown), nl=False)
     elif options.output_format == "text":
@@ -96,6 +127,14 @@ def _refuse_conflicts(options: Options, config: Config, files: Sequence[Path], *
         raise click.UsageError("--no-baseline contradicts --baseline and --update-baseline")
     if options.emit and options.output_format != "text":
         raise click.UsageError("use either --emit or --format, not both")
+    if options.link and (not options.code or stdin or options.parser):
+        raise click.UsageError("--link needs --code, and files whose suffix tells their markup")
+    if options.dry_run and not options.link:
+        raise click.UsageError("--dry-run is for --link")
+    if (options.top or options.dry_run) and (options.emit or options.output_format != "text"):
+        raise click.UsageError("--top and --dry-run print text: leave out --emit and --format")
+    if options.dry_run and (options.update_baseline or options.reports):
+        raise click.UsageError("--dry-run writes nothing: leave out --update-baseline and --report")
     if options.emit == "ledger" and len(files) + stdin > 1:
         raise click.UsageError("a ledger is for one draft: name one file")
     if options.judge and not (options.online or options.sources or audit_table(config).sources):
@@ -180,4 +219,6 @@ def _summary(result: AuditResult, options: Options) -> Iterator[str]:
             yield one_line(f"{layer_name(layer.name)}: {'; '.join(filter(None, (layer.model, layer.note)))}")
     if skipped := [layer_name(layer.name) for layer in report.layers.values() if not layer.ran]:
         yield f"not run: {', '.join(skipped)}"
+    if not options.code:
+        yield "to compare the pages with your code, add --code DIR"
     yield " ".join(limits())

@@ -17,7 +17,7 @@ _NOT_LINE_ENDS = re.compile("[\0\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 def read_prose(text: str, format: str) -> Prose:
     text = _NOT_LINE_ENDS.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
-    prose = Prose(text.split("\n"))
+    prose = Prose(text.split("\n"), format)
     if format == "markdown":
         from sphinx_evidence.features.audit.prose.markdown import read
     elif format == "rst":

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sphinx_evidence.claims.inline import MARK
 from sphinx_evidence.core.suggest import did_you_mean
 from sphinx_evidence.english.words import addresses
-from sphinx_evidence.features.audit.rules import PATTERNS
+from sphinx_evidence.features.audit.rules import IN_CODE, PATTERNS
 from sphinx_evidence.sources.normalise import tidy
 
 EVERYTHING = "*"
@@ -97,11 +98,14 @@ def add_role(paragraph: Paragraph, name: str, content: str) -> None:
         key = target.partition("#")[0].strip().lstrip("!")
         label = {"cve": "CVE-", "doi": "doi:", "arxiv": "arXiv:"}.get(name, f"{name.upper()} ") + key
         paragraph.add(f"{title} ({label})" if title else label)
+    elif name == MARK and title:
+        for index, piece in enumerate(re.split("`+", title.strip())):
+            (paragraph.add_code if index % 2 else paragraph.add)(piece)
     elif name in ("emphasis", "strong", "dfn", "abbr", "term", "sub", "sup", "pypi") or title:
         paragraph.add(title or content)
     else:
         paragraph.add_code(content)
-    if name in ("claim", "map") or name.startswith(("cite", "footcite")):
+    if name in ("claim", "map", MARK) or name.startswith(("cite", "footcite")):
         paragraph.link(start, CLAIM + target)
     elif name == "pypi":
         paragraph.link(start, f"https://pypi.org/project/{target}")
@@ -113,6 +117,7 @@ def add_role(paragraph: Paragraph, name: str, content: str) -> None:
 class Prose:
     rows: list[str]
     """The file's lines as written."""
+    format: str
     paragraphs: list[Paragraph] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)
     """The addresses in each footnote, by its label."""
@@ -166,7 +171,7 @@ class Prose:
         if not (order := _ORDER.match(text)):
             return False
         verb, words = order[1].lower(), _REASON.sub("", order[2]).replace(",", " ").lower().split()
-        known = [rule.id for rule in PATTERNS]
+        known = [rule.id for rule in (*IN_CODE, *PATTERNS)]
         for word in (word for word in words if word not in known):
             self.complaints.append((line, f"`{word}` is not a rule of the audit", did_you_mean(word, known)))
         rules = frozenset(words or [EVERYTHING])

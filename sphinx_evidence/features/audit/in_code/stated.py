@@ -1,0 +1,150 @@
+"""The places where a page gives a setting's default, or the least version of Python."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from sphinx_evidence.core.findings import Place
+from sphinx_evidence.english.words import any_of
+from sphinx_evidence.features.audit.in_code.subjects import NAME, Entry, Outline, name_in
+from sphinx_evidence.features.audit.in_code.tables import default_cells
+from sphinx_evidence.features.audit.prose.page import CLAIM, EVERYTHING, Prose
+from sphinx_evidence.features.audit.sentences import Sentence, is_of_its_day
+
+PYTHON = "requires-python"
+
+_UNIT = r"(?: ?(?:(?:milli)?seconds?|secs?|ms|s|minutes?|hours?|days?|weeks?|bytes?|[KMGk]i?B)\b)?"
+_VALUE = (
+    r"""(?P<value>`[^`]+`|"[^"]*"|'[^']*'|-?\d+(?:,\d{3})*(?:\.\d+)?|\[\]|\{\}|(?i:true|false|none|null)\b)"""
+    rf"(?P<unit>{_UNIT})"
+)
+_ENDS = r"(?=$|[.;)\]](?!\w)|, | \(| [-–—] | (?:which|meaning|and|so|to)\b)"
+_CODE = rf"`(?P<name>{NAME})`(?: (?:setting|option|parameter|argument|flag|attribute))?"
+_IS = r"(?i:defaults? to|default(?: value| setting)?(?: is| ?[:=])?)"
+_NAMED = (
+    rf"{_CODE},? (?:which )?(?:defaults to|has a default(?: value)? of|\({_IS}) {_VALUE}{_ENDS}",
+    rf"(?i:default)(?: value)?(?: of| for)?(?: the)? {_CODE} is {_VALUE}{_ENDS}",
+    rf"{_CODE} is (?:set to )?{_VALUE} by default{_ENDS}",
+    rf"By default,? {_CODE} is (?:set to )?{_VALUE}{_ENDS}",
+)
+_OPENS = r"(?:^|[(\[]|[,;.] | [-–—] |(?=Default))(?:(?i:the|it|its|this|this setting|this option) )?"
+_UNNAMED = (
+    rf"{_OPENS}{_IS} ?{_VALUE}{_ENDS}",
+    rf"{_OPENS}(?:is )?(?:(?i:set) to )?{_VALUE} by default{_ENDS}",
+    rf"^By default,? (?:it|this) is (?:set to )?{_VALUE}{_ENDS}",
+)
+_FORMS = [re.compile(form) for form in (*_NAMED, *_UNNAMED)]
+_LEAST_PYTHON = re.compile(
+    r"^(?:(?P<who>\S+|This \w+) )?(?i:(?:currently )?(?:requires|supports|needs|runs on|works (?:on|with))) "
+    r"Python (?:version )?(?P<least>>= ?)?(?P<value>[23]\.\d+(?:\.\d+)?)(?P<unit>)"
+    r"(?(least)|(?:\+| (?:or|and) (?:later|newer|higher|above|greater|up)))"
+)
+_NOT_TODAY = any_of(
+    r"""previous(?:ly)?|former(?:ly)?|used to|changed|prior to|(?:before|until) (?:version|v?\d\S*)
+    |(?:older|earlier|future) (?:versions?|releases?)|will (?:change|become)|overrid(?:e|den) the default"""
+)
+_CONDITION = re.compile(r"(?i)\b(?:if|when|unless|otherwise)\b|^(?:on|in|for|with|under) ")
+_QUALIFIED = re.compile(r"(?i)[,;]? \(?(?:if|when|unless|except|but|or|and `|on|for|in)\b|, [`\d]")
+_OF_THE_PAST = re.compile(r"(?i)migrat|upgrad|deprecat|removed|porting|breaking")
+_EXAMPLE = any_of(r"examples?")
+
+
+@dataclass(frozen=True, slots=True)
+class Stated:
+    entry: Entry
+    words: str
+    """The value as the page has it, in backticks if it is set as code."""
+    text: str
+    start: int
+    """The sentence, and where the words start in it."""
+    place: Place
+    span: tuple[int, int] | None
+    """The words' columns in their line, where those are certain."""
+    unit: str = ""
+    ignored: frozenset[str] = frozenset()
+    is_history: bool = False
+
+
+def tells_of_the_past(sentence: Sentence, outline: Outline) -> bool:
+    titles = (outline.stem, *sentence.paragraph.headings)
+    return (
+        sentence.on_record
+        or any(map(_OF_THE_PAST.search, titles))
+        or outline.is_version_note(sentence.paragraph.line)
+    )
+
+
+def stated_values(prose: Prose, sentences: Sequence[Sentence], outline: Outline) -> list[Stated]:
+    found = [
+        stated
+        for sentence in sentences
+        if ("efault" in sentence.text or "Python" in sentence.text)
+        and not tells_of_the_past(sentence, outline)
+        for stated in _in_sentence(sentence, prose, outline)
+    ]
+    if sentences and not tells_of_the_past(sentences[0], outline):
+        found += _in_cells(prose, sentences, outline)
+    # An entry with two defaults tells of its parts, or of two cases.
+    values = Counter(entry for entry, _ in {(stated.entry, stated.words) for stated in found})
+    is_history = is_of_its_day(outline.file)
+    return [replace(s, is_history=is_history) for s in found if values[s.entry] == 1]
+
+
+def _in_sentence(sentence: Sentence, prose: Prose, outline: Outline) -> Iterator[Stated]:
+    text, paragraph = sentence.text, sentence.paragraph
+    if _NOT_TODAY.search(sentence.plain) or any(map(_EXAMPLE.search, paragraph.headings[-1:])):
+        return
+    seen = set()
+    for match in (m for form in (*_FORMS, _LEAST_PYTHON) for m in form.finditer(text)):
+        start, end = match.span("value")
+        clause = re.split(r"\((?=[^)]*$)|(?=Default)", sentence.plain[:start])[-1]
+        is_supposed = sentence.supposed and not re.match(r"(?i)default|the default", clause)
+        if start in seen or _CONDITION.search(clause) or _QUALIFIED.match(text, match.end()) or is_supposed:
+            continue
+        seen.add(start)
+        at = paragraph.text.find(text, sentence.start) + start
+        line = paragraph.line_at(at)
+        entry: Entry | None
+        if match.re is _LEAST_PYTHON:
+            entry = Entry(PYTHON, (match["who"] or "it",), line)
+        elif "name" in match.groupdict():
+            entry = outline.named(match["name"], paragraph)
+        else:
+            entry = outline.entry_of(paragraph, at)
+        links = [link.address for link in paragraph.links if link.start <= at < link.end]
+        if entry is None or any(address.startswith(CLAIM) for address in links):
+            continue
+        words = text[start:end]
+        same_line = [m.start() for m in _token(words).finditer(paragraph.text)]
+        same_line = [offset for offset in same_line if paragraph.line_at(offset) == line]
+        written = [m.span() for m in _token(words).finditer(outline.row(line))]
+        is_sure = not links and at in same_line and len(written) == len(same_line)
+        span = written[same_line.index(at)] if is_sure else None
+        place = Place(outline.file, line, span[0] + 1) if span else sentence.place
+        yield Stated(entry, words, text, start, place, span, match["unit"], prose.ignored | paragraph.ignored)
+
+
+def _token(words: str) -> re.Pattern[str]:
+    if words.startswith("`"):
+        return re.compile(rf"(?<![`:}}])`+{re.escape(words[1:-1])}`+")
+    return re.compile(rf"(?<![\w.`-]){re.escape(words)}(?![\w`]|\.\d)")
+
+
+def _in_cells(prose: Prose, sentences: Sequence[Sentence], outline: Outline) -> Iterator[Stated]:
+    """A table's column of defaults, and a directive's ``:default:`` option."""
+    for cell in default_cells(outline):
+        near = min(sentences, key=lambda sentence: abs(sentence.paragraph.line - cell.line))
+        paragraph = min(prose.paragraphs, key=lambda paragraph: abs(paragraph.line - cell.line))
+        text, name = re.sub("`+", "`", cell.text), name_in(cell.name)
+        match = re.fullmatch(rf"{_VALUE}(?: \([^()]*\))?", text)
+        if not match or not name or EVERYTHING in paragraph.ignored or tells_of_the_past(near, outline):
+            continue
+        written = _token(match["value"]).match(outline.row(cell.line), cell.column)
+        span = written.span() if written and cell.may_grow else None
+        entry = replace(outline.named(name, paragraph), line=cell.line)
+        place = Place(outline.file, cell.line, cell.column + 1)
+        ignored = prose.ignored | paragraph.ignored
+        yield Stated(entry, match["value"], text, 0, place, span, match["unit"], ignored)

@@ -1,0 +1,136 @@
+"""Which name a passage is about: that of its list item, its term, its directive or its heading."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath
+
+from sphinx_evidence.features.audit.prose.page import Paragraph, Prose
+from sphinx_evidence.markup import Markup, read_markup
+
+NAME = r"(?:--)?[A-Za-z_][\w.-]*"
+
+_ALONE = re.compile(rf"(?:-\w(?: \S+)?, )?({NAME})(?:\(.*\)|[ =][<A-Z\[].*| \(.*\)| ?: .*|:)?")
+_LEADS = re.compile(rf"(?:`-\w`[,/ ]+)?(?:`([^`]+)`|({NAME}))(?:$| ?[:(]|, | [-–—]+ )")
+_FIELD = re.compile(r":(?:param|parameter|arg|keyword|key|ivar|var) (?:[^:]* )?(\w+):")
+_DIRECTIVE = re.compile(r"(?:\.\. +([\w:-]+?)::|[`:~]{3,}\{([\w:-]+)\}) *(.*)")
+_DESCRIBES_A_VALUE = re.compile(r"(?:\w+:)?(?:data|attribute|confval|setting|(?:cmd)?option|envvar|describe)")
+_HAS_MEMBERS = re.compile(r"(?:\w+:)?(?:auto)?(?:class|function|exception|decorator|\w*method)")
+_VERSION_NOTE = re.compile(r"version-?(?:changed|removed|added)|deprecated")
+_BULLET = re.compile(r"(?:[-*+]|\d+\.) +")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    name: str
+    owners: tuple[str, ...]
+    """The classes and functions that the page says it belongs to, the outermost first."""
+    line: int
+    headings: tuple[str, ...] = field(default=(), compare=False)
+
+
+def name_in(written: str) -> str:
+    """The name that a term, a cell or a heading consists of, less its markup and its type."""
+    found = _ALONE.fullmatch(re.sub(r":\w+:(?=`)|[`*\\]", "", written).strip())
+    return found[1].rstrip(".") if found else ""
+
+
+class Outline:
+    def __init__(self, file: str, prose: Prose) -> None:
+        self.file, self.stem, self.format, self.rows = file, PurePath(file).stem, prose.format, prose.rows
+        self._paragraphs = prose.paragraphs
+
+    @cached_property
+    def markup(self) -> Markup:
+        return read_markup("\n".join(self.rows), markdown=self.format == "markdown")
+
+    @cached_property
+    def _has_fenced_directives(self) -> bool:
+        return self.format == "markdown" and any(
+            (found := _DIRECTIVE.match(row.strip()))
+            and any(p.fullmatch(found[2] or "") for p in (_DESCRIBES_A_VALUE, _HAS_MEMBERS, _VERSION_NOTE))
+            for row in self.rows
+        )
+
+    def row(self, line: int) -> str:
+        return self.rows[line - 1] if line <= len(self.rows) else ""
+
+    def around(self, line: int) -> Iterator[tuple[int, str]]:
+        """The line, then the first line of each thing that holds it. Neither parser keeps terms' places."""
+        margin = len(self.row(line)) + 1
+        for number in range(line, 0, -1):
+            row = self.row(number)
+            indent = len(row) - len(row.lstrip(" \t:" if row.startswith(": ") else None))
+            if row.strip() and indent < margin:
+                yield number, row.strip()
+                margin = indent
+            if not margin:
+                break
+        if self._has_fenced_directives:
+            holding = [d.first for d in self.markup.walk("directive") if d.first < line <= d.last]
+            yield from ((number, self.row(number).strip()) for number in reversed(holding))
+
+    def _directives(self, line: int) -> Iterator[tuple[str, str]]:
+        found = (_DIRECTIVE.match(row) for _, row in self.around(line))
+        return ((match[1] or match[2], match[3]) for match in found if match)
+
+    def is_version_note(self, line: int) -> bool:
+        return any(_VERSION_NOTE.fullmatch(name) for name, _ in self._directives(line))
+
+    def named(self, name: str, paragraph: Paragraph, line: int = 0) -> Entry:
+        *path, name = name.split(".")
+        owners = [
+            argument.partition("(")[0].strip().rpartition(".")[2]
+            for directive, argument in self._directives(paragraph.line)
+            if _HAS_MEMBERS.fullmatch(directive)
+        ]
+        own = [step for step in path[-1:] if step.lower() not in ("settings", "config", "self")]
+        return Entry(name, tuple(own or reversed(owners)), line or paragraph.line, paragraph.headings)
+
+    def entry_of(self, paragraph: Paragraph, offset: int) -> Entry | None:
+        """What a default with no subject of its own, at this offset of the paragraph, belongs to."""
+        name, line = self._subject(paragraph, offset)
+        return self.named(name, paragraph, line) if name else None
+
+    def _subject(self, paragraph: Paragraph, offset: int) -> tuple[str, int]:
+        if paragraph.kind == "cell":
+            return "", 0
+        for line, row in self.around(paragraph.line):
+            if parameter := _FIELD.match(row):
+                return parameter[1], line
+            if directive := _DIRECTIVE.match(row):
+                is_value = _DESCRIBES_A_VALUE.fullmatch(directive[1] or directive[2])
+                return name_in(directive[3]) if is_value else "", line
+            if line == paragraph.line and (name := _leading(paragraph.text[:offset])):
+                return name, line
+            if bullet := _BULLET.match(row):
+                name = _leading(re.sub("`+", "`", row[bullet.end() :].replace("*", "")))
+                if name or not re.match(r"(?i)default", paragraph.text):
+                    return name, line
+            elif line != paragraph.line:
+                return name_in(row), line
+        return self._subject_above(paragraph)
+
+    def _subject_above(self, paragraph: Paragraph) -> tuple[str, int]:
+        """A name that is a paragraph of its own, or else the heading."""
+        index = next(at for at, other in enumerate(self._paragraphs) if other is paragraph)
+        line = paragraph.line
+        for above in reversed(self._paragraphs[:index]):
+            if above.headings != paragraph.headings:
+                break
+            line = above.line
+            if above.kind == "text" and re.fullmatch(r"`[^`]+`:?", above.text):
+                return name_in(above.text), line
+        return name_in("".join(paragraph.headings[-1:])), line
+
+
+def _leading(text: str) -> str:
+    """The name with which an item opens. A plain word, as in "Note:", is none."""
+    found = _LEADS.match(text)
+    if not found or (found[2] and not re.search(r"_|^--|^[a-z]+$", found[2])):
+        return ""
+    is_one_of_several = found[0].endswith(", ") and text[found.end() :].startswith("`")
+    return "" if is_one_of_several else name_in(found[1] or found[2])

@@ -1,0 +1,87 @@
+"""The defaults in a table of settings, and in a directive's ``:default:`` option."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from sphinx_evidence.features.audit.in_code.subjects import Outline
+
+_HEADER = re.compile(r"(?i)\**default(?: value)?\**")
+_MAY_HAVE_ONE = re.compile(r"(?i)(?:\||  |- )\s*\**default(?: value)?\**(?:\s*\||  |\s*$)|^\s*:default:")
+_OPTION = re.compile(r"\s*:default: +(.*\S)")
+_ITEM = re.compile(r"\s*(\* +)?-(?: +(.*\S))?\s*")
+_RULER = re.compile(r"\s*=+(?: +=+)+\s*")
+
+_Row = list[tuple[int, int, str]]
+"""The line, column and text of each cell."""
+
+
+class Cell(NamedTuple):
+    name: str
+    text: str
+    line: int
+    column: int
+    may_grow: bool
+    """In a drawn table of rST, a longer cell would break the frame."""
+
+
+def default_cells(outline: Outline) -> Iterator[Cell]:
+    lines = [line for line, row in enumerate(outline.rows, 1) if _MAY_HAVE_ONE.search(row)]
+    if not lines or outline.format == "text":
+        return
+    unread = [e for e in outline.markup.walk("literal", "comment", "directive") if not e.children]
+    for line in lines:
+        holders = [d for d in outline.markup.walk("directive") if d.first < line <= d.last]
+        holder = holders[-1] if holders else None
+        if holder and holder.name.endswith("confval") and (option := _OPTION.match(outline.row(line))):
+            yield Cell(holder.argument, option[1], line, option.start(1), may_grow=False)
+        elif any(element.first <= line <= element.last for element in unread if not element.is_inline):
+            continue
+        elif holder and holder.name == "list-table":
+            yield from _defaults(list(_listed(outline, holder.first, holder.last)), may_grow=True)
+        else:
+            yield from _defaults(list(_drawn(outline, line)), may_grow=outline.format == "markdown")
+
+
+def _defaults(rows: list[_Row], *, may_grow: bool) -> Iterator[Cell]:
+    columns = [at for at, cell in enumerate(rows[0] if rows else ()) if at and _HEADER.fullmatch(cell[2])]
+    for row, below in pairwise([*rows[1:], []]) if len(columns) == 1 else ():
+        at = columns[0]
+        goes_on = len(below) > at and below[at][2] and not below[0][2]
+        if len(row) > at and not goes_on:
+            yield Cell(row[0][2], row[at][2], *row[at][:2], may_grow)
+
+
+def _listed(outline: Outline, first: int, last: int) -> Iterator[_Row]:
+    row: _Row = []
+    margin = 0
+    for line in range(first + 1, last + 1):
+        item = _ITEM.fullmatch(outline.row(line))
+        if item and item[1]:
+            yield from [row] if row else []
+            row, margin = [], item.end(1)
+        if item and item.string.index("-") == margin:
+            row.append((line, max(item.start(2), 0), item[2] or ""))
+    yield row
+
+
+def _drawn(outline: Outline, first: int) -> Iterator[_Row]:
+    ruler = _RULER.fullmatch(outline.row(first + 1))
+    starts = [column.start() for column in re.finditer("=+", ruler[0])] if ruler else []
+    for line in range(first, len(outline.rows) + 1):
+        row = outline.row(line)
+        if ruler and line > first + 1 and _RULER.fullmatch(row):
+            return
+        if ruler:
+            spans = list(pairwise([*starts, len(row)]))
+        elif "|" in row or row.lstrip().startswith("+"):
+            spans = [
+                cell.span() for cell in re.finditer(r"(?:\\.|[^|])+", row) if cell.start() or cell[0].strip()
+            ]
+        else:
+            return
+        if re.search(r"\w|[^-=+:|\s]", row):
+            yield [(line, b - len(row[a:b].lstrip()) if row[a:b] else a, row[a:b].strip()) for a, b in spans]

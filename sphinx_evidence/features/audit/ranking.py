@@ -1,0 +1,41 @@
+"""Which statements most need a source. A rank has no threshold to get wrong, so it never fails a run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from sphinx_evidence.claims.model import Rating
+from sphinx_evidence.english.words import any_of, names
+from sphinx_evidence.features.audit import phrases
+from sphinx_evidence.features.audit.model import Flag, Statement
+from sphinx_evidence.features.audit.sentences import Sentence
+
+_WEIGHTS = {"a price": 3, "a figure": 2, "an outside party": 2, "a capability": 2, "a pattern": 1}
+_CAPABILITY = any_of(
+    r"""supports?|supported|offers?|provides?|guarantees?|allows?|limits?|limited|charges?|costs?|lacks?
+    |requires?|cannot|can't|(?:does|do) not|doesn't|has no|handles?|scales?"""
+)
+
+
+def needs_of(sentence: Sentence, flags: Sequence[Flag]) -> tuple[str, ...]:
+    if sentence.links or sentence.references or sentence.supposed or not sentence.narrates:
+        return ()
+    text = sentence.plain
+    quantities = [figure for figure in sentence.figures if figure.is_quantity and figure.unit]
+    named = sentence.names_something and not phrases.READER.search(text) and not phrases.OURS.search(text)
+    signs = {
+        "a price": any(figure.is_money for figure in quantities),
+        "a figure": bool(quantities),
+        "an outside party": named and bool(names(f"- {text}")),
+        "a capability": named and bool(_CAPABILITY.search(text)),
+        "a pattern": bool(flags),
+    }
+    found = tuple(sign for sign, shows in signs.items() if shows)
+    return () if found == ("an outside party",) else found
+
+
+def most_in_need(statements: Iterable[Statement]) -> list[tuple[Statement, str]]:
+    """Each with its signs. Among equals, the order is the pages'."""
+    unsettled = (s for s in statements if s.needs and s.rating is not Rating.VERIFIED)
+    ranked = sorted(unsettled, key=lambda statement: -sum(_WEIGHTS[sign] for sign in statement.needs))
+    return [(statement, ", ".join(statement.needs)) for statement in ranked]

@@ -1,0 +1,181 @@
+"""`audit --code` and `--link`, on projects with no markup of ours."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+CODE = """\
+TIMEOUT = 30
+RETRY_SECONDS = 300
+DEFAULTS = dict({"LOG_LEVEL": "info", "STRICT": False, "CACHE_DIR": None})
+class Client:
+    def __init__(self, max_size=16, retries=3): ...
+class Pool:
+    def __init__(self, max_size=64): ...
+def main(parser):
+    parser.add_argument("--max-jobs", default=4)
+"""
+MANIFEST = '[project]\nname = "acme"\nrequires-python = ">=3.11"\n'
+FORMS = [
+    ("md", "`TIMEOUT` defaults to {}.", "30", "60"),
+    ("md", "The default value of `LOG_LEVEL` is `{}`.", '"info"', '"debug"'),
+    ("md", "## `STRICT`\n\nRefuses more.\n\nDefault: `{}`\n", "False", "True"),
+    ("md", "- `--max-jobs <int>` - How many. **Default:** *{}*.", "4", "8"),
+    ("md", "| Name | Default |\n|---|---|\n| `TIMEOUT` | {} |\n", "30", "3"),
+    ("md", "```{{confval}} TIMEOUT\n:default: {}\n\nHow long.\n```\n", "30", "31"),
+    ("md", "Acme requires Python {} or later.", "3.11", "3.9"),
+    ("rst", ".. data:: TIMEOUT\n\n   How long. The default is ``{}``.\n", "30", "20"),
+    ("rst", "``TIMEOUT``\n   How long (default: {} seconds).\n", "30", "20"),
+    ("rst", ".. class:: Pool(max_size)\n\n   :param int max_size: Room, ``{}`` by default.\n", "64", "16"),
+    ("rst", "======= =======\nName    Default\n======= =======\nTIMEOUT {}\n======= =======\n", "30", "5"),
+    ("rst", ".. list-table::\n\n   * - Name\n     - Default\n   * - TIMEOUT\n     - {}\n", "30", "5"),
+]
+
+
+@pytest.fixture
+def acme(project):
+    project.write("src/acme.py", CODE)
+    project.write("src/tests/settings.py", "TIMEOUT = 1\n")
+    project.write("pyproject.toml", MANIFEST)
+    return project
+
+
+def compared(project, name, text):
+    project.write(name, text)
+    report = json.loads(project.run(name, "--code", "src", "--json").stdout)
+    return [claim["rating"] for claim in report["claims"] if claim["sources"]], report["findings"]
+
+
+@pytest.mark.parametrize(("suffix", "form", "right", "wrong"), FORMS)
+def test_a_stated_value_is_verified_or_disputed(acme, suffix, form, right, wrong):
+    """@evidence docs/rules.md#code-disagrees each form, with the code's value and with another"""
+    assert compared(acme, f"api.{suffix}", form.format(right)) == (["verified"], [])
+    ratings, (found,) = compared(acme, f"api.{suffix}", form.format(wrong))
+    assert (ratings, found["rule"]) == (["disputed"], "code-disagrees")
+    assert f"this says {wrong}" in found["message"]
+    assert "(src/acme.py:" in found["message"] or "(pyproject.toml:3)" in found["message"]
+    assert acme.run(f"api.{suffix}").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`Client` and `Pool` have room. `max_size` defaults to 16.",
+        "`retries` defaults to 3.",
+        "For example, `TIMEOUT` defaults to 5.",
+        "Before version 2, `TIMEOUT` defaults to 5.",
+        "On Windows, `TIMEOUT` defaults to 5.",
+        "`TIMEOUT` defaults to 5, unless it is set.",
+        "`CACHE_DIR` defaults to `'/tmp'`.",
+        "`TIMEOUT` defaults to 0.5 minutes.",
+        "# Changelog\n\n`TIMEOUT` defaults to 5.",
+        "```\n| Name | Default |\n|---|---|\n| `TIMEOUT` | 5 |\n```\n\nText.",
+        "<!-- audit: ignore -->\n`TIMEOUT` defaults to 5.",
+        "Django requires Python 3.8 or later.",
+    ],
+)
+def test_it_abstains(acme, text):
+    assert compared(acme, "page.md", text) == ([], [])
+
+
+def test_a_decision_record_gets_advice_and_a_baseline_outlives_a_run_without_code(acme):
+    assert compared(acme, "adr/001.md", "`TIMEOUT` defaults to 5.") == (["disputed"], [])
+    acme.write("page.md", "## TIMEOUT\n\nDefault: 5\n")
+    acme.run("page.md", "--code", "src", "--update-baseline")
+    assert "add --code DIR" in acme.run("page.md", "--update-baseline").stderr
+    assert acme.run("page.md", "--code", "src").exit_code == 0
+    assert acme.run("page.md", "--code", "src", "--no-baseline").exit_code == 1
+
+
+def build(project):
+    command = [sys.executable, "-m", "sphinx", "-qW", "-b", "html", "docs", "_build"]
+    return subprocess.run(command, cwd=project.folder, capture_output=True, text=True)
+
+
+def test_linked_values_are_verified_by_a_build_until_the_code_changes(acme):
+    conf = acme.write("docs/conf.py", "extensions = [\n    'myst_parser',\n]\n")
+    rst = (
+        "\ufeffHome\r\n====\r\n\r\n.. toctree::\r\n\r\n   more\r\n\r\n``TIMEOUT`` defaults to ``30``.\r\n\r\n"
+        "**The default ``STRICT`` is ``False``.**\r\n\r\nRETRY_SECONDS\r\n  Default: 5 minutes\r\n\r\n"
+        "``STRICT``\r\n  Default: *False*\r\n"
+    )
+    index = acme.write("docs/index.rst", rst.encode())
+    more = acme.write(
+        "docs/more.md",
+        '# B\n\nAcme requires Python 3.11+.\n\n| Name | Default |\n|---|---|\n| `LOG_LEVEL` | `"info"` |\n',
+    )
+    link = ("docs", "--code", "src", "--link")
+    assert "+``TIMEOUT`` defaults to :evidence:" in acme.run(*link, "--dry-run").stdout
+    assert index.read_bytes() == rst.encode()
+    assert "values linked: 4" in acme.run(*link).stderr
+    assert index.read_bytes().decode() == rst.replace(
+        "``30``", r":evidence:`\`30\` </src/acme.py#TIMEOUT>`"
+    ).replace("5 min", ":evidence:`5 </src/acme.py#RETRY_SECONDS>` min")
+    written = [file.read_bytes() for file in (conf, index, more)]
+    assert "values linked: 0" in acme.run(*link).stderr
+    assert [file.read_bytes() for file in (conf, index, more)] == written
+
+    assert build(acme).stderr == ""
+    claims = json.loads((acme.folder / "_build/evidence.json").read_text())["claims"]
+    assert [claim["rating"] for claim in claims] == ["verified"] * 4
+    acme.write("src/acme.py", CODE.replace("= 30\n", "= 45\n"))
+    assert "this says 30, but `TIMEOUT` is 45" in build(acme).stderr
+
+
+def test_a_page_that_no_build_reads_is_not_linked(acme):
+    page = acme.write("README.md", "`TIMEOUT` defaults to 30.")
+    assert "no Sphinx build reads the page: 1" in acme.run("README.md", "--code", "src", "--link").stderr
+    assert page.read_text() == "`TIMEOUT` defaults to 30."
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["--link"], "needs --code"),
+        (["--code", "nowhere"], "does not exist"),
+        (["--code", ".."], "outside the project"),
+        (["--dry-run"], "is for --link"),
+        (["--top", "3", "--json"], "print text"),
+    ],
+)
+def test_bad_options(acme, arguments, said):
+    acme.write("page.md", "Text.")
+    result = acme.run("page.md", *arguments)
+    assert (result.exit_code, said in result.stderr) == (2, True)
+
+
+def test_names_and_paths_that_are_gone(acme):
+    """@evidence docs/rules.md#name-gone only what git shows to have been ours"""
+
+    def commit():
+        git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.org"]
+        for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Change"]):
+            subprocess.run([*git, *command], cwd=acme.folder, check=True)
+
+    old = acme.write("src/old.py", "def load_all(): ...\ndef save_all(): ...\n")
+    text = "Call `load_all()` in `src/old.py`.\n\nCall `save_all`, `their_call` or `other.load_all`.\n"
+    for name in ("guide.md", "adr/001.md", "changelog.md"):
+        acme.write(f"docs/{name}", text)
+    assert "were not looked for" in acme.run("docs", "--code", "src").stderr
+    commit()
+    old.unlink()
+    acme.write("src/new.py", "def save_all(): ...\n")
+    commit()
+    rows = acme.run("docs", "--code", "src").stdout.splitlines()
+    assert [(row[:15], row.split("`")[1]) for row in rows] == [
+        ("docs/guide.md:1", "load_all"),
+        ("docs/guide.md:1", "src/old.py"),
+    ]
+
+
+def test_top_ranks_outside_figures_first_and_never_fails(project):
+    project.write(
+        "page.md",
+        "The queue holds 40 messages.\n\nStudies show that it works.\n\n"
+        "With Acme Cloud, storage costs $23 a month.\n\n[Acme](https://example.org) charges $5 a month.\n",
+    )
+    result = project.run("page.md", "--top", "1")
+    assert (result.exit_code, result.stdout.count("\n")) == (0, 1)
+    assert result.stdout.startswith("page.md:5: With Acme Cloud")
