@@ -175,6 +175,7 @@ class TestD(Foreign): pass
         ("broken.py::test_a", False),
         ("missing.py", False),
         ("..", False),
+        (".", False),
         (None, False),
     ],
 )

@@ -124,6 +124,8 @@ REMOVED = row(disposition="removed", final_wording="")
         (ledger(row()), FINAL.replace("100", "**100**"), ["draft-lacks-wording"]),
         (ledger(row(final_wording="As of now, 10")), "As of now, 100", ["draft-lacks-wording"]),
         (ledger(row()), f"{FINAL} {FIRST}", ["draft-keeps-wording"]),
+        (ledger(row(disposition="verified")), f"{FINAL} {FIRST}", ["draft-keeps-wording"]),
+        (ledger(row(disposition="verified", claim=FINAL)), FINAL, []),
         (ledger(REMOVED), FIRST, ["draft-keeps-wording"]),
         (ledger(row(claim="The API allows 100")), FINAL, []),
         (ledger(row(claim="The API allows 100")), f"{FINAL} The API allows 100!", ["draft-keeps-wording"]),

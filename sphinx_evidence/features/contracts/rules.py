@@ -103,6 +103,8 @@ class Checker:
         path = self.locate(name)
         if path is None:
             return f"`reverify` names `{name}`, which does not exist in the project", None
+        if not path.is_file():
+            return f"`reverify` names `{name}`, which is not a file", "Name the test or script in it."
         return self._tests.problem(path, selector) if selector and path.suffix.lower() == ".py" else None
 
     def locate(self, name: str) -> Path | None:

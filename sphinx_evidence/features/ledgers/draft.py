@@ -104,7 +104,7 @@ def draft_defects(ledger: Ledger, draft: Draft) -> Iterator[Finding]:
         if row.kept and not kept[row.id]:
             message = f"the final wording of `{row.id}` is not in the draft: “{row.final[:200]}”"
             yield ledger.finding("draft-lacks-wording", ("claims", row.index, "final_wording"), message)
-        for start, end in draft.find(row.first) if row.disposition != "verified" else ():
+        for start, end in draft.find(row.first):
             if not any(low <= start and end <= high for low, high in covers):
                 what = "the first wording of the" if row.kept else "the"
                 message = (

@@ -54,7 +54,7 @@ declare(
          "A kept claim's final wording is not in the draft.",
          "Put the checked wording in the draft, or check the new wording and record it in the ledger."),
     Rule("draft-keeps-wording", Severity.ERROR,
-         "The draft still has a removed claim, or the first wording of a narrowed or qualified one.",
+         "The draft still has a removed claim, or the first wording of one that was reworded.",
          "Take the words out of the draft."),
     Rule("draft-cites-outside", Severity.ERROR,
          "A ledger decides `skip`, and its draft cites a web address outside this repository.",
