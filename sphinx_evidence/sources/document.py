@@ -35,6 +35,14 @@ class Cue(NamedTuple):
     end: float
 
 
+class BlockStart(NamedTuple):
+    """Where a paragraph, list item, table cell or piece of code starts in rendered markup."""
+
+    line: int
+    words_before: int
+    is_prose: bool
+
+
 @dataclass(slots=True)
 class Heading:
     title: str
@@ -120,6 +128,8 @@ class Document:
     publisher: str = ""
     published: str = ""
     """YYYY-MM-DD, and only when the source states it."""
+    block_starts: Callable[[], Iterable[BlockStart]] = tuple
+    """The first view runs these together wherever no blank line parts them."""
 
 
 class ViewBuilder:

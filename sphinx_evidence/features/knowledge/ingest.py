@@ -11,12 +11,13 @@ from sphinx_evidence.english.sentences import split_sentences
 from sphinx_evidence.english.statements import categorise
 from sphinx_evidence.english.words import any_of
 from sphinx_evidence.features.knowledge.model import CitedSource
+from sphinx_evidence.features.knowledge.passages import statements
 from sphinx_evidence.features.knowledge.proposal import Proposal
 from sphinx_evidence.features.knowledge.taxonomy import RELATES, TYPES, type_named
 from sphinx_evidence.features.knowledge.terms import conflict, terms, title_key
-from sphinx_evidence.features.knowledge.text import clean, escaped, shortened
-from sphinx_evidence.sources.document import Document, View
-from sphinx_evidence.sources.matching import Haystack, Match
+from sphinx_evidence.features.knowledge.text import capitalised, clean, escaped, shortened
+from sphinx_evidence.sources.document import Document
+from sphinx_evidence.sources.matching import Haystack
 from sphinx_evidence.sources.model import MAX_EXCERPT
 from sphinx_evidence.sources.normalise import BARRIER, BLOCK
 from sphinx_evidence.sources.passage import Passage, find_passages, passage_at
@@ -24,7 +25,7 @@ from sphinx_evidence.sources.passage import Passage, find_passages, passage_at
 if TYPE_CHECKING:
     from sphinx_evidence.features.knowledge.model import LanguageModel
 
-_LONGEST_TITLE, _FEWEST_WORDS, _SPOKEN_WORDS, _CHUNK = 100, 5, 30, 6000
+_LONGEST_TITLE, _FEWEST_WORDS, _CHUNK = 100, 5, 6000
 _CUES = {
     "VO": r"voted|ballot|roll[- ]call|votes? (?:to|against|in favou?r)",
     "FU": r"funded by|grants? from|sponsored by|financed by|donated|funding from",
@@ -32,6 +33,8 @@ _CUES = {
         [ ](?:\w+ )?(?:argued?|contend(?:ed)?|object(?:ed)?|counter(?:ed)?) that
         |(?:one|an|another|the) (?:\w+ )?(?:objection|counter-?argument) is""",
     "SO": r"""we (?:propose|recommend)|(?:the|one|a|our) (?:\w+ )?(?:solution|fix|remedy|proposal) (?:is|was)
+        |we (?:(?:have )?decided to|chose|have chosen|will (?:implement|adopt|use|move|replace|introduce))
+        |chosen option
         |(?:could|can|would) be (?:solved|fixed|avoided|prevented) by
         |(?:would|could|will) (?:solve|fix|reduce|cut|prevent)
         |\w+ should (?:\w+ly )?(?:adopt|add|replace|use|introduce|move|install|build)""",
@@ -41,7 +44,7 @@ _CUES = {
     "ID": r"what if|(?:one|an|another) idea|worth (?:exploring|trying)|we (?:might|could) (?:try|explore)",
     "VA": r"we (?:value|believe in)|(?:our|a) (?:core |guiding )?(?:value|principle) is",
     "PL": r"we (?:plan|are planning) to|(?:the|our) (?:plan|roadmap) is",
-    "PR": r"""problems?|bottlenecks?|shortages?|outages? (?:are|is|keeps?)
+    "PR": r"""(?<!these )(?<!this )(?<!no )problems?|bottlenecks?|shortages?|outages? (?:are|is|keeps?)
         |too (?:slow|high|low|expensive|long|many|few)
         |suffers? from|struggl\w+|lacks?|fails? to|unable to|unreliable|overcrowded|backlog
         |keeps? (?:failing|crashing)""",
@@ -82,26 +85,13 @@ class Item(NamedTuple):
     is_specific: bool = True
 
 
-def _sentences(view: View) -> Iterator[Match]:
-    headings = {(heading.start + offset) for heading in view.headings for offset in (0, 1)}
-    for block in re.finditer(f"[^{BLOCK}{BARRIER}]+", view.text):
-        if block.start() in headings and len(block[0]) < 120 and "\n" not in block[0]:
-            continue
-        for start, end in split_sentences(block[0]):
-            start, end = block.start() + start, block.start() + end
-            if end - start <= MAX_EXCERPT:
-                yield Match(start, end)
-            elif view.cues:  # automatic captions have no full stops
-                runs = re.finditer(rf"(?:\S+\s+){{0,{_SPOKEN_WORDS - 1}}}\S+", view.text[start:end])
-                yield from (Match(start + run.start(), start + run.end()) for run in runs)
-
-
 def by_rules(document: Document) -> Iterator[Item]:
     view = document.views[0]
-    for match in _sentences(view):
+    for match in statements(document):
         text = clean(view.text[match.start : match.end])
         if len(text.split()) < _FEWEST_WORDS or len(text) > MAX_EXCERPT:
             continue
+        text = _first_sentence(text)
         category = categorise(text)
         cued = next((prefix for prefix, pattern in _PATTERNS.items() if pattern.search(text)), None)
         if prefix := (cued if cued == "ID" or not text.endswith("?") else None) or _BY_CATEGORY.get(
@@ -112,11 +102,15 @@ def by_rules(document: Document) -> Iterator[Item]:
                 yield Item(prefix, _title(passage.excerpt), passage, bool(cued) or category != "factual")
 
 
+def _first_sentence(text: str) -> str:
+    return next((text[start:end] for start, end in split_sentences(text)), text)
+
+
 def _title(excerpt: str) -> str:
+    excerpt = _first_sentence(excerpt)
     if lead := _LEAD_IN.match(excerpt):
-        first, _, rest = excerpt[lead.end() :].partition(" ")
-        excerpt = f"{first.capitalize() if first.islower() else first} {rest}"
-    return shortened(excerpt.rstrip("."), _LONGEST_TITLE)
+        excerpt = excerpt[lead.end() :]
+    return shortened(capitalised(excerpt).rstrip("."), _LONGEST_TITLE)
 
 
 def by_model(document: Document, endpoint: LanguageModel, notes: list[str]) -> Iterator[Item]:

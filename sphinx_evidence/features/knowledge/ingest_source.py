@@ -33,6 +33,13 @@ def open_source(
         raise EvidenceError(one_line(f"cannot read {without_credentials(address)}: {error}")) from None
 
 
+def note_if_outside(proposal: Proposal, file: Path, project: Path) -> None:
+    if not file.is_relative_to(project):
+        proposal.notes.append(
+            "The file is outside the project, so its quotes will not be checked again; move it in first."
+        )
+
+
 def _from_source(
     proposal: Proposal, address: str, config: Config, allow_private: bool
 ) -> tuple[Document, CitedSource]:
@@ -41,10 +48,7 @@ def _from_source(
     if not is_web(address):
         path = Path(origin.final_address)
         url, name = relative(path.name, path.parent, proposal.index.root), path.name
-        if not path.is_relative_to(config.root):
-            proposal.notes.append(
-                "The file is outside the project, so its quotes will not be checked again; move it in first."
-            )
+        note_if_outside(proposal, path, config.root)
     published = document.published if document.published <= str(today()) else ""
     return document, CitedSource(
         url, clean(document.title) or name, published=published, publisher=clean(document.publisher)

@@ -21,7 +21,7 @@ from sphinx_evidence.features.knowledge.graph import Base, read_base
 from sphinx_evidence.features.knowledge.health import twins
 from sphinx_evidence.features.knowledge.index import SearchIndex
 from sphinx_evidence.features.knowledge.journal import locked
-from sphinx_evidence.features.knowledge.match import verdicts
+from sphinx_evidence.features.knowledge.match import Verdict, verdicts
 from sphinx_evidence.features.knowledge.model import CitedSource, Component
 from sphinx_evidence.features.knowledge.read import parse
 from sphinx_evidence.features.knowledge.settings import Settings, name_of
@@ -74,6 +74,7 @@ class Merge:
         self._codes: dict[str, str] = {}
         self._files: dict[str, str] = {}
         """By new code."""
+        self._broken: list[dict[str, str]] = []
 
     def run(self) -> dict[str, Any]:
         change, other = self._change, self._other
@@ -85,7 +86,7 @@ class Merge:
             )
         joined, overlapping = {}, []
         for component in other.sound():
-            verdict = verdicts([self._index], component._replace(file=""))[0]
+            verdict = self._verdict(component)
             if verdict.word == "same" and verdict.other:
                 joined[component.code] = self._codes[component.code] = verdict.other.code
                 self._files[verdict.other.code] = verdict.other.file
@@ -96,6 +97,8 @@ class Merge:
                 overlapping.append({"code": code, "other": verdict.other.code, "reason": verdict.reason})
         for component in other.sound():
             code = self._codes[component.code]
+            if self._is_copy(component) and all(joined.get(c) == c for c in self._named_by(component)):
+                continue
             text = self._moved(component, self._files[code])
             if component.code in joined:
                 self._join(change.by_code[code], component, text)
@@ -106,8 +109,27 @@ class Merge:
             "mapping": mapping,
             "joined": joined,
             "overlapping": overlapping,
+            "broken_references": self._broken,
             "raised_levels": self._levels(),
         }
+
+    def _is_copy(self, component: Component) -> bool:
+        ours = self._change.base.by_code.get(component.code)
+        return bool(ours and self._change.text_of(ours).split() == self._texts[component.file].split())
+
+    def _named_by(self, component: Component) -> set[str]:
+        """Less the codes that mean nothing in either base."""
+        named = {reference.code for reference in references(self._texts[component.file])}
+        return {code for code in named if code in self._other.by_code or code in self._change.base.by_code}
+
+    def _verdict(self, component: Component) -> Verdict:
+        """Of several duplicates, its own copy is meant, or else the one with its code."""
+        if self._is_copy(component):
+            return Verdict("same", "they have the same text", self._change.base.by_code[component.code])
+        found = verdicts([self._index], component._replace(file=""))
+        return next(
+            (v for v in found if v.word == "same" and v.other and v.other.code == component.code), found[0]
+        )
 
     def _levels(self) -> dict[str, str]:
         theirs, ours = (
@@ -131,11 +153,20 @@ class Merge:
 
     def _moved(self, component: Component, file: str) -> str:
         """Its text with the codes and paths that it needs in the other base."""
+        ours = self._change.base.by_code
+        kept = ours.get(self._codes[component.code])
+        named = {reference.code for reference in references(self._change.text_of(kept) if kept else "")}
+        already_broken = {code for code in named if code not in ours and code not in self._other.by_code}
 
         def new_for(reference: Reference, line: str) -> tuple[str | None, str | None]:
             if not reference.bracketed and reference.code not in self._other.by_code:
                 return None, None
+            if reference.code in already_broken:
+                return None, None
             code = self._new_code(reference.code)
+            entry = {"in": self._codes[component.code], "was": reference.code, "now": code}
+            if reference.code not in self._other.by_code and entry not in self._broken:
+                self._broken.append(entry)
             return code, quote(
                 posixpath.relpath(self._files[code], posixpath.dirname(file))
             ) if code in self._files else None
@@ -211,9 +242,21 @@ def _with_front_matter(result: str, text: str) -> tuple[str, list[str]]:
         own = edit.FrontMatter(result)
         if key.lower() not in _OURS and own.key(key) is None:
             result = own.appended(head.written(key).splitlines())
-        elif (key.lower() not in _OURS and own.data[own.key(key) or ""] != value) or _has_more(key, value):
+        elif (
+            key.lower() not in _OURS
+            and _comparable(str(own.data[own.key(key) or ""])) != _comparable(str(value))
+        ) or _has_more(key, value):
             clashes += head.written(key).splitlines()
     return result, clashes
+
+
+def _comparable(text: str) -> str:
+    """With each code in five digits, and without the address of its file."""
+    edits: list[edit.Edit] = []
+    for reference in references(text):
+        edits.append((reference.start, reference.end, reference.code))
+        edits += [(reference.path[0] - 1, reference.path[1] + 1, "")] if reference.path else []
+    return clean(edit.applied(text, edits))
 
 
 def _with_sections(result: str, text: str, duplicate: Component) -> str:
@@ -223,9 +266,9 @@ def _with_sections(result: str, text: str, duplicate: Component) -> str:
         title = rows[0].text.strip("# \t") if rows[0].is_heading else "Details"
         lines = [r.text for r in rows if not r.is_heading and (r.section or not r.text.startswith("# "))]
         if any(row.number in links for row in rows):
-            own_lines = {line.strip() for line in result.splitlines()}
-            if new := [line for line in lines if line.strip() and line.strip() not in own_lines]:
+            own_lines = set(map(_comparable, result.splitlines()))
+            if new := [line for line in lines if line.strip() and _comparable(line) not in own_lines]:
                 result = edit.with_lines(result, title, new)
-        elif clean(" ".join(lines)) not in clean(result):
+        elif _comparable("\n".join(lines)) not in _comparable(result):
             result = edit.with_lines(result, title, "\n".join(lines).strip("\n").split("\n"), apart=True)
     return result

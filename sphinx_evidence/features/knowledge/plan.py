@@ -6,18 +6,20 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from sphinx_evidence.english.figures import figures
 from sphinx_evidence.features.knowledge.index import SearchIndex
 from sphinx_evidence.features.knowledge.match import matches
 from sphinx_evidence.features.knowledge.model import BLANK, Component
 from sphinx_evidence.features.knowledge.proposal import Proposal
+from sphinx_evidence.features.knowledge.query import on_topic
 from sphinx_evidence.features.knowledge.taxonomy import RELATES, canonical
 from sphinx_evidence.features.knowledge.terms import conflict
-from sphinx_evidence.features.knowledge.text import clean, escaped, shortened
+from sphinx_evidence.features.knowledge.text import capitalised, clean, escaped, shortened
 
 if TYPE_CHECKING:
     from sphinx_evidence.features.knowledge.model import LanguageModel
 
-_SAME_CONCERN = 0.7
+_SAME_CONCERN, _MOST_RELATED = 0.7, 3
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _INSTRUCTION = (
     "Write an objective that would resolve this problem, and two to four measurable key results. Give "
@@ -29,6 +31,8 @@ class _Problem(NamedTuple):
     key: str
     title: str
     known: Component | None
+    related: Sequence[Component]
+    """The other problems, and the solutions, facts, claims and arguments, that have most of its words."""
 
 
 def plan(proposal: Proposal, concerns: Sequence[str], title: str, endpoint: LanguageModel | None) -> None:
@@ -37,16 +41,24 @@ def plan(proposal: Proposal, concerns: Sequence[str], title: str, endpoint: Lang
         {p.key: p for p in (_problem(proposal, c) for c in dict.fromkeys(map(clean, concerns)))}.values()
     )
     goals = [_goal(proposal, problem, endpoint) for problem in problems]
-    lines, parts = [], []
+    lines, parts = list[str](), list[str]()
     for number, (problem, goal) in enumerate(zip(problems, goals, strict=True), 1):
-        solutions = (
-            [s.code for s in index.answers(problem.known) if s.is_live and s.code[:2] == "SO"]
-            if problem.known
-            else []
-        )
-        means = ", ".join(f"[{code}]" for code in solutions) or f"{BLANK}: solution]"
+        solutions = _solutions(index, [problem.known] if problem.known else [])
+        others = [c for c in problem.related if c.code[:2] == "PR"]
+        near = [*_solutions(index, others), *(c for c in problem.related if c.code[:2] == "SO")]
+        means = _listed(solutions) or f"{BLANK}: solution]"
         lines.append(f"{number}. [{problem.key}] is measured by [{goal}], and answered by {means}.")
-        parts += solutions
+        candidates = list({c.code: c for c in near if c not in solutions}.values())
+        background = [c for c in problem.related if c.code[:2] not in ("PR", "SO")]
+        for label, found in (
+            ("Related problem", others),
+            ("Solution to consider", candidates),
+            ("Background", background),
+        ):
+            lines += (f"   - {label}: {_listed([each])}" for each in found)
+        for other in others:
+            proposal.link(problem.key, RELATES.name, other.code)
+        parts += (solution.code for solution in solutions)
     names = "; ".join(problem.title for problem in problems)
     key = proposal.add(
         "PL",
@@ -63,11 +75,27 @@ def plan(proposal: Proposal, concerns: Sequence[str], title: str, endpoint: Lang
         proposal.link(key, "contains", code)
 
 
+def _solutions(index: SearchIndex, problems: Sequence[Component]) -> list[Component]:
+    return [s for problem in problems for s in index.answers(problem) if s.is_live and s.code[:2] == "SO"]
+
+
+def _listed(components: Sequence[Component]) -> str:
+    return ", ".join(f"[{c.code}] “{escaped(c.title)}”" for c in components)
+
+
+def _related(index: SearchIndex, words: str, own: str = "") -> list[Component]:
+    found = (
+        [c for c in on_topic(index, words, kinds.split()) if c.is_live and c.code != own]
+        for kinds in ("PR", "SO", "FA", "CL AR")
+    )
+    return [component for some in found for component in some[:_MOST_RELATED]]
+
+
 def _problem(proposal: Proposal, concern: str) -> _Problem:
     if canonical(concern):
         known = proposal.index.require(concern, "PR")
-        return _Problem(known.code, known.title, known)
-    title = shortened(concern.rstrip("."), 100)
+        return _Problem(known.code, known.title, known, _related(proposal.index, known.title, known.code))
+    title = shortened(capitalised(concern).rstrip("."), 100)
     for match in matches([proposal.index], Component("", "PR", concern), 30):
         known = match.component
         if (
@@ -77,8 +105,17 @@ def _problem(proposal: Proposal, concern: str) -> _Problem:
             and not conflict(concern, known.title)
         ):
             proposal.notes.append(f"“{title}” was taken to be {known.code}, “{known.title}”.")
-            return _Problem(known.code, known.title, known)
-    return _Problem(proposal.add("PR", title, escaped(concern)), title, None)
+            return _Problem(known.code, known.title, known, _related(proposal.index, concern, known.code))
+    return _Problem(
+        proposal.add("PR", title, escaped(concern)), title, None, _related(proposal.index, concern)
+    )
+
+
+def _has_measure(fact: Component) -> bool:
+    """A version or a date is a number too, but nothing to move."""
+    return bool(fact.sources) and any(
+        figure.is_quantity and figure.unit for figure in figures(fact.summary or fact.title)
+    )
 
 
 def _baselines(index: SearchIndex, problem: Component) -> list[Component]:
@@ -116,6 +153,7 @@ def _goal_by_model(endpoint: LanguageModel, material: str) -> tuple[str, list[st
 
 def _goal(proposal: Proposal, problem: _Problem, endpoint: LanguageModel | None) -> str:
     facts = _baselines(proposal.index, problem.known) if problem.known else []
+    facts = facts or [c for c in problem.related if c.code[:2] == "FA" and _has_measure(c)]
     objective, target = f"Resolve: {problem.title}", f"to {BLANK}: target] by {BLANK}: date]"
     results = [
         f"Move from “{escaped(shortened(f.summary or f.title, 200))}” ([{f.code}]) {target}" for f in facts

@@ -21,6 +21,7 @@ from sphinx_evidence.features.knowledge.config import (
     SubstrateTable,
     underscored,
 )
+from sphinx_evidence.features.knowledge.plain_tables import plain_tables
 
 FOLDER_PREFIX = "substrate-"
 
@@ -141,6 +142,12 @@ def find_base(wanted: str | None, file: Path | None) -> tuple[Path, Settings]:
         ]
     for base in map(Path.resolve, filter(has_components, known)):
         return base, settings_for(base) if not file and _has_own(base, settings) else settings
+    if plain_tables(folder := here / (wanted or "")):
+        raise EvidenceError(
+            f"{shown_path(folder)} has Substrate's own layout, tables in plain files, which is not opened "
+            f"in place; import it with `kb create NAME`, "
+            f"then `kb ingest {shown_path(folder)} --substrate NAME`"
+        )
     names = ", ".join(map(name_of, others))
     hint = f"name one of these with --substrate: {names}" if others else "make one with `kb create NAME`"
     raise EvidenceError(

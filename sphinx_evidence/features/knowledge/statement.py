@@ -13,11 +13,15 @@ from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import read_text, shown_path
 from sphinx_evidence.english.sentences import split_sentences
+from sphinx_evidence.english.words import is_negated
 from sphinx_evidence.features.knowledge.graph import Graph
 from sphinx_evidence.features.knowledge.model import BLANK, CitedSource, Component
+from sphinx_evidence.features.knowledge.passages import has_verb
 from sphinx_evidence.features.knowledge.query import trail
 from sphinx_evidence.features.knowledge.quotes import sources_of
 from sphinx_evidence.features.knowledge.taxonomy import PREFIX
+from sphinx_evidence.features.knowledge.terms import stem, terms
+from sphinx_evidence.features.knowledge.text import capitalised
 from sphinx_evidence.sources.address import is_web, without_credentials
 from sphinx_evidence.sources.offline import OfflineChecker
 
@@ -44,6 +48,36 @@ def as_subject(component: Component) -> str:
     return component.title.rstrip(".") if is_matter and not re.search(r"\d|…$", component.title) else ""
 
 
+def _repeats(sentence: str, said: Sequence[str]) -> bool:
+    """Whether one of ``said`` has its figures, its names, and nearly all of its other words."""
+    words = set(terms(sentence))
+    telling = set(terms(" ".join(re.findall(r"(?<= )[A-Z]\w*|\d[\d.,]*", sentence))))
+    for other in said:
+        new = words.difference(terms(other))
+        if (
+            words
+            and len(new) <= len(words) // 8
+            and not new & telling
+            and is_negated(sentence) == is_negated(other)
+        ):
+            return True
+    return False
+
+
+def _opening(subject: str, hits: Sequence[Component], points: Sequence[Point]) -> str:
+    """What follows "I am writing". A word may be a name, so it keeps its capital unless seen without."""
+    titles = (title for hit in hits if hit.code[:2] == "PR" and (title := as_subject(hit)))
+    said = [sentence for point in points for sentence in point.sentences]
+    matter = next((title for title in titles if not (has_verb(title) and _repeats(title, said))), subject)
+    common = {stem(word) for word in re.findall(r"\b[a-z]+\b", " ".join([*said, subject, "a an the"]))}
+    matter = re.sub(
+        r"\b[A-Z][a-z]*\b", lambda w: w[0].lower() if stem(w[0].lower()) in common else w[0], matter
+    )
+    if any(f"the {matter.lower()}" in sentence.lower() for sentence in said) and not has_verb(matter):
+        matter = f"the {matter}"
+    return f"{'because' if has_verb(matter) else 'about'} {matter}"
+
+
 @dataclass
 class Composer:
     graph: Graph
@@ -56,16 +90,19 @@ class Composer:
     def compose(
         self, hits: Sequence[Component], channel: str, limit: int | None, given: Mapping[str, str]
     ) -> dict[str, Any]:
-        near = trail(self.graph, hits)
+        near = trail(self.graph, hits, other_problems=not any(hit.code[:2] == "PR" for hit in hits))
         against = [argument for argument in near.pop("arguments_against") if argument.is_live]
         ours = [*hits, *near["problems"], *near["solutions"], *near["claims"], *near["arguments_for"]]
         ours = [c for c in ours if c not in against]
         points = self._points(ours, against)
         asks = [title for c in ours if c.code[:2] in ("SO", "PL") and (title := as_subject(c))]
         limit, unit = limit or CHANNELS[channel][0], CHANNELS[channel][1]
+        opening = _opening(given["subject"], hits, points)
         while True:
+            said = [sentence for point in points for sentence in point.sentences]
             context = self._context(points, against) | {
-                "asks": list(dict.fromkeys(asks))[:3],
+                "asks": [ask for ask in dict.fromkeys(asks) if not _repeats(ask, said)][:3],
+                "opening": opening,
                 "date": str(today()),
                 **given,
             }
@@ -105,7 +142,13 @@ class Composer:
         theirs = {fact.code for argument in against for fact in self.graph.evidence_for(argument)}
         facts = [fact for c in ours for fact in self.graph.evidence_for(c)]
         wanted = {c.code: c for c in (*ours[:1], *facts, *ours) if c in facts or c.code not in theirs}
-        points = [point for component in wanted.values() if (point := self._point(component))]
+        points, said = [], list[str]()
+        for point in filter(None, map(self._point, wanted.values())):
+            if new := [sentence for sentence in point.sentences if not _repeats(sentence, said)]:
+                points.append(point._replace(sentences=new))
+                said += new
+            else:
+                self._omit(point.component, "it repeats what is already said")
         if not points:
             reasons = "; ".join(f"{code}: {entry['reason']}" for code, entry in self.omitted.items())
             raise EvidenceError(
@@ -132,6 +175,7 @@ class Composer:
             return None
         text, source = _CODE.sub("", component.summary or component.title), self._standing(component)
         reasons = {
+            "it describes a person or an organization": component.code[:2] in ("PE", "OR"),
             "it is deprecated": component.status == "deprecated",
             "it has no source": not component.sources,
             "its quote is not in its source": source is None,
@@ -141,7 +185,9 @@ class Composer:
             self._omit(component, reason)
             return None
         assert source
-        return Point(component, [text[start:end] for start, end in split_sentences(text)[:2]], source)
+        return Point(
+            component, [capitalised(text[start:end]) for start, end in split_sentences(text)[:2]], source
+        )
 
     def _context(self, points: Sequence[Point], against: Sequence[Component]) -> dict[str, Any]:
         sources: dict[tuple[str, str], dict[str, Any]] = {}
@@ -196,7 +242,7 @@ class Composer:
             environment = SandboxedEnvironment(
                 undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
             )
-            return re.sub(r"\n{3,}", "\n\n", environment.from_string(text).render(context)).strip()
+            return re.sub(r" *\n{2,}", "\n\n", environment.from_string(text).render(context)).strip()
         except Exception as error:  # a template can raise anything
             line = f":{error.lineno}" if hasattr(error, "lineno") else ""
             raise EvidenceError(f"cannot use the template {shown_path(path)}{line}: {error}") from None

@@ -8,6 +8,7 @@ import sqlite3
 import unicodedata
 from functools import cache, lru_cache
 
+from sphinx_evidence.features.knowledge.spelling import american
 from sphinx_evidence.sources.stop_words import STOP_WORDS
 
 _TOKEN = re.compile(
@@ -33,7 +34,7 @@ def stem(word: str) -> str:
     if not (word.isascii() and word.isalpha()):
         return word
     db = _stemmer()
-    db.execute("INSERT INTO word VALUES (?)", (word,))
+    db.execute("INSERT INTO word VALUES (?)", (american(word),))
     found: str = db.execute("SELECT term FROM stem").fetchone()[0]
     db.rollback()
     return found

@@ -108,6 +108,12 @@ def plain(markdown: str) -> str:
     return clean(_INLINE.sub(lambda match: match[1] or match[2] or "", markdown))
 
 
+def capitalised(text: str) -> str:
+    """A first word such as ``eSIM`` or ``send_event`` stays as it is."""
+    first = text.partition(" ")[0]
+    return text[0].upper() + text[1:] if first.isalpha() and first.islower() else text
+
+
 def shortened(text: str, limit: int) -> str:
     if len(text) <= limit:
         return text

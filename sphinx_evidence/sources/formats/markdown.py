@@ -7,7 +7,7 @@ import re
 
 from sphinx_evidence.markup import Element
 from sphinx_evidence.markup.markdown import inline_tokens, read_markdown
-from sphinx_evidence.sources.document import DEAD, Document, painted
+from sphinx_evidence.sources.document import DEAD, BlockStart, Document, painted
 from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.formats.charset import decode_text
 from sphinx_evidence.sources.formats.metadata import stated_date
@@ -51,7 +51,8 @@ def read(content: Content, max_bytes: int) -> Document:
     body_start, front_matter = _front_matter(lines)
     rendered = [""] * len(lines)
     titles: list[Title] = []
-    _render("\n".join(lines[body_start:]), body_start, rendered, titles)
+    starts: list[BlockStart] = []
+    _render("\n".join(lines[body_start:]), body_start, rendered, titles, starts)
     dead = [(start, end, DEAD) for start, end in (*comments, *struck)]
     return Document(
         [line_view(rendered, titles), line_view(text.split("\n"), titles, lambda: painted(len(text), dead))],
@@ -59,6 +60,7 @@ def read(content: Content, max_bytes: int) -> Document:
         title=front_matter.get("title") or (titles[0].text if titles else ""),
         publisher=front_matter.get("publisher") or front_matter.get("author", ""),
         published=stated_date(front_matter.get("date", "")),
+        block_starts=lambda: starts,
     )
 
 
@@ -71,7 +73,9 @@ def _front_matter(lines: list[str]) -> tuple[int, dict[str, str]]:
     return end + 1, {name: value.strip("\"'") for name, value in values.items() if value[:1] not in "[{|>"}
 
 
-def _render(text: str, first: int, rendered: list[str], titles: list[Title], depth: int = 0) -> None:
+def _render(
+    text: str, first: int, rendered: list[str], titles: list[Title], starts: list[BlockStart], depth: int = 0
+) -> None:
     """Put each piece of visible text on the line that it was written on."""
     # A source is seldom MyST, so a line that starts with `%` or `:::` is taken for text.
     for element in read_markdown(text, enter=lambda _: False, extensions=()).elements:
@@ -80,7 +84,7 @@ def _render(text: str, first: int, rendered: list[str], titles: list[Title], dep
             continue
         if element.kind == "directive" and depth < _MAX_NESTING:
             if not element.info.startswith(("{code", "{literal", "{math", "{raw")):
-                _render(element.text, start + 1, rendered, titles, depth + 1)
+                _render(element.text, start + 1, rendered, titles, starts, depth + 1)
             continue
         if element.kind == "heading":
             visible = _HEADING_ID.sub("", _inline_text(element))
@@ -94,6 +98,9 @@ def _render(text: str, first: int, rendered: list[str], titles: list[Title], dep
                 titles.append(Title(_without_tags(heading[2]), int(heading[1]), number))
         elif element.marker:
             start += 1
+        if visible.strip():
+            at = min(start, end - 1)
+            starts.append(BlockStart(at + 1, len(rendered[at].split()), element.kind in ("prose", "html")))
         for at, line in enumerate(visible.split("\n"), start):
             if line:
                 rendered[min(at, end - 1)] += f" {line}"

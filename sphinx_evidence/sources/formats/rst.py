@@ -6,9 +6,10 @@ Inline markup is taken off by patterns, because docutils does not know the line 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from sphinx_evidence.markup import read_markup
-from sphinx_evidence.sources.document import DEAD, Document, painted
+from sphinx_evidence.sources.document import DEAD, BlockStart, Document, painted
 from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.formats.charset import decode_text
 from sphinx_evidence.sources.formats.metadata import stated_date
@@ -60,7 +61,14 @@ def read(content: Content, max_bytes: int) -> Document:
         title=titles[0].text if titles else "",
         publisher=fields.get("organization") or fields.get("author", ""),
         published=stated_date(fields.get("date", "")),
+        block_starts=lambda: _block_starts(text),
     )
+
+
+def _block_starts(text: str) -> Iterator[BlockStart]:
+    for element in read_markup(text, markdown=False).walk() if len(text) <= MAX_PARSED else ():
+        if not element.is_inline:
+            yield BlockStart(element.first, 0, element.kind in ("prose", "definition"))
 
 
 def _visible(markup: re.Match[str]) -> str:

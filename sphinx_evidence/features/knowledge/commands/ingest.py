@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
 from typing import Any
 
 import click
@@ -17,6 +19,8 @@ from sphinx_evidence.features.knowledge.commands.shared import (
 )
 from sphinx_evidence.features.knowledge.ingest import by_model, by_rules, ingest
 from sphinx_evidence.features.knowledge.ingest_source import open_source
+from sphinx_evidence.features.knowledge.ingest_tables import ingest_tables
+from sphinx_evidence.features.knowledge.plain_tables import plain_tables
 from sphinx_evidence.features.knowledge.proposal import Proposal
 
 
@@ -51,10 +55,18 @@ def command(
     allow_private: bool,
     **given: Any,
 ) -> None:
-    """Propose components from a document, a web page or a video's subtitles, each with its quote."""
+    """Propose components from a document, a web page or a video's subtitles, each with its quote.
+
+    ADDRESS may also be a folder in Substrate's own layout, of whose tables every row is proposed.
+    """
     index, settings = run.read()
     config, endpoint = with_timeout(settings.config, timeout), endpoint_for(settings, given["review"])
     proposal = Proposal(index, "ingest", endpoint.model if endpoint else "")
+    if tables := plain_tables(Path(os.path.abspath(address))):  # noqa: PTH100 (never raises)
+        proposal.model = ""
+        ingest_tables(proposal, tables, config.root, tags)
+        run.propose(proposal, given["out"], force=given["force"], dry_run=given["dry_run"])
+        return
     document, source = open_source(
         proposal, address, config, is_video=is_video, language=language, allow_private=allow_private
     )

@@ -39,4 +39,9 @@ def command(run: Run, bases: tuple[str, ...], out: Path | None, dry_run: bool) -
         f"note: the sourcing level of {code} is now {level}"
         for code, level in report["raised_levels"].items()
     )
+    lines += (
+        f"note: {entry['in']} brings a broken reference: the other base has no {entry['was']}"
+        + (f", which now reads {entry['now']}" if entry["now"] != entry["was"] else "")
+        for entry in report["broken_references"]
+    )
     run.echo(report, lines)

@@ -9,7 +9,7 @@ import click
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.features.knowledge.commands.shared import FILE, Run, base_options, dry_run_option, save
-from sphinx_evidence.features.knowledge.query import search
+from sphinx_evidence.features.knowledge.query import on_topic, search
 from sphinx_evidence.features.knowledge.statement import CHANNELS, Composer, as_subject
 from sphinx_evidence.features.knowledge.taxonomy import canonical
 from sphinx_evidence.features.knowledge.text import clean
@@ -53,8 +53,10 @@ def command(
         hits = [index.require(code) for code in subject]
         words = next(filter(None, map(as_subject, hits)), "the points below")
     else:
-        ranked = search(index, words)[:_MOST_HITS]
-        hits = [component for component, score in ranked if score >= ranked[0][1] / 2]
+        ranked = search(index, words)
+        found = on_topic(index, words) or [c for c, score in ranked if score >= ranked[0][1] / 2]
+        # A document leads to all that was taken from it, whatever the subject.
+        hits = ([c for c in found if c.code[:2] != "DS"] or found)[:_MOST_HITS]
     if not hits:
         raise EvidenceError(f"nothing in the base matches “{words}”")
     template = template or (
