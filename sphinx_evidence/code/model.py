@@ -43,6 +43,8 @@ class Declaration:
     """A type-only export leaves it behind."""
     scope: Scope | None = None
     """For a namespace."""
+    alias: tuple[Scope, Link] | None = None
+    """For ``const x = ns.x``, what it stands for."""
 
     @property
     def dotted_name(self) -> str:
@@ -67,4 +69,6 @@ class Scope:
     declared: dict[str, Declaration] = field(default_factory=dict)
     imports: dict[str, Link] = field(default_factory=dict)
     exports: dict[str, Link] = field(default_factory=dict)
+    aliases: dict[str, Link] = field(default_factory=dict)
+    """The constants that only rename something, exported or not."""
     stars: list[Link] = field(default_factory=list)

@@ -12,6 +12,7 @@ import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 from sphinx_evidence.code.model import CodeComment, Declaration, Link, Scope, Unparsed
+from sphinx_evidence.code.syntax.tree import chain, walk
 from sphinx_evidence.code.words import WORD, literal, unwrapped
 
 _FUNCTION_VALUES = ("arrow_function", "function_expression", "generator_function")
@@ -44,6 +45,13 @@ _GAPS = tuple(
         (rb"\b(?:static|override|abstract)\s+(accessor)\s+[\w#]", b" "),
         (rb"\b(abstract|accessor|using)\??\s*[:,;=)]", b"_"),
         (rb"\bkeyof\s+(readonly)\s", b" "),
+        (rb"\bimport\s+(defer)\s*\*", b" "),
+        (rb"\b(export\s+)import\s+(?:type\s+)?\w+\s*=\s*require\b", b" "),
+        (rb"\bfor\s*(?:await\s*)?\(\s*((?:await\s+)?using)\s+\w+\s+of\b", b" "),
+        (rb"\bstatic\s+(declare)\s+\w", b" "),
+        (rb"[\[,]\s*(any|boolean|never|number|object|readonly|string|symbol|unknown)\??\s*:", b"_"),
+        (rb"\(\s*(any|boolean|number|object|string|symbol)\s*(?:,[\w\s,]{0,200})?\)\s*=>", b"_"),
+        (rb"\w(<[\w\s,.\[\]]{1,200}>)\?\.\(", b" "),
         (rb"(?<!\\)(\\`)", b"_"),
         (rb"\w(<[^`;=()]{1,400}>)`", b" "),
         (
@@ -148,7 +156,7 @@ class TypeScriptModule:
                 first, *inner = (part.strip() for part in (self._text(name) or "default").split("."))
                 yield first, _Form(form, node, statement, tuple(inner))
         elif kind in _VARIABLES:
-            yield from self._variables(node, statement)
+            yield from self._variables(node, statement, scope)
         elif kind == "import_alias":
             alias, target = _code(node)
             scope.imports[self._text(alias)] = Link(None, tuple(self._text(target).split(".")))
@@ -158,13 +166,27 @@ class TypeScriptModule:
         elif default:
             yield "default", _Form("data", node, statement)
 
-    def _variables(self, node: Node, statement: Node) -> Iterator[tuple[str, _Form]]:
+    def _variables(self, node: Node, statement: Node, scope: Scope) -> Iterator[tuple[str, _Form]]:
         constant = self._field(node, "kind") == "const"
         for declarator in _code(node):
             name, value = declarator.child_by_field_name("name"), declarator.child_by_field_name("value")
             simple = constant and name and name.type == "identifier"
             form = "function" if simple and value and _unwrap(value).type in _FUNCTION_VALUES else "data"
             yield from ((self._text(n), _Form(form, declarator, statement)) for n in _bound(name))
+            if constant and name and value and (path := chain(_unwrap(value))):
+                scope.aliases |= self._aliases(name, path)
+
+    def _aliases(self, pattern: Node | None, path: tuple[str, ...]) -> dict[str, Link]:
+        """The names in ``const x = a.b`` or ``const { x, y: z } = a``."""
+        if pattern and pattern.type == "identifier":
+            return {self._text(pattern): Link(None, path)}
+        found = {}
+        for part in _code(pattern) if pattern and pattern.type == "object_pattern" else ():
+            if part.type == "shorthand_property_identifier_pattern":
+                found[self._text(part)] = Link(None, (*path, self._text(part)))
+            elif part.type == "pair_pattern":
+                found |= self._aliases(part.child_by_field_name("value"), (*path, self._field(part, "key")))
+        return found
 
     def _read_import(self, statement: Node, scope: Scope) -> None:
         for clause in statement.named_children:
@@ -220,6 +242,8 @@ class TypeScriptModule:
                 named.is_value &= named.kinds[-1] != "type"
                 if part.form in ("class", "shape"):
                     self._add_members(named, part, merged_with_class="class" in forms)
+            if name in scope.aliases:
+                named.alias = scope, scope.aliases[name]
             if "function" not in forms and "namespace" in forms:
                 self._add_namespace(named, [part for part in parts if part.form == "namespace"], scope)
 
@@ -313,6 +337,22 @@ class TypeScriptModule:
                 position = last
         return unwrapped(words + _WORD.findall(data[position:end].decode()))
 
+    def undocumented(self, start: int, end: int) -> str:
+        """A declaration as written, with its indentation, less the JSDoc inside it."""
+        data, verbatim = self._data, self._verbatim
+        before = data[data.rfind(b"\n", 0, start) + 1 : start]
+        parts, position = [before[len(before.rstrip()) :]], start
+        within = verbatim[bisect_left(verbatim, (start,)) : bisect_left(verbatim, (end,))]
+        for first, last, is_comment in within:
+            if is_comment and data.startswith(b"/**", first):
+                parts.append(data[position:first].rstrip())
+                position = last
+        # To the compiler, the separator after a member belongs to it. A variable's belongs to its statement.
+        end += data[end : end + 1] in (b";", b",") and not before.rstrip().endswith(
+            (b"const", b"let", b"var")
+        )
+        return b"".join([*parts, data[position:end]]).decode()
+
 
 @cache
 def _language(jsx: bool) -> Language:
@@ -344,12 +384,22 @@ def _parse(file: str, data: bytes) -> Node:
         for found in pattern.finditer(data):
             masked[found.start(1) : found.end(1)] = re.sub(rb"[^\n]", filler, found[1])
     second = parser.parse(bytes(masked)).root_node
+    if second.has_error and _has_jsx(file):
+        _mask_jsx_text(masked, parser)
+        second = parser.parse(bytes(masked)).root_node
     if not second.has_error:
         return second
     node = max(_first_error(root), _first_error(second), key=lambda error: error.start_byte)
     shown = data[node.start_byte : node.end_byte].decode(errors="replace").split("\n")[0][:40]
     message = f"`{node.type}` is missing" if node.is_missing else f"the syntax is not valid at `{shown}`"
     raise Unparsed(message, node.start_point[0] + 1)
+
+
+def _mask_jsx_text(data: bytearray, parser: Parser) -> None:
+    """The grammar takes each ``&`` in JSX for an entity. ``|`` parses wherever it does, and finds them."""
+    for node in walk(parser.parse(bytes(data).replace(b"&", b"|")).root_node):
+        if node.type in ("jsx_text", "string"):
+            data[node.start_byte : node.end_byte] = data[node.start_byte : node.end_byte].replace(b"&", b"_")
 
 
 def _first_error(node: Node) -> Node:

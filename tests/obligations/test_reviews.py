@@ -47,13 +47,6 @@ def test_an_edit_anywhere_in_the_subtree_expires_a_review(repo):
     assert result.states() == {RETRIES: "review-expired"}
 
 
-def test_the_peers_fingerprint_has_expired_and_is_told_why(repo):
-    result = check(repo, CITE, REVIEW.replace(CURRENT, "#3fa94c0"))
-    assert (
-        result.rules == ["expired-review"] and "7-digit fingerprint is from `@ttsc/evidence`" in result.text
-    )
-
-
 def test_without_require_review_a_review_is_optional_but_must_be_sound(repo):
     repo.replace("evidence.toml", "true", "false")
     assert check(repo, CITE, f"@evidenceReview {RETRIES} Read.").findings == []

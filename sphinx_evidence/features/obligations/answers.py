@@ -5,10 +5,11 @@ A file can be a host of several obligations, so a tag is reported only when none
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.core.suggest import nearest
 from sphinx_evidence.features.obligations import globs
 from sphinx_evidence.features.obligations.model import Tag, Unit
@@ -32,6 +33,8 @@ class TagMatcher:
         self._settled: set[Tag] = set()
         self._refused: dict[Tag, _Refusals] = {}
         self._suggestions = 0
+        self._lost: dict[str, tuple[Place, str, set[Tag]]] = {}
+        """By module that was not found: the place and spelling of its first import, and its tags."""
 
     def take(self, obligation: Obligation) -> None:
         """Fill in the obligation's answers."""
@@ -49,13 +52,8 @@ class TagMatcher:
             if source.failure:
                 for target in apparent_targets(source.text):
                     obligation.doubtful.update(units.find(target, source.file))
-                    if target.startswith(
-                        "{@link"
-                    ):  # the file's imports are not known, so the last name must do
-                        last = target.rstrip("} ").split()[-1].rpartition(".")[2]
-                        obligation.doubtful.update(
-                            u for u in units.sizes if u.title.rpartition(".")[2] == last
-                        )
+                    if target.startswith("{@link"):
+                        _doubt_namesakes(obligation, target)
 
     def _settle(self, tag: Tag, problem: Finding | None = None) -> None:
         self._settled.add(tag)
@@ -70,7 +68,14 @@ class TagMatcher:
         eligible = obligation.hosts.selects(host) or (tag.excludes and _may_carry(obligation, host))
         if not (counted and eligible):
             self._refused.setdefault(tag, _Refusals(host)).tried.append((obligation, found, eligible))
-            if eligible and not found and units.may_hide(tag.target):
+            if eligible and not found and (link := units.lost_import(tag.target, host.source)):
+                file, name = host.source.file, link.module or ""
+                module = os.path.normpath(f"{file}/../{name}") if name.startswith(".") else name
+                self._lost.setdefault(module, (Place(file, link.line), name, set()))[2].add(tag)
+                obligation.doubtful_hosts.add(host)
+                _doubt_namesakes(obligation, tag.target)
+                self._settle(tag)
+            elif eligible and not found and units.may_hide(tag.target):
                 self._settle(tag)
         elif len(counted) > 1:
             message = (
@@ -85,6 +90,15 @@ class TagMatcher:
 
     def leftovers(self, is_dormant: Callable[[Unit, Tag], bool]) -> Iterator[Finding]:
         """``is_dormant`` knows the tags that belong to a disabled entry."""
+        for place, name, tags in self._lost.values():
+            lost = (
+                "the tag that links through it does"
+                if len(tags) == 1
+                else f"the {len(tags)} tags that link through it do"
+            )
+            yield finding(
+                "unresolved-import", place, f"`{name}` leads to no file of the project, so {lost} not count"
+            )
         for tag, refusals in self._refused.items():
             if tag not in self._settled and not is_dormant(refusals.host, tag):
                 yield self._complaint(tag, refusals)
@@ -121,6 +135,12 @@ class TagMatcher:
         )
         fix = f"did you mean `{obligation.units.name(above)}`?" if above else None
         return finding("unknown-target", tag.place, message, fix=fix)
+
+
+def _doubt_namesakes(obligation: Obligation, link: str) -> None:
+    """Where a ``{@link}`` cannot be followed, its last name must do."""
+    last = link.rstrip("} ").split()[-1].rpartition(".")[2]
+    obligation.doubtful.update(obligation.units.by_last_name.get(last, ()))
 
 
 def _labels(obligations: list[Obligation]) -> str:

@@ -45,6 +45,7 @@ class ReferenceTable(SelectionTable):
     file: str = setting("", _TEXT, "For `swagger`: the one document.")
     checklist: bool = setting(False, SWITCH, "Every host answers every unit.")
     require_review: bool = setting(False, SWITCH, "Every citation and exclusion needs a current review.")
+    require_plain_review: bool = setting(False, SWITCH, "Each needs a review, with or without a fingerprint.")
     no_evidence_exclude: bool = setting(False, SWITCH, "Exclusions are refused.")
     unique_evidence: bool = setting(False, SWITCH, "At most one host cites each unit.")
     single_evidence_per_symbol: bool = setting(False, SWITCH, "Each host cites exactly one unit.")

@@ -114,6 +114,10 @@ class TaggedFile:
         """What a review of ``unit`` vouches for, as words that layout does not change."""
         raise NotImplementedError
 
+    def as_written(self, unit: Unit) -> Iterable[str]:
+        """In TypeScript, each part of a declaration, less its documentation."""
+        raise NotImplementedError
+
     def excerpt(self, unit: Unit) -> list[tuple[int, str]]:
         """The unit as written, with line numbers."""
         lines = self.text.split("\n")

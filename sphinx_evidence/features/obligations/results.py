@@ -20,7 +20,7 @@ class State(StrEnum):
 
     MISSING = "missing"
     UNKNOWN = "unknown"
-    """Only a file that does not parse seems to answer it."""
+    """Only a tag that could not be read or followed seems to answer it."""
     EXPIRED = "review-expired"
     UNREVIEWED = "review-missing"
     EXCLUDED = "excluded"
@@ -71,7 +71,9 @@ class Obligation:
     answers: dict[Unit, list[Answer]] = field(default_factory=dict)
     """By the unit that each one names."""
     doubtful: set[Unit] = field(default_factory=set)
-    """What the host files that do not parse seem to name."""
+    """What tags seem to name in files that do not parse, or through imports that lead nowhere."""
+    doubtful_hosts: set[Unit] = field(default_factory=set)
+    """Those with a tag that links through such an import."""
 
     @property
     def name(self) -> str:
@@ -80,7 +82,7 @@ class Obligation:
     @property
     def complete(self) -> bool:
         """False when its counts cannot be trusted."""
-        read = not self.hosts.problems and not self.units.problems
+        read = not self.hosts.problems and not self.units.problems and not self.doubtful_hosts
         return read and bool(self.hosts.hosts and self.units.units)
 
     def covering(self, unit: Unit) -> list[Answer]:
@@ -101,6 +103,8 @@ class Obligation:
             answering = {answer.host for answer in answers}
             owing = [host for host in self.hosts.hosts if host not in answering]
         reviews = {answer.review_state for answer in answers} if self.reference.require_review else set()
+        if self.reference.plain_review and not all(answer.review for answer in answers):
+            reviews.add("none")
         if owing or not answers:
             state = State.MISSING if owing or self.doubtful.isdisjoint(unit.lineage()) else State.UNKNOWN
         elif reviews - {"current"}:

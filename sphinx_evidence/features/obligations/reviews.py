@@ -10,10 +10,10 @@ from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import LINE_BREAK, write_atomic
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.suggest import did_you_mean
+from sphinx_evidence.features.obligations import ttsc
 from sphinx_evidence.features.obligations.model import Tag, TaggedFile, Unit, Unparsed, digest
 from sphinx_evidence.features.obligations.results import Answer, Obligation, Trace
 
-_PEERS_DIGITS = 7
 _ENDS_COMMENT = {
     "python": ("\\", '"""', "'''"),
     "typescript": ("*/",),
@@ -48,8 +48,15 @@ def check_reviews(trace: Trace) -> Iterator[Finding]:
         review = paired.get(tag)
         demanding = next(((o, answer) for o, answer in uses if o.reference.require_review), None)
         if not (review or demanding):
+            if asking := next((o for o, _answer in uses if o.reference.plain_review), None):
+                fix = f"Write `@{tag.review_name} {tag.target} <what you checked>`."
+                message = f"`{asking.name}` needs a review of `{tag.target}`"
+                yield finding("missing-review", tag.place, message, fix=fix)
             continue
         current = fingerprint([answer for _obligation, answer in uses])
+        if review and len(review.fingerprint) == ttsc.DIGITS:
+            theirs = {ttsc.fingerprint(answer.target, o.units) for o, answer in uses}
+            current = review.fingerprint if theirs == {review.fingerprint} else current
         for _obligation, answer in uses:
             answer.review, answer.fingerprint = review, current
         if demanding and demanding[1].review_state != "current":
@@ -98,10 +105,10 @@ def _not_current(obligation: Obligation, answer: Answer) -> Finding:
             "missing-review", review.place, f"the review of `{tag.target}` has no fingerprint", fix=fix
         )
     message = f"`{tag.target}` has changed since it was reviewed"
-    if len(review.fingerprint) == _PEERS_DIGITS:
+    if len(review.fingerprint) == ttsc.DIGITS and answer.target.source.type != "markdown":
         message = (
             f"the review of `{tag.target}` has expired: its 7-digit fingerprint is from `@ttsc/evidence`, "
-            "which takes them another way, so it must be redone once"
+            "and the unit has changed or that tool takes it another way"
         )
     return finding("expired-review", review.place, message, fix=fix)
 

@@ -58,7 +58,7 @@ declare(
          "Under `single-evidence-per-symbol`, a host cites no unit, or more than one.",
          "Let the host cite exactly one unit; split it if it answers several."),
     Rule("missing-review", Severity.ERROR,
-         "Under `require-review`, a citation or exclusion has no review with a fingerprint.",
+         "A tag lacks the review that `require-review` or `require-plain-review` asks for.",
          "Read both sides with `sphinx-evidence obligations review TARGET`."),
     Rule("expired-review", Severity.ERROR,
          "Under `require-review`, the cited unit has changed since it was reviewed.",
@@ -72,6 +72,9 @@ declare(
     Rule("unparsed-file", Severity.ERROR,
          "A file that an obligation needs cannot be read or does not parse, so nothing in it counts.",
          "Correct the file, or leave it out with a `!` glob."),
+    Rule("unresolved-import", Severity.ERROR,
+         "Tags link through a TypeScript import that leads to no file of the project.",
+         "Correct the import, or list its package in the workspace or under `paths` in `tsconfig.json`."),
     Rule("uncitable-path", Severity.ERROR,
          "A referenced document has a space in its path, so no tag can name it.",
          "Rename it, or set the reference's `root` past the folder with the space."),
@@ -230,7 +233,9 @@ def single_evidence(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
     for host in obligation.hosts.hosts:
         targets = {answer.target for answer in by_host.get(host, ())}
         outermost = (t for t in targets if not (t.parent and not targets.isdisjoint(t.parent.lineage())))
-        if (count := sum(obligation.units.sizes[target] for target in outermost)) != 1:
+        if (
+            count := sum(obligation.units.sizes[target] for target in outermost)
+        ) != 1 and host not in obligation.doubtful_hosts:
             message = f"`{host.title}` cites {count} units of `{obligation.reference.selection.label}`"
             yield finding("not-one-citation", host.place, f"{message}, and `{obligation.name}` asks for one")
 

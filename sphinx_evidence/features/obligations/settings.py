@@ -57,6 +57,7 @@ class Reference:
     selection: Selection
     checklist: bool
     require_review: bool
+    plain_review: bool
     no_exclusions: bool
     unique: bool
     single: bool
@@ -244,6 +245,7 @@ def _entry(table: ObligationTable, lines: _Lines, root: Path) -> Declaration:
             _selection(reference, root, lines.of("", index)),
             checklist=reference.checklist,
             require_review=reference.require_review,
+            plain_review=reference.require_plain_review,
             no_exclusions=reference.no_evidence_exclude,
             unique=reference.unique_evidence,
             single=reference.single_evidence_per_symbol,

@@ -66,3 +66,6 @@ class TypeScriptSource(TaggedFile):
 
     def wording(self, unit: Unit) -> Iterable[str]:
         return [word for start, end in unit.detail.ranges for word in self._code.words(start, end)]
+
+    def as_written(self, unit: Unit) -> Iterable[str]:
+        return [self._code.undocumented(start, end) for start, end in unit.detail.ranges]

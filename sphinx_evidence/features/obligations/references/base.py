@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
+from sphinx_evidence.code.model import Link
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.features.obligations.library import Library
 from sphinx_evidence.features.obligations.model import TaggedFile, Unit
@@ -64,6 +65,13 @@ class Population:
         """For all that a tag may name, how many of ``units`` that covers."""
         return Counter(above for unit in self.units for above in unit.lineage())
 
+    @cached_property
+    def by_last_name(self) -> dict[str, list[Unit]]:
+        found: dict[str, list[Unit]] = {}
+        for unit in self.sizes:
+            found.setdefault(unit.title.rpartition(".")[2], []).append(unit)
+        return found
+
     def find(self, target: str, citing: str) -> list[Unit]:
         """What ``target`` names, selected or not, when it is written in the file ``citing``."""
         raise NotImplementedError
@@ -79,6 +87,10 @@ class Population:
     def may_hide(self, target: str) -> bool:
         """Whether ``target`` could be in a file that was not read."""
         return bool(self.problems and self.form.match(target))
+
+    def lost_import(self, target: str, host: TaggedFile) -> Link | None:
+        """The import that ``target`` starts from, if it leads to no file."""
+        return None
 
     def explain(self, target: str, host: TaggedFile) -> tuple[str, str] | None:
         """Why a target is not found and the fix, where there is more to say than the nearest name."""

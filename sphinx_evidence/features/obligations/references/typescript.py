@@ -95,8 +95,16 @@ class Exports(Population):
         return list(dict.fromkeys(end for end, _type_only in found))
 
     def find(self, target: str, citing: str) -> list[Unit]:
-        units = (found for found in self._resolve(target, citing) if isinstance(found, Unit))
+        units = [found for found in self._resolve(target, citing) if isinstance(found, Unit)]
+        for unit in units:  # a constant that is no unit itself stands for what it renames
+            if unit.detail.alias and unit not in self.sizes:
+                meant = (found for found, _only in self._modules.follow(*unit.detail.alias))
+                units += [found for found in meant if isinstance(found, Unit) and found not in units]
         return [unit for unit in units if unit in self._published or unit in self.sizes]
+
+    def lost_import(self, target: str, host: TaggedFile) -> Link | None:
+        inline, scope = _INLINE_LINK.match(target), getattr(host, "scope", None)
+        return self._modules.unresolved(scope, _path(inline[1])[0]) if inline and scope else None
 
     def _address(self, unit: Unit) -> tuple[str, str]:
         return self._published.get(unit, (unit.source.file, unit.title))
