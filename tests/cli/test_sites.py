@@ -105,6 +105,16 @@ def test_pins_aliases_acceptance_and_a_claim_that_goes(platform, shop):
     assert shop.build().rules == shop.build("text").rules == []
 
 
+def test_an_alias_that_goes_does_not_take_its_claim_with_it(platform, shop):
+    platform.replace("a.md", ":aliases: old", ":aliases: cap")
+    platform.publish()
+    shop.page("b", claim("It is capped.", id="capped", depends_on="platform:cap"))
+    shop.publish()
+    platform.replace("a.md", ":aliases: cap", "")
+    platform.publish()
+    assert [(file, rule) for file, _line, rule in shop.publish().findings] == [("b.md", "at-risk")]
+
+
 def export(**changes):
     row = {"id": "limit", "aliases": [], "statement": "So.", "page": "a", "anchor": "x", "rating": "verified"}
     return json.dumps({"version": 1, "claims": [row | {"fallen": [], "risks": []} | changes]})

@@ -48,6 +48,7 @@ class Published:
         site, _, name = our_name.partition(":")
         if name not in self._claims:
             known = earlier or SiteRecord(self._site, name, today)
+            known = replace(known, id=known.id and name)  # an alias can go while its claim stays
             return replace(known, read=today, fallen=("gone",), at_risk=False, ways=(), failure="")
         try:
             record = self._record(site, name, today)
