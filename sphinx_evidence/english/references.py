@@ -35,6 +35,7 @@ _PATTERNS = {registry: re.compile(form, re.IGNORECASE) for registry, form in _FO
 _HINT = re.compile(r"10\.\d{4}|arxiv|rfc|cve-|pep|pypi|==", re.IGNORECASE)
 _PACKAGING = re.compile(r"\b(?:pip|pypi|install\w*|pin(?:s|ned)?|depend\w*|require\w*|package)\b", re.I)
 """Without such a word, ``x==1.0`` is a comparison."""
+_PAGE_OF_A_PAPER = re.compile(r"(?:(?<=\d)v\d+|[/.](?:full(?:text|-text)?|abstract|meta|e?pdf|html?)|/)+$")
 AUTHOR_YEAR = re.compile(
     r"\b([A-Z][^\W\d_]+)(?: et al\.?,? \(?|(?: (?:and|&) [A-Z][^\W\d_]+)? \(|(?: (?:and|&) [A-Z][^\W\d_]+)?, "
     r"(?=\d{4}[a-z]?\)))((?:19|20)\d\d)[a-z]?\b(?![-–/])"
@@ -56,6 +57,11 @@ def references(text: str, addresses: Iterable[str] = ()) -> list[Reference]:
     return list(dict.fromkeys(found))
 
 
+def is_publishers(address: str) -> bool:
+    """In such an address, nothing marks where a DOI ends and the site's own path goes on."""
+    return bool(re.search(r"https?://(?!(?:dx\.|www\.)?doi\.org/)", address))
+
+
 def _key(registry: str, match: re.Match[str]) -> str:
     if registry == "pypi":
         name, *release = filter(None, match.groups())
@@ -67,7 +73,8 @@ def _key(registry: str, match: re.Match[str]) -> str:
             key[-1] == b and key.count(b) > key.count(a) for a, b in ("()", "[]")
         ):
             key = key[:-1]
-        return key.lower()
+        address = match.string[: match.start()].rpartition(" ")[2]
+        return (_PAGE_OF_A_PAPER.sub("", key) if is_publishers(address) else key).lower()
     return key.upper() if registry == "cve" else key
 
 

@@ -1,6 +1,7 @@
 """Every service is a loopback server that answers in the shape that the service documents."""
 
 import json
+import time
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -126,6 +127,30 @@ def test_references_are_looked_up_exactly(known, sentence, expected):
     assert claim["sources"][0]["address"].startswith("https://")
 
 
+@pytest.mark.parametrize("tail", ["/full", "/meta", ".pdf", "/figures/2"])
+def test_a_publishers_path_accuses_nobody_and_is_opened(known, server, tail):
+    (claim,) = known.online(f"It is in [a paper]({server.base}/articles/10.1000/real{tail}).")["claims"]
+    assert rules(claim) == []
+    assert f"/articles/10.1000/real{tail}" in server.paths
+    assert ("/crossref/10.1000/real" in server.paths) == (tail != "/figures/2")
+
+
+def test_a_busy_crossref_is_a_look_up_not_done(known, server):
+    known.use(server, '[audit]\nmailto = "a@example.org"\n')
+    server.routes["/crossref/10.1000/dataset?mailto=a%40example.org"] = BUSY
+    report = known.online("It is in doi:10.1000/dataset.")
+    assert layer(report, "registries")["note"] == "not looked up: 1 at the DOI system"
+
+
+def test_arxiv_is_not_asked_again_at_once(known, server, monkeypatch):
+    monkeypatch.setattr(registries, "_ARXIV_PAUSE", 0.3)
+    server.routes["/arxiv?id_list=2101.00001,2101.00003&max_results=2"] = BUSY
+    server.routes["/arxiv?id_list=2101.00003,2101.00001&max_results=2"] = BUSY
+    start = time.monotonic()
+    known.online("It is in arXiv:2101.00001. It is in arXiv:2101.00003.")
+    assert (len(server.requests), time.monotonic() - start >= 0.3) == (2, True)
+
+
 def test_a_wrong_registry_address_accuses_nobody_and_is_soon_left_alone(project, server):
     project.use(server)
     report = project.online(" ".join(f"It is in RFC {n}." for n in range(10, 20)))
@@ -238,6 +263,22 @@ def test_a_search_that_fails_is_named_and_accuses_nobody(
     assert "/elsewhere" not in server.paths
 
 
+def test_one_silent_engine_does_not_end_the_search(project, server):
+    silent = answer({"results": [], "unresponsive_engines": [["a", "timeout"]]})
+    searching(project, server, "searxng", in_turn(silent, answer({"results": []})))
+    report = project.online(f"{SHARE}\n\nThe cache cut page loads by 37.5%.")
+    assert [claim["basis"] for claim in report["claims"]] == ["not-looked-for", "nothing-found"]
+    assert layer(report, "search")["note"].endswith("not searched for: 1")
+    assert server.requests[0][1]["Accept-Language"] == "en"
+
+
+def test_brave_is_asked_for_json_alone(project, server, monkeypatch):
+    monkeypatch.setenv("BRAVE_API_KEY", "made-up")
+    searching(project, server, "brave", answer({}))
+    project.online(SHARE)
+    assert server.requests[0][1]["Accept"] == "application/json"
+
+
 def said(content):
     words = content if isinstance(content, str) else json.dumps(content)
     return answer({"choices": [{"message": {"role": "assistant", "content": words}}]})
@@ -274,9 +315,19 @@ def test_the_endpoint_fences_material_and_copes_with_real_servers(project, serve
     assert server.requests[-1][1]["Authorization"] == "Bearer made-up"
 
 
+def test_a_draft_before_a_lone_closing_tag_is_not_the_answer(project, chat):
+    chat(said('Perhaps {"a": 0}.</think>{"a": 1}'))
+    assert endpoint_from(load_config(project.folder)[0]).ask("Count.", "a") == {"a": 1}
+
+
 @pytest.mark.parametrize(
     ("route", "message"),
-    [(answer({}, 401), "key was refused"), (answer({}), "OpenAI-compatible"), (said("No."), "in JSON")],
+    [
+        (answer({"error": {"message": "No such model"}}, 404), "HTTP 404: No such model"),
+        (answer({}, 401), "key was refused"),
+        (answer({}), "OpenAI-compatible"),
+        (said("No."), "in JSON"),
+    ],
 )
 def test_the_endpoint_fails_in_words(project, chat, route, message):
     chat(route)

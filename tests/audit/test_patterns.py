@@ -155,3 +155,18 @@ def test_silencing_a_finding_does_not_raise_the_rating():
         "<!-- audit: ignore fabricated-citation -->\nIt is in arXiv:2319.00001."
     ).statements
     assert (statement.flags, statement.rating) == ([], "fabrication-risk")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The trial began in June 2023. We finished the trial in March 2023.", ["temporal-confusion"]),
+        ("The trial began in June 2023. We finished the trial in July 2023.", []),
+        ("The broker keeps logs for 3 days. So the broker stores logs for 9 days.", ["statements-disagree"]),
+        ("The broker keeps logs for 2 days. So the broker stores logs for 48 hours.", []),
+        ("The broker keeps logs for 3 days. If it is full, the broker keeps logs for 1 day.", []),
+        ("PEP: 1\nTitle: A\nCreated: 05-Jan-2025\n\nAt the time of writing, the key is unused.", []),
+    ],
+)
+def test_a_sentence_is_read_with_its_neighbour_and_its_pages_date(text, expected):
+    assert [flag.rule for _, flag in offline(text, "rst").flagged()] == expected

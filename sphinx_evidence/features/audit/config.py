@@ -86,6 +86,9 @@ class AuditTable:
         TEXTS | {"minItems": 1, "maxItems": 2},
         "For `--judge`, the model that screens and the one that confirms: names or folders.",
     )
+    mailto: str | None = setting(
+        None, TEXT, "An email address for Crossref, which then allows more requests."
+    )
     search: SearchTable | None = table_setting(None, SearchTable, keywords=_SEARXNG_NEEDS_URL)
     endpoint: EndpointTable | None = table_setting(None, EndpointTable)
     registries: Mapping[str, str] = setting({}, _REGISTRY_ADDRESSES)

@@ -110,6 +110,7 @@ def _difference(one: str, other: str) -> tuple[str, str] | None:
 
 def _note(statement: Statement, rival: Statement, difference: tuple[str, ...], root: Path) -> None:
     if not statement.rivals:
+        statement.flags = [flag for flag in statement.flags if flag.rule != "statements-disagree"]
         place = f"{shown_path(rival.place.file, root)}:{rival.place.line}"
         statement.flags.append(
             Flag("statements-disagree", f"this {difference[0]}, and {place} {difference[1]}")

@@ -12,7 +12,7 @@ import json
 import re
 import time
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 from urllib.parse import quote, urlencode, urljoin
@@ -23,7 +23,7 @@ from sphinx_evidence.english.references import Reference
 from sphinx_evidence.features.audit.config import REGISTRIES, audit_table
 from sphinx_evidence.features.audit.service import WRONG_SHAPE, client_for, parsed
 from sphinx_evidence.sources.fetch import failures
-from sphinx_evidence.sources.fetch.client import Answer
+from sphinx_evidence.sources.fetch.client import Answer, Fetcher
 from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.normalise import one_line
@@ -33,6 +33,8 @@ NAMES |= {"pep": "the PEP index", "pypi": "PyPI"}
 _ARXIV_BATCH, _ARXIV_PAUSE = 100, 3.0
 _ATOM = {"": "http://www.w3.org/2005/Atom"}
 _MOST_FAILURES = 3
+_CROSSREF_PAUSE = 0.2
+_TAKEN_BACK = {"retraction": "is retracted", "withdrawal": "is withdrawn", "removal": "is withdrawn"}
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,11 @@ class Registries:
         given = {**REGISTRIES, **audit_table(config).registries}
         self._base = {name: address.rstrip("/") for name, address in given.items()}
         self._client = client_for(config)
+        self._impatient = client_for(
+            replace(config, retries=0)
+        )  # a retry would come sooner than arXiv allows
+        self._mailto = audit_table(config).mailto
+        self._asked_at: dict[str, float] = {}
         self._shared = cache(lambda address: parsed(self._client.call(address)))
         self._papers: dict[str, ElementTree.Element | None] = {}
         self._wanted_papers: list[str] = []
@@ -92,10 +99,19 @@ class Registries:
                 in_a_row.append(Unreadable("the answer is not in the registry's documented form"))
             yield reference, in_a_row[-1] if in_a_row else outcome
 
+    def _paced(self, client: Fetcher, registry: str, pause: float, rest: str) -> Answer:
+        if registry in self._asked_at:
+            time.sleep(max(self._asked_at[registry] + pause - time.monotonic(), 0))
+        try:
+            return client.call(self._base[registry] + rest)
+        finally:
+            self._asked_at[registry] = time.monotonic()
+
     def _doi(self, reference: Reference) -> RegistryRecord | None:
         key, address = quote(reference.key), public_address(reference)
-        answer = self._client.call(f"{self._base['crossref']}/{key}")
-        if answer.status != 200:
+        query = f"?{urlencode({'mailto': self._mailto})}" if self._mailto else ""
+        answer = self._paced(self._client, "crossref", _CROSSREF_PAUSE, f"/{key}{query}")
+        if answer.status == 404:
             # Crossref is one agency of several. Only the handle system knows every DOI.
             handle = self._client.call(f"{self._base['doi']}/{key}")
             if _refusal(handle).get("responseCode") == 100:
@@ -104,7 +120,7 @@ class Registries:
                 raise Unreadable("the handle system reports an error")
             return RegistryRecord(address)
         work = parsed(answer)["message"]
-        retracted = any(update.get("type") == "retraction" for update in work.get("updated-by", ()))
+        updates = (_TAKEN_BACK.get(update.get("type")) for update in work.get("updated-by", ()))
         return RegistryRecord(
             address,
             _without_tags(" ".join([*work.get("title", ())[:1], *work.get("subtitle", ())[:1]])),
@@ -113,12 +129,11 @@ class Registries:
             ),
             _year(work.get("issued", {}).get("date-parts", "")),
             _without_tags(work.get("abstract", "")),
-            "is retracted" if retracted else "",
+            next(filter(None, updates), ""),
         )
 
     def _arxiv(self, reference: Reference) -> RegistryRecord | None:
         if reference.key not in self._papers:
-            time.sleep(_ARXIV_PAUSE if self._papers else 0)
             waiting = dict.fromkeys([reference.key, *self._wanted_papers])
             self._fetch_papers([key for key in waiting if key not in self._papers][:_ARXIV_BATCH])
         entry = self._papers[reference.key]
@@ -133,7 +148,7 @@ class Registries:
     def _fetch_papers(self, keys: list[str]) -> None:
         asked = {re.sub(r"\.[a-z]{2}/", "/", key.lower()): key for key in keys}
         query = urlencode({"id_list": ",".join(asked), "max_results": len(asked)}, safe=",/")
-        answer = self._client.call(f"{self._base['arxiv']}?{query}")
+        answer = self._paced(self._impatient, "arxiv", _ARXIV_PAUSE, f"?{query}")
         if answer.status not in (200, 400):
             raise failures.from_status(answer.status, answer.headers)
         if answer.body.startswith(b"Rate exceeded"):
@@ -149,7 +164,6 @@ class Registries:
                 raise Unreadable("arXiv reports an error")
             self._papers[malformed] = None
             if others := [key for key in keys if key != malformed]:
-                time.sleep(_ARXIV_PAUSE)
                 self._fetch_papers(others)
             return
         if answer.status != 200 or not feed.tag.endswith("}feed"):

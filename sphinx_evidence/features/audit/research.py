@@ -14,7 +14,7 @@ from pathlib import Path
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import finding
-from sphinx_evidence.english.references import Reference, references
+from sphinx_evidence.english.references import Reference, is_publishers, references
 from sphinx_evidence.features.audit.citations import citation_flags, stale_version
 from sphinx_evidence.features.audit.compare import Comparison, closeness, compare, proposition
 from sphinx_evidence.features.audit.config import audit_table
@@ -34,12 +34,13 @@ from sphinx_evidence.features.audit.passages import OpenedSource, Passage, Passa
 from sphinx_evidence.features.audit.rating import rate
 from sphinx_evidence.features.audit.registries import NAMES, Registries, RegistryRecord, public_address
 from sphinx_evidence.features.audit.review import Reviewer
-from sphinx_evidence.features.audit.search import Search, kind_of, queries
+from sphinx_evidence.features.audit.search import EnginesDown, Search, kind_of, queries
 from sphinx_evidence.sources.address import is_web, without_credentials, without_fragment
 from sphinx_evidence.sources.lock import read_lock
 from sphinx_evidence.sources.model import Unreadable
 
 _PASSAGES, _PAGES_PER_QUERY = 3, 3
+_MOST_FAILURES = 3
 _RELEVANT = 0.4
 """The share of its words that a passage must have in common with a statement that does not cite it."""
 _WITHIN_A_SOURCE = (Stance.SUPPORTS, Stance.LEANS, Stance.CONTRADICTS, Stance.UNDECIDED)
@@ -62,6 +63,7 @@ class ResearchOptions:
 class _Case:
     statement: Statement
     passages: list[Passage] = field(default_factory=list)
+    awaits_search: bool = False
 
     @property
     def settled(self) -> bool:
@@ -94,7 +96,7 @@ class Research:
         for case in self._each(self._cases, "Reviewing") if options.reviewer else self._cases:
             believed = self._review(case, options.reviewer) if options.reviewer else False
             _note_dispute(case.statement, self._config)
-            rate(case.statement, self._config, searched=looks, believed=believed)
+            rate(case.statement, self._config, searched=looks and not case.awaits_search, believed=believed)
         if options.reviewer:
             layers["review"] = options.reviewer.layer
 
@@ -108,7 +110,7 @@ class Research:
 
     def _links_of(self, statement: Statement) -> list[str]:
         # A link to a registry's entry is looked up exactly, instead.
-        links = (link for link in statement.links if not references("", [link]))
+        links = (link for link in statement.links if not references("", [link]) or _dois_in([link]))
         resolved = filter(None, (self._opener.resolve(link, statement.place.file) for link in links))
         return [address for address in dict.fromkeys(resolved) if self._options.online or not is_web(address)]
 
@@ -196,22 +198,33 @@ class Research:
         """Only for statements at some risk, the riskiest first: queries cost money and disclose the text."""
         cases = [case for case in self._cases if case.statement.risk != "low" and not case.settled]
         cases.sort(key=lambda case: RISKS.index(case.statement.risk))
-        note, done = "", 0
-        try:
-            for case in self._each(cases, "Searching the web"):
+        failure, in_a_row = "", 0
+        for case in cases:
+            case.awaits_search = True
+        for case in self._each(cases, "Searching the web"):
+            try:
                 self._search_for(case, search)
-                done += 1
-        except Unreadable as error:
-            note = f"{error}; statements not searched for: {len(cases) - done}"
+                case.awaits_search, in_a_row = False, 0
+            except Unreadable as error:
+                failure, in_a_row = str(error), in_a_row + 1
+                if not isinstance(error, EnginesDown) or in_a_row == _MOST_FAILURES:
+                    break
+        done = sum(not case.awaits_search for case in cases)
+        note = failure and f"{failure}; statements not searched for: {len(cases) - done}"
         self._report.layers["search"] = Layer("search", done > 0 or not note, search.service, note)
 
     def _search_for(self, case: _Case, search: Search) -> None:
         text = case.statement.text
+        down: EnginesDown | None = None
         for query in queries(proposition(text)):
             if search.left <= 0:
                 raise Unreadable("`max-queries` is used up")
             known = {item.address for item in case.statement.evidence}
-            pages = (without_fragment(page) for page in search.pages(query))
+            try:
+                pages = [without_fragment(page) for page in search.pages(query)]
+            except EnginesDown as error:
+                down = error
+                continue
             kinds = {
                 page: kind_of(page, text, self._config, cited=False) for page in pages if page not in known
             }
@@ -226,6 +239,8 @@ class Research:
                 e.origin == "search" and e.stance in _WITHIN_A_SOURCE[:3] for e in case.statement.evidence
             ):
                 return
+        if down:
+            raise down
 
     def _weigh(self, case: _Case, library: PassageIndex, at_least: float) -> bool:
         """Record the best passage of each source that has one, and say whether any does."""
@@ -274,13 +289,23 @@ def _telling(found: Iterable[Comparison]) -> Iterator[Comparison]:
             yield item
 
 
+def _dois_in(links: Iterable[str]) -> list[Reference]:
+    """Those that are read out of a publisher's address."""
+    return [found for found in references("", filter(is_publishers, links)) if found.registry == "doi"]
+
+
 def _note_unconfirmed(statement: Statement, reference: Reference, failure: Unreadable | None) -> None:
     name = NAMES[reference.registry]
     note = f"cannot ask {name}: {failure}" if failure else f"{name} does not know {reference}"
     statement.evidence.append(
         Evidence(public_address(reference), "registry", title=str(reference), note=note)
     )
-    if failure is None and not any(str(reference) in flag.message for flag in statement.flags):
+    is_a_guess = reference in _dois_in(statement.links)
+    if (
+        failure is None
+        and not is_a_guess
+        and not any(str(reference) in flag.message for flag in statement.flags)
+    ):
         statement.flags.append(Flag("fabricated-citation", note))
 
 

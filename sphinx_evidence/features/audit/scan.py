@@ -23,6 +23,7 @@ from sphinx_evidence.features.audit.in_code.gone import Mention, mentions_in
 from sphinx_evidence.features.audit.in_code.stated import Stated, stated_values
 from sphinx_evidence.features.audit.in_code.subjects import Outline
 from sphinx_evidence.features.audit.model import Flag, Statement
+from sphinx_evidence.features.audit.neighbours import against_the_one_before
 from sphinx_evidence.features.audit.pages import PageProse, read_page
 from sphinx_evidence.features.audit.patterns import flags_of
 from sphinx_evidence.features.audit.profiles import watched
@@ -117,8 +118,11 @@ def scan_page(
             and len(sentence.text) <= LONGEST_SENTENCE
         ):
             sentences.append(sentence)
-    for sentence, category in zip(sentences, _categories(sentences, scan.english, extractor), strict=True):
-        if statement := _statement(sentence, category, today, profiles):
+    for index, category in enumerate(_categories(sentences, scan.english, extractor)):
+        sentence = sentences[index]
+        conflicts = against_the_one_before(sentences[index - 1], sentence) if index and scan.english else []
+        if statement := _statement(sentence, category or ("factual" if conflicts else None), today, profiles):
+            statement.flags += conflicts
             statement.ignored = prose.ignored | sentence.paragraph.ignored
             scan.statements.append(statement)
             if scan.english and (entry := comparable(statement, sentence)):

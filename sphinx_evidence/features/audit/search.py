@@ -20,6 +20,11 @@ _OFFICIAL = re.compile(
 )
 _MOST_WORDS, _MOST_CHARACTERS = 40, 380
 """Brave refuses a query of more than 50 words or 400 characters."""
+_ACCEPTS = {
+    "brave": {"Accept": "application/json"},
+    "searxng": {"Accept": "application/json, text/html;q=0.5", "Accept-Language": "en"},
+}
+"""Brave refuses a list of types. SearXNG's limiter refuses a request without HTML or a language."""
 
 
 def queries(statement: str) -> list[str]:
@@ -45,6 +50,10 @@ def kind_of(address: str, statement: str, config: Config, *, cited: bool) -> str
     return "primary" if cited or _OFFICIAL.search(host) or named.intersection(owner) else "secondary"
 
 
+class EnginesDown(Unreadable):
+    """Nothing was found, and not every engine answered. Another query may fare better."""
+
+
 class Search:
     def __init__(self, table: SearchTable, config: Config) -> None:
         self.service = table.service
@@ -67,17 +76,22 @@ class Search:
         base, _, given = self._url.partition("?")
         address = base if brave else f"{base.rstrip('/').removesuffix('/search')}/search"
         asked = urlencode({"q": query, **({"count": "10"} if brave else {"format": "json"})})
-        answer = self._client.call(f"{address}?{'&'.join(filter(None, (given, asked)))}", key=self._key)
+        whole = f"{address}?{'&'.join(filter(None, (given, asked)))}"
+        answer = self._client.call(whole, key=self._key, accepts=_ACCEPTS[self.service])
         self._not_before = time.monotonic() + self._interval
         if brave and answer.status in (401, 403, 422):
             raise Unreadable(f"Brave refused the key or the query (HTTP {answer.status})")
+        if answer.status == 429 and not brave:
+            raise Unreadable(
+                "SearXNG answered HTTP 429: its limiter allows few JSON queries, so exempt this machine"
+            )
         if answer.status == 403:
             raise Unreadable("SearXNG answered HTTP 403: add `json` to `search.formats` in its settings")
         try:
             data = parsed(answer)
             results = data.get("web", {"results": []})["results"] if brave else data["results"]
             if not results and data.get("unresponsive_engines"):
-                raise Unreadable("none of SearXNG's engines answered")
+                raise EnginesDown("some of SearXNG's engines did not answer, and the rest found nothing")
             return [result["url"] for result in results if is_web(result.get("url") or "")]
         except WRONG_SHAPE:
             raise Unreadable("the answer is not in the service's documented form") from None

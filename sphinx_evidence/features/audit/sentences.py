@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -24,11 +25,11 @@ _RECORD = re.compile(
 )
 _DATED_NAME = re.compile(r"(?:19|20)\d\d[-_/]\d\d")
 _DATED_HEAD = re.compile(
-    r"(?:date|created|updated|revised|reviewed|published)\b[\W ]{0,12}[\w ,]{0,16}(?:19|20)\d\d",
+    r"(?:date|created|updated|revised|reviewed|published)\b[\W ]{0,12}[\w ,-]{0,16}(?:19|20)\d\d",
     re.IGNORECASE,
 )
 _OF_ITS_DAY = re.compile(
-    r"(?:rfcs?|adrs?|decisions|decision[-_]records|propos(?:als|ed)|blog|_?posts|newsletters?)(?:[-_]?\d.*)?",
+    r"(?:rfcs?|peps?|adrs?|decisions|decision[-_]records|propos(?:als|ed)|blog|_?posts|newsletters?)(?:[-_]?\d.*)?",
     re.IGNORECASE,
 )
 _SPECIMENS = re.compile(
@@ -148,8 +149,11 @@ class _PageTraits(NamedTuple):
 def _traits_of(prose: Prose, path: PurePath) -> _PageTraits:
     paragraphs = prose.paragraphs
     head = " ".join(paragraph.text for paragraph in paragraphs[:6] if len(paragraph.text) < 100)
-    dated = prose.dated or bool(
-        _DATED_NAME.search(f"{path.parent.name}/{path.name}") or _DATED_HEAD.search(head)
+    header = takewhile(str.strip, prose.rows)  # as a PEP has it, in the manner of an email
+    dated = (
+        prose.dated
+        or any(map(_DATED_HEAD.match, header))
+        or bool(_DATED_NAME.search(f"{path.parent.name}/{path.name}") or _DATED_HEAD.search(head))
     )
     ours = sum(bool(_WE.search(paragraph.text)) for paragraph in paragraphs)
     shown = sum(paragraph.after_data for paragraph in paragraphs)

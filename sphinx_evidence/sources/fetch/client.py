@@ -169,12 +169,20 @@ class Fetcher:
                 break
         return None
 
-    def call(self, address: str, *, key: Mapping[str, str] | None = None, payload: object = None) -> Answer:
+    def call(
+        self,
+        address: str,
+        *,
+        key: Mapping[str, str] | None = None,
+        payload: object = None,
+        accepts: Mapping[str, str] | None = None,
+    ) -> Answer:
         """An API's last answer, whatever its status, or raise `Unreadable`.
 
         ``payload`` is posted as JSON. Neither it nor the headers in ``key`` follow a redirect.
         """
-        headers = {"Accept": "application/json, application/atom+xml;q=0.9, */*;q=0.5", **(key or {})}
+        headers = {"Accept": "application/json, application/atom+xml;q=0.9, */*;q=0.5"}
+        headers |= {**(accepts or {}), **(key or {})}
         visit = _Visit(self._deadline(), [address], confidential=bool(key), api_headers=headers)
         if payload is not None:
             headers["Content-Type"] = "application/json"
