@@ -1,6 +1,6 @@
 """The time of the offline audit, beside the time that Sphinx takes to read the same pages.
 
-    python benchmarks/audit_speed.py [--pages 1000] [--like FOLDER]
+    python benchmarks/audit_speed.py [--pages 1000] [--like FOLDER] [--code FOLDER]
 
 The pages are copies of this manual's, or of the Markdown or rST pages in FOLDER. The audit is timed as a
 whole command, start-up included. For Sphinx only the reading phase counts, serially and with no extension
@@ -36,6 +36,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=1000)
     parser.add_argument("--like", type=Path, default=Path(__file__).parent.parent / "docs")
+    parser.add_argument(
+        "--code", type=Path, help="compare with 2,000 copies of the Python files in this folder"
+    )
     options = parser.parse_args()
     models = sorted(path for path in options.like.rglob("*") if path.suffix in (".md", ".rst"))
     with tempfile.TemporaryDirectory() as name:
@@ -46,11 +49,15 @@ def main() -> None:
         for number, model in zip(range(options.pages), itertools.cycle(models)):
             (folder / f"p{number}{model.suffix}").write_bytes(model.read_bytes())
         size = sum(page.stat().st_size for page in folder.iterdir()) / 2**20
+        command = [sys.executable, "-m", "sphinx_evidence", "audit", str(folder)]
+        if options.code:
+            command += ["--code", name]
+            Path(name, "evidence.toml").touch()
+            for number, model in zip(range(2000), itertools.cycle(sorted(options.code.rglob("*.py")))):
+                Path(name, f"m{number}_{model.name}").write_bytes(model.read_bytes())
 
         before = os.times()
-        audit = subprocess.run(
-            [sys.executable, "-m", "sphinx_evidence", "audit", folder], capture_output=True
-        )
+        audit = subprocess.run(command, capture_output=True)
         after = os.times()
         ours = after.elapsed - before.elapsed, sum(after[2:4]) - sum(before[2:4])
         if audit.returncode > 1:

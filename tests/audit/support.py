@@ -6,10 +6,12 @@ from pathlib import Path
 from textwrap import dedent
 
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.features.audit.config import REGISTRIES
 from sphinx_evidence.features.audit.offline import offline_report
 from sphinx_evidence.features.audit.pages import parse_page
 from sphinx_evidence.features.audit.passages import OpenedSource, Passage
+from sphinx_evidence.features.audit.rules import QUIET
 from sphinx_evidence.features.audit.scan import scan_page
 from sphinx_evidence.sources.document import Document
 from sphinx_evidence.sources.formats.plain import line_view
@@ -20,8 +22,11 @@ FIGURE = "About 43% of users leave after a week."
 
 
 def offline(text, format="markdown", profiles=(), name="/page.md"):
+    """With the quiet rules turned on, so that their strong and weak signs can be told apart."""
     scan = scan_page(parse_page(name, dedent(text).encode(), format), TODAY, profiles)
-    return offline_report([scan], Config(Path("/")), TODAY, profiles)
+    return offline_report(
+        [scan], Config(Path("/"), severity=dict.fromkeys(QUIET, Severity.WARNING)), TODAY, profiles
+    )
 
 
 def warned(text, **more):

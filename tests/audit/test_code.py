@@ -14,6 +14,9 @@ class Client:
     def __init__(self, max_size=16, retries=3): ...
 class Pool:
     def __init__(self, max_size=64): ...
+class Backlog(Setting):
+    name = "backlog"
+    default = 2048
 def main(parser):
     parser.add_argument("--max-jobs", default=4)
 """
@@ -26,6 +29,11 @@ FORMS = [
     ("md", "| Name | Default |\n|---|---|\n| `TIMEOUT` | {} |\n", "30", "3"),
     ("md", "```{{confval}} TIMEOUT\n:default: {}\n\nHow long.\n```\n", "30", "31"),
     ("md", "Acme requires Python {} or later.", "3.11", "3.9"),
+    ("rst", "TIMEOUT\n=======\n\n:Default: ``{}``\n\nHow long.\n", "30", "20"),
+    ("md", "`backlog` defaults to {}.", "2048", "64"),
+    ("rst", "======= ====\nSTRICT  Odd.\nTIMEOUT Wait.\n        Defaults to {}.\n======= ====\n", "30", "20"),
+    ("md", "| A | B |\n|---|---|\n| `STRICT` | Odd. |\n| `TIMEOUT` | Defaults to {}. |\n", "30", "3"),
+    ("rst", "``TIMEOUT`` (default: ``{}``)\n  How long.\n", "30", "20"),
     ("rst", ".. data:: TIMEOUT\n\n   How long. The default is ``{}``.\n", "30", "20"),
     ("rst", "``TIMEOUT``\n   How long (default: {} seconds).\n", "30", "20"),
     ("rst", ".. class:: Pool(max_size)\n\n   :param int max_size: Room, ``{}`` by default.\n", "64", "16"),
@@ -37,7 +45,7 @@ FORMS = [
 @pytest.fixture
 def acme(project):
     project.write("src/acme.py", CODE)
-    project.write("src/tests/settings.py", "TIMEOUT = 1\n")
+    project.write("src/example_site/settings.py", "TIMEOUT = 1\n")
     project.write("pyproject.toml", MANIFEST)
     return project
 
@@ -155,9 +163,10 @@ def test_names_and_paths_that_are_gone(acme):
             subprocess.run([*git, *command], cwd=acme.folder, check=True)
 
     old = acme.write("src/old.py", "def load_all(): ...\ndef save_all(): ...\n")
-    text = "Call `load_all()` in `src/old.py`.\n\nCall `save_all`, `their_call` or `other.load_all`.\n"
-    for name in ("guide.md", "adr/001.md", "changelog.md"):
+    text = "Call `load_all()` in `src/old.py`.\n\nCall `save_all` or `their_call`.\n"
+    for name in ("guide.md", "adr/001.md", "changelog.md", "2.0-announcement.md"):
         acme.write(f"docs/{name}", text)
+    acme.write("docs/other.md", "Call `load_all`:\n\n    from other import load_all\n")
     assert "were not looked for" in acme.run("docs", "--code", "src").stderr
     commit()
     old.unlink()

@@ -223,3 +223,11 @@ def test_a_long_page_is_searched_for_its_method_once(monkeypatch):
     filler = "".join(f"The module keeps its state in table {n} and reads it back.\n\n" for n in range(20))
     assert "unsourced-precision" in warned(f"{SPEED}\n\n{filler}" * 3)
     assert searched.search.call_count == 1
+
+
+def test_a_quiet_rule_warns_only_when_the_settings_ask(project):
+    project.write("page.md", STALE)
+    result = project.run("page.md", "--advice")
+    assert (result.exit_code, "[temporal-confusion]" in result.stdout) == (0, True)
+    project.write("evidence.toml", '[severity]\ntemporal-confusion = "warning"\n')
+    assert project.run("page.md").exit_code == 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from sphinx_evidence.claims.model import Rating
@@ -11,6 +12,8 @@ from sphinx_evidence.features.audit.model import Flag, Statement
 from sphinx_evidence.features.audit.sentences import Sentence
 
 _WEIGHTS = {"a price": 3, "a figure": 2, "an outside party": 2, "a capability": 2, "a pattern": 1}
+_LABEL = re.compile(r"^[^:.]{1,40}: ")
+"""After one such as "Cost:", a capital letter is no sign of a name."""
 _CAPABILITY = any_of(
     r"""supports?|supported|offers?|provides?|guarantees?|allows?|limits?|limited|charges?|costs?|lacks?
     |requires?|cannot|can't|(?:does|do) not|doesn't|has no|handles?|scales?"""
@@ -20,13 +23,17 @@ _CAPABILITY = any_of(
 def needs_of(sentence: Sentence, flags: Sequence[Flag]) -> tuple[str, ...]:
     if sentence.links or sentence.references or sentence.supposed or not sentence.narrates:
         return ()
-    text = sentence.plain
+    text = _LABEL.sub("", sentence.plain)
     quantities = [figure for figure in sentence.figures if figure.is_quantity and figure.unit]
-    named = sentence.names_something and not phrases.READER.search(text) and not phrases.OURS.search(text)
+    named = (
+        bool(names(text) or (text == sentence.plain and sentence.names_something))
+        and not phrases.READER.search(text)
+        and not phrases.OURS.search(text)
+    )
     signs = {
         "a price": any(figure.is_money for figure in quantities),
         "a figure": bool(quantities),
-        "an outside party": named and bool(names(f"- {text}")),
+        "an outside party": named,
         "a capability": named and bool(_CAPABILITY.search(text)),
         "a pattern": bool(flags),
     }

@@ -58,6 +58,12 @@ PATTERNS = (
 )
 """The patterns of unsupported writing, the most serious first."""
 
+QUIET = frozenset((
+    "temporal-confusion", "round-number", "confident-specifics", "overgeneralisation",
+    "paraphrased-cross-claim", "vendor-word-as-behaviour", "unsourced-comparison",
+))
+"""From wording alone, fewer than 4 in 5 of their findings were wanted on text that they were not tuned on."""
+
 IN_CODE = (
     Rule("code-disagrees", Severity.WARNING,
          "A page gives a default, or a least version of Python, that is not the one in the code.",

@@ -19,7 +19,7 @@ from sphinx_evidence.code.languages.python.values import AT_RUN_TIME, Evaluator
 from sphinx_evidence.core.walk import project_files
 
 NOT_THE_PRODUCT = re.compile(
-    r"(?:^|/)(?:tests?|testing|__tests__|examples?|samples?|demos?|docs?|bench\w*|fixtures|_?vendor|\.[^/]+)/"
+    r"(?:^|/)(?:tests?|testing|__tests__|(?:test|example|sample|demo)s?[-_]\w+|examples?|samples?|demos?|docs?|bench\w*|fixtures|scripts|_?vendor|\.[^/]+)/"
     r"|(?:^|/)(?:test_[^/]*|conftest\.py|[^/]*[._](?:test|spec|min)\.\w+|[^/]*\.pyi)$|/migrations/"
 )
 _OF_SETTINGS = re.compile(r"(?i)conf|setting|option|default")
@@ -35,7 +35,7 @@ class Default:
     name: Name
     line: int
     kind: str = "value"
-    """Or ``parameter``, or ``call`` for an argument, as of ``add_argument``, which has no address."""
+    """Or ``parameter``, or ``call`` for one that a declaration such as ``add_argument`` is given."""
     given: ast.expr | None = None
 
     @property
@@ -113,6 +113,10 @@ def _declared(file: Path, body: Sequence[ast.stmt], above: Name) -> Iterator[Def
     for node in body:
         if isinstance(node, ast.ClassDef):
             yield from _declared(file, node.body, (*above, node.name))
+            own = {getattr(t, "id", ""): value for inner in node.body for t, value in assignments(inner)}
+            name = getattr(own.get("name"), "value", None)
+            if isinstance(name, str) and "default" in own:  # a class that describes one setting
+                yield Default(file, (name,), own["default"].lineno, "call", own["default"])
         elif isinstance(node, Function):
             given = node.args
             positional = [*given.posonlyargs, *given.args][::-1][: len(given.defaults)]

@@ -22,12 +22,14 @@ from sphinx_evidence.features.audit.in_code.subjects import Outline
 from sphinx_evidence.features.audit.prose import FORMATS
 from sphinx_evidence.features.audit.sentences import Sentence, is_of_its_day
 from sphinx_evidence.history.git import Repository
+from sphinx_evidence.sources.address import is_web
 
 _MENTION = re.compile(
     r"`(?:(?P<path>[\w-][\w.-]*(?:/[\w.-]+)+\.[a-z]{1,4})"
     r"|[~.]?(?P<owner>(?:\w+\.)*)(?P<name>[A-Za-z]\w*(?:_[^\W_]|[a-z][A-Z])\w*)(?:\(\))?)`"
 )
 """A single plain word, such as `run`, may be anybody's."""
+_QUALIFIED = re.compile(r"(?<![\w./])([\w.]+)(?:\.| import )([A-Za-z]\w*)")
 _KNOWS_IT = any_of(
     r"""removed?|renamed?|deprecated|replace[ds]|no longer|previous(?:ly)?|former(?:ly)?|used to|old(?:er)?
     |legacy|dropped|prior to|was|were"""
@@ -54,15 +56,21 @@ def mentions_in(
     sentences: Sequence[Sentence], outline: Outline, ignored: frozenset[str]
 ) -> Iterator[Mention]:
     is_history = is_of_its_day(outline.file)
+    owners = {name: owner for owner, name in _QUALIFIED.findall("\n".join(outline.rows))}
     for sentence in sentences:
         found, paragraph = list(_MENTION.finditer(sentence.text)), sentence.paragraph
         if not found or sentence.supposed or _KNOWS_IT.search(masked(paragraph.text)):
+            continue
+        if any(is_web(link.address) for link in paragraph.links):  # it may tell of another project
             continue
         for match in () if tells_of_the_past(sentence, outline) else found:
             name, line = match["path"] or match["name"], paragraph.line_at(sentence.start + match.start())
             if (column := outline.row(line).find(name)) >= 0:
                 place, silenced = Place(outline.file, line, column + 1), ignored | paragraph.ignored
-                yield Mention(name, match["owner"] or "", sentence.text, place, silenced, is_history)
+                # The page may say elsewhere whose it is, as for a class that moved to another package.
+                yield Mention(
+                    name, match["owner"] or owners.get(name, ""), sentence.text, place, silenced, is_history
+                )
 
 
 def gone_names(

@@ -93,7 +93,7 @@ def _edit(pair: Pair, code: Codebase) -> _Edit | str:
     """Or the reason why there is none."""
     stated, default = pair.stated, pair.default
     if default.kind == "call":
-        return "the default is an argument of a call, and has no address"
+        return "the code gives the default no name that a claim could cite"
     if not default.file.is_relative_to(code.root):
         return "the code is outside the root of the build"
     address = f"/{default.file.relative_to(code.root).as_posix()}#{dotted(default.name)}"

@@ -69,13 +69,10 @@ def _meant(stated: Stated, found: Sequence[Default], page: frozenset[str]) -> li
     is_option = entry.name.startswith("--")
     if under_its_heading := [d for d in found if d.owners and titled.issuperset(d.owners)]:
         return under_its_heading
-    likely = [
-        default
-        for default in found
-        if default.is_setting
-        or (is_distinct and default.kind == "value")
-        or (default.owners and page.issuperset(default.owners) and not is_option)
-    ]
+    likely = [d for d in found if d.is_setting or (is_distinct and d.kind == "value")]
+    if not likely:  # that the page names its owner is a weak sign, so every namesake must agree
+        named = [d for d in found if d.owners and page.issuperset(d.owners) and not is_option]
+        return named and [*named, *found]
     # The table of defaults outranks other files of settings, and an option's declaration its namesakes.
     likely = [d for d in likely if d.kind == "value" and "default" in " ".join(d.owners).lower()] or likely
     if any(default.name == (entry.name,) for default in likely) and is_option:

@@ -48,7 +48,7 @@ _NOT_TODAY = any_of(
 )
 _CONDITION = re.compile(r"(?i)\b(?:if|when|unless|otherwise)\b|^(?:on|in|for|with|under) ")
 _QUALIFIED = re.compile(r"(?i)[,;]? \(?(?:if|when|unless|except|but|or|and `|on|for|in)\b|, [`\d]")
-_OF_THE_PAST = re.compile(r"(?i)migrat|upgrad|deprecat|removed|porting|breaking")
+_OF_THE_PAST = re.compile(r"(?i)migrat|upgrad|deprecat|removed|porting|breaking|announce")
 _EXAMPLE = any_of(r"examples?")
 
 

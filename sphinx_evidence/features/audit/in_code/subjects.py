@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from pathlib import PurePath
 
 from sphinx_evidence.features.audit.prose.page import Paragraph, Prose
@@ -17,7 +18,7 @@ _ALONE = re.compile(rf"(?:-\w(?: \S+)?, )?({NAME})(?:\(.*\)|[ =][<A-Z\[].*| \(.*
 _LEADS = re.compile(rf"(?:`-\w`[,/ ]+)?(?:`([^`]+)`|({NAME}))(?:$| ?[:(]|, | [-–—]+ )")
 _FIELD = re.compile(r":(?:param|parameter|arg|keyword|key|ivar|var) (?:[^:]* )?(\w+):")
 _DIRECTIVE = re.compile(r"(?:\.\. +([\w:-]+?)::|[`:~]{3,}\{([\w:-]+)\}) *(.*)")
-_DESCRIBES_A_VALUE = re.compile(r"(?:\w+:)?(?:data|attribute|confval|setting|(?:cmd)?option|envvar|describe)")
+DESCRIBES_A_VALUE = re.compile(r"(?:\w+:)?(?:data|attribute|confval|setting|(?:cmd)?option|envvar|describe)")
 _HAS_MEMBERS = re.compile(r"(?:\w+:)?(?:auto)?(?:class|function|exception|decorator|\w*method)")
 _VERSION_NOTE = re.compile(r"version-?(?:changed|removed|added)|deprecated")
 _BULLET = re.compile(r"(?:[-*+]|\d+\.) +")
@@ -51,7 +52,7 @@ class Outline:
     def _has_fenced_directives(self) -> bool:
         return self.format == "markdown" and any(
             (found := _DIRECTIVE.match(row.strip()))
-            and any(p.fullmatch(found[2] or "") for p in (_DESCRIBES_A_VALUE, _HAS_MEMBERS, _VERSION_NOTE))
+            and any(p.fullmatch(found[2] or "") for p in (DESCRIBES_A_VALUE, _HAS_MEMBERS, _VERSION_NOTE))
             for row in self.rows
         )
 
@@ -97,12 +98,12 @@ class Outline:
 
     def _subject(self, paragraph: Paragraph, offset: int) -> tuple[str, int]:
         if paragraph.kind == "cell":
-            return "", 0
+            return self._first_cell(paragraph)
         for line, row in self.around(paragraph.line):
             if parameter := _FIELD.match(row):
                 return parameter[1], line
             if directive := _DIRECTIVE.match(row):
-                is_value = _DESCRIBES_A_VALUE.fullmatch(directive[1] or directive[2])
+                is_value = DESCRIBES_A_VALUE.fullmatch(directive[1] or directive[2])
                 return name_in(directive[3]) if is_value else "", line
             if line == paragraph.line and (name := _leading(paragraph.text[:offset])):
                 return name, line
@@ -113,6 +114,16 @@ class Outline:
             elif line != paragraph.line:
                 return name_in(row), line
         return self._subject_above(paragraph)
+
+    def _first_cell(self, paragraph: Paragraph) -> tuple[str, int]:
+        """Of its row. Docutils counts the lines of a table's cells one too far."""
+        index = next(at for at, other in enumerate(self._paragraphs) if other is paragraph)
+        for cell in takewhile(lambda other: other.kind == "cell", self._paragraphs[index::-1]):
+            opening = re.escape(cell.text.strip("`").partition("`")[0][:12])
+            rows = (self.row(line) for line in (cell.line, cell.line - 1))
+            if any(re.match(rf"(?: {{0,4}}|\s*(?:\|\s*|\* +- +))[`*]*{opening}", row) for row in rows):
+                return "" if cell is paragraph else name_in(cell.text), cell.line
+        return "", 0
 
     def _subject_above(self, paragraph: Paragraph) -> tuple[str, int]:
         """A name that is a paragraph of its own, or else the heading."""

@@ -1,4 +1,4 @@
-"""The defaults in a table of settings, and in a directive's ``:default:`` option."""
+"""The defaults in a table of settings, a ``:default:`` option or a term."""
 
 from __future__ import annotations
 
@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from sphinx_evidence.features.audit.in_code.subjects import Outline
+from sphinx_evidence.features.audit.in_code.subjects import DESCRIBES_A_VALUE, Outline
 
 _HEADER = re.compile(r"(?i)\**default(?: value)?\**")
-_MAY_HAVE_ONE = re.compile(r"(?i)(?:\||  |- )\s*\**default(?: value)?\**(?:\s*\||  |\s*$)|^\s*:default:")
-_OPTION = re.compile(r"\s*:default: +(.*\S)")
+_MAY_HAVE_ONE = re.compile(
+    r"(?i)(?:\||  |- )\s*\**default(?: value)?\**(?:\s*\||  |\s*$)|^\s*:default:|`` \(default"
+)
+_TERM = re.compile(r"(\s*)``([^`]+)`` \((?i:default):? (.*)\)\s*")
+_OPTION = re.compile(r"(?i)\s*:default: +(.*\S)")
 _ITEM = re.compile(r"\s*(\* +)?-(?: +(.*\S))?\s*")
 _RULER = re.compile(r"\s*=+(?: +=+)+\s*")
 
@@ -36,10 +39,19 @@ def default_cells(outline: Outline) -> Iterator[Cell]:
     for line in lines:
         holders = [d for d in outline.markup.walk("directive") if d.first < line <= d.last]
         holder = holders[-1] if holders else None
-        if holder and holder.name.endswith("confval") and (option := _OPTION.match(outline.row(line))):
-            yield Cell(holder.argument, option[1], line, option.start(1), may_grow=False)
+        option = _OPTION.match(outline.row(line))
+        if holder and option and DESCRIBES_A_VALUE.fullmatch(holder.name):
+            if not any(e.first <= line <= e.last for e in outline.markup.walk("literal", "comment")):
+                yield Cell(holder.argument, option[1], line, option.start(1), holder.name != "confval")
         elif any(element.first <= line <= element.last for element in unread if not element.is_inline):
             continue
+        elif term := _TERM.fullmatch(outline.row(line)):
+            if outline.row(line + 1).startswith(f"{term[1]} "):  # a term of rST, which is no paragraph
+                yield Cell(term[2], term[3], line, term.start(3), may_grow=False)
+        elif option:
+            titles = [heading.text for heading in outline.markup.walk("heading") if heading.first < line]
+            if titles and not option.string[0].isspace():
+                yield Cell(titles[-1], option[1], line, option.start(1), may_grow=True)
         elif holder and holder.name == "list-table":
             yield from _defaults(list(_listed(outline, holder.first, holder.last)), may_grow=True)
         else:
