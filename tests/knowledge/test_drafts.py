@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from sphinx_evidence.features.knowledge.terms import terms
+from sphinx_evidence.features.knowledge.video import best_track
 from tests.command import run
 from tests.knowledge.conftest import Kb
 
@@ -149,3 +150,13 @@ def test_other_words_stay_apart_and_a_respelt_title_is_a_duplicate(kb):
     assert len(set(terms("tour tor prise prize timbre timber shoe poet pet"))) == 9
     kb.add("PR", "Harbour centre is disorganised")
     assert "kb-duplicate" in kb.run("add", "--type", "PR", "--title", "Harbor center is disorganized").output
+
+
+def test_subtitles_are_the_speakers_own_words():
+    written, spoken = {"ext": "srt", "url": "/written"}, {"ext": "vtt", "url": "/spoken?lang=en"}
+    streamed = {"ext": "vtt", "url": "/list", "protocol": "m3u8_native"}
+    translated = {"ext": "vtt", "url": "/spoken?lang=fr&tlang=en"}
+    automatic = {"automatic_captions": {"en": [spoken]}}
+    assert best_track({"subtitles": {"en-GB": [streamed, written]}, **automatic}, "en") == written
+    assert best_track({"subtitles": {"en": [streamed], "enm": [written]}, **automatic}, "en") == spoken
+    assert best_track({"automatic_captions": {"en": [translated]}}, "en") is None

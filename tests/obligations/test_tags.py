@@ -127,7 +127,6 @@ def test_a_string_or_a_code_example_holds_no_tag(repo, suffix, text):
             "`@hidden`",
         ),
         ("prisma", "// TAG\nmodel A {\n id Int\n}", 1, "`//` comment"),
-        ("prisma", "//// TAG\nmodel A {\n id Int\n}", 1, "`////` comment"),
         ("prisma", "/// TAG\n\nmodel A {\n id Int\n}", 1, "detached comment"),
         ("prisma", "model A {\n id Int\n /// TAG\n @@id([id])\n}", 3, "documents no model"),
         ("md", "# T\n\nTAG\n", 3, "visible text"),
@@ -258,3 +257,9 @@ def test_bytes_that_are_no_text_are_a_finding_unless_python_declares_them(repo):
 def test_code_is_never_run(repo):
     check(repo, "py", "open('ran', 'w')\n" + function("f", TAG))
     assert not (repo.root / "ran").exists()
+
+
+def test_four_slashes_document_a_prisma_model(repo):
+    repo.spec("prisma")
+    repo.write("db/a.prisma", "//// @evidence docs/spec.md Stores it.\nmodel A {\n id Int\n}")
+    assert repo.check().rules == []

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import socket
+from collections.abc import Mapping
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.dates import parse_date
@@ -40,7 +41,7 @@ def is_video(address: str) -> bool:
 
 
 def subtitles(address: str, language: str, config: Config, *, allow_private: bool) -> Subtitles:
-    """Written subtitles are preferred to automatic ones. The video itself is not downloaded."""
+    """The video itself is not downloaded."""
     try:
         import yt_dlp
     except ImportError:
@@ -66,10 +67,7 @@ def subtitles(address: str, language: str, config: Config, *, allow_private: boo
     except yt_dlp.utils.YoutubeDLError as error:
         raise Unreadable(clean(str(error)).removeprefix("ERROR: ")) from None
     info = next(iter(info.get("entries") or ()), info)
-    tracks = info.get("requested_subtitles") or {}
-    track = next(
-        (tracks[name] for name in sorted(tracks, key=len) if tracks[name].get("ext") in ("vtt", "srt")), None
-    )
+    track = best_track(info, language)
     if track is None:
         others = ", ".join(sorted(info.get("subtitles") or ())[:20])
         raise Unreadable(
@@ -84,6 +82,24 @@ def subtitles(address: str, language: str, config: Config, *, allow_private: boo
         track["ext"],
         text,
     )
+
+
+def best_track(info: Mapping[str, Any], language: str) -> Mapping[str, Any] | None:
+    """Written subtitles in any variant of the language, else the automatic ones of what was spoken."""
+    for kind in ("subtitles", "automatic_captions"):
+        tracks = info.get(kind) or {}
+        for name in sorted((name for name in tracks if f"{name}-".startswith(f"{language}-")), key=len):
+            usable: list[Mapping[str, Any]] = list(filter(_is_own_text, tracks[name]))
+            if track := max(usable, key=lambda track: track["ext"] == "vtt", default=None):
+                return track
+    return None
+
+
+def _is_own_text(track: Mapping[str, Any]) -> bool:
+    """A machine's translation is not the speaker's words, and a streamed track's address is a playlist."""
+    address = urlsplit(track.get("url") or "")
+    is_streamed = str(track.get("protocol")).startswith("m3u8") or address.path.endswith(".m3u8")
+    return track.get("ext") in ("vtt", "srt") and not is_streamed and "tlang" not in parse_qs(address.query)
 
 
 def _admit(address: str, config: Config, allow_private: bool) -> None:

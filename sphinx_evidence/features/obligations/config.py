@@ -11,7 +11,7 @@ from sphinx_evidence.core.settings import REQUIRED, SWITCH, read_table, setting,
 KINDS: dict[str, tuple[str, ...]] = {
     "markdown": ("file", "h1", "h2", "h3", "h4"),
     "rst": ("file", "h1", "h2", "h3", "h4"),
-    "swagger": ("operation",),
+    "swagger": ("operation", "webhook"),
     "prisma": ("model", "column", "relation"),
     "typescript": ("type", "function", "property"),
     "python": ("class", "function", "method", "attribute"),

@@ -114,6 +114,10 @@ class TaggedFile:
         """What a review of ``unit`` vouches for, as words that layout does not change."""
         raise NotImplementedError
 
+    def earlier_fingerprint(self, unit: Unit) -> str:
+        """What an earlier release gave, which reviews may still hold."""
+        return unit.fingerprint
+
     def as_written(self, unit: Unit) -> Iterable[str]:
         """In TypeScript, each part of a declaration, less its documentation."""
         raise NotImplementedError

@@ -22,9 +22,10 @@ _ENDS_COMMENT = {
 }
 
 
-def fingerprint(answers: Sequence[Answer]) -> str:
+def fingerprint(answers: Sequence[Answer], *, earlier: bool = False) -> str:
     """For one tag. Where it answers in two references, such as two versions of an API, it covers both."""
-    each = sorted({answer.target.fingerprint for answer in answers})
+    units = {answer.target for answer in answers}
+    each = sorted({unit.source.earlier_fingerprint(unit) if earlier else unit.fingerprint for unit in units})
     return each[0] if len(each) == 1 else digest(each)
 
 
@@ -54,13 +55,19 @@ def check_reviews(trace: Trace) -> Iterator[Finding]:
                 yield finding("missing-review", tag.place, message, fix=fix)
             continue
         current = fingerprint([answer for _obligation, answer in uses])
-        if review and len(review.fingerprint) == ttsc.DIGITS:
-            theirs = {ttsc.fingerprint(answer.target, o.units) for o, answer in uses}
-            current = review.fingerprint if theirs == {review.fingerprint} else current
+        if review and review.fingerprint not in ("", current) and _holds_otherwise(review.fingerprint, uses):
+            current = review.fingerprint
         for _obligation, answer in uses:
             answer.review, answer.fingerprint = review, current
         if demanding and demanding[1].review_state != "current":
             yield _not_current(*demanding)
+
+
+def _holds_otherwise(stated: str, uses: Sequence[tuple[Obligation, Answer]]) -> bool:
+    """By the recipe of ``@ttsc/evidence``, or of an earlier release."""
+    if len(stated) == ttsc.DIGITS:
+        return all(ttsc.fingerprint(answer.target, o.units) == stated for o, answer in uses)
+    return fingerprint([answer for _obligation, answer in uses], earlier=True) == stated
 
 
 def _pair(host: Unit, paired: dict[Tag, Tag], trace: Trace) -> Iterator[Finding]:

@@ -87,6 +87,9 @@ declare(
     Rule("missing-parser", Severity.ERROR,
          "An obligation needs TypeScript, and its parser is not installed.",
          "Run `pip install 'sphinx-evidence[obligations]'`."),
+    Rule("uncounted-webhooks", Severity.INFO,
+         "An API description has webhooks, and the reference counts only its operations.",
+         "To count them too, set `symbol = [\"operation\", \"webhook\"]` on the reference."),
     Rule("code-at-risk", Severity.WARNING,
          "A tag cites a claim or map node that has fallen, or is at risk with no acknowledgement.",
          "Check that the code still holds, then cite what replaces the claim or remove the tag."),
@@ -248,7 +251,15 @@ def at_risk(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
                 yield finding("code-at-risk", answer.tag.place, message)
 
 
+def webhooks(obligation: Obligation, trace: Trace) -> Iterator[Finding]:
+    units = obligation.units
+    if "webhook" not in units.selection.kinds and any("webhook" in unit.kinds for unit in units.declarations):
+        message = f"`{obligation.name}` does not count the webhooks of `{units.selection.label}`"
+        yield finding("uncounted-webhooks", units.selection.place, message)
+
+
 RULES = (
+    webhooks,
     nothing_selected,
     unanswered,
     checklist,

@@ -25,7 +25,12 @@ from sphinx_evidence.features.obligations.config import (
     SelectionTable,
 )
 
-_REFERENCE_DEFAULTS = {"prisma": ("model",), "typescript": ("type",), "python": ("class", "function")}
+_REFERENCE_DEFAULTS = {
+    "swagger": ("operation",),
+    "prisma": ("model",),
+    "typescript": ("type",),
+    "python": ("class", "function"),
+}
 _CHECKLISTS = ("markdown", "rst", "claims")
 _CARRIERS = "evidence-exclude-carriers"
 _HEADER = re.compile(r"\s*\[\[[^\]]*\bobligations\s*\]\]")

@@ -12,7 +12,7 @@ from sphinx_evidence.features.obligations.model import TaggedFile, Unit, Unparse
 from sphinx_evidence.features.obligations.tags import Comment, Row, Style, read_comment, read_starred
 
 _TOKEN = re.compile(
-    r"""(?P<doc>///(?!/)[^\n]*) | (?P<remark>//[^\n]*) | (?P<block>/\*.*?\*/) | (?P<end>\n)
+    r"""(?P<doc>///[^\n]*) | (?P<remark>//[^\n]*) | (?P<block>/\*.*?\*/) | (?P<end>\n)
       | (?P<string>"(?:[^"\\\n]|\\.)*+") | (?P<name>\w[\w-]*) | (?P<bad>"|/\*) | (?P<mark>@@|\S)""",
     re.VERBOSE | re.DOTALL,
 )
@@ -133,11 +133,10 @@ class PrismaSource(TaggedFile):
             elif token.kind == "doc":
                 rows.append(row)
             else:
-                read_comment([row], self.file, Style.CODE).refuse(
-                    self, f"in a `{'/' * slashes}` comment", _MOVE
-                )
+                read_comment([row], self.file, Style.CODE).refuse(self, "in a `//` comment", _MOVE)
         if rows:
-            yield read_comment(rows, self.file, Style.CODE, f"\n{' ' * (rows[0][1] - 3)}/// ")
+            margin = next(token.column for token in tokens if token.kind == "doc")
+            yield read_comment(rows, self.file, Style.CODE, f"\n{' ' * margin}/// ")
 
     def wording(self, unit: Unit) -> Iterable[str]:
         """A stored format. The order of a model's lines means nothing, so they are sorted."""

@@ -33,7 +33,9 @@ class SwaggerSource(TaggedFile):
         self._lines = Lines(text)
         self._tree = _parse(file, text)
         self._data = {file: self._tree.data}
-        self._visited: dict[Pointer, tuple[str, set[Pointer]]] = {}
+        self._visited: dict[tuple[Pointer, bool], tuple[str, set[Pointer]]] = {}
+        self.webhook_fault: Unparsed | None = None
+        """It matters only to a reference that counts them."""
         data = self._tree.data
         if not isinstance(data, dict) or str(data.get("openapi", data.get("swagger")))[:1] not in "23":
             raise Unparsed(
@@ -45,7 +47,12 @@ class SwaggerSource(TaggedFile):
                 raise Unparsed(message, self._lines.position(repeat.later)[0], "Join the two.")
         for path, item in self._object(data.get("paths"), ("paths",)).items():
             if not path.startswith("x-"):
-                self._add_path(path, self._object(item, ("paths", path)))
+                self._add_path("paths", path, item)
+        try:
+            for name, item in self._object(data.get("webhooks"), ("webhooks",)).items():
+                self._add_path("webhooks", name, item)
+        except Unparsed as error:
+            self.webhook_fault = error
 
     def _span(self, path: DataPath) -> tuple[int, int]:
         start, _key_end, _start, end = self._tree.find(path)[0]
@@ -56,9 +63,10 @@ class SwaggerSource(TaggedFile):
             raise Unparsed(f"`{path[-1]}` must be an object", self._span(path)[0])
         return value or {}
 
-    def _add_path(self, path: str, item: dict[str, Any]) -> None:
-        at: DataPath = ("paths", path)
-        parts = {key: (self.file, value) for key, value in item.items()}
+    def _add_path(self, section: str, path: str, item: Any) -> None:
+        at: DataPath = (section, path)
+        kind = "operation" if section == "paths" else "webhook"
+        parts = {key: (self.file, value) for key, value in self._object(item, at).items()}
         seen: set[Pointer | None] = set()
         while "$ref" in parts:
             file, address = parts.pop("$ref")
@@ -78,10 +86,10 @@ class SwaggerSource(TaggedFile):
                 target, span = f"{method.upper()}:{path}", self._span(where)
                 definition = self._object(operation, where)
                 title = definition.get("summary") or definition.get("operationId") or target
-                unit = self.add("operation", " ".join(str(title).split()), span[0])
+                unit = self.add(kind, " ".join(str(title).split()), span[0])
                 unit.spans, unit.detail = [span], (target, {**shared, "operation": (file, definition)})
 
-    def _follow(self, pointer: Pointer) -> Any:
+    def _follow(self, pointer: Pointer, *, earlier: bool = False) -> Any:
         file, path = pointer
         if file not in self._data:
             try:
@@ -89,39 +97,58 @@ class SwaggerSource(TaggedFile):
             except Unparsed:
                 self._data[file] = None
         value = self._data[file]
+        if path and "/" not in path and not earlier:
+            return next((found for found in _objects(value) if found.get("$anchor") == path), value)
         for step in path.split("/")[1:]:
             if isinstance(value, list):
                 value = {str(index): item for index, item in enumerate(value)}
             value = value.get(step.replace("~1", "/").replace("~0", "~")) if isinstance(value, dict) else None
         return value
 
-    def _referred(self, unit: Unit) -> list[Pointer]:
+    def _pointers(self, file: str, value: Any, *, earlier: bool) -> Iterator[Pointer]:
+        for found in _objects(value):
+            mapping = found.get("mapping") if "propertyName" in found else None  # of a discriminator
+            for address in (found.get("$ref"), *(mapping.values() if isinstance(mapping, dict) else ())):
+                by_name = (self.file, f"/components/schemas/{address}")
+                if not earlier and address != found.get("$ref") and self._follow(by_name) is not None:
+                    yield by_name
+                elif isinstance(address, str) and (pointer := _pointer(file, address)):
+                    yield pointer
+
+    def _referred(self, unit: Unit, *, earlier: bool = False) -> list[Pointer]:
         """All that an operation refers to, however indirectly."""
-        pending = [pointer for file, value in unit.detail[1].values() for pointer in _pointers(file, value)]
+        parts = unit.detail[1]
+        pending = [p for file, value in parts.values() for p in self._pointers(file, value, earlier=earlier)]
+        if not earlier and "security" in self._tree.data and "security" not in parts["operation"][1]:
+            pending.append((self.file, "/security"))
         reached: set[Pointer] = set()
         while pending:
             if (pointer := pending.pop()) in reached:
                 continue
             reached.add(pointer)
-            if pointer not in self._visited:
-                value = self._follow(pointer)
+            if (pointer, earlier) not in self._visited:
+                value = self._follow(pointer, earlier=earlier)
                 own = digest([pointer[1], _canonical(value)])
-                self._visited[pointer] = own, set(_pointers(pointer[0], value))
-            pending += self._visited[pointer][1]
+                self._visited[pointer, earlier] = own, set(self._pointers(pointer[0], value, earlier=earlier))
+            pending += self._visited[pointer, earlier][1]
         return sorted(reached)
 
-    def wording(self, unit: Unit) -> Iterable[str]:
-        """A stored format."""
+    def wording(self, unit: Unit, *, earlier: bool = False) -> Iterable[str]:
+        """A stored format. The ``earlier`` one knew no anchor, schema's name or inherited security."""
         target, parts = unit.detail
         own = _canonical({key: value for key, (_file, value) in parts.items()})
-        return [target, own, *sorted(self._visited[pointer][0] for pointer in self._referred(unit))]
+        referred = self._referred(unit, earlier=earlier)
+        return [target, own, *sorted(self._visited[pointer, earlier][0] for pointer in referred)]
+
+    def earlier_fingerprint(self, unit: Unit) -> str:
+        return digest(self.wording(unit, earlier=True))
 
     def excerpt(self, unit: Unit) -> list[tuple[int, str]]:
         """With what it refers to in this file, since a review vouches for that too."""
         spans = [*unit.spans]
         for file, path in self._referred(unit):
             steps = tuple(step.replace("~1", "/").replace("~0", "~") for step in path.split("/")[1:])
-            if file == self.file and self._tree.find(steps)[1]:
+            if file == self.file and (steps or not path) and self._tree.find(steps)[1]:
                 spans.append(self._span(steps))
         return super().excerpt(Unit(self, unit.kinds, unit.title, unit.line, spans=spans))
 
@@ -146,14 +173,11 @@ def _pointer(file: str, address: str) -> Pointer | None:
     return os.path.normpath(os.path.join(os.path.dirname(file), path)) if path else file, fragment  # noqa: PTH118, PTH120
 
 
-def _pointers(file: str, value: Any) -> Iterator[Pointer]:
+def _objects(value: Any) -> Iterator[dict[str, Any]]:
     if isinstance(value, dict):
-        mapping = value.get("mapping") if "propertyName" in value else None  # of a discriminator
-        for address in (value.get("$ref"), *(mapping.values() if isinstance(mapping, dict) else ())):
-            if isinstance(address, str) and (pointer := _pointer(file, address)):
-                yield pointer
+        yield value
     for child in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        yield from _pointers(file, child)
+        yield from _objects(child)
 
 
 def _canonical(value: Any) -> str:

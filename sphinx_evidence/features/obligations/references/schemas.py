@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.features.obligations.model import TaggedFile, Unit
 from sphinx_evidence.features.obligations.references.base import Population
 
@@ -26,6 +27,14 @@ class _Named(Population):
 
 class Operations(_Named):
     form = re.compile(r"[A-Z]+:")
+
+    def load(self) -> None:
+        super().load()
+        for source in self.files.values() if "webhook" in self.selection.kinds else ():
+            if fault := getattr(source, "webhook_fault", None):
+                self.problems.append(
+                    finding("unparsed-file", Place(source.file, fault.line), str(fault), fix=fault.fix)
+                )
 
     def paths(self) -> Iterable[str]:
         return self.selection.files
