@@ -160,3 +160,16 @@ def test_subtitles_are_the_speakers_own_words():
     assert best_track({"subtitles": {"en-GB": [streamed, written]}, **automatic}, "en") == written
     assert best_track({"subtitles": {"en": [streamed], "enm": [written]}, **automatic}, "en") == spoken
     assert best_track({"automatic_captions": {"en": [translated]}}, "en") is None
+
+
+@pytest.mark.parametrize(
+    ("title", "opening"),
+    [
+        ("Ferries are crowded", "because ferries are crowded"),
+        ("Dover ferry queues", "about Dover ferry queues"),
+        ("Crowding on the Night Ferries", "about “Crowding on the Night Ferries”"),
+    ],
+)
+def test_a_letter_opens_with_a_sentence(kb, title, opening):
+    kb.add("PR", title, "--summary", "Half of all ferries leave riders behind.")
+    assert f"I am writing to you {opening}. Half" in kb("statement", "PR-1")["text"]

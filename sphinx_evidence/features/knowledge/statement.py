@@ -64,18 +64,24 @@ def _repeats(sentence: str, said: Sequence[str]) -> bool:
     return False
 
 
+def _in_a_sentence(title: str, said: Sequence[str]) -> str:
+    """A first word may be a name, so it keeps its capital unless seen without. Title Case is kept whole."""
+    first, *rest = title.split() or [""]
+    common = {stem(word) for word in re.findall(r"\b[a-z]+\b", " ".join([*said, "a an the"]))}
+    if any(word.istitle() for word in rest) and not any(word.islower() and len(word) > 4 for word in rest):
+        return f"“{title}”"
+    return " ".join([first.lower() if first.istitle() and stem(first.lower()) in common else first, *rest])
+
+
 def _opening(subject: str, hits: Sequence[Component], points: Sequence[Point]) -> str:
-    """What follows "I am writing". A word may be a name, so it keeps its capital unless seen without."""
+    """What follows "I am writing"."""
     titles = (title for hit in hits if hit.code[:2] == "PR" and (title := as_subject(hit)))
     said = [sentence for point in points for sentence in point.sentences]
     matter = next((title for title in titles if not (has_verb(title) and _repeats(title, said))), subject)
-    common = {stem(word) for word in re.findall(r"\b[a-z]+\b", " ".join([*said, subject, "a an the"]))}
-    matter = re.sub(
-        r"\b[A-Z][a-z]*\b", lambda w: w[0].lower() if stem(w[0].lower()) in common else w[0], matter
-    )
+    matter = _in_a_sentence(matter, [*said, subject])
     if any(f"the {matter.lower()}" in sentence.lower() for sentence in said) and not has_verb(matter):
         matter = f"the {matter}"
-    return f"{'because' if has_verb(matter) else 'about'} {matter}"
+    return f"{'because' if has_verb(matter) and matter[0] != '“' else 'about'} {matter}"
 
 
 @dataclass
