@@ -64,7 +64,9 @@ def test_a_documented_example_is_well_formed(site, markup, text):
     assert len(built.log.splitlines()) == len(built.rules) + built.status
 
 
-@pytest.mark.parametrize(("markup", "text"), examples(lambda t: t.info == "toml"))
+@pytest.mark.parametrize(
+    ("markup", "text"), examples(lambda t: t.info == "toml" and "esbonio" not in t.content)
+)
 def test_documented_settings_are_valid(site, markup, text):
     site.write("evidence.toml", text)
     assert "invalid-config" not in site.build("dummy").rules

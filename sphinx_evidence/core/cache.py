@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import hashlib
 import os
@@ -10,6 +11,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import write_atomic
 
 
@@ -50,7 +52,8 @@ class Cache:
 
     def save(self, name: str, value: object, key: str = "") -> None:
         header = (self._context + key).encode()
-        write_atomic(self._path(name), header + pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+        with contextlib.suppress(EvidenceError):  # a full disk must cost only speed
+            write_atomic(self._path(name), header + pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
 
     def _path(self, name: str) -> Path:
         return self._folder / f"evidence-{name}.pickle"

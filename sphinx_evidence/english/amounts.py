@@ -46,7 +46,7 @@ _AMOUNT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _UNIT = re.compile(r"[ \u00a0\u202f-]?(%|per cent\b|[^\W\d_]+)")
-_RATE = re.compile(r"(?:[ -]?[^\W\d_]+){0,3}?(?: (?:per|a|an|each|every) |/)([a-z]+)\b")
+_RATE = re.compile(r"(?:[ -]?[^\W\d_]++){0,3}?(?: (?:per|a|an|each|every) |/)([a-z]+)\b")
 _DECIMAL_SIZES = ("kb", "mb", "gb", "tb", "pb", "kilobyte", "megabyte", "gigabyte", "terabyte")
 
 

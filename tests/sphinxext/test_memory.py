@@ -47,7 +47,7 @@ def test_a_fresh_environment_finds_nothing_in_the_cache(built, monkeypatch):
     loaded, load = [], Cache.load
     monkeypatch.setattr(Cache, "load", lambda *arguments: loaded.append(load(*arguments)))
     built.build(fresh=True)
-    assert loaded == [None, None]
+    assert loaded == [None, None, None]
     built.build()
     assert None not in loaded[2:] and loaded[2:]
 

@@ -9,7 +9,7 @@ from docutils.utils import column_width
 
 from sphinx_evidence.markup import Element, read_markup
 
-_BARE = re.compile(r"[\W_]*(?:[^\W\d]+[\W_]*){0,3}|.*[{<|].*[}>|].*|\W*\{.*|YYYY.*")
+_BARE = re.compile(r"[\W_]*+(?:[^\W\d]++[\W_]*+){0,3}|[^{<|]*+.[^}>|]*+.+|\W*\{.*|YYYY.*")
 """A status of a few words with no date or link, or a template's blank: nothing is lost by replacing it."""
 
 
