@@ -49,7 +49,7 @@ def test_a_fresh_environment_finds_nothing_in_the_cache(built, monkeypatch):
     built.build(fresh=True)
     assert loaded == [None, None, None]
     built.build()
-    assert None not in loaded[2:] and loaded[2:]
+    assert None not in loaded[3:] and loaded[3:]
 
 
 def test_an_edit_makes_the_views_of_only_the_pages_near_it(built, monkeypatch):
