@@ -184,8 +184,11 @@ def _acceptances(subject: Subject, claim: Claim, resolver: Resolver, risks: Risk
 def _figures(subject: Subject, claim: Claim) -> Iterator[Finding]:
     excerpts = " ; ".join(filter(None, (quote.quoted_words for quote in subject.quotes)))
     values = " ; ".join(quote.check.code.shown for quote in subject.quotes if quote.check.code)
-    missing = not_quoted(claim.checked_words, f"{excerpts} ; {values}") if excerpts else []
-    if not has_other_figures(claim.checked_words, excerpts):  # "two hosts" is seldom meant as a measurement
+    missing = (
+        not_quoted(claim.checked_words, f"{excerpts} ; {values}" if values else excerpts) if excerpts else []
+    )
+    # "Two hosts" is seldom meant as a measurement.
+    if missing and not has_other_figures(claim.checked_words, excerpts):
         missing = [amount for amount in missing if any(map(str.isdigit, amount.text))]
     for figure in dict.fromkeys(amount.text for amount in missing):
         yield finding("figure-not-quoted", claim.place, f"the statement says {figure}, and no quote does")

@@ -83,7 +83,7 @@ def per(period: Unit, counted: Unit = NO_UNIT) -> Unit:
     return Unit(f"{counted.dimension}/time", tuple(size / period.sizes[0] for size in counted.sizes))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**16)  # rating and advice each ask about every statement and quote
 def amounts(sentence: str) -> tuple[Amount, ...]:
     return tuple(_amounts(fold(sentence)))
 
@@ -174,10 +174,10 @@ def _agree(said: float, known: float) -> bool:
 def not_quoted(statement: str, quote: str) -> list[Amount]:
     """The statement's figures that the quote does not give."""
     stated = [amount for amount in amounts(statement) if not amount.is_incidental]
+    missing = [said for said in stated if not any(is_same(said, known) for known in amounts(quote))]
     # A quote may give one as part of a name, such as `sha256`.
-    in_names = " ; ".join(re.findall(r"(?<=[^\W\d_])-?(\d+)", quote))
-    given = [*amounts(quote), *amounts(in_names)] if stated else []
-    return [said for said in stated if not any(is_same(said, known) for known in given)]
+    in_names = amounts(" ; ".join(re.findall(r"(?<=[^\W\d_])-?(\d+)", quote))) if missing else ()
+    return [said for said in missing if not any(is_same(said, known) for known in in_names)]
 
 
 def has_other_figures(statement: str, quote: str) -> bool:
