@@ -71,11 +71,15 @@ def _changes(old: SourceVersion, new: SourceVersion) -> Iterator[Cause]:
     for was, now in [pair for pair in changed if pair[0]] or changed[:1]:
         line = _first_difference(was, now) if now.first else was.first if was else 0
         yield Cause(now.file, line or 1, now.name, was.text if was else "", now.text)
-    if not changed and is_newly_lost and (old.parts or new.parts):
-        was = (old.parts or new.parts)[0]
-        yield Cause(was.file, was.first or 1, was.name, was.text, "")
-    elif not changed and is_newly_lost:
-        yield Cause(new.address, 0, "", new.excerpt, new.now_says)
+    if not changed and is_newly_lost:
+        yield _loss(old, new)
+
+
+def _loss(old: SourceVersion, new: SourceVersion) -> Cause:
+    """For evidence that has no lines now to compare with."""
+    for was in old.parts or new.parts:
+        return Cause(was.file, was.first or 1, was.name, was.text, "")
+    return Cause(new.address, 0, "", new.excerpt, new.now_says)
 
 
 def _first_difference(was: Lines | None, now: Lines) -> int:

@@ -97,6 +97,11 @@ def _is_alike(old: Definition, own: Name, path: Path, name: Name, now: Tree) -> 
         return False
 
 
+def _lines_outside(definition: Definition, text: str) -> list[str]:
+    lines = text.split("\n")
+    return lines[: definition.first - 1] + lines[definition.last :]
+
+
 def _took_its_place(
     old: Definition, own: Name, found: Definition, then: Tree, now: Tree, new: list[tuple[Path, Name]]
 ) -> bool:
@@ -113,8 +118,7 @@ def _took_its_place(
     if found.file != old.file:
         after += now.text(old.file) or ""
     word = re.compile(rf"(?<![\w$]){re.escape(own[at])}(?![\w$])")
-    lines = enumerate(before.split("\n"), 1)
-    uses = [line for number, line in lines if word.search(line) and not old.first <= number <= old.last]
+    uses = list(filter(word.search, _lines_outside(old, before)))
     if at == len(own) - 1 and uses:
         return any(
             "".join(word.sub(lambda _: found.name[at], use).split()) in "".join(after.split()) for use in uses

@@ -77,13 +77,14 @@ class FillPlaceholders(SphinxPostTransform):
                 last.extend(output_for(builder, page, 2).blocks(added[END]))
             blocks = [block for name in node["ids"] for block in added.get(name, ())]
             if blocks and isinstance(node, nodes.section):
-                own = (
-                    at
-                    for at, child in enumerate(node.children)
-                    if isinstance(child, nodes.section | evidence_edge) and at > 1
-                )
-                end = next(own, len(node))
+                end = _end_of_own_text(node)
                 node[end:end] = output_for(builder, page, _heading_level(node) + 1).blocks(blocks)
+
+
+def _end_of_own_text(section: nodes.section) -> int:
+    children = enumerate(section.children)
+    ends = (at for at, child in children if isinstance(child, nodes.section | evidence_edge) and at > 1)
+    return next(ends, len(section))
 
 
 def _view(domain: EvidenceDomain, page: str) -> PageView | None:

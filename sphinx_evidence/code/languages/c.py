@@ -187,11 +187,7 @@ class _Module(SyntaxModule):
         elif value := field(declarator, "value") or _default(node, declarator):
             words = {text(child) for child in node.children}
             is_constant = "constexpr" in words or ("const" in words and "pointer_declarator" not in layers)
-            before = node.prev_sibling
-            if before and before.has_error and last_line(before) == first_line(node):
-                doubt = f"line {first_line(node)} does not parse"
-            if any(child.type == "bitfield_clause" for child in node.children):
-                doubt = "it is a bit field, which may not hold its value"
+            doubt = _doubt_about(node) or doubt
             # A constructor may give any member another value.
             is_default = node.type != "declaration" and "static" not in words
             self.add(
@@ -249,6 +245,15 @@ class _Module(SyntaxModule):
 
     def elsewhere(self, name: Name) -> Iterator[tuple[Path, Name]]:
         return ((path, name) for path in self._included)
+
+
+def _doubt_about(declaration: Node) -> str:
+    if any(child.type == "bitfield_clause" for child in declaration.children):
+        return "it is a bit field, which may not hold its value"
+    before = declaration.prev_sibling
+    if before and before.has_error and last_line(before) == first_line(declaration):
+        return f"line {first_line(declaration)} does not parse"
+    return ""
 
 
 def _default(node: Node, declarator: Node) -> Node | None:

@@ -140,6 +140,9 @@ class _Module(SyntaxModule):
         ):
             folder = self.file.parent if self.file.name in _ROOTS else self.file.with_suffix("")
             yield from ((path, name[1:]) for path in _files(folder / name[0]))
+        yield from ((self.file, other) for other in self._through_use(name, is_own=bool(own)))
+
+    def _through_use(self, name: Name, *, is_own: bool) -> list[Name]:
         uses = [
             (scope, alias, path, name[len(scope) :])
             for scope, alias, path in self._uses
@@ -153,11 +156,11 @@ class _Module(SyntaxModule):
             if alias == "*"
             and rest
             and path
-            and (scope or not own)
+            and (scope or not is_own)
             and (path[0] in ("crate", "super", "self") or (*scope, path[0]) in self.entries)
             and rest[0] != path[0]
         ]
-        yield from ((self.file, other) for other in exact or globs)
+        return exact or globs
 
 
 def _files(module: Path) -> list[Path]:
