@@ -36,4 +36,7 @@ def is_mark(node: nodes.Element) -> bool:
 
 
 def is_marked_link(node: nodes.Element) -> bool:
-    return str(node.attributes.get("reftitle", "")).lower() == "evidence"
+    title = node.attributes.get("reftitle", "")
+    if "reftarget" in node.attributes:  # MyST 4 keeps the title of a link to a file under another name
+        title = title or node.attributes.get("title", "")
+    return str(title).lower() == "evidence"
