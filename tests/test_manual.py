@@ -28,7 +28,6 @@ def examples(wanted):
     return [
         pytest.param(t.info, t.content, id=f"{file.name}:{t.map[0] + 1}")
         for file in PAGES
-        if file.name != "rules.md"  # half of its examples are wrong on purpose
         for t in fences(file)
         if wanted(t)
     ]
@@ -162,7 +161,7 @@ def test_the_manual_builds_under_w_and_n(tmp_path):
     command = [sys.executable, "-m", "sphinx", "-W", "-n", "-q", str(DOCS), str(tmp_path)]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (result.returncode, result.stderr) == (0, "")
-    assert "quote-changed" in (tmp_path / "rules.html").read_text("utf-8")
+    assert "quote-changed" in (tmp_path / "rules/sources.html").read_text("utf-8")
     assert "--min-score" in (tmp_path / "commands.html").read_text("utf-8")
     assert {claim["rating"] for claim in json.loads((tmp_path / "evidence.json").read_bytes())["claims"]} == {
         "verified"

@@ -16,26 +16,47 @@ from sphinx_evidence.core.config_file import known_settings
 from sphinx_evidence.core.rules import rules_by_subject
 
 PACKAGE = Path(__file__).parent.parent / "sphinx_evidence"
-RULE_PAGE = PACKAGE.parent / "docs/rules.md"
-RULE_PAGE_HEAD = """\
-% Written by tools/generate.py from the rules that the code declares.
-
+DOCS = PACKAGE.parent / "docs"
+WRITTEN = "% Written by tools/generate.py from the rules that the code declares."
+RULE_INDEX = """\
 # Rules
 
-`sphinx-evidence explain RULE` prints the same text. [What a build does](builds.md#findings) explains the
-severities. Under each rule are the tests that answer for it: an [obligation](obligations.md) fails this
-manual's build when a rule has none."""
+Every finding ends with the id of its rule, such as `[evidence.value-changed]`. Look the id up here, or run
+`sphinx-evidence explain value-changed`, which prints the same text. [What a build does](builds.md#findings)
+explains the severities.
+
+Each rule also lists its tests. An [obligation](obligations.md) fails this manual's build when a rule has
+none."""
+SUBJECTS = {
+    "Claims and pages": ("claims", "Directives, links between claims, ratings and risk"),
+    "Sources": ("sources", "Values, pins, tests and quotes, and the lock file"),
+    "Map contract": ("map-contract", "What makes an evidence map invalid"),
+    "Map advice": ("map-advice", "Weak spots in a valid map"),
+    "Prose audit": ("audit", "What `audit` finds in pages that have no claims"),
+    "Obligations": ("obligations", "Requirements that no code or test answers, and faulty tags"),
+    "Ledgers": ("ledgers", "Faults in a ledger, and drafts that disagree with it"),
+    "External contracts": ("contracts", "Records that are malformed or old"),
+    "Knowledge base": ("knowledge-base", "Components, their links and their indexes"),
+    "Settings": ("settings", "Mistakes in `evidence.toml`"),
+}
+"""The file name and the summary of each subject's page, in the order of the index."""
 
 
-def rule_page() -> str:
-    """A file with a heading for each rule, so that a test can cite it."""
-    parts = [RULE_PAGE_HEAD]
+def rule_pages() -> dict[Path, str]:
+    """The index, and a page for each subject. Each rule has a heading, so that a test can cite it."""
+    pages = {}
     for title, rules in rules_by_subject().items():
-        parts.append(f"## {title}")
+        name, summary = SUBJECTS[title]
+        parts = [WRITTEN, f"# {title}", f"{summary}."]
         for rule in rules:
-            parts += (f"### {rule.id}", f"**{rule.severity.capitalize()}.** {rule.summary} {rule.fix}")
+            parts += (f"## {rule.id}", f"**{rule.severity.capitalize()}.** {rule.summary} {rule.fix}")
             parts += (f"{lead}\n\n````{kind}\n{text}\n````" for lead, kind, text in labelled(rule.id))
-    return "\n\n".join(parts) + "\n"
+        pages[DOCS / f"rules/{name}.md"] = "\n\n".join(parts) + "\n"
+    rows = (f"| [{title}](rules/{name}.md) | {summary} |" for title, (name, summary) in SUBJECTS.items())
+    table = "\n".join(["| Subject | Its rules are about |", "|---|---|", *rows])
+    entries = (f"rules/{name}" for name, _summary in SUBJECTS.values())
+    toctree = "\n".join(["```{toctree}", ":hidden:", "", *entries, "```"])
+    return pages | {DOCS / "rules.md": "\n\n".join([WRITTEN, RULE_INDEX, table, toctree]) + "\n"}
 
 
 def settings_schema() -> str:
@@ -67,6 +88,7 @@ def message_template() -> str:
 
 
 if __name__ == "__main__":
-    RULE_PAGE.write_text(rule_page(), "utf-8")
+    for file, text in rule_pages().items():
+        file.write_text(text, "utf-8")
     (PACKAGE / "schemas/config.schema.json").write_text(settings_schema(), "utf-8")
     (PACKAGE / "locale/sphinx_evidence.pot").write_text(message_template(), "utf-8")

@@ -40,7 +40,7 @@ def test_a_saved_report_is_shown_in_full_or_short(audited):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_changed_sentence_loses_its_rating_on_every_page_that_shows_it(audited, jobs):
-    """@evidence docs/rules.md#audit-outdated One sentence is reworded, and another only moves."""
+    """@evidence docs/rules/audit.md#audit-outdated One sentence is reworded, and another only moves."""
     audited.configure(evidence_severity={"audit-outdated": "warning"})
     assert audited.build(jobs=jobs).rules == []
     audited.replace("a.md", "100 requests", "900 requests")
@@ -69,7 +69,7 @@ def test_other_builders_write_it(audited, builder):
     ],
 )
 def test_a_damaged_report_fails_the_build_and_is_not_shown(audited, old, new, cause):
-    """@evidence docs/rules.md#audit-unreadable A newer version, a wrong field and broken JSON."""
+    """@evidence docs/rules/audit.md#audit-unreadable A newer version, a wrong field and broken JSON."""
     audited.replace("audit.json", old, new)
     built = audited.build()
     assert (built.status, built.rules, cause in built.log) == (1, ["audit-unreadable"], True)

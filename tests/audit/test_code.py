@@ -58,7 +58,7 @@ def compared(project, name, text):
 
 @pytest.mark.parametrize(("suffix", "form", "right", "wrong"), FORMS)
 def test_a_stated_value_is_verified_or_disputed(acme, suffix, form, right, wrong):
-    """@evidence docs/rules.md#code-disagrees each form, with the code's value and with another"""
+    """@evidence docs/rules/audit.md#code-disagrees each form, with the code's value and with another"""
     assert compared(acme, f"api.{suffix}", form.format(right)) == (["verified"], [])
     ratings, (found,) = compared(acme, f"api.{suffix}", form.format(wrong))
     assert (ratings, found["rule"]) == (["disputed"], "code-disagrees")
@@ -155,7 +155,7 @@ def test_bad_options(acme, arguments, said):
 
 
 def test_names_and_paths_that_are_gone(acme):
-    """@evidence docs/rules.md#name-gone only what git shows to have been ours"""
+    """@evidence docs/rules/audit.md#name-gone only what git shows to have been ours"""
 
     def commit():
         git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.org"]

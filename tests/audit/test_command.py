@@ -61,7 +61,7 @@ def test_other_encodings_give_the_same_report(project, encoding):
     ids=["latin-1", "binary", "large"],
 )
 def test_a_page_that_cannot_be_read_is_never_passed(project, data, cause):
-    """@evidence docs/rules.md#page-not-audited Another encoding, binary data and a huge file."""
+    """@evidence docs/rules/audit.md#page-not-audited Another encoding, binary data and a huge file."""
     project.write("bad.md", data)
     project.write("good.md", "The queue is on disk.")
     result = project.run(".")
@@ -122,7 +122,9 @@ def test_a_baseline_fails_only_on_new_findings(project):
 
 
 def test_named_documents_verify_and_dispute(project):
-    """@evidence docs/rules.md#source-disagrees A document gives another figure, and both sides are shown."""
+    """@evidence docs/rules/audit.md#source-disagrees
+    A document gives another figure, and both sides are shown.
+    """
     project.write("papers/notes.md", NOTES)
     project.write("papers/broken.pdf", b"%PDF-1.4 nothing")
     report = project.report(PAGE, "--sources", "papers", "--sources", "page.md")

@@ -63,22 +63,22 @@ def test_words_and_figures_decide_only_plain_cases(statement, text, stance):
 )
 def test_patterns_against_a_source(statement, text, stance, rule):
     """
-    @evidence docs/rules.md#round-number A round figure above, and beside, the source's.
-    @evidence docs/rules.md#missing-qualifier A dropped exception and a dropped "up to".
-    @evidence docs/rules.md#overgeneralisation "All" against "some".
-    @evidence docs/rules.md#wrong-association The same words from another person.
+    @evidence docs/rules/audit.md#round-number A round figure above, and beside, the source's.
+    @evidence docs/rules/audit.md#missing-qualifier A dropped exception and a dropped "up to".
+    @evidence docs/rules/audit.md#overgeneralisation "All" against "some".
+    @evidence docs/rules/audit.md#wrong-association The same words from another person.
     """
     assert judged(statement, text) == (stance, [rule])
 
 
 def test_a_source_that_repeats_another_is_secondary():
-    """@evidence docs/rules.md#chain-of-quotes The passage names its own source."""
+    """@evidence docs/rules/audit.md#chain-of-quotes The passage names its own source."""
     found = compare("Some 70% of projects run late.", passage("According to Acme, 70% of projects run late."))
     assert (found.evidence.kind, [flag.rule for flag in found.flags]) == ("secondary", ["chain-of-quotes"])
 
 
 def test_a_vendor_does_not_verify_its_own_boast():
-    """@evidence docs/rules.md#borrowed-authority A stake that is not stated."""
+    """@evidence docs/rules/audit.md#borrowed-authority A stake that is not stated."""
     boast = "Acme is faster than Bolt."
     assert judged(boast, boast, address="https://acme.example/why") == ("leans", ["borrowed-authority"])
     assert judged(boast, boast, address="https://lab.example/why") == ("supports", [])

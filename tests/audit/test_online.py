@@ -121,7 +121,9 @@ OUTDATED = ("reference-exists", ["temporal-confusion"])
     ],
 )
 def test_references_are_looked_up_exactly(known, sentence, expected):
-    """@evidence docs/rules.md#fabricated-citation Unknown or misdescribed in a registry; never a failure."""
+    """@evidence docs/rules/audit.md#fabricated-citation
+    Unknown or misdescribed in a registry; never a failure.
+    """
     claim = known.online(sentence)["claims"][-1]
     assert (claim["basis"], rules(claim)) == expected
     assert claim["sources"][0]["address"].startswith("https://")

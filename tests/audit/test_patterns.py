@@ -35,13 +35,13 @@ SIGNS = [
 @pytest.mark.parametrize(("rule", "sentence"), SIGNS)
 def test_each_sign_gives_its_rule_alone(rule, sentence):
     """
-    @evidence docs/rules.md#unsourced-precision Shares, changes, limits and amounts with no origin.
-    @evidence docs/rules.md#confident-specifics A dated event with a name.
-    @evidence docs/rules.md#temporal-confusion No date, the wrong order, and a past in the future.
-    @evidence docs/rules.md#paraphrased-cross-claim No link, and a link to a branch.
-    @evidence docs/rules.md#vendor-word-as-behaviour A manual as proof of a guarantee.
-    @evidence docs/rules.md#unrun-check The three wordings.
-    @evidence docs/rules.md#unsourced-comparison A superlative.
+    @evidence docs/rules/audit.md#unsourced-precision Shares, changes, limits and amounts with no origin.
+    @evidence docs/rules/audit.md#confident-specifics A dated event with a name.
+    @evidence docs/rules/audit.md#temporal-confusion No date, the wrong order, and a past in the future.
+    @evidence docs/rules/audit.md#paraphrased-cross-claim No link, and a link to a branch.
+    @evidence docs/rules/audit.md#vendor-word-as-behaviour A manual as proof of a guarantee.
+    @evidence docs/rules/audit.md#unrun-check The three wordings.
+    @evidence docs/rules/audit.md#unsourced-comparison A superlative.
     """
     assert warned(sentence) == [rule]
 
@@ -85,7 +85,7 @@ def test_sourced_supposed_and_reference_text_is_silent(sentence):
     ],
 )
 def test_a_profile_asks_for_a_source_for_what_hurts_most(profile, sentence):
-    """@evidence docs/rules.md#high-stakes-unsourced Only with the profile, and only without a link."""
+    """@evidence docs/rules/audit.md#high-stakes-unsourced Only with the profile, and only without a link."""
     assert warned(sentence) == []
     assert warned(sentence, profiles=[profile]) == ["high-stakes-unsourced"]
     linked = offline(f"{sentence[:-1]} {LINK}.", profiles=[profile]).statements
@@ -106,7 +106,9 @@ def test_a_profile_asks_for_a_source_for_what_hurts_most(profile, sentence):
     ],
 )
 def test_statements_that_disagree_dispute_each_other(one, other, disagree):
-    """@evidence docs/rules.md#statements-disagree Figures and negation, but not two different subjects."""
+    """@evidence docs/rules/audit.md#statements-disagree
+    Figures and negation, but not two different subjects.
+    """
     first, second = offline(f"{one}\n\n{other}").statements
     assert (first.rivals, second.rivals) == (([second], [first]) if disagree else ([], []))
     assert {first.rating, second.rating} == {"disputed" if disagree else "unverified"}
@@ -140,7 +142,7 @@ def test_a_comment_in_a_paragraph_covers_that_paragraph():
 
 @pytest.mark.parametrize(("format", "comment"), [("markdown", "<!-- {} -->"), ("rst", ".. {}")])
 def test_a_mistyped_comment_is_reported(format, comment):
-    """@evidence docs/rules.md#invalid-audit-comment An unknown rule and an unknown order."""
+    """@evidence docs/rules/audit.md#invalid-audit-comment An unknown rule and an unknown order."""
     text = "\n\n".join(
         ["Words.", comment.format("audit: ignore round-numbers"), comment.format("audit: ignor")]
     )

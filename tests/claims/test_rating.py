@@ -129,8 +129,8 @@ def test_honest_states_and_the_calendar_never_fail_a_build(site):
 
 def test_raising_a_rating_and_an_invented_quote_warn(site):
     """
-    @evidence docs/rules.md#rating-raised A rating above the evidence warns.
-    @evidence docs/rules.md#quote-not-found A quote that was never in its source warns.
+    @evidence docs/rules/claims.md#rating-raised A rating above the evidence warns.
+    @evidence docs/rules/sources.md#quote-not-found A quote that was never in its source warns.
     """
     site.page("a", claim(rating="plausible"), web("never"))
     assert site.build().rules == ["rating-raised", "quote-not-found"]
@@ -141,7 +141,7 @@ def test_raising_a_rating_and_an_invented_quote_warn(site):
     [("It allows 100.", False), ("It allows 1,000.", True), ("S3 and v2.1 do.", False)],
 )
 def test_a_figure_that_the_quote_lacks_gets_advice(site, statement, advised):
-    """@evidence docs/rules.md#figure-not-quoted Only a figure that the quote lacks is reported."""
+    """@evidence docs/rules/claims.md#figure-not-quoted Only a figure that the quote lacks is reported."""
     site.page("a", quoted(statement))
     site.configure(evidence_severity={"figure-not-quoted": "warning"})
     assert site.build("dummy").rules == ["figure-not-quoted"] * advised

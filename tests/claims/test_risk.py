@@ -32,7 +32,7 @@ FALLS = {
 
 @pytest.mark.parametrize("fall", FALLS.values(), ids=FALLS)
 def test_a_fall_reaches_everything_that_depends_on_it(chained, fall):
-    """@evidence docs/rules.md#at-risk Every way to fall reaches a claim two links away."""
+    """@evidence docs/rules/claims.md#at-risk Every way to fall reaches a claim two links away."""
     assert chained.build(strict=True).status == 0
     fall(chained)
     built = chained.build(strict=True)
@@ -116,7 +116,7 @@ def test_the_suggested_acknowledgement_lapses_when_its_cause_changes(chained, ch
 
 
 def test_a_pinned_link_asks_for_review_when_its_target_is_reworded(chained):
-    """@evidence docs/rules.md#wording-changed New words break a pin, and new markup does not."""
+    """@evidence docs/rules/claims.md#wording-changed New words break a pin, and new markup does not."""
     pin = chained.build().claims["base"]["fingerprint"]
     chained.replace("b.md", "depends-on: base", f"depends-on: base@{pin}")
     chained.replace("d.md", "`top`", f"`base@{pin}`")
@@ -149,7 +149,7 @@ def test_a_map_node_whose_quote_changes_puts_its_dependants_at_risk(site):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_duplicate_names_both_places(site, jobs):
-    """@evidence docs/rules.md#duplicate-id Two pages with one id fail, also in a parallel build."""
+    """@evidence docs/rules/claims.md#duplicate-id Two pages with one id fail, also in a parallel build."""
     for page in "abcdefgh":
         site.page(page, claim(id="same" if page in "ah" else page))
     built = site.build(jobs=jobs)
@@ -158,7 +158,9 @@ def test_a_duplicate_names_both_places(site, jobs):
 
 
 def test_loops_are_errors(chained):
-    """@evidence docs/rules.md#dependency-cycle Loops of both relations, and a link to itself, are errors."""
+    """@evidence docs/rules/claims.md#dependency-cycle
+    Loops of both relations, and a link to itself, are errors.
+    """
     chained.replace("a.md", ":id: base", ":id: base\n:depends-on: top")
     chained.page(
         "e", claim(id="p", supersedes="q"), claim(id="q", supersedes="p"), claim(id="r", depends_on="r")

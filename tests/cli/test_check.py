@@ -29,7 +29,7 @@ def test_gives_the_findings_of_the_build_and_writes_nothing(site, monkeypatch):
 
 
 def test_the_calendar_fails_only_on_request(site):
-    """@evidence docs/rules.md#overdue A past date is advice, and fails with `--fail-on`."""
+    """@evidence docs/rules/claims.md#overdue A past date is advice, and fails with `--fail-on`."""
     site.page("a", claim(review_by="2001-01-01"))
     quiet, advised = run(site.source), run(site.source, "--advice")
     assert (quiet.exit_code, quiet.stdout, advised.exit_code) == (0, "", 0)

@@ -49,7 +49,7 @@ def shop(tmp_path, server, platform):
 
 
 def test_a_fall_crosses_two_borders_and_heals(tmp_path, server, platform, shop):
-    """@evidence docs/rules.md#site-unchecked Warns until `verify` has read the site."""
+    """@evidence docs/rules/claims.md#site-unchecked Warns until `verify` has read the site."""
     assert shop.build().rules == ["site-unchecked"]
     app = Published(tmp_path, "app", server, "shop")
     app.page("a", claim("Imports end by noon.", id="noon", depends_on="shop:worker"))
@@ -166,7 +166,7 @@ def test_a_local_export_and_the_lock_s_version(platform, shop):
 
 
 def test_a_pin_through_intersphinx_gets_advice(platform, site):
-    """@evidence docs/rules.md#pin-not-checked Intersphinx has no wording to compare."""
+    """@evidence docs/rules/claims.md#pin-not-checked Intersphinx has no wording to compare."""
     inventory = str(platform.folder / "build/html/objects.inv")
     site.write(
         "conf.py", (site.source / "conf.py").read_text() + "extensions += ['sphinx.ext.intersphinx']\n"

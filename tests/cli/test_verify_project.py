@@ -55,7 +55,9 @@ def test_a_build_reads_what_verify_found_and_warns_when_the_source_changes(cited
 
 
 def test_check_writes_nothing_and_fails_on_a_difference(cited, server):
-    """@evidence docs/rules.md#lock-outdated A source that differs from the lock fails `verify --check`."""
+    """@evidence docs/rules/sources.md#lock-outdated
+    A source that differs from the lock fails `verify --check`.
+    """
     assert verify(cited, "--check").exit_code == 1
     assert not (cited.source / "evidence.lock").exists()
     verify(cited)

@@ -96,7 +96,7 @@ def test_changing_any_token_changes_the_pin():
 
 
 def test_a_changed_pin_gives_the_line_to_write(tmp_path):
-    """@evidence docs/rules.md#code-changed The address in its fix verifies."""
+    """@evidence docs/rules/sources.md#code-changed The address in its fix verifies."""
     (tmp_path / "a.py").write_text(CODE)
     (warning,) = warnings(project_with(tmp_path, source="a.py#gives_up@00000000"))
     assert (warning.rule, "a.py:5" in warning.message) == ("code-changed", True)

@@ -81,13 +81,13 @@ def test_a_value_and_its_line(tmp_path, name, text, address, value, line):
     ids=lambda value: value[:30],
 )
 def test_what_cannot_be_worked_out_warns_with_the_cause(tmp_path, name, text, cause):
-    """@evidence docs/rules.md#value-unknown Each cause is named, and none passes."""
+    """@evidence docs/rules/sources.md#value-unknown Each cause is named, and none passes."""
     (warning,) = found(tmp_path, name, text + "\n", "N", "It is 1.")[1]
     assert (warning.rule, cause in warning.message) == ("value-unknown", True), warning.message
 
 
 def test_a_missing_name_gets_the_nearest(tmp_path):
-    """@evidence docs/rules.md#name-missing The fix names what the file has."""
+    """@evidence docs/rules/sources.md#name-missing The fix names what the file has."""
     (warning,) = found(tmp_path, "a.py", "class C:\n    MAX_TRIES = 1\n", "MAX_TRIES")[1]
     assert (warning.rule, warning.fix.partition("?")[0]) == ("name-missing", "did you mean `C.MAX_TRIES`")
 
@@ -151,7 +151,7 @@ def test_a_rebuild_notices_an_edit_to_an_imported_file(site):
     ],
 )
 def test_what_a_statement_gives(tmp_path, code, statement, expected):
-    """@evidence docs/rules.md#value-not-stated Own words and spare figures do not give a value."""
+    """@evidence docs/rules/sources.md#value-not-stated Own words and spare figures do not give a value."""
     name = code.removeprefix("def ").replace("(", " ").split()[0]
     assert verdict(tmp_path, "a.py", code + "\n", statement, source=f"a.py#{name}") == expected
 
@@ -173,7 +173,7 @@ def test_a_value_in_the_address(tmp_path, code, written, statement, expected):
 
 
 def test_the_warning_shows_both_sides_and_names_what_rested_on_it(site):
-    """@evidence docs/rules.md#value-changed It gives both values and both places."""
+    """@evidence docs/rules/sources.md#value-changed It gives both values and both places."""
     site.write("src/limits.py", "# A minute's worth.\nLIMIT = 60\n")
     site.page(
         "a",
@@ -217,7 +217,7 @@ def test_a_quote_must_be_inside_its_declaration(tmp_path):
     ],
 )
 def test_absence(site, file, text, expected):
-    """@evidence docs/rules.md#not-absent A new file with the token fails a rebuild."""
+    """@evidence docs/rules/sources.md#not-absent A new file with the token fails a rebuild."""
     site.write("src/a.py", "import os\n")
     site.write("src/http.py", "import requests\n")
     site.page("a", claim(id="a", absent="requests", **{"in": "/src/**/*.py !/src/http.py"}))

@@ -130,7 +130,7 @@ def test_ignored_files_are_not_searched(write):
     ],
 )
 def test_a_bad_field_is_reported_at_its_line(write, changes, line):
-    """@evidence docs/rules.md#contract-field Each kind of bad field."""
+    """@evidence docs/rules/contracts.md#contract-field Each kind of bad field."""
     write("a.py", comment(**changes))
     assert problems() == [(line, "contract-field")]
 
@@ -141,7 +141,7 @@ def test_values_at_the_limits_pass(write):
 
 
 def test_bad_syntax_is_reported(write):
-    """@evidence docs/rules.md#contract-syntax A repeat, a stray line and an open fence."""
+    """@evidence docs/rules/contracts.md#contract-syntax A repeat, a stray line and an open fence."""
     write("a.md", f"```external-contract\n{body()}version: 2\nwrapped words\n")
     assert problems() == [(line, "contract-syntax") for line in (1, 7, 8)]
 
@@ -180,7 +180,9 @@ class TestD(Foreign): pass
     ],
 )
 def test_reverify_must_exist(write, target, exists):
-    """@evidence docs/rules.md#contract-reverify Missing files and tests, and paths that leave the project."""
+    """@evidence docs/rules/contracts.md#contract-reverify
+    Missing files and tests, and paths that leave the project.
+    """
     write("t.py", TESTS)
     write("broken.py", "def test_a(:\n")
     write("probe.sh", "")
@@ -189,7 +191,7 @@ def test_reverify_must_exist(write, target, exists):
 
 
 def test_an_old_record_is_stale_but_fails_only_on_request(write):
-    """@evidence docs/rules.md#contract-stale The age is the setting's."""
+    """@evidence docs/rules/contracts.md#contract-stale The age is the setting's."""
     write("a.py", comment())
     write("evidence.toml", "contract-max-age-days = 87\n")
     assert problems("--fail-on", "contract-stale") == []
@@ -214,7 +216,9 @@ def test_a_bad_root_or_date_exits_2(write, arguments):
 
 
 def test_an_unreadable_file_is_named(write, site, monkeypatch):
-    """@evidence docs/rules.md#contract-unreadable Exit 2 from the command, and an error in a build."""
+    """@evidence docs/rules/contracts.md#contract-unreadable
+    Exit 2 from the command, and an error in a build.
+    """
     site.write("locked.py", comment())
     opener = os.open
 

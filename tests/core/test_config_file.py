@@ -47,7 +47,7 @@ def test_whole_number_written_as_a_float(root):
     ],
 )
 def test_bad_setting_is_reported_on_its_line_and_keeps_its_default(root, setting, words):
-    """@evidence docs/rules.md#invalid-config Each bad setting is reported on its line."""
+    """@evidence docs/rules/settings.md#invalid-config Each bad setting is reported on its line."""
     (root / "evidence.toml").write_text(f"# Settings\n{setting}\n")
     config, (item,) = load_config(root)
     assert (config, item.rule, item.line) == (Config(root), "invalid-config", 2)

@@ -37,7 +37,7 @@ FAULTS = {
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_fix_restores_the_indexes_and_a_second_run_changes_nothing(town, fault):
-    """@evidence docs/rules.md#kb-index Each fault is reported, then repaired."""
+    """@evidence docs/rules/knowledge-base.md#kb-index Each fault is reported, then repaired."""
     sound = town.snapshot()
     FAULTS[fault](town)
     damaged = town.snapshot()
@@ -74,7 +74,9 @@ def test_words_and_keys_of_the_author_survive_a_repair(kb):
 
 
 def test_a_duplicate_code_is_renumbered_with_the_references_that_mean_it(town):
-    """@evidence docs/rules.md#kb-duplicate-code The file that the index does not know gets a new code."""
+    """@evidence docs/rules/knowledge-base.md#kb-duplicate-code
+    The file that the index does not know gets a new code.
+    """
     town.write(
         "components/problems/PR-00001-a-noise.md",
         component("PR-00001", "Noise", "- **Addressed by**: [SO-00002]"),
@@ -100,7 +102,9 @@ def test_a_duplicate_code_is_renumbered_with_the_references_that_mean_it(town):
 
 
 def test_a_broken_reference_is_mended_only_when_its_target_is_certain(town):
-    """@evidence docs/rules.md#kb-broken-reference By title and by path; a bare one stays an error."""
+    """@evidence docs/rules/knowledge-base.md#kb-broken-reference
+    By title and by path; a bare one stays an error.
+    """
     path = f"../problems/{town.path('PR-00001').name}"
     lines = f"- **A**: [PR-00050] Imports are slow — why\n- **B**: [PR-00051]({path})\n- **C**: [PR-00052]"
     town.write(
@@ -116,13 +120,13 @@ def test_a_broken_reference_is_mended_only_when_its_target_is_certain(town):
 
 def test_the_rest_is_only_reported(kb):
     """
-    @evidence docs/rules.md#kb-one-sided A table's label, but not the author's own.
-    @evidence docs/rules.md#kb-orphan A component with no link, unless that check is off.
-    @evidence docs/rules.md#kb-stale Older than the threshold, which can be set.
-    @evidence docs/rules.md#kb-source-missing A moderate type.
-    @evidence docs/rules.md#kb-unsourced A relaxed type.
-    @evidence docs/rules.md#kb-field A status that is not known.
-    @evidence docs/rules.md#kb-connections The maps, until they are rebuilt.
+    @evidence docs/rules/knowledge-base.md#kb-one-sided A table's label, but not the author's own.
+    @evidence docs/rules/knowledge-base.md#kb-orphan A component with no link, unless that check is off.
+    @evidence docs/rules/knowledge-base.md#kb-stale Older than the threshold, which can be set.
+    @evidence docs/rules/knowledge-base.md#kb-source-missing A moderate type.
+    @evidence docs/rules/knowledge-base.md#kb-unsourced A relaxed type.
+    @evidence docs/rules/knowledge-base.md#kb-field A status that is not known.
+    @evidence docs/rules/knowledge-base.md#kb-connections The maps, until they are rebuilt.
     """
     kb.add("PR", "Unsourced", source=None)
     kb.add("ID", "Alone", source=None)
@@ -165,7 +169,9 @@ def test_the_rest_is_only_reported(kb):
     ],
 )
 def test_one_broken_file_is_a_finding_and_the_rest_loads(town, content):
-    """@evidence docs/rules.md#kb-broken-file Links to it stay whole, and strays are passed over."""
+    """@evidence docs/rules/knowledge-base.md#kb-broken-file
+    Links to it stay whole, and strays are passed over.
+    """
     town.path("SO-00001").write_bytes(content)
     town.write("components/problems/audit-report.md", "# A report on [PR-00099]\n")
     town.write("components/.backup/PR-00001-old.md", town.text("PR-00001"))

@@ -146,7 +146,7 @@ def test_a_model_can_add_no_quote_and_no_number(town, site, model):
 
 
 def test_a_plan_matches_problems_and_leaves_unknown_numbers_blank(town):
-    """@evidence docs/rules.md#kb-blank A key result with no known number."""
+    """@evidence docs/rules/knowledge-base.md#kb-blank A key result with no known number."""
     proposal = town(
         "plan", "--from", "-", "--title", "Next year", input="- slow imports\n2. The office is noisy\n"
     )
@@ -198,7 +198,7 @@ def test_expand_finds_gaps_and_a_stub_does_not_hide_one(kb):
     ],
 )
 def test_a_bad_proposal_changes_nothing(kb, entry, rule, words):
-    """@evidence docs/rules.md#kb-proposal Each is placed at its line."""
+    """@evidence docs/rules/knowledge-base.md#kb-proposal Each is placed at its line."""
     before = kb.snapshot()
     text = f"version: 1\ncomponents:\n- {{key: a, type: PR, title: Fine}}\n- {entry}\n"
     (found,) = kb("apply", "-", input=text, status=1)["findings"]

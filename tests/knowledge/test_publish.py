@@ -116,7 +116,7 @@ def test_the_site_does_not_tell_where_it_was_built(published):
 
 @pytest.mark.parametrize("path", ["nowhere", "../outside"])
 def test_a_base_that_is_not_there_is_an_error(site, path):
-    """@evidence docs/rules.md#kb-missing Absent, or outside the project."""
+    """@evidence docs/rules/knowledge-base.md#kb-missing Absent, or outside the project."""
     (site.folder / "outside/components").mkdir(parents=True)
     site.write("evidence.toml", f'\nknowledge-base = "{path}"\n')
     assert site.build().findings == [("evidence.toml", 2, "kb-missing")]

@@ -95,8 +95,8 @@ def test_a_code_is_never_reused(kb):
 
 def test_a_strict_type_or_a_duplicate_is_refused(kb):
     """
-    @evidence docs/rules.md#kb-duplicate The same title in other words' endings.
-    @evidence docs/rules.md#kb-source-required A fact with no source.
+    @evidence docs/rules/knowledge-base.md#kb-duplicate The same title in other words' endings.
+    @evidence docs/rules/knowledge-base.md#kb-source-required A fact with no source.
     """
     kb.add("PR", "The buses are running late")
     before = kb.snapshot()

@@ -77,14 +77,14 @@ def test_the_summary_is_sorted_json(check, encoding):
 )
 def test_each_defect_has_its_rule_and_the_schema_agrees(check, data, rule):
     """
-    @evidence docs/rules.md#ledger-field A value outside its list, and a date that is not real.
-    @evidence docs/rules.md#ledger-activation Both mismatches.
-    @evidence docs/rules.md#ledger-duplicate-id The same claim twice.
-    @evidence docs/rules.md#ledger-source No address, and no reason for a secondary source.
-    @evidence docs/rules.md#ledger-overstated Each kind of source.
-    @evidence docs/rules.md#ledger-gap A blank gap.
-    @evidence docs/rules.md#ledger-wording Both mismatches.
-    @evidence docs/rules.md#ledger-undated No "as of", and no date.
+    @evidence docs/rules/ledgers.md#ledger-field A value outside its list, and a date that is not real.
+    @evidence docs/rules/ledgers.md#ledger-activation Both mismatches.
+    @evidence docs/rules/ledgers.md#ledger-duplicate-id The same claim twice.
+    @evidence docs/rules/ledgers.md#ledger-source No address, and no reason for a secondary source.
+    @evidence docs/rules/ledgers.md#ledger-overstated Each kind of source.
+    @evidence docs/rules/ledgers.md#ledger-gap A blank gap.
+    @evidence docs/rules/ledgers.md#ledger-wording Both mismatches.
+    @evidence docs/rules/ledgers.md#ledger-undated No "as of", and no date.
     """
     assert rules(check(data)) == [rule]
     assert SCHEMA.is_valid(data) == (rule == "ledger-duplicate-id")
@@ -136,9 +136,9 @@ REMOVED = row(disposition="removed", final_wording="")
 )
 def test_the_draft_is_compared_as_written(check, data, draft, found):
     """
-    @evidence docs/rules.md#draft-lacks-wording Absent, marked up, or only part of a number.
-    @evidence docs/rules.md#draft-keeps-wording First wordings and removed claims.
-    @evidence docs/rules.md#draft-cites-outside A skip over an outside link.
+    @evidence docs/rules/ledgers.md#draft-lacks-wording Absent, marked up, or only part of a number.
+    @evidence docs/rules/ledgers.md#draft-keeps-wording First wordings and removed claims.
+    @evidence docs/rules/ledgers.md#draft-cites-outside A skip over an outside link.
     """
     assert rules(check(data, draft)) == found
 

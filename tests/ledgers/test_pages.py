@@ -106,7 +106,7 @@ def test_a_bare_id_is_refused_when_two_ledgers_have_it(site):
 
 
 def test_an_unreadable_ledger_or_draft_is_an_error(site, tmp_path):
-    """@evidence docs/rules.md#ledger-unreadable Missing, malformed, and outside the project."""
+    """@evidence docs/rules/ledgers.md#ledger-unreadable Missing, malformed, and outside the project."""
     site.write("bad.json", '{\n"a": 1,\n}')
     site.write("good.json", ledger(row()))
     (tmp_path / "outside.json").write_text(json.dumps(ledger(decision="skip")))

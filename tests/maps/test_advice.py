@@ -19,12 +19,12 @@ from tests.maps.samples import RECEIPT, as_text, changed, check_text, edge, node
 )
 def test_advice_leaves_a_map_valid(where, value, rule, path):
     """
-    @evidence docs/rules.md#claim-without-evidence A claim whose evidence points elsewhere.
-    @evidence docs/rules.md#missing-edge-start A `missing` edge from a claim.
-    @evidence docs/rules.md#single-publisher One publisher in two spellings.
-    @evidence docs/rules.md#old-source A source that is seven years old.
-    @evidence docs/rules.md#misspelt-field Three near misses of known fields.
-    @evidence docs/rules.md#blank-text A label of white space.
+    @evidence docs/rules/map-advice.md#claim-without-evidence A claim whose evidence points elsewhere.
+    @evidence docs/rules/map-advice.md#missing-edge-start A `missing` edge from a claim.
+    @evidence docs/rules/map-advice.md#single-publisher One publisher in two spellings.
+    @evidence docs/rules/map-advice.md#old-source A source that is seven years old.
+    @evidence docs/rules/map-advice.md#misspelt-field Three near misses of known fields.
+    @evidence docs/rules/map-advice.md#blank-text A label of white space.
     """
     result = validate_map(changed(where, value))
     assert (result.valid, result.findings) == (True, ())
@@ -40,7 +40,7 @@ def test_known_fields_and_fields_of_ones_own_get_no_advice(where):
 
 
 def test_one_sided_means_neither_counterevidence_nor_an_unknown():
-    """@evidence docs/rules.md#one-sided-map It fires only when both are lacking."""
+    """@evidence docs/rules/map-advice.md#one-sided-map It fires only when both are lacking."""
     data = changed("edges.2.relation", "supports")
     assert validate_map(data).advice == ()
     del data["nodes"][4], data["edges"][3]
@@ -60,7 +60,9 @@ def test_age_is_counted_to_the_maps_own_date(days, count):
 
 
 def test_last_duplicate_key_wins():
-    """@evidence docs/rules.md#duplicate-key The later key is reported, with the line of the earlier."""
+    """@evidence docs/rules/map-advice.md#duplicate-key
+    The later key is reported, with the line of the earlier.
+    """
     result = check_text(as_text(sample()).replace("{", '{\n  "verdict": "No.",', 1))
     (item,) = result.advice
     assert (result.receipt, item.rule, item.line, item.column) == (RECEIPT, "duplicate-key", 5, 3)
@@ -77,6 +79,8 @@ def test_last_duplicate_key_wins():
     ],
 )
 def test_yaml_comment_that_takes_part_of_a_text(line, warned):
-    """@evidence docs/rules.md#text-cut-short Text that ` #` cuts warns, and a true comment does not."""
+    """@evidence docs/rules/map-advice.md#text-cut-short
+    Text that ` #` cuts warns, and a true comment does not.
+    """
     advice = check_text(f"sources:\n- {line}\n").advice
     assert [(item.rule, item.line) for item in advice] == [("text-cut-short", 2)] * warned

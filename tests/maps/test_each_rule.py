@@ -12,9 +12,9 @@ def breaches(where, value):
 
 def test_a_map_is_an_object_with_nodes_and_edges():
     """
-    @evidence docs/rules.md#map-type A list is refused.
-    @evidence docs/rules.md#required-nodes An empty list of nodes is refused.
-    @evidence docs/rules.md#required-edges Edges that are no list are refused.
+    @evidence docs/rules/map-contract.md#map-type A list is refused.
+    @evidence docs/rules/map-contract.md#required-nodes An empty list of nodes is refused.
+    @evidence docs/rules/map-contract.md#required-edges Edges that are no list are refused.
     """
     assert pairs(check_text("[]").findings) == [("map-type", "$")]
     assert ("required-nodes", "$.nodes") in breaches("nodes", [])
@@ -23,12 +23,12 @@ def test_a_map_is_an_object_with_nodes_and_edges():
 
 def test_each_item_is_an_object_with_an_id_of_its_own():
     """
-    @evidence docs/rules.md#node-id An empty id is reported at that node.
-    @evidence docs/rules.md#edge-type An edge that is a string is reported.
-    @evidence docs/rules.md#source-type A source that is a string is reported.
-    @evidence docs/rules.md#source-id An id that is a number is reported at that source.
-    @evidence docs/rules.md#duplicate-source The second source with an id is reported.
-    @evidence docs/rules.md#source-field An empty publisher is reported.
+    @evidence docs/rules/map-contract.md#node-id An empty id is reported at that node.
+    @evidence docs/rules/map-contract.md#edge-type An edge that is a string is reported.
+    @evidence docs/rules/map-contract.md#source-type A source that is a string is reported.
+    @evidence docs/rules/map-contract.md#source-id An id that is a number is reported at that source.
+    @evidence docs/rules/map-contract.md#duplicate-source The second source with an id is reported.
+    @evidence docs/rules/map-contract.md#source-field An empty publisher is reported.
     """
     assert ("node-id", "$.nodes[4].id") in breaches("nodes.4.id", "")
     assert breaches("edges.4", "a to b") == [("edge-type", "$.edges[4]")]
@@ -40,9 +40,10 @@ def test_each_item_is_an_object_with_an_id_of_its_own():
 
 def test_a_sources_dates_are_real_and_in_order():
     """
-    @evidence docs/rules.md#future-source-date A day after `updatedAt` is reported.
-    @evidence docs/rules.md#retrieval-date A timestamp with an offset is reported.
-    @evidence docs/rules.md#retrieval-before-source A retrieval on the day before publication is reported.
+    @evidence docs/rules/map-contract.md#future-source-date A day after `updatedAt` is reported.
+    @evidence docs/rules/map-contract.md#retrieval-date A timestamp with an offset is reported.
+    @evidence docs/rules/map-contract.md#retrieval-before-source
+    A retrieval on the day before publication is reported.
     """
     at = "$.sources[0].retrievedAt"
     assert ("future-source-date", "$.sources[0].date") in breaches("sources.0.date", "2026-03-02")
@@ -64,13 +65,13 @@ def test_a_sources_dates_are_real_and_in_order():
 )
 def test_each_field_of_a_verification_is_checked(key, value, rule):
     """
-    @evidence docs/rules.md#verification-status Any status but `verified` is refused.
-    @evidence docs/rules.md#verification-method Another method is refused.
-    @evidence docs/rules.md#verification-time A time that is no timestamp is refused.
-    @evidence docs/rules.md#verification-digest A digest in capitals is refused.
-    @evidence docs/rules.md#verification-locator A third locator status is refused.
-    @evidence docs/rules.md#verification-url A final address that is no address is refused.
-    @evidence docs/rules.md#verification-retrieval-mismatch A check on another day is refused.
+    @evidence docs/rules/map-contract.md#verification-status Any status but `verified` is refused.
+    @evidence docs/rules/map-contract.md#verification-method Another method is refused.
+    @evidence docs/rules/map-contract.md#verification-time A time that is no timestamp is refused.
+    @evidence docs/rules/map-contract.md#verification-digest A digest in capitals is refused.
+    @evidence docs/rules/map-contract.md#verification-locator A third locator status is refused.
+    @evidence docs/rules/map-contract.md#verification-url A final address that is no address is refused.
+    @evidence docs/rules/map-contract.md#verification-retrieval-mismatch A check on another day is refused.
     """
     record = record_for(sample()["sources"][0]["excerpt"])
     assert breaches("sources.0.verification", record) == []
@@ -79,9 +80,10 @@ def test_each_field_of_a_verification_is_checked(key, value, rule):
 
 def test_evidence_joins_a_source_to_the_argument():
     """
-    @evidence docs/rules.md#unsourced-evidence A claim turned into evidence has no source, and is reported.
-    @evidence docs/rules.md#unused-evidence Evidence with no edge is reported.
-    @evidence docs/rules.md#unused-source A source that no evidence cites is reported.
+    @evidence docs/rules/map-contract.md#unsourced-evidence
+    A claim turned into evidence has no source, and is reported.
+    @evidence docs/rules/map-contract.md#unused-evidence Evidence with no edge is reported.
+    @evidence docs/rules/map-contract.md#unused-source A source that no evidence cites is reported.
     """
     assert breaches("nodes.1.type", "evidence") == [("unsourced-evidence", "$.nodes[1].sourceId")]
     assert ("unused-evidence", "$.nodes[5]") in breaches(
@@ -92,5 +94,7 @@ def test_evidence_joins_a_source_to_the_argument():
 
 
 def test_some_edge_leads_to_the_position():
-    """@evidence docs/rules.md#unsupported-position A position that edges only leave is reported."""
+    """@evidence docs/rules/map-contract.md#unsupported-position
+    A position that edges only leave is reported.
+    """
     assert ("unsupported-position", "$.nodes[0]") in breaches("edges", [edge("cache", "latency")])

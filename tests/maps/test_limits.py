@@ -50,7 +50,7 @@ def test_suggestions_do_not_compare_every_wrong_id_with_every_node(monkeypatch):
 
 @pytest.mark.parametrize("name", MAX_ITEMS)
 def test_one_item_too_many(name):
-    """@evidence docs/rules.md#map-too-large One item past each limit is refused."""
+    """@evidence docs/rules/map-contract.md#map-too-large One item past each limit is refused."""
     assert from_data(changed(name, [0] * MAX_ITEMS[name])).error is None
     assert pairs(check(changed(name, [0] * (MAX_ITEMS[name] + 1))).findings) == TOO_LARGE
 

@@ -37,7 +37,9 @@ def test_however_it_is_saved_the_receipt_and_places_are_the_same(tmp_path, name,
 
 
 def test_other_encodings_are_named(tmp_path):
-    """@evidence docs/rules.md#invalid-json A file that is not Unicode is reported at its line."""
+    """@evidence docs/rules/map-contract.md#invalid-json
+    A file that is not Unicode is reported at its line.
+    """
     file = tmp_path / "m.json"
     file.write_bytes(JSON.encode("cp1252", "ignore"))
     (item,) = validate_map(load_map(file)).findings
@@ -53,7 +55,9 @@ def test_file_with_only_a_mark_is_empty(tmp_path):
     "name", ["absent.json", ".", "a\0b", "x" * 5000, "no/such/folder.yaml"], ids=range(5)
 )
 def test_file_that_cannot_be_opened(tmp_path, name):
-    """@evidence docs/rules.md#missing-map A missing file, a folder and impossible names are reported."""
+    """@evidence docs/rules/map-contract.md#missing-map
+    A missing file, a folder and impossible names are reported.
+    """
     result = validate_map(load_map(tmp_path / name))
     assert pairs(result.findings) == [("missing-map", "$")]
     assert set(result.metrics.values()) == {0}

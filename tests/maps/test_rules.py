@@ -50,28 +50,28 @@ def test_sample_is_valid():
 @pytest.mark.parametrize(("where", "value", "rule", "path", "fix"), BREACHES)
 def test_one_fault_gives_one_finding_with_a_fix(where, value, rule, path, fix):
     """
-    @evidence docs/rules.md#required-field A title that is a number.
-    @evidence docs/rules.md#map-date A date in another order, or with slashes.
-    @evidence docs/rules.md#node-type A type with a capital, and a node that is a list.
-    @evidence docs/rules.md#position-count A second position.
-    @evidence docs/rules.md#false-precision A `confidence` of zero.
-    @evidence docs/rules.md#unknown-source A misspelt `sourceId`.
-    @evidence docs/rules.md#duplicate-node A second node with the same id.
-    @evidence docs/rules.md#disconnected-node A node with no edge.
-    @evidence docs/rules.md#unknown-node An edge to a misspelt id.
-    @evidence docs/rules.md#duplicate-edge The same edge twice.
-    @evidence docs/rules.md#self-edge An edge from a node to itself.
-    @evidence docs/rules.md#edge-relation A misspelt relation.
-    @evidence docs/rules.md#edge-note An empty note.
-    @evidence docs/rules.md#source-date The thirtieth of February.
-    @evidence docs/rules.md#future-retrieval A retrieval on the day after `updatedAt`.
-    @evidence docs/rules.md#source-url Bare paths and hosts, and a script's address.
-    @evidence docs/rules.md#source-locator Three near misses, each told the right form.
-    @evidence docs/rules.md#thin-excerpt An excerpt of 39 characters.
-    @evidence docs/rules.md#oversized-excerpt An excerpt of 501 UTF-16 units.
-    @evidence docs/rules.md#low-information-excerpt An excerpt of five different letters.
-    @evidence docs/rules.md#verification-type A verification that is `false`.
-    @evidence docs/rules.md#verification-excerpt-mismatch A record made for other words.
+    @evidence docs/rules/map-contract.md#required-field A title that is a number.
+    @evidence docs/rules/map-contract.md#map-date A date in another order, or with slashes.
+    @evidence docs/rules/map-contract.md#node-type A type with a capital, and a node that is a list.
+    @evidence docs/rules/map-contract.md#position-count A second position.
+    @evidence docs/rules/map-contract.md#false-precision A `confidence` of zero.
+    @evidence docs/rules/map-contract.md#unknown-source A misspelt `sourceId`.
+    @evidence docs/rules/map-contract.md#duplicate-node A second node with the same id.
+    @evidence docs/rules/map-contract.md#disconnected-node A node with no edge.
+    @evidence docs/rules/map-contract.md#unknown-node An edge to a misspelt id.
+    @evidence docs/rules/map-contract.md#duplicate-edge The same edge twice.
+    @evidence docs/rules/map-contract.md#self-edge An edge from a node to itself.
+    @evidence docs/rules/map-contract.md#edge-relation A misspelt relation.
+    @evidence docs/rules/map-contract.md#edge-note An empty note.
+    @evidence docs/rules/map-contract.md#source-date The thirtieth of February.
+    @evidence docs/rules/map-contract.md#future-retrieval A retrieval on the day after `updatedAt`.
+    @evidence docs/rules/map-contract.md#source-url Bare paths and hosts, and a script's address.
+    @evidence docs/rules/map-contract.md#source-locator Three near misses, each told the right form.
+    @evidence docs/rules/map-contract.md#thin-excerpt An excerpt of 39 characters.
+    @evidence docs/rules/map-contract.md#oversized-excerpt An excerpt of 501 UTF-16 units.
+    @evidence docs/rules/map-contract.md#low-information-excerpt An excerpt of five different letters.
+    @evidence docs/rules/map-contract.md#verification-type A verification that is `false`.
+    @evidence docs/rules/map-contract.md#verification-excerpt-mismatch A record made for other words.
     """
     result = validate_map(changed(where, value))
     assert pairs(result.findings) == [(rule, path)]
@@ -94,7 +94,7 @@ def test_unbounded_locators(locator):
 
 
 def test_missing_field_points_at_its_object_and_names_the_misspelling():
-    """@evidence docs/rules.md#node-copy A missing label is reported at its node."""
+    """@evidence docs/rules/map-contract.md#node-copy A missing label is reported at its node."""
     text = as_text(sample()).replace('"label": "Latency"', '"lable": "Latency"')
     (item,) = check_text(text).findings
     assert (item.rule, item.path, item.line, item.column) == ("node-copy", "$.nodes[1].label", 13, 5)
@@ -110,7 +110,9 @@ def test_ids_that_look_the_same_are_explained():
 
 @pytest.mark.parametrize("value", [7, "text", {"a": 1}, True])
 def test_sources_of_the_wrong_type_are_a_finding(value):
-    """@evidence docs/rules.md#required-sources Four kinds of value that are no list are refused."""
+    """@evidence docs/rules/map-contract.md#required-sources
+    Four kinds of value that are no list are refused.
+    """
     assert ("required-sources", "$.sources") in pairs(validate_map(changed("sources", value)).findings)
 
 
@@ -123,7 +125,9 @@ def test_ends_are_compared_as_in_javascript(start, end, same):
 
 
 def test_every_node_of_overlapping_loops_is_named():
-    """@evidence docs/rules.md#reasoning-cycle Each node of two loops is reported, and no other."""
+    """@evidence docs/rules/map-contract.md#reasoning-cycle
+    Each node of two loops is reported, and no other.
+    """
     data = sample()
     data["nodes"] += map(node, "abc")
     data["edges"] += [edge(*ends) for ends in ("ab", "ba", "ac", "cb", ("a", "cache"))]

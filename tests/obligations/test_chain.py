@@ -96,7 +96,8 @@ def test_a_project_with_no_obligation_does_not_pass(repo):
 
 
 def test_the_manuals_page_of_rules_is_current():
-    assert generate.RULE_PAGE.read_text("utf-8") == generate.rule_page()
+    pages = [generate.DOCS / "rules.md", *generate.DOCS.glob("rules/*.md")]
+    assert {page: page.read_text("utf-8") for page in pages} == generate.rule_pages()
 
 
 def test_sphinx_is_not_loaded():

@@ -24,7 +24,9 @@ def check(repo, *hosts):
 
 
 def test_an_unanswered_unit_is_named_with_the_tag_to_paste(repo):
-    """@evidence docs/rules.md#unanswered-unit It gives the target, kind, title, place, name and tag."""
+    """@evidence docs/rules/obligations.md#unanswered-unit
+    It gives the target, kind, title, place, name and tag.
+    """
     repo.spec()
     result = check(repo, [cites(RETRIES)])
     assert (result.status, result.findings) == (1, [("docs/spec.md", 11, "unanswered-unit")])
@@ -65,7 +67,9 @@ def test_an_unselected_ancestor_can_be_named_and_an_unselected_leaf_cannot(repo)
 
 
 def test_citations_may_overlap_but_one_host_may_not_repeat_a_target(repo):
-    """@evidence docs/rules.md#duplicate-tag Two spellings of one target on one host are a duplicate."""
+    """@evidence docs/rules/obligations.md#duplicate-tag
+    Two spellings of one target on one host are a duplicate.
+    """
     repo.spec()
     assert check(repo, [cites(FILE), cites(RETRIES)], [cites(RETRIES)]).findings == []
     assert check(repo, [cites(FILE), cites(f"./{FILE}")]).findings == [("src/a.py", 4, "duplicate-tag")]
@@ -73,7 +77,9 @@ def test_citations_may_overlap_but_one_host_may_not_repeat_a_target(repo):
 
 @pytest.mark.parametrize("second", [RETRIES, BACKOFF])
 def test_exclusions_may_not_overlap(repo, second):
-    """@evidence docs/rules.md#overlapping-exclusion The same unit, or one inside it, on two hosts."""
+    """@evidence docs/rules/obligations.md#overlapping-exclusion
+    The same unit, or one inside it, on two hosts.
+    """
     repo.spec(symbol=BOTH)
     result = check(repo, [excludes(RETRIES), excludes(LIMITS)], [excludes(second)])
     assert result.findings == [("src/b.py", 3, "overlapping-exclusion")] and "src/a.py:3" in result.text
@@ -81,7 +87,7 @@ def test_exclusions_may_not_overlap(repo, second):
 
 @pytest.mark.parametrize(("cited", "excluded"), [(RETRIES, RETRIES), (RETRIES, BACKOFF), (BACKOFF, RETRIES)])
 def test_an_exclusion_may_not_overlap_a_citation(repo, cited, excluded):
-    """@evidence docs/rules.md#cited-and-excluded Either may be the wider one."""
+    """@evidence docs/rules/obligations.md#cited-and-excluded Either may be the wider one."""
     repo.spec(symbol=BOTH)
     result = check(repo, [cites(cited), cites(LIMITS)], [excludes(excluded)])
     assert result.findings == [("src/b.py", 3, "cited-and-excluded")]
@@ -114,7 +120,7 @@ def test_in_code_an_exclusion_may_sit_on_an_unselected_declaration(repo, hosts, 
 
 
 def test_no_evidence_exclude_refuses_and_leaves_the_unit_owed(repo):
-    """@evidence docs/rules.md#refused-exclusion The exclusion is reported, and covers nothing."""
+    """@evidence docs/rules/obligations.md#refused-exclusion The exclusion is reported, and covers nothing."""
     repo.spec(no_evidence_exclude=True)
     result = check(repo, [cites(RETRIES), excludes(LIMITS)])
     assert result.findings == [("docs/spec.md", 11, "unanswered-unit"), ("src/a.py", 4, "refused-exclusion")]
@@ -129,7 +135,9 @@ def test_only_carriers_may_hold_exclusions(repo):
 
 
 def test_unique_evidence_allows_one_host_for_a_unit(repo):
-    """@evidence docs/rules.md#shared-unit A second host is reported, also when it cites through a parent."""
+    """@evidence docs/rules/obligations.md#shared-unit
+    A second host is reported, also when it cites through a parent.
+    """
     repo.spec(unique_evidence=True)
     assert check(repo, [cites(FILE), cites(RETRIES)], []).findings == []
     result = check(repo, [cites(RETRIES)], [cites(FILE)])
@@ -141,7 +149,9 @@ def test_unique_evidence_allows_one_host_for_a_unit(repo):
     [([], 0), ([excludes(LIMITS)], 0), ([cites(FILE)], 2), ([cites(RETRIES), cites(LIMITS)], 2)],
 )
 def test_single_evidence_asks_one_unit_of_every_host(repo, tags, count):
-    """@evidence docs/rules.md#not-one-citation None and two fail; a parent counts as all it covers."""
+    """@evidence docs/rules/obligations.md#not-one-citation
+    None and two fail; a parent counts as all it covers.
+    """
     repo.spec(single_evidence_per_symbol=True)
     result = check(repo, [cites(RETRIES)], tags)
     assert [f for f in result.findings if f[2] != "unanswered-unit"] == [("src/b.py", 1, "not-one-citation")]
@@ -164,7 +174,9 @@ def test_in_a_checklist_a_citation_answers_one_unit_and_an_exclusion_its_descend
 
 
 def test_in_a_checklist_naming_an_unselected_ancestor_is_one_finding(repo):
-    """@evidence docs/rules.md#aggregate-citation Its items are not listed again, and are not answered."""
+    """@evidence docs/rules/obligations.md#aggregate-citation
+    Its items are not listed again, and are not answered.
+    """
     repo.spec(checklist=True)
     result = check(repo, [cites(FILE)])
     assert result.findings == [("src/a.py", 3, "aggregate-citation")]
@@ -183,7 +195,9 @@ def test_in_a_checklist_conflicts_are_per_host(repo):
 
 @pytest.mark.parametrize(("old", "new"), [("docs/*.md", "docs"), ('"h2"', '"h4"')])
 def test_a_reference_with_no_unit_is_a_finding(repo, old, new):
-    """@evidence docs/rules.md#empty-reference A bare folder, or a kind that no file has, never passes."""
+    """@evidence docs/rules/obligations.md#empty-reference
+    A bare folder, or a kind that no file has, never passes.
+    """
     repo.spec()
     repo.replace("evidence.toml", old, new)
     assert check(repo, [cites(FILE)]).findings == [("evidence.toml", 5, "empty-reference")]
@@ -192,7 +206,9 @@ def test_a_reference_with_no_unit_is_a_finding(repo, old, new):
 @pytest.mark.parametrize("checklist", [False, True])
 @pytest.mark.parametrize("code", [None, "def _private(): ..."])
 def test_an_entry_with_no_host_is_a_finding(repo, code, checklist):
-    """@evidence docs/rules.md#no-hosts No file, or no public declaration, is never a silent 100%."""
+    """@evidence docs/rules/obligations.md#no-hosts
+    No file, or no public declaration, is never a silent 100%.
+    """
     repo.spec(checklist=checklist)
     if code:
         repo.write("src/a.py", code)

@@ -29,7 +29,7 @@ components:
 
 
 def test_webhooks_are_counted_on_request(repo):
-    """@evidence docs/rules.md#uncounted-webhooks A description with one webhook."""
+    """@evidence docs/rules/obligations.md#uncounted-webhooks A description with one webhook."""
     repo.write("api.yaml", API)
     assert repo.refer(side("swagger", file="api.yaml"), "GET:/pets", "GET:/dogs").status == 0
     assert [f["rule"] for f in json.loads(repo.run("--json", "--advice").stdout)["findings"]] == [

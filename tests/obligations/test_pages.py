@@ -147,7 +147,9 @@ def test_a_claim_that_this_build_leaves_out_may_be_cited(site, repo):
 
 
 def test_code_that_cites_a_fallen_claim_is_at_risk(site, repo):
-    """@evidence docs/rules.md#code-at-risk A dispute reaches the code, also through a dependency."""
+    """@evidence docs/rules/obligations.md#code-at-risk
+    A dispute reaches the code, also through a dependency.
+    """
     site.page("a", claim(id="x"), claim(id="y", depends_on="x"))
     repo.configure(entry("python", side("claims", files="a.md")))
     repo.write("src/a.py", function("f", "@evidence claim:x Why.") + function("g", "@evidence claim:y Why."))

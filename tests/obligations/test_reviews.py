@@ -33,14 +33,18 @@ def test_a_current_review_passes_and_covers_nothing(repo):
     ("tags", "line"), [([CITE], 3), ([EXCLUDE], 3), ([CITE, REVIEW.replace(CURRENT, "#42")], 4)]
 )
 def test_every_citation_and_exclusion_needs_a_review_with_a_fingerprint(repo, tags, line):
-    """@evidence docs/rules.md#missing-review No review, and one with no fingerprint, both fail."""
+    """@evidence docs/rules/obligations.md#missing-review
+    No review, and one with no fingerprint, both fail.
+    """
     result = check(repo, *tags)
     assert result.findings == [("src/a.py", line, "missing-review")] and CURRENT in result.text
     assert result.states() == {RETRIES: "review-missing"}
 
 
 def test_an_edit_anywhere_in_the_subtree_expires_a_review(repo):
-    """@evidence docs/rules.md#expired-review A subsection counts, though `symbol` does not select it."""
+    """@evidence docs/rules/obligations.md#expired-review
+    A subsection counts, though `symbol` does not select it.
+    """
     repo.replace("docs/spec.md", "longer", "less")
     result = check(repo, CITE, REVIEW)
     assert result.findings == [("src/a.py", 4, "expired-review")]
@@ -55,7 +59,7 @@ def test_without_require_review_a_review_is_optional_but_must_be_sound(repo):
 
 
 def test_two_reviews_of_one_tag_are_reported(repo):
-    """@evidence docs/rules.md#duplicate-review The second is reported."""
+    """@evidence docs/rules/obligations.md#duplicate-review The second is reported."""
     assert check(repo, CITE, REVIEW, REVIEW).findings == [("src/a.py", 5, "duplicate-review")]
 
 
@@ -67,7 +71,9 @@ def test_two_reviews_of_one_tag_are_reported(repo):
     ],
 )
 def test_a_review_pairs_by_kind_spelling_and_host(repo, review, fix):
-    """@evidence docs/rules.md#orphan-review Another spelling, kind or host leaves it with no tag."""
+    """@evidence docs/rules/obligations.md#orphan-review
+    Another spelling, kind or host leaves it with no tag.
+    """
     result = check(repo, CITE, review)
     assert result.rules == ["missing-review", "orphan-review"] and fix in result.text
     repo.write("src/a.py", function("f", CITE) + function("g", REVIEW))

@@ -135,7 +135,9 @@ def test_a_string_or_a_code_example_holds_no_tag(repo, suffix, text):
     ],
 )
 def test_a_tag_in_the_wrong_place_is_reported_and_answers_nothing(repo, suffix, text, line, words):
-    """@evidence docs/rules.md#misplaced-tag Ordinary comments, prose and private declarations are refused."""
+    """@evidence docs/rules/obligations.md#misplaced-tag
+    Ordinary comments, prose and private declarations are refused.
+    """
     result = check(repo, suffix, text)
     assert set(result.findings) == {
         ("docs/spec.md", 3, "unanswered-unit"),
@@ -159,7 +161,7 @@ def test_a_tag_on_an_unselected_kind_is_misplaced_unless_another_entry_selects_i
     ("text", "words"), [("## TAG", "as a heading"), (TAG.replace("@e", "@E"), "did you mean `@evidence`?")]
 )
 def test_the_heading_form_and_a_misspelt_name_are_reported(repo, text, words):
-    """@evidence docs/rules.md#unsupported-tag Neither form is skipped in silence."""
+    """@evidence docs/rules/obligations.md#unsupported-tag Neither form is skipped in silence."""
     result = check(repo, "ts", f"/**\n * {text}\n */\nexport function f() {{}}")
     assert result.findings[1:] == [("src/a.ts", 2, "unsupported-tag")] and words in result.text
 
@@ -188,7 +190,9 @@ def test_a_reason_runs_to_the_next_tag(repo, suffix, text, reason):
 
 @pytest.mark.parametrize("tag", [f"@evidence {RETRIES}", f"@evidenceExclude {RETRIES}", "@evidence"])
 def test_a_tag_without_a_reason_answers_nothing(repo, tag):
-    """@evidence docs/rules.md#missing-reason A bare citation, exclusion or tag name is reported."""
+    """@evidence docs/rules/obligations.md#missing-reason
+    A bare citation, exclusion or tag name is reported.
+    """
     assert check(repo, "py", function("f", tag, "@param x y")).findings == [
         ("docs/spec.md", 3, "unanswered-unit"),
         ("src/a.py", 3, "missing-reason"),
@@ -229,7 +233,7 @@ def test_encodings_and_line_endings_change_nothing(repo, suffix, text, newline, 
     ],
 )
 def test_a_host_that_does_not_parse_is_neither_covered_nor_empty(repo, suffix, text, line):
-    """@evidence docs/rules.md#unparsed-file Each type of file gives one finding, at its line."""
+    """@evidence docs/rules/obligations.md#unparsed-file Each type of file gives one finding, at its line."""
     result = check(repo, suffix, text)
     assert result.findings == [(f"{FOLDERS[suffix]}/a.{suffix}", line, "unparsed-file")]
     assert result.states() == {RETRIES: "unknown"} and RETRIES in result.text

@@ -179,7 +179,9 @@ def test_tsx_is_read_and_its_text_is_no_comment(repo):
 
 
 def test_without_the_extra_only_typescript_is_refused(repo, monkeypatch):
-    """@evidence docs/rules.md#missing-parser The finding says what to install, and Python still works."""
+    """@evidence docs/rules/obligations.md#missing-parser
+    The finding says what to install, and Python still works.
+    """
     from sphinx_evidence.features.obligations import readers
 
     monkeypatch.setitem(sys.modules, "tree_sitter", None)

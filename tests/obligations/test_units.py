@@ -80,7 +80,9 @@ def test_rst_has_levels_by_order_labels_and_published_ids(repo):
 
 
 def test_two_selected_headings_with_one_anchor_are_ambiguous(repo):
-    """@evidence docs/rules.md#ambiguous-target No `-1` is added; a label or the selection decides."""
+    """@evidence docs/rules/obligations.md#ambiguous-target
+    No `-1` is added; a label or the selection decides.
+    """
     repo.write("docs/a.md", "## Notes\n\n(second)=\n## Notes\n\n### Notes\n")
     result = repo.refer(
         side("markdown", symbol="h2"), "docs/a.md#notes", "docs/a.md#notes-1", "docs/a.md#second"
@@ -98,7 +100,9 @@ def test_a_path_is_from_the_references_root(repo, path):
 
 @pytest.mark.parametrize("target", ["docs/Spec.md#retries", "docs/spec.md#retrys", "spec.md#retries"])
 def test_a_target_that_does_not_exist_gets_the_nearest(repo, target):
-    """@evidence docs/rules.md#unknown-target A slip in case, path or anchor gets the nearest target."""
+    """@evidence docs/rules/obligations.md#unknown-target
+    A slip in case, path or anchor gets the nearest target.
+    """
     repo.write("docs/spec.md", SPEC)
     result = repo.refer(MARKDOWN, "docs/spec.md", target)
     assert result.findings == [("t/t.py", 4, "unknown-target")]
@@ -106,7 +110,9 @@ def test_a_target_that_does_not_exist_gets_the_nearest(repo, target):
 
 
 def test_a_path_with_a_space_is_a_finding(repo):
-    """@evidence docs/rules.md#uncitable-path The file is reported, and so is a tag that tries to name it."""
+    """@evidence docs/rules/obligations.md#uncitable-path
+    The file is reported, and so is a tag that tries to name it.
+    """
     repo.write("docs/my spec.md", SPEC)
     result = repo.refer(MARKDOWN, "docs/my spec.md")
     assert result.findings == [("docs/my spec.md", 1, "uncitable-path"), ("t/t.py", 3, "unknown-target")]
@@ -284,7 +290,9 @@ def test_all_decides_what_is_public_and_an_imported_name_is_the_same_unit(repo):
     ],
 )
 def test_a_withdrawn_declaration_is_no_unit_and_citing_it_says_so(repo, type, file, text, target, mark):
-    """@evidence docs/rules.md#withdrawn-target Each of the three marks takes the members with it."""
+    """@evidence docs/rules/obligations.md#withdrawn-target
+    Each of the three marks takes the members with it.
+    """
     repo.write(file, text.replace("MARK", mark))
     result = repo.refer(side(type), target)
     assert [name[-2:] for name in result.states()] == ["ok"]

@@ -66,7 +66,7 @@ def test_a_manifest_leads_to_the_source(workspace, manifest, module):
 
 @pytest.mark.parametrize("module", ["@demo/other", "@demo/sdk/src/index", "../sdk/gone"])
 def test_an_unresolved_import_is_one_finding(workspace, module):
-    """@evidence docs/rules.md#unresolved-import Two files import a module that is not there."""
+    """@evidence docs/rules/obligations.md#unresolved-import Two files import a module that is not there."""
     result = check(workspace, {"exports": "./src/index.ts"}, module, single_evidence_per_symbol=True)
     assert (result.findings, result.status) == ([("app/a.ts", 1, "unresolved-import")], 1)
     assert (result.states(), "the 2 tags" in result.text) == ({PING: "unknown"}, True)

@@ -102,7 +102,7 @@ def test_exports_meet_their_schema(site):
 
 
 def test_a_page_glob_may_hold_a_space_and_must_match_something(site):
-    """@evidence docs/rules.md#unknown-page Only the glob that matches nothing is reported."""
+    """@evidence docs/rules/claims.md#unknown-page Only the glob that matches nothing is reported."""
     site.page("Design Notes/a", claim("One."))
     site.page("t", directive("claim-table", page="Design Notes/*, desing/*"))
     built = site.build()

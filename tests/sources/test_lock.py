@@ -84,7 +84,7 @@ def test_editing_a_quote_makes_it_unchecked_and_wrapping_it_does_not(project, se
 
 
 def test_a_failure_keeps_the_last_good_result_and_says_so(project, server):
-    """@evidence docs/rules.md#source-unreachable A 503 is reported, and the earlier match stands."""
+    """@evidence docs/rules/sources.md#source-unreachable A 503 is reported, and the earlier match stands."""
     cited = quote(server.add("/a", PAGE), WORDS)
     project.verify(cited)
     server.add("/a", reply(status=503))
@@ -205,7 +205,7 @@ def test_changes_to_neighbours_merge_and_a_conflict_keeps_the_later_side(tmp_pat
     ],
 )
 def test_damage_is_an_error_at_its_line(project, old, new, line, message):
-    """@evidence docs/rules.md#invalid-lock Seven kinds of damage are errors at their lines."""
+    """@evidence docs/rules/sources.md#invalid-lock Seven kinds of damage are errors at their lines."""
     Lock(project.path).write([record("a")])
     project.path.write_bytes(
         project.path.read_text("utf-8").replace(old, new).encode("utf-8", "surrogateescape")
@@ -216,7 +216,7 @@ def test_damage_is_an_error_at_its_line(project, old, new, line, message):
 
 
 def test_a_match_older_than_the_limit_is_reported(project, server):
-    """@evidence docs/rules.md#quote-stale It is reported on day 181, and not on day 180."""
+    """@evidence docs/rules/sources.md#quote-stale It is reported on day 181, and not on day 180."""
     cited = quote(server.add("/a", PAGE), WORDS)
     project.verify(cited)
     for day, rules in ((180, []), (181, ["quote-stale"])):

@@ -52,7 +52,7 @@ def test_a_file_in_the_project_is_read(root, address):
 
 
 def test_a_changed_quote_warns_with_what_the_file_says_now(root):
-    """@evidence docs/rules.md#quote-changed The warning quotes the file's new words."""
+    """@evidence docs/rules/sources.md#quote-changed The warning quotes the file's new words."""
     result, (found,) = check(root, "../my limits.py", "MAX_TRIES = 5  # then give up")
     assert (result.status, found.rule, found.severity, found.line) == (
         "changed",
@@ -69,7 +69,7 @@ def test_a_missing_file_is_a_change(root, address):
 
 
 def test_a_moved_quote_has_the_right_locator_as_its_fix(root):
-    """@evidence docs/rules.md#quote-moved The fix gives the line that the quote is on now."""
+    """@evidence docs/rules/sources.md#quote-moved The fix gives the line that the quote is on now."""
     result, (found,) = check(root, "../my limits.py", locator="L1")
     assert (result.only_line_shifted, found.rule, found.severity) == (True, "quote-moved", "info")
     assert "`L3`" in found.fix
@@ -87,7 +87,9 @@ def test_a_moved_quote_has_the_right_locator_as_its_fix(root):
     ],
 )
 def test_what_a_build_does_not_read(root, address, reason):
-    """@evidence docs/rules.md#quote-unchecked Each source that is not read is reported with the reason."""
+    """@evidence docs/rules/sources.md#quote-unchecked
+    Each source that is not read is reported with the reason.
+    """
     (root / "docs/link.txt").symlink_to(root.parent / "outside.txt")
     result, (found,) = check(root, address)
     assert (result.status, result.link, found.rule) == ("unchecked", "", "quote-unchecked")

@@ -53,7 +53,9 @@ def judge(root, test, report, files=FILES):
     ],
 )
 def test_only_its_own_result_counts(tmp_path, test, classname, name, elsewhere):
-    """@evidence docs/rules.md#test-failed a failure of the test itself, and of no namesake, makes it fall"""
+    """@evidence docs/rules/sources.md#test-failed
+    a failure of the test itself, and of no namesake, makes it fall
+    """
     rating, rules, reason = judge(
         tmp_path, test, suite(case(classname, name), case(elsewhere, name, "<error/>"))
     )
@@ -65,7 +67,7 @@ def test_only_its_own_result_counts(tmp_path, test, classname, name, elsewhere):
 
 
 def test_every_case_must_run(tmp_path):
-    """@evidence docs/rules.md#test-skipped one skipped case is enough"""
+    """@evidence docs/rules/sources.md#test-skipped one skipped case is enough"""
     report = suite(case("tests.test_a", "test_a[1]"), case("tests.test_a", "test_a[2]", "<skipped/>"))
     assert judge(tmp_path, A, report)[1] == ["test-skipped"]
     assert judge(tmp_path, f"{A}[1]", report)[0] == "verified"
@@ -95,7 +97,7 @@ def test_a_skip_in_the_source_warns_without_a_report(tmp_path, file, text, name)
 
 
 def test_without_a_result_it_is_plausible(tmp_path):
-    """@evidence docs/rules.md#test-no-result with no report, or one that names no file"""
+    """@evidence docs/rules/sources.md#test-no-result with no report, or one that names no file"""
     assert judge(tmp_path, A, None)[:2] == ("plausible", ["test-no-result"])
     assert judge(tmp_path, f"{A}b", None)[1] == ["name-missing"]
     node = f'<testsuites><testsuite name="q">{case("test", "is 1.5 s")}</testsuite></testsuites>'
@@ -113,7 +115,7 @@ def test_without_a_result_it_is_plausible(tmp_path):
     ids=["truncated", "entities", "deep", "other"],
 )
 def test_a_bad_report_is_refused(tmp_path, report):
-    """@evidence docs/rules.md#test-report-unreadable what was read before the fault does not count"""
+    """@evidence docs/rules/sources.md#test-report-unreadable what was read before the fault does not count"""
     assert judge(tmp_path, A, report)[:2] == ("unverified", ["test-report-unreadable"])
 
 

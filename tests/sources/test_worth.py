@@ -188,7 +188,7 @@ def test_a_quote_with_other_figures_is_weak(tmp_path, statement, expected):
 
 
 def test_a_weak_quote_gets_advice_with_the_stronger_form(tmp_path):
-    """@evidence docs/rules.md#quote-weak It names the cause and the cure."""
+    """@evidence docs/rules/sources.md#quote-weak It names the cause and the cure."""
     (tmp_path / "a.py").write_text("# Each call waits for a slot.\n")
     project = project_with(tmp_path, source="a.py", excerpt="Each call waits for a slot.")
     (advice,) = project.findings
@@ -232,7 +232,9 @@ def test_what_it_now_says_is_given_only_for_a_near_miss(tmp_path, name, text, ex
     ],
 )
 def test_a_local_source_that_no_build_can_check_warns(tmp_path, source, excerpt, rule):
-    """@evidence docs/rules.md#source-never-checked A slip in a path warns, and a source outside does not."""
+    """@evidence docs/rules/sources.md#source-never-checked
+    A slip in a path warns, and a source outside does not.
+    """
     (tmp_path / "src").mkdir()
     files = {"evidence.toml": "", "src/a.py": "CAP = 1\n", "a.py": "CAP = 1\n"}
     for name, text in (files | {"big.pdf": "version https://git-lfs.github.com/spec/v1\n"}).items():

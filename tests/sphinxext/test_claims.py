@@ -180,10 +180,10 @@ def test_other_ways_to_write_a_claim(site, text):
 )
 def test_a_slip_is_an_error_at_its_line(site, text, line, rule):
     """
-    @evidence docs/rules.md#broken-fence Inline code in the first line of a backtick fence.
-    @evidence docs/rules.md#invalid-option Options that are misplaced, repeated or malformed.
-    @evidence docs/rules.md#invalid-directive No statement, no path, and a source outside a claim.
-    @evidence docs/rules.md#unknown-id A graph and a role that name nothing.
+    @evidence docs/rules/claims.md#broken-fence Inline code in the first line of a backtick fence.
+    @evidence docs/rules/claims.md#invalid-option Options that are misplaced, repeated or malformed.
+    @evidence docs/rules/claims.md#invalid-directive No statement, no path, and a source outside a claim.
+    @evidence docs/rules/claims.md#unknown-id A graph and a role that name nothing.
     """
     site.page("a", f"\n{text}\n")
     built = site.build()
@@ -191,7 +191,7 @@ def test_a_slip_is_an_error_at_its_line(site, text, line, rule):
 
 
 def test_an_excerpt_without_a_source_warns(site):
-    """@evidence docs/rules.md#incomplete-source It is reported at the excerpt's line."""
+    """@evidence docs/rules/claims.md#incomplete-source It is reported at the excerpt's line."""
     site.page("a", claim(excerpt=LIMIT))
     assert site.build().findings == [("a.md", 4, "incomplete-source")]
 

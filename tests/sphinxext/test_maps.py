@@ -179,7 +179,7 @@ def test_a_map_too_large_to_draw_gets_its_outline_and_a_note(site, builder):
 
 
 def test_without_graphviz_the_outline_stands_in_and_one_warning_says_so(mapped, monkeypatch):
-    """@evidence docs/rules.md#no-layout With no Graphviz there is one warning, and the outline."""
+    """@evidence docs/rules/claims.md#no-layout With no Graphviz there is one warning, and the outline."""
     monkeypatch.setattr(engine, "_bundled", lambda: None)
     monkeypatch.setenv("PATH", "")
     mapped.page("b", directive("evidence-map", "queue.doubt.json", show="graph"))
