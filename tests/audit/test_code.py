@@ -19,9 +19,41 @@ class Backlog(Setting):
     default = 2048
 def main(parser):
     parser.add_argument("--max-jobs", default=4)
+    parser.add_argument("--dry", action="store_true")
+    return setting("ACME_REGION", "eu"), getattr(settings, "TIMEOUT", None)
+PAGE_SIZE = getattr(settings, "ACME_PAGE_SIZE", 20)
+LIMITS = {"MAX_DEPTH": 6, "HOOKS": ()}
+if DEBUG:
+    LIMITS["HOOKS"] += ("trace",)
+class Job:
+    def __init__(self, **kwargs):
+        self.tries = kwargs.pop("tries", 2)
+class Options:
+    idle_time = Option(default=15)
+    max_wait = Typed(int, default=12)
+    def __init__(self):
+        register(name="MAX_TAGS", default=11)
+        self.warn_level = 7
+class Bench:
+    default_settings = {"LOG_LEVEL": "warning"}
+class Tuning:
+    threads, port, host, queue = 4, 8080, "localhost", 9
 """
 MANIFEST = '[project]\nname = "acme"\nrequires-python = ">=3.11"\n'
+TUNING = "threads\n  Default: 4\n\nport\n  Default: 8080\n\nhost\n  Default: localhost\n\n"
 FORMS = [
+    ("rst", "TIMEOUT\n=======\n\n  How long.\n\n  Defaults to ``{}``.\n", "30", "20"),
+    ("rst", "``region`` or ``ACME_REGION``\n\n  default: ``{}``\n", "'eu'", "'us'"),
+    ("rst", "--dry   Write nothing (default: {})\n", "False", "True"),
+    ("md", "## TIMEOUT\n\nIf not set, it defaults to {}.", "30", "20"),
+    ("md", "## TIMEOUT\n\nThe time used to wait, and defaults to `{}`.", "3 * 10", "2 * 10"),
+    ("md", "`ACME_PAGE_SIZE` defaults to {} rows.", "20", "50"),
+    ("md", "`MAX_DEPTH` defaults to {}.", "6", "5"),
+    ("md", "## Job\n\n- `tries` How often. Defaults to {}.", "2", "3"),
+    ("md", "## max_wait\n\nThe default for this option is {}.", "12", "10"),
+    ("md", "## MAX_TAGS\n\nThe default is set to {}.", "11", "10"),
+    ("md", "`idle_time` defaults to {}.", "15", "10"),
+    ("md", "`warn_level` defaults to {}.", "7", "1"),
     ("md", "`TIMEOUT` defaults to {}.", "30", "60"),
     ("md", "The default value of `LOG_LEVEL` is `{}`.", '"info"', '"debug"'),
     ("md", "## `STRICT`\n\nRefuses more.\n\nDefault: `{}`\n", "False", "True"),
@@ -82,10 +114,31 @@ def test_a_stated_value_is_verified_or_disputed(acme, suffix, form, right, wrong
         "```\n| Name | Default |\n|---|---|\n| `TIMEOUT` | 5 |\n```\n\nText.",
         "<!-- audit: ignore -->\n`TIMEOUT` defaults to 5.",
         "Django requires Python 3.8 or later.",
+        "`HOOKS` defaults to `()`.",
+        "`dry` defaults to true.",
+        "`queue` defaults to 9.",
+        "`OTHER_TIMEOUT` defaults to 30.",
+        "## TIMEOUT\n\nDefault: `1` (without a project, `30`)",
+        "`TIMEOUT` defaults to `None`, which leaves it to the server.",
     ],
 )
 def test_it_abstains(acme, text):
     assert compared(acme, "page.md", text) == ([], [])
+
+
+def test_many_agreements_show_which_class_a_page_describes(acme):
+    ratings, (found,) = compared(acme, "api.rst", TUNING + "queue\n  Default: 10\n")
+    assert ratings == ["verified"] * 3 + ["disputed"]
+    assert "`Tuning.queue` is 9" in found["message"]
+    rows = "`ACME_THREADS` defaults to 4.\n\n`ACME_PORT` defaults to 8080.\n\n`ACME_QUEUE` defaults to 9.\n"
+    assert compared(acme, "env.md", rows) == (["verified"] * 3, [])
+
+
+def test_text_files_are_rst_where_conf_py_says_so(acme):
+    page = ".. data:: TIMEOUT\n\n   :Default: ``30``\n\n   How long.\n"
+    assert compared(acme, "docs/api.txt", page) == ([], [])
+    acme.write("docs/conf.py", "source_suffix = '.txt'\n")
+    assert compared(acme, "docs/api.txt", page) == (["verified"], [])
 
 
 def test_a_decision_record_gets_advice_and_a_baseline_outlives_a_run_without_code(acme):

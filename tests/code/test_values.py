@@ -52,6 +52,7 @@ def test_a_value_and_its_line(tmp_path, name, text, address, value, line):
         ("a.py", "N = 1\nfrom local import *", "`import *` on line 2"),
         ("a.py", "M = []\nM.append(1)\nN = len(M)", "it uses `M`, and it is changed on line 2"),
         ("a.py", "def timedelta(hours): ...\nN = timedelta(hours=1)", "computed at run time"),
+        ("a.py", "N = {'a': 1, 'b': 2}\nN['a'] = 3", "changed on line 2"),
         ("a.py", "from other import N", "comes from `other`"),
         ("a.py", "N = M\nM = N", "loop"),
         ("a.py", "from a import N", "comes from `a`"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 from collections.abc import Iterable
@@ -20,6 +21,7 @@ from sphinx_evidence.sources.model import Unreadable
 
 MAX_PAGE_BYTES = 5 * 2**20
 _NEVER = (".*/", "_build/")
+_TXT_IS_RST = re.compile(rb"""(?m)^source_suffix *=[^#\n]*["']\.txt["'](?! *: *["']m)""")
 
 
 class PageProse(NamedTuple):
@@ -58,7 +60,16 @@ def find_pages(paths: Iterable[Path], config: Config) -> list[Path]:
 
 
 def format_of(file: str | Path) -> str:
-    return FORMATS.get(Path(file).suffix.lower(), "text")
+    path = Path(file)
+    if path.suffix == ".txt" and path.is_absolute() and (conf := conf_above(path)):
+        with contextlib.suppress(Unreadable):  # Django's manual and many like it are rST in `.txt` files
+            if _TXT_IS_RST.search(page_bytes(conf)):
+                return "rst"
+    return FORMATS.get(path.suffix.lower(), "text")
+
+
+def conf_above(page: Path) -> Path | None:
+    return next((folder / "conf.py" for folder in page.parents if os.path.isfile(folder / "conf.py")), None)  # noqa: PTH113
 
 
 def page_bytes(file: Path) -> bytes:

@@ -166,7 +166,8 @@ class PythonFile:
                 ) from None
 
         value = Evaluator(lookup, lambda steps: self.origin(binding.scope, steps)).value(named.expression)
-        if (named.item or not value.is_single) and (changes := self.top.changes.get(f"{named.name}[]")):
+        changes = self.top.changes.get(f"{named.name}[]", []) if named.item or not value.is_single else []
+        if changes := [node for node in changes if not (value.is_single and _sets_another_key(node, named))]:
             raise Unknown(f"it is changed on line {vars(changes[0])['lineno']}")
         return value._replace(is_default=True) if isinstance(binding.node, ast.arg) else value
 
@@ -197,6 +198,16 @@ class PythonFile:
 
 def value_of(named: Named) -> Value:
     return named.file.value(named)
+
+
+def _sets_another_key(change: ast.AST, named: Named) -> bool:
+    """``TABLE["a"] = 1`` leaves the rest of the table as it was."""
+    table = named.bindings[0].expression
+    match getattr(change, "targets", None) or [getattr(change, "target", None)]:
+        case [ast.Subscript(value=ast.Name(), slice=ast.Constant(value=str(key)))]:
+            items = _items(table) if isinstance(table, ast.Dict) else {}
+            return any(item is named.item for other, item in items.items() if other != key)
+    return False
 
 
 def _is_not_constant(found: Named, user: Binding) -> bool:

@@ -17,16 +17,15 @@ from sphinx_evidence.code.languages.python.names import PythonFile
 from sphinx_evidence.code.languages.python.scopes import Function, assignments, chain_of
 from sphinx_evidence.code.languages.python.values import AT_RUN_TIME, Evaluator
 from sphinx_evidence.core.walk import project_files
+from sphinx_evidence.features.audit.in_code.calls import OF_SETTINGS, default_given
 
 NOT_THE_PRODUCT = re.compile(
-    r"(?:^|/)(?:tests?|testing|__tests__|(?:test|example|sample|demo)s?[-_]\w+|examples?|samples?|demos?|docs?|bench\w*|fixtures|scripts|_?vendor|\.[^/]+)/"
-    r"|(?:^|/)(?:test_[^/]*|conftest\.py|[^/]*[._](?:test|spec|min)\.\w+|[^/]*\.pyi)$|/migrations/"
+    r"(?:^|/)(?:t|test\w*|\w+_tests?|__tests__|e2e|(?:example|sample|demo)\w*(?:-\w+)?|sandbox|\w*_template"
+    r"|docs?|bench\w*|fixtures|scripts|_?vendor|\.[^/]+)/"
+    r"|(?:^|/)(?:test_[^/]*|tests\.py|conftest\.py|[^/]*[._](?:test|spec|min)\.\w+|[^/]*\.pyi)$|/migrations/"
 )
-_OF_SETTINGS = re.compile(r"(?i)conf|setting|option|default")
 _DATA = ("toml", "yaml", "json", "ini")
-_GIVEN = re.compile(r"""(?<![\w-])([\w-]+)(?:["']|\s*[:=]|(?<=[A-Z]) +\w)""")
-_LOOK_UPS = ("get", "getenv", "setdefault", "getattr")
-_DECLARES = ("add_argument", "add_option", "addoption", "option", "define")
+_GIVEN = re.compile(r"""(?<![\w-])([\w-]+)(?:["'/]|\s*[:=]|(?<=[A-Z]) +\w)""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +34,15 @@ class Default:
     name: Name
     line: int
     kind: str = "value"
-    """Or ``parameter``, or ``call`` for one that a declaration such as ``add_argument`` is given."""
+    """Or ``parameter``, ``field`` for one that ``__init__`` sets, or one of the kinds of ``Given``."""
     given: ast.expr | None = None
+    """The value, where it has no address."""
+    inside: Name = ()
+    """The address, where the value is an argument of a call."""
+
+    @property
+    def address(self) -> Name | None:
+        return None if self.given else self.inside or self.name
 
     @property
     def owners(self) -> Name:
@@ -46,12 +52,12 @@ class Default:
     def is_setting(self) -> bool:
         holders = self.owners[:1] if self.kind == "parameter" else (*self.owners, self.file.stem)
         is_method = self.kind == "parameter" and len(self.owners) > 1
-        return self.kind == "call" or (not is_method and any(map(_OF_SETTINGS.search, holders)))
+        return self.kind == "call" or (not is_method and any(map(OF_SETTINGS.search, holders)))
 
     def value(self, code: Codebase) -> Value:
         """Raises ``Unknown``."""
         if self.given is None:
-            return code.find(self.file, self.name).value()
+            return code.find(self.file, self.inside or self.name).value()
         module = code.module(self.file)
         assert isinstance(module, PythonFile)
 
@@ -97,10 +103,7 @@ def _defaults_of(code: Codebase, file: Path, text: str) -> Iterator[Default]:
     module = code.module(file)
     if isinstance(module, PythonFile):
         yield from _declared(file, module.top.node.body, ())
-        if re.search(
-            rf"""\b(?:{"|".join(_LOOK_UPS + _DECLARES)})\(\s*(?:[\w.]+,\s*)?["'][-\w]+["'],""", text
-        ):
-            yield from _in_calls(file, module.top.node)
+        yield from _in_calls(file, module.top.node, ())
     elif module:
         for name in module.names():
             with contextlib.suppress(Unknown):
@@ -123,12 +126,26 @@ def _declared(file: Path, body: Sequence[ast.stmt], above: Name) -> Iterator[Def
             named = [arg for arg, default in zip(given.kwonlyargs, given.kw_defaults, strict=True) if default]
             for arg in (*positional, *named):
                 yield Default(file, (*above, node.name, arg.arg), arg.lineno, "parameter")
+            for inner in node.body if above and node.name == "__init__" else ():
+                for target, value in assignments(inner):
+                    if chain_of(target)[:-1] == ["self"] and isinstance(value, ast.Constant):
+                        yield Default(file, (*above, chain_of(target)[1]), inner.lineno, "field")
         elif isinstance(node, ast.If | ast.Try):
             yield from _declared(file, [*node.body, *node.orelse], above)
         for target, value in assignments(node):
             if isinstance(target, ast.Name):
-                yield Default(file, (*above, target.id), node.lineno)
-                yield from _items(file, value, (*above, target.id))
+                yield from _assigned(file, value, (*above, target.id), node.lineno)
+
+
+def _assigned(file: Path, node: ast.expr, name: Name, line: int) -> Iterator[Default]:
+    given = default_given(node) if isinstance(node, ast.Call) else None
+    # A claim reads the default of a field, or of a variable of the environment, by its plain name.
+    is_plain = not given or re.search(r"\b(?:[Ff]ield|getenv|environ\.get)$", ast.unparse(vars(node)["func"]))
+    inside = (*name, given.step) if given and given.step and not is_plain else name
+    yield Default(file, name, line, inside=inside)
+    if given and given.step and given.name and given.kind == "call":
+        yield Default(file, (given.name,), line, "call", inside=inside)
+    yield from _items(file, node, name)
 
 
 def _items(file: Path, node: ast.expr, above: Name) -> Iterator[Default]:
@@ -143,25 +160,17 @@ def _items(file: Path, node: ast.expr, above: Name) -> Iterator[Default]:
             yield from _items(file, first, (*above, "0"))
     for key, item in pairs:
         if isinstance(key, str):
-            yield Default(file, (*above, key), item.lineno)
-            yield from _items(file, item, (*above, key))
+            yield from _assigned(file, item, (*above, key), item.lineno)
 
 
-def _in_calls(file: Path, tree: ast.AST) -> Iterator[Default]:
-    for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
-        function = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
-        arguments = call.args[function == "getattr" :]
-        names = [a.value for a in arguments if isinstance(a, ast.Constant) and isinstance(a.value, str)]
-        if function in _DECLARES:
-            given = [keyword.value for keyword in call.keywords if keyword.arg == "default"]
-            names = [name for name in names if name.startswith("--")] or names
-        elif function in _LOOK_UPS and len(arguments) == 2 and isinstance(arguments[0], ast.Constant):
-            holder = " ".join(chain_of(call.args[0] if function == "getattr" else call.func)[-2:])
-            is_setting = (
-                _OF_SETTINGS.search(holder.removesuffix("setdefault")) or "".join(names[:1]).isupper()
-            )
-            given = arguments[1:] if is_setting else []
-        else:
+def _in_calls(file: Path, holder: ast.AST, above: Name) -> Iterator[Default]:
+    pending = list(ast.iter_child_nodes(holder))
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.ClassDef | Function):
+            yield from _in_calls(file, node, (*above, node.name))
             continue
-        if names and given:
-            yield Default(file, (names[0].partition("/")[0],), given[0].lineno, "call", given[0])
+        pending += ast.iter_child_nodes(node)
+        if isinstance(node, ast.Call) and (given := default_given(node)) and given.name:
+            name = (*above, given.name) if given.kind == "parameter" else (given.name,)
+            yield Default(file, name, given.value.lineno, given.kind, given.value)

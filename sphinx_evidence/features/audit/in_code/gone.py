@@ -32,7 +32,7 @@ _MENTION = re.compile(
 _QUALIFIED = re.compile(r"(?<![\w./])([\w.]+)(?:\.| import )([A-Za-z]\w*)")
 _KNOWS_IT = any_of(
     r"""removed?|renamed?|deprecated|replace[ds]|no longer|previous(?:ly)?|former(?:ly)?|used to|old(?:er)?
-    |legacy|dropped|prior to|was|were"""
+    |legacy|dropped|prior to|was|were|(?:lower|earlier) than"""
 )
 
 

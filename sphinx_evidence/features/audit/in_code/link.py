@@ -21,7 +21,7 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import Decoded, read_text, shown_path
 from sphinx_evidence.features.audit.in_code.pairing import Pair
-from sphinx_evidence.features.audit.pages import MAX_PAGE_BYTES, format_of
+from sphinx_evidence.features.audit.pages import MAX_PAGE_BYTES, conf_above, format_of
 from sphinx_evidence.features.audit.prose import read_prose
 from sphinx_evidence.features.audit.prose.page import CLAIM
 from sphinx_evidence.history.past import Tree
@@ -83,7 +83,7 @@ def plan_links(pairs: Iterable[Pair], config_of: Callable[[Path], Config]) -> Li
 
 def _site_of(page: Path) -> Path | None:
     """The ``conf.py`` above it, if that reads such pages."""
-    conf = next((folder / "conf.py" for folder in page.parents if (folder / "conf.py").is_file()), None)
+    conf = conf_above(page)
     if conf is None or not page.is_absolute() or format_of(page) == "text":
         return None
     return conf if format_of(page) == "rst" or "myst" in read_text(conf, MAX_PAGE_BYTES).text else None
@@ -92,11 +92,11 @@ def _site_of(page: Path) -> Path | None:
 def _edit(pair: Pair, code: Codebase) -> _Edit | str:
     """Or the reason why there is none."""
     stated, default = pair.stated, pair.default
-    if default.kind == "call":
+    if default.address is None:
         return "the code gives the default no name that a claim could cite"
     if not default.file.is_relative_to(code.root):
         return "the code is outside the root of the build"
-    address = f"/{default.file.relative_to(code.root).as_posix()}#{dotted(default.name)}"
+    address = f"/{default.file.relative_to(code.root).as_posix()}#{dotted(default.address)}"
     if stated.span is None or re.search(r"[\\<]", stated.words + address):
         return _NO_ROOM
     if not _build_verifies(pair, address, code):

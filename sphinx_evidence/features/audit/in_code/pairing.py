@@ -5,15 +5,17 @@ from __future__ import annotations
 import ast
 import contextlib
 import re
-import warnings
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sphinx_evidence.code.codebase import Codebase
-from sphinx_evidence.code.definitions import Unknown
+from sphinx_evidence.code.definitions import Unknown, Value
+from sphinx_evidence.code.languages.python.values import AT_RUN_TIME, Evaluator
+from sphinx_evidence.code.model import Unparsed
+from sphinx_evidence.code.python import parse
 from sphinx_evidence.code.spelling import is_written, shown
 from sphinx_evidence.english.amounts import Amount, amounts, is_same
 from sphinx_evidence.english.values import amount_of, gives_amount, text_of
@@ -21,7 +23,7 @@ from sphinx_evidence.features.audit.in_code.defaults import Default, defaults_in
 from sphinx_evidence.features.audit.in_code.stated import PYTHON, Stated
 
 _MANIFESTS = (("pyproject.toml", "project", PYTHON), ("setup.cfg", "options", "python_requires"))
-_SHARING_A_PREFIX = 5
+_AGREEMENTS = 3
 
 
 class Pair(NamedTuple):
@@ -35,49 +37,127 @@ class Pair(NamedTuple):
         return shown(self.data, python=self.default.file.suffix == ".py")
 
 
+class _Candidate(NamedTuple):
+    default: Default
+    dropped: str
+    """What the page's name has that the code's lacks, as ``ACME_`` before ``TIMEOUT``."""
+    pair: Pair | None
+    """None where the two cannot be compared."""
+
+    @property
+    def holder(self) -> Hashable:
+        return self.default.file, self.default.owners, self.dropped
+
+
 def pairs_of(
     stated: Sequence[Stated], pages: Mapping[str, frozenset[str]], code: Codebase, texts: dict[Path, str]
 ) -> Iterator[Pair]:
     """``pages`` has the words of each page. A statement that cannot be settled gives no pair."""
-    keys = {key_of(item.entry.name) for item in stated}
-    # Frameworks' extensions document `ACME_TIMEOUT`, and define `TIMEOUT`.
-    prefixes = Counter(key.partition("_")[0] for key in keys if key.isupper())
-    short = {k: k.partition("_")[2] for k in keys if prefixes[k.partition("_")[0]] >= _SHARING_A_PREFIX}
-    defaults = defaults_in(code, texts, keys | set(short.values()))
-    for item in stated:
-        key = key_of(item.entry.name)
-        with contextlib.suppress(Unknown):
-            if item.entry.name == PYTHON:
-                yield from _least_python(item, code)
-                continue
-            found = defaults.get(key) or [d for d in defaults.get(short.get(key, ""), ()) if d.is_setting]
-            meant = _meant(item, found, pages[item.place.file])
-            values = [default.value(code).data for default in meant]
-            if len({shown(data, python=True) for data in values}) == 1:
-                agrees = _agrees(item, values[0], meant[0].name[-1])
-                if agrees is not None:
-                    yield Pair(item, meant[0], values[0], agrees)
+    defaults = defaults_in(code, texts, {key for item in stated for key in _spellings(item.entry.name)})
+    candidates = [list(_candidates(item, defaults, code)) for item in stated]
+    described = _Described(stated, candidates)
+    for item, found in zip(stated, candidates, strict=True):
+        if item.entry.name == PYTHON:
+            yield from _least_python(item, code)
+            continue
+        meant, is_sure = _meant(item, found, pages[item.place.file], described)
+        pairs = [c.pair for c in sorted(meant, key=lambda c: c.default.address is None) if c.pair]
+        if len(pairs) < len(meant) or len({pair.shown for pair in pairs}) != 1:
+            continue
+        has_a_defence = any(c.pair and c.pair.agrees and not c.dropped for c in found)
+        is_conceded = f"`{pairs[0].shown}`" in item.text.replace("'", '"')  # "`1` (without a project, `8`)"
+        if pairs[0].agrees or (is_sure and not is_conceded and (item.entry.owners or not has_a_defence)):
+            yield pairs[0]
 
 
-def _meant(stated: Stated, found: Sequence[Default], page: frozenset[str]) -> list[Default]:
-    """All that the name may stand for, the best one to cite first."""
-    entry = stated.entry
+def _spellings(name: str) -> dict[str, str]:
+    """What the code may call it. Extensions of frameworks document `ACME_TIMEOUT`, and define `TIMEOUT`."""
+    key = key_of(name)
+    found = {key: ""}
+    for cut in [0, *(gap.end() for gap in re.finditer("_", key))][:3] if key.isupper() else ():
+        found.setdefault(key[cut:], key[:cut])
+        found.setdefault(key[cut:].lower(), f"{key[:cut]} in lower case")
+    return found
+
+
+def _candidates(
+    stated: Stated, defaults: Mapping[str, list[Default]], code: Codebase
+) -> Iterator[_Candidate]:
+    for key, dropped in _spellings(stated.entry.name).items():
+        for default in defaults.get(key, ()):
+            if default.kind == "switch" and default.name != (stated.entry.name,):
+                continue  # `--strict` is off until it is given, whatever the setting `strict` is
+            pair = _compared(stated, default, code)
+            # `getattr(settings, "SIZE", None)` often only asks whether it is set.
+            is_probe = isinstance(default.given, ast.Constant) and default.given.value is None
+            is_twin = default.kind == "call" and default.inside  # the call is listed without its address too
+            if pair or not (is_probe or is_twin or default.kind == "field"):
+                yield _Candidate(default, dropped, pair)
+
+
+def _compared(stated: Stated, default: Default, code: Codebase) -> Pair | None:
+    with contextlib.suppress(Unknown):
+        data = default.value(code).data
+        if (agrees := _agrees(stated, data, default.name[-1])) is not None:
+            return Pair(stated, default, data, agrees)
+    return None
+
+
+class _Described:
+    """The classes, tables and files that a passage describes, as its many agreements with them show."""
+
+    def __init__(self, stated: Sequence[Stated], candidates: Sequence[Sequence[_Candidate]]) -> None:
+        self._names: dict[Hashable, set[str]] = defaultdict(set)
+        for item, found in zip(stated, candidates, strict=True):
+            for passage in self._passages(item):
+                if any(not c.dropped or (c.pair and c.pair.agrees) for c in found):
+                    self._names[passage].add(item.entry.name)
+                for candidate in (c for c in found if c.pair and c.pair.agrees):
+                    self._names[passage, candidate.holder].add(item.entry.name)
+
+    @staticmethod
+    def _passages(stated: Stated) -> list[Hashable]:
+        """Its section, its page, and all the settings that start as it does."""
+        name, page = stated.entry.name, stated.place.file
+        section = tuple(heading for heading in stated.entry.headings if name not in heading)
+        return [(page, section), page, *([name.partition("_")[0]] if name.isupper() else [])]
+
+    def among(self, stated: Stated, found: Sequence[_Candidate]) -> list[_Candidate]:
+        for passage in self._passages(stated):
+            least = max(_AGREEMENTS, len(self._names[passage]) / 2)
+            if chosen := [c for c in found if len(self._names[passage, c.holder]) >= least]:
+                return chosen
+        return []
+
+
+def _meant(
+    stated: Stated, found: Sequence[_Candidate], page: frozenset[str], described: _Described
+) -> tuple[list[_Candidate], bool]:
+    """All that the name may stand for, and whether that is sure enough to call the page wrong."""
+    entry, exact = stated.entry, [c for c in found if not c.dropped]
+
+    def having(test: Callable[[Default], object]) -> list[_Candidate]:
+        return [candidate for candidate in exact if test(candidate.default)]
+
     if entry.owners:
-        return [d for d in found if (d.file.stem, *d.owners)[-len(entry.owners) :] == entry.owners]
+        return having(lambda d: (d.file.stem, *d.owners)[-len(entry.owners) :] == entry.owners), True
     titled = set(re.findall(r"\w+", " ".join(entry.headings)))
-    is_distinct = entry.name.isupper() or "_" in key_of(entry.name)
+    if under_its_heading := having(lambda d: d.owners and titled.issuperset(d.owners)):
+        return under_its_heading, True
     is_option = entry.name.startswith("--")
-    if under_its_heading := [d for d in found if d.owners and titled.issuperset(d.owners)]:
-        return under_its_heading
-    likely = [d for d in found if d.is_setting or (is_distinct and d.kind == "value")]
-    if not likely:  # that the page names its owner is a weak sign, so every namesake must agree
-        named = [d for d in found if d.owners and page.issuperset(d.owners) and not is_option]
-        return named and [*named, *found]
-    # The table of defaults outranks other files of settings, and an option's declaration its namesakes.
-    likely = [d for d in likely if d.kind == "value" and "default" in " ".join(d.owners).lower()] or likely
-    if any(default.name == (entry.name,) for default in likely) and is_option:
-        likely = [d for d in likely if d.kind == "parameter" or d.name == (entry.name,)]
-    return sorted(likely, key=lambda default: (default.kind == "call", not default.is_setting))
+    if is_option and (declared := having(lambda d: d.name == (entry.name,))):
+        return declared, True
+    if chosen := described.among(stated, found):
+        return chosen, True
+    is_distinct = entry.name.isupper() or "_" in key_of(entry.name)
+    if likely := having(lambda d: d.is_setting or (entry.name.isupper() and d.kind == "value")):
+        # The table of defaults outranks other files of settings.
+        tables = [c for c in likely if "default" in (*c.default.owners, c.default.file.stem)[0].lower()]
+        return [c for c in tables if c.default.kind == "value"] or likely, is_distinct or len(exact) == 1
+    # That the page names its owner is a weak sign, so every namesake must agree.
+    is_named = not is_option and having(lambda d: d.owners and page.issuperset(d.owners))
+    is_alone = is_distinct and len(exact) == 1 and exact[0].default.kind == "value"
+    return exact if is_named or is_alone else [], False
 
 
 def _agrees(stated: Stated, data: Any, name: str) -> bool | None:
@@ -92,13 +172,28 @@ def _agrees(stated: Stated, data: Any, name: str) -> bool | None:
     if data is None or data in ("", (), [], {}):
         return None
     try:
-        with warnings.catch_warnings(action="ignore"):
-            literal = ast.literal_eval(words.title() if words.lower() in ("true", "false") else words)
-    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        literal = _value_of(words.title() if words.lower() in ("true", "false") else words)
+    except (Unknown, Unparsed, RecursionError):
         return None
+    if is_written(shown(literal, python=True), data) or literal == str(data):
+        return True
     if isinstance(data, str) and isinstance(literal, str):
         return None if data.lower() == literal.lower() or "..." in literal or "\\" in words else False
-    return False if type(literal) is type(data) or (literal is None and data) else None
+    if literal is None:  # "None, which means ..." tells what happens, and not what the code holds
+        return False if data and stated.text.rstrip(".)").endswith(stated.words) else None
+    return False if type(literal) is type(data) else None
+
+
+def _value_of(words: str) -> Any:
+    """A page may write a value as the code does: `60 * 60`, or `timedelta(hours=1)`."""
+
+    def unknown(steps: list[str]) -> Value:
+        raise Unknown(AT_RUN_TIME)
+
+    match parse(words).body:
+        case [ast.Expr(value=node)]:
+            return Evaluator(unknown, lambda steps: f"datetime.{''.join(steps[-1:])}").value(node).data
+    raise Unknown(AT_RUN_TIME)
 
 
 def _amounts_agree(said: Amount, known: Amount, data: Any) -> bool | None:

@@ -18,19 +18,30 @@ PYTHON = "requires-python"
 
 _UNIT = r"(?: ?(?:(?:milli)?seconds?|secs?|ms|s|minutes?|hours?|days?|weeks?|bytes?|[KMGk]i?B)\b)?"
 _VALUE = (
-    r"""(?P<value>`[^`]+`|"[^"]*"|'[^']*'|-?\d+(?:,\d{3})*(?:\.\d+)?|\[\]|\{\}|(?i:true|false|none|null)\b)"""
+    r"""(?P<value>`[^`]+`|"[^"]*"|'[^']*'|-?\d+(?:,\d{3})*(?:\.\d+)?|\[\]|\{\}|(?i:true|false|none|null)\b"""
+    r"|(?:(?<=: )|(?<=s to ))[A-Za-z/][\w/:-]*(?:\.\w+)*(?=\.?$|\)))"
     rf"(?P<unit>{_UNIT})"
 )
-_ENDS = r"(?=$|[.;)\]](?!\w)|, | \(| [-–—] | (?:which|meaning|and|so|to)\b)"
+_UNSET = r"(?i:(?:if|when) (?:it is )?(?:not (?:set|specified|given|provided|defined)|omitted|unset))"
+_ENDS = (
+    r"(?=$|[.;)\]](?!\w)|, | \(| [-–—] | (?:which|meaning|and|so|to|i\.e)\b"
+    rf"| {_UNSET}|(?<=\d) [a-z]+s\.?$)"
+)
 _CODE = rf"`(?P<name>{NAME})`(?: (?:setting|option|parameter|argument|flag|attribute))?"
-_IS = r"(?i:defaults? to|default(?: value| setting)?(?: is| ?[:=])?)"
+_IS = (
+    r"(?i:defaults? to|defaults:"
+    r"|default(?: value| setting)?(?: (?:of|for) this \w+)?(?: is(?: set to)?| ?[:=])?)"
+)
 _NAMED = (
     rf"{_CODE},? (?:which )?(?:defaults to|has a default(?: value)? of|\({_IS}) {_VALUE}{_ENDS}",
     rf"(?i:default)(?: value)?(?: of| for)?(?: the)? {_CODE} is {_VALUE}{_ENDS}",
     rf"{_CODE} is (?:set to )?{_VALUE} by default{_ENDS}",
     rf"By default,? {_CODE} is (?:set to )?{_VALUE}{_ENDS}",
 )
-_OPENS = r"(?:^|[(\[]|[,;.] | [-–—] |(?=Default))(?:(?i:the|it|its|this|this setting|this option) )?"
+_OPENS = (
+    r"(?:^|[(\[]|[,;.] (?:and )?| [-–—] |(?=Default))"
+    r"(?:(?i:the|it|its|this(?: setting| option| value)?) )?(?:will )?"
+)
 _UNNAMED = (
     rf"{_OPENS}{_IS} ?{_VALUE}{_ENDS}",
     rf"{_OPENS}(?:is )?(?:(?i:set) to )?{_VALUE} by default{_ENDS}",
@@ -43,11 +54,12 @@ _LEAST_PYTHON = re.compile(
     r"(?(least)|(?:\+| (?:or|and) (?:later|newer|higher|above|greater|up)))"
 )
 _NOT_TODAY = any_of(
-    r"""previous(?:ly)?|former(?:ly)?|used to|changed|prior to|(?:before|until) (?:version|v?\d\S*)
+    r"""previous(?:ly)?|former(?:ly)?|used to (?:be|default)|changed (?:in|from|to)|prior to
+    |(?:before|until) (?:version|v?\d\S*)
     |(?:older|earlier|future) (?:versions?|releases?)|will (?:change|become)|overrid(?:e|den) the default"""
 )
 _CONDITION = re.compile(r"(?i)\b(?:if|when|unless|otherwise)\b|^(?:on|in|for|with|under) ")
-_QUALIFIED = re.compile(r"(?i)[,;]? \(?(?:if|when|unless|except|but|or|and `|on|for|in)\b|, [`\d]")
+_QUALIFIED = re.compile(r"(?i)[,;]? \(?(?:if|when|unless|except|but|or|and `|on|for(?! no )|in)\b|, [`\d]")
 _OF_THE_PAST = re.compile(r"(?i)migrat|upgrad|deprecat|removed|porting|breaking|announce")
 _EXAMPLE = any_of(r"examples?")
 
@@ -101,8 +113,9 @@ def _in_sentence(sentence: Sentence, prose: Prose, outline: Outline) -> Iterator
     for match in (m for form in (*_FORMS, _LEAST_PYTHON) for m in form.finditer(text)):
         start, end = match.span("value")
         clause = re.split(r"\((?=[^)]*$)|(?=Default)", sentence.plain[:start])[-1]
+        clause, rest = re.sub(_UNSET, "", clause), re.sub(f" {_UNSET}", "", text[match.end() :])
         is_supposed = sentence.supposed and not re.match(r"(?i)default|the default", clause)
-        if start in seen or _CONDITION.search(clause) or _QUALIFIED.match(text, match.end()) or is_supposed:
+        if start in seen or _CONDITION.search(clause) or _QUALIFIED.match(rest) or is_supposed:
             continue
         seen.add(start)
         at = paragraph.text.find(text, sentence.start) + start

@@ -14,8 +14,10 @@ from sphinx_evidence.markup import Markup, read_markup
 
 NAME = r"(?:--)?[A-Za-z_][\w.-]*"
 
-_ALONE = re.compile(rf"(?:-\w(?: \S+)?, )?({NAME})(?:\(.*\)|[ =][<A-Z\[].*| \(.*\)| ?: .*|:)?")
-_LEADS = re.compile(rf"(?:`-\w`[,/ ]+)?(?:`([^`]+)`|({NAME}))(?:$| ?[:(]|, | [-–—]+ )")
+_ALONE = re.compile(rf"(?:-\w(?: \S+)?, )?({NAME})(?:\(.*\)|[ =][<A-Z\[].*| \(.*\)| ?: .*|:| ?/ ?--no-.*)?")
+_LEADS = re.compile(rf"(?:`-\w`[,/ ]+)?(?:`([^`]+)`|({NAME}))(?:$| ?[:(]|, | [-–—]+ |(?<=`) (?=[A-Z]|or `-))")
+_EITHER = re.compile(r"`+([^`]+)`+(?: or | ?/ ?)`+([^`]+)`+:?")
+_OPTION_ROW = re.compile(r"(?:-\w(?: \S+)?, )?(--[\w-]+)(?:[ =]\S+)?(?:, -\w(?: \S+)?)?  ")
 _FIELD = re.compile(r":(?:param|parameter|arg|keyword|key|ivar|var) (?:[^:]* )?(\w+):")
 _DIRECTIVE = re.compile(r"(?:\.\. +([\w:-]+?)::|[`:~]{3,}\{([\w:-]+)\}) *(.*)")
 DESCRIBES_A_VALUE = re.compile(r"(?:\w+:)?(?:data|attribute|confval|setting|(?:cmd)?option|envvar|describe)")
@@ -35,6 +37,8 @@ class Entry:
 
 def name_in(written: str) -> str:
     """The name that a term, a cell or a heading consists of, less its markup and its type."""
+    if either := _EITHER.fullmatch(written.strip()):  # of two names for one thing, the longer is more its own
+        written = max(either.groups(), key=len)
     found = _ALONE.fullmatch(re.sub(r":\w+:(?=`)|[`*\\]", "", written).strip())
     return found[1].rstrip(".") if found else ""
 
@@ -100,7 +104,7 @@ class Outline:
         if paragraph.kind == "cell":
             return self._first_cell(paragraph)
         for line, row in self.around(paragraph.line):
-            if parameter := _FIELD.match(row):
+            if parameter := _FIELD.match(row) or _OPTION_ROW.match(row):
                 return parameter[1], line
             if directive := _DIRECTIVE.match(row):
                 is_value = DESCRIBES_A_VALUE.fullmatch(directive[1] or directive[2])
@@ -112,7 +116,10 @@ class Outline:
                 if name or not re.match(r"(?i)default", paragraph.text):
                     return name, line
             elif line != paragraph.line:
-                return name_in(row), line
+                # Some authors indent all that stands under a heading.
+                is_under_heading = re.fullmatch(r"(\W)\1{2,}", row) or paragraph.text.startswith("Default")
+                if name_in(row) or not is_under_heading or (row.endswith(":") and not _BULLET.match(row)):
+                    return name_in(row), line
         return self._subject_above(paragraph)
 
     def _first_cell(self, paragraph: Paragraph) -> tuple[str, int]:
@@ -133,7 +140,7 @@ class Outline:
             if above.headings != paragraph.headings:
                 break
             line = above.line
-            if above.kind == "text" and re.fullmatch(r"`[^`]+`:?", above.text):
+            if above.kind == "text" and re.fullmatch(r"`[^`]+`(?: or `[^`]+`)?:?", above.text):
                 return name_in(above.text), line
         return name_in("".join(paragraph.headings[-1:])), line
 
@@ -141,7 +148,8 @@ class Outline:
 def _leading(text: str) -> str:
     """The name with which an item opens. A plain word, as in "Note:", is none."""
     found = _LEADS.match(text)
-    if not found or (found[2] and not re.search(r"_|^--|^[a-z]+$", found[2])):
+    if not found or (found[2] and not re.search(r"_|^--|^(?!default)[a-z]+$", found[2])):
         return ""
     is_one_of_several = found[0].endswith(", ") and text[found.end() :].startswith("`")
-    return "" if is_one_of_several else name_in(found[1] or found[2])
+    is_type = found[1] in ("bool", "int", "float", "str", "bytes", "list", "dict", "tuple")
+    return "" if is_one_of_several or is_type else name_in(found[1] or found[2])

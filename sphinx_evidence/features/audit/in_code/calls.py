@@ -1,0 +1,67 @@
+"""Calls that give a setting its default, such as ``add_argument`` and ``getattr(settings, ...)``."""
+
+from __future__ import annotations
+
+import ast
+import re
+from typing import NamedTuple
+
+from sphinx_evidence.code.languages.python.scopes import chain_of
+
+OF_SETTINGS = re.compile(r"(?i)conf|setting|option|default")
+_DECLARES = re.compile(r"(?i).*(?:opt|option|argument|ini|define|flag|param|parameter)")
+_LOOKS_UP = re.compile(r"(?i)_*(?:get\w*|pop|setdefault|define|env|(?!set_|override)\w*(?:setting|conf)\w*)")
+_HAS_MORE = re.compile(r"define|add_config_value")
+_TAKES_IT_FIRST = re.compile(r"Option|Setting|C?(?:Int|Bool|Float|Unicode)|Integer|\w+Value|_\w+_marker")
+
+
+class Given(NamedTuple):
+    name: str
+    """Empty where the call leaves the name to whatever it is assigned to."""
+    value: ast.expr
+    step: str
+    """The argument, as an address spells it. Empty where the default is implied."""
+    kind: str = "call"
+    """Or ``switch``, or ``parameter`` for a keyword that the function around it accepts."""
+
+
+def default_given(call: ast.Call) -> Given | None:
+    function = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+    keywords = {keyword.arg: keyword.value for keyword in call.keywords}
+    named = next((key for key in ("default", "default_value", "fallback") if key in keywords), "")
+    if _TAKES_IT_FIRST.fullmatch(function) and not named and len(call.args) == 1:
+        return Given("", call.args[0], "0")
+    arguments = call.args[function == "getattr" :]
+    if named and "name" in keywords and not arguments:
+        arguments, function = [keywords["name"]], "define"
+    if named and function[:1].isupper() and not _DECLARES.fullmatch(function):  # `size = Number(default=3)`
+        return Given("", keywords[named], named)
+    texts = [a.value for a in arguments if isinstance(a, ast.Constant) and isinstance(a.value, str)]
+    if not texts or getattr(arguments[0], "value", None) != texts[0]:
+        return Given("", keywords[named], named) if named and not call.args else None
+    if _DECLARES.fullmatch(function) and (named or texts[0].startswith("-")):
+        name = next((text for text in texts if text.startswith("--")), texts[0]).partition("/")[0]
+        if named:
+            return Given(name, keywords[named], named)
+        is_switch = getattr(keywords.get("action"), "value", "") == "store_true" and "dest" not in keywords
+        return Given(name, ast.Constant(False, lineno=call.lineno), "", "switch") if is_switch else None
+    if not _LOOKS_UP.fullmatch(function) or (len(arguments) > 2 and not _HAS_MORE.fullmatch(function)):
+        return None
+    holder = " ".join(chain_of(call.args[0] if function == "getattr" else call.func)[-2:])
+    if named:
+        return _looked_up(Given(texts[0], keywords[named], named), holder)
+    if len(arguments) > 1:
+        return _looked_up(Given(texts[0], arguments[1], str(call.args.index(arguments[1]))), holder)
+    is_optional = function in ("setting", "getenv") and not keywords
+    return Given(texts[0], ast.Constant(None, lineno=call.lineno), "") if is_optional else None
+
+
+def _looked_up(given: Given, holder: str) -> Given | None:
+    if chain_of(given.value)[-1:] == [given.name]:  # it only hands on a default that is given elsewhere
+        return None
+    if re.match(r"kw(?:args?|s)? ", holder):
+        return given._replace(kind="parameter")
+    both = f"{given.name} {getattr(given.value, 'value', '')!r}"
+    if re.search(r"(?i)(?:config|parser|cfg) get", holder) and re.fullmatch(r"[a-z_]+ '[a-z_]+'", both):
+        return None  # a section and a key of an INI file
+    return given if OF_SETTINGS.search(holder.removesuffix("setdefault")) or given.name.isupper() else None
