@@ -87,6 +87,9 @@ class _Run:
         )
         self._sites = SiteRefresh(project.foreign_names, config, self._lock, today())
         self._live = set(project.live_quotes)
+        # Only the project has set each value against the statement that cites it.
+        sources = (source for claim in project.index.claims for source in claim.quotes)
+        self._judged = {source.quote: source.check for source in sources if source.check.code}
         self._outcome = Verification()
         # Taken first, since saving the lock changes what it says.
         self._recorded = {quote: self._refresh.check(quote).status for quote in self._quotes}
@@ -185,7 +188,7 @@ class _Run:
         self._outcome.relocation = result
 
     def _check(self, quote: Quote) -> Check:
-        offline = self._offline.check(quote)
+        offline = self._judged.get(quote) or self._offline.check(quote)
         if not is_web(quote.address) or not quote_parts(quote.excerpt):
             return offline
         check = self._refresh.check(quote)

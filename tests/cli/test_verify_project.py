@@ -54,6 +54,17 @@ def test_a_build_reads_what_verify_found_and_warns_when_the_source_changes(cited
     assert (build.status, build.rules, server.paths) == (1, ["quote-changed"], ["/a", "/a"])
 
 
+def test_a_value_is_set_against_its_statement_as_in_a_build(site):
+    site.write("limits.py", "LIMIT = 100\n")
+    site.page("a", claim("It allows 100 calls.", source="limits.py#LIMIT"))
+    report = json.loads(verify(site, "--json").stdout)
+    assert (report["ok"], report["findings"]) == (True, [])
+    site.write("limits.py", "LIMIT = 60\n")
+    result = verify(site, "--json")
+    assert (result.exit_code, statuses(result)) == (1, ["changed"])
+    assert [item["rule"] for item in json.loads(result.stdout)["findings"]] == ["value-changed"]
+
+
 def test_check_writes_nothing_and_fails_on_a_difference(cited, server):
     """@evidence docs/rules/sources.md#lock-outdated
     A source that differs from the lock fails `verify --check`.
