@@ -5,7 +5,22 @@ from __future__ import annotations
 from typing import NamedTuple
 
 CODE = "LIMIT = 60\nWAIT = load_wait()\n\n\ndef allows(calls):\n    return calls <= LIMIT\n"
-"""The text of `limits.py`, which the examples cite."""
+
+NOTES = "Each token may make 60 calls a minute.\n\nThe trial ran for an hour, and no call was lost.\n"
+TESTS = """\
+import pytest
+
+
+def test_limit():
+    assert allows(60)
+
+
+@pytest.mark.skip
+def test_burst():
+    assert allows(61)
+"""
+FILES = {"limits.py": ("python", CODE), "notes.txt": ("text", NOTES), "test_calls.py": ("python", TESTS)}
+"""The language and text of each file that an example may cite."""
 
 
 class Example(NamedTuple):
@@ -23,6 +38,26 @@ _QUOTE = _claim(_SIXTY, ":source: limits.py", ":excerpt: LIMIT = 60")
 _HOST = _claim("It runs on one host.", ":id: host") + "\n\n"
 _DISPUTE = _HOST + _claim("It runs on two hosts.", ":contradicts: host") + "\n\n"
 _QUEUE = "One file holds the queue."
+_TOKEN = ":excerpt: Each token may make 60 calls a minute."
+_NOTED = _claim(_SIXTY, ":source: notes.txt", _TOKEN)
+_MAP = """\
+```{evidence-map}
+title: One host
+question: Is one host enough?
+verdict: Yes, for now.
+updatedAt: 2026-03-09
+nodes:
+  - {id: stay, type: position, label: Stay, text: Keep one host.}
+  - {id: peak, type: unknown, label: Peak, text: The peak is not known.}
+edges:
+  - {from: peak, to: stay, relation: missing, note: It may be too high.}
+sources: []
+```"""
+
+
+def _map_with(right: str, wrong: str) -> Example:
+    return Example(_MAP.replace(right, wrong), _MAP)
+
 
 EXAMPLES = {
     "value-changed": Example(_claim("It allows 100 calls.", ":source: limits.py#LIMIT"), _VALUE),
@@ -54,6 +89,44 @@ EXAMPLES = {
         _claim("`LIMIT` is 60.", ":source: limits.py#LIMIT").replace("```", "~~~"),
     ),
     "rating-raised": Example(_claim(_SIXTY, ":rating: verified"), _VALUE),
+    "invalid-directive": Example("```{claim}\n:source: limits.py#LIMIT\n```", _VALUE),
+    "invalid-option": Example(_claim(_SIXTY, ":sources: limits.py#LIMIT"), _VALUE),
+    "duplicate-id": Example(_HOST + _claim(_QUEUE, ":id: host"), _HOST + _claim(_QUEUE, ":id: queue")),
+    "dependency-cycle": Example(
+        _claim(_QUEUE, ":id: queue", ":depends-on: queue"),
+        _HOST + _claim(_QUEUE, ":id: queue", ":depends-on: host"),
+    ),
+    "wording-changed": Example(
+        _HOST + _claim(_QUEUE, ":depends-on: host@0b1c2d3e"),
+        _HOST + _claim(_QUEUE, ":depends-on: host@bcb1f492"),
+    ),
+    "incomplete-source": Example(_claim(_SIXTY, _TOKEN), _NOTED),
+    "unknown-page": Example("```{claim-table}\n:page: indx\n```", "```{claim-table}\n:page: index\n```"),
+    "unverified": Example(_claim(_SIXTY), _VALUE),
+    "figure-not-quoted": Example(_claim("It allows 100 calls.", ":source: notes.txt", _TOKEN), _NOTED),
+    "quote-moved": Example(
+        _claim(_SIXTY, ":source: notes.txt", ":locator: L3", _TOKEN),
+        _claim(_SIXTY, ":source: notes.txt", ":locator: L1", _TOKEN),
+    ),
+    "quote-weak": Example(_claim(_SIXTY, ":source: notes.txt", ":excerpt: token"), _NOTED),
+    "not-absent": Example(
+        _claim("No setting is loaded at run time.", ":absent: load_wait", ":in: limits.py"),
+        _claim("No setting comes from the environment.", ":absent: environ", ":in: limits.py"),
+    ),
+    "test-skipped": Example(
+        _claim("It allows a burst.", ":test: test_calls.py::test_burst"),
+        _claim("It allows calls up to the limit.", ":test: test_calls.py::test_limit"),
+    ),
+    "required-field": _map_with("verdict: Yes, for now.\n", ""),
+    "map-date": _map_with("2026-03-09", "9 March 2026"),
+    "false-precision": _map_with("label: Stay,", "label: Stay, confidence: 0.8,"),
+    "edge-relation": _map_with("relation: missing", "relation: affects"),
+    "edge-note": _map_with(", note: It may be too high.", ""),
+    "unknown-node": _map_with("to: stay", "to: stays"),
+    "unsourced-evidence": _map_with("type: unknown", "type: evidence"),
+    "disconnected-node": _map_with(
+        "edges:", "  - {id: cost, type: claim, label: Cost, text: It is cheap.}\nedges:"
+    ),
 }
 
 
@@ -62,5 +135,6 @@ def labelled(rule: str) -> list[tuple[str, str, str]]:
     if rule not in EXAMPLES:
         return []
     bad, good = EXAMPLES[rule]
-    code = [("With this in `limits.py`:", "python", CODE.rstrip())] if "limits.py" in bad + good else []
-    return [*code, ("This is reported:", "markdown", bad), ("This passes:", "markdown", good)]
+    cited = [name for name in FILES if name in bad + good]
+    files = [(f"With this in `{name}`:", FILES[name][0], FILES[name][1].rstrip()) for name in cited]
+    return [*files, ("This is reported:", "markdown", bad), ("This passes:", "markdown", good)]
