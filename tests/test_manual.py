@@ -2,26 +2,25 @@
 
 import json
 import re
-import shlex
+import shutil
 import subprocess
 import sys
 
 import click
 import pytest
-from markdown_it import MarkdownIt
+from selectolax.lexbor import LexborHTMLParser
 
 from docs._ext import evidence_reference as reference
+from docs._ext.examples import DIVIDER, split
 from sphinx_evidence.sphinxext.directives import directive_class
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from tests.command import run
-from tests.site import LIMIT, REPOSITORY, directive
+from tests.site import EXAMPLE, LIMIT, REPOSITORY, Site, directive
+from tools import replay
+from tools.replay import fences
 
 DOCS = REPOSITORY / "docs"
 PAGES = sorted([*DOCS.glob("*.md"), REPOSITORY / "README.md"])
-
-
-def fences(file):
-    return [token for token in MarkdownIt().parse(file.read_text("utf-8")) if token.type == "fence"]
 
 
 def examples(wanted):
@@ -56,6 +55,7 @@ def test_a_documented_example_is_well_formed(site, markup, text):
         "name-missing",
         "value-unknown",
         "at-risk",
+        "site-unchecked",
         "ledger-unreadable",
         "audit-unreadable",
     }
@@ -106,32 +106,70 @@ def test_each_option_is_explained_on_its_page():
         assert [option for option in entry.known if not re.search(f"[`:]{option}[`:]", page)] == [], name
 
 
-def test_the_tutorial_goes_as_it_says(tmp_path):
-    """A captioned block is a file. A command fails just when output is shown; `…` stands for anything."""
-    failures = 0
-    for token in fences(DOCS / "getting-started.md"):
-        if caption := re.match(r":caption: (.*)\n\n", token.content):
-            (tmp_path / caption[1]).parent.mkdir(exist_ok=True)
-            (tmp_path / caption[1]).write_text(token.content[caption.end() :], "utf-8")
-        elif token.info == "console":
-            command, _, shown = token.content.partition("\n")
-            arguments = [sys.executable, "-m", "sphinx", "--no-color", *shlex.split(command)[2:]]
-            result = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, check=False)
-            assert result.returncode == bool(shown)
-            assert re.fullmatch(
-                re.escape(shown).replace("…", ".*"), result.stderr.replace(f"{tmp_path}/", "")
-            )
-            failures += result.returncode
-    assert failures == 1
+@pytest.mark.parametrize("page", replay.pages(), ids=lambda page: page.name)
+def test_a_page_shows_the_real_output_of_its_commands(page, tmp_path):
+    """After a change to a message, run `python -m tools.replay`, and read the difference."""
+    assert replay.replay(page, tmp_path / "importer") == page.read_text("utf-8")
 
 
-def test_the_knowledge_base_example_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    results = [
-        run(*shlex.split(line)[2:]) for line in fences(DOCS / "knowledge-base.md")[0].content.splitlines()
-    ]
-    assert [result.exit_code for result in results] == [0] * 6
-    assert "Build a bus lane" in results[4].stdout
+def test_each_command_shows_its_output_on_the_page_that_the_reference_names():
+    for context in reference.commands():
+        page = DOCS / f"{reference.SHOWN_IN[context.command_path.split()[1]]}.md"
+        assert page in replay.pages()
+        shown = [each for t in fences(page) if t.info == "console" for each in replay.commands(t.content)]
+        outputs = [output for line, output in shown if f"{line} ".startswith(f"{context.command_path} ")]
+        assert any(output.strip("…\n") for output in outputs), context.command_path
+
+
+@pytest.mark.parametrize("page", [REPOSITORY / "README.md", DOCS / "index.md"], ids=["README", "index"])
+def test_the_first_screen_shows_the_real_warning(site, page):
+    sentence, warning = (token.content for token in fences(page)[:2])
+    site.write("index.md", "# T\n\n" + sentence.partition(DIVIDER)[0].replace("sample/", ""))
+    site.write("src/limits.py", "LIMIT = 60\n")
+    assert warning.strip().removeprefix("docs/") in site.build("dummy").log
+
+
+def live_examples(page):
+    """The MyST and the rST source of each."""
+    contents = (token.content for token in fences(page) if token.info == "{example}")
+    return [split(re.sub(r"\A(:(image|alt): .*\n)+", "", content)) for content in contents]
+
+
+def test_each_directive_and_role_has_an_example_in_both_markups():
+    for name in EvidenceDomain.directives:
+        page = DOCS / f"{reference.EXAMPLE_IN.get(name, directive_class(name).manual_page)}.md"
+        assert any(f"``{{{name}}}" in myst and f".. {name}::" in rst for myst, rst in live_examples(page)), (
+            name
+        )
+    pairs = [pair for page in PAGES for pair in live_examples(page)]
+    for name in EvidenceDomain.roles:
+        role = f"(evidence:)?{name}"
+        assert any(
+            re.search(rf"{{{role}}}`", myst) and re.search(f":{role}:`", rst) for myst, rst in pairs
+        ), name
+
+
+def test_both_markups_of_each_example_give_the_same_result(tmp_path):
+    examples_of = {page.stem: pairs for page in PAGES if (pairs := live_examples(page))}
+    results = []
+    for side, (suffix, title) in enumerate([("md", "# T"), ("rst", "T\n=")]):
+        site = Site(tmp_path / suffix)
+        site.source = site.source.rename(site.folder / "docs")
+        shutil.copytree(DOCS / "sample", site.source / "sample")
+        shutil.copytree(EXAMPLE, site.folder / "example_site", ignore=shutil.ignore_patterns("_build"))
+        shutil.copy(DOCS / "readthedocs.md", site.source / "sample")  # for its external contracts
+        settings = (REPOSITORY / "evidence.toml").read_text("utf-8")
+        (site.folder / "evidence.toml").write_text(settings[settings.index("# The live example") :], "utf-8")
+        site.configure(
+            exclude_patterns=["sample/draft.md", "sample/readthedocs.md"],
+            evidence_skip_contracts=["example_site/"],
+        )
+        for name, pairs in examples_of.items():
+            site.write(f"a-{name}.{suffix}", "\n\n".join([title, *(pair[side] for pair in pairs)]) + "\n")
+        built = site.build(strict=True)
+        assert built.log == ""
+        results.append({name: built.dom(f"a-{name}").css_first("div.body").html for name in examples_of})
+    assert results[0] == results[1]
 
 
 def test_an_agent_can_follow_its_instructions(site, monkeypatch):
@@ -163,6 +201,13 @@ def test_the_manual_builds_under_w_and_n(tmp_path):
     assert (result.returncode, result.stderr) == (0, "")
     assert "quote-changed" in (tmp_path / "rules/sources.html").read_text("utf-8")
     assert "--min-score" in (tmp_path / "commands.html").read_text("utf-8")
-    assert {claim["rating"] for claim in json.loads((tmp_path / "evidence.json").read_bytes())["claims"]} == {
+    claims = json.loads((tmp_path / "evidence.json").read_bytes())["claims"]
+    assert {claim["rating"] for claim in claims if claim["page"] in ("index", "code", "limits")} == {
         "verified"
     }
+    assert (
+        "100 requests"
+        in LexborHTMLParser((tmp_path / "index.html").read_bytes())
+        .css_first(".example-result .evidence-inline")
+        .text()
+    )

@@ -1,6 +1,7 @@
-"""Make the pictures of the manual and the README from the example site, with furo and Chromium.
+"""Make every picture of the manual and the README, with furo and Chromium.
 
-python tools/screenshots.py
+Run it with ``python -m tools.screenshots``. The pictures show what cannot stand live in the manual: a page
+at risk, which would fail its build, and a trail, which needs a known history.
 """
 
 from __future__ import annotations
@@ -13,17 +14,25 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-ROOT = Path(__file__).parent.parent
-RECORD = "decisions/0001-keep-the-queue-in-sqlite.html"
+from tools.replay import DOCS, replay
+
 MARGIN = 16
+
+
+def build(source: Path) -> Path:
+    site = source.with_name(f"{source.name}-html")
+    command = [sys.executable, "-m", "sphinx", "-Q", "-Dhtml_theme=furo", str(source), str(site)]
+    subprocess.run(command, check=True)
+    return site
 
 
 def save(page: Page, name: str, first: str, last: str) -> None:
     """The text column, from the top of one element to the bottom of another."""
     column, top, bottom = (page.locator(part).first.bounding_box() for part in ("article", first, last))
     assert column and top and bottom
+    page.add_style_tag(content=".content-icon-container { visibility: hidden; }")
     page.screenshot(
-        path=ROOT / "docs/_images" / name,
+        path=DOCS / "_images" / name,
         clip={
             "x": column["x"] - MARGIN,
             "y": top["y"] - MARGIN / 2,
@@ -33,23 +42,34 @@ def save(page: Page, name: str, first: str, last: str) -> None:
     )
 
 
+def record(page: Page, folder: Path) -> None:
+    # A copy has no history, so the picture does not depend on who committed what.
+    shutil.copytree(DOCS.parent / "example_site", folder, ignore=shutil.ignore_patterns("_build"))
+    page.goto((build(folder) / "decisions/0001-keep-the-queue-in-sqlite.html").as_uri())
+    page.locator(".evidence-inline").first.hover()
+    save(page, "record.png", "h1", "#claim-one-queue-file + p")
+
+
+def risk(page: Page, folder: Path) -> None:
+    replay(DOCS / "decisions.md", folder, until="_images/risk.png")
+    page.goto((build(folder / "docs") / "adr/0002-count-requests-in-memory.html").as_uri())
+    save(page, "risk.png", "h1", "h1 + *")
+
+
+def trail(page: Page, folder: Path) -> None:
+    replay(DOCS / "trail.md", folder)
+    (folder / "docs/history.md").write_text("# History\n\n```{evidence-trail} rate-limit\n```\n", "utf-8")
+    page.goto((build(folder / "docs") / "history.html").as_uri())
+    save(page, "trail.png", "h1 + *", "h1 + *")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        # A copy has no history, so the pictures do not depend on who committed what.
-        source, site = Path(folder, "source"), Path(folder, "html")
-        shutil.copytree(ROOT / "example_site", source, ignore=shutil.ignore_patterns("_build"))
-        subprocess.run([sys.executable, "-m", "sphinx", "-qW", "-Dhtml_theme=furo", source, site], check=True)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 900, "height": 2400})
         page.route("http*://**", lambda route: route.abort())
-
-        page.goto((site / RECORD).as_uri())
-        save(page, "map.png", ".evidence-map", ".evidence-map")
-        page.locator(".evidence-inline").first.hover()
-        save(page, "record.png", "h1", "#claim-one-queue-file + p")
-        page.goto((site / "guarantees.html").as_uri())
-        page.locator("#claim-durable summary").click()
-        save(page, "claim.png", "#delivery h2", "#delivery")
+        for picture in (record, risk, trail):
+            picture(page, Path(folder, picture.__name__))
 
 
 if __name__ == "__main__":

@@ -37,12 +37,16 @@ class Settings(SphinxDirective):
         return self.parse_text_to_nodes(_table("| Setting | Default | Meaning |", rows))
 
 
+EXAMPLE_IN = {"evidence-audit": "adopt"}
+"""The directives whose example is not on the page that explains their options."""
+
+
 class Directives(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         rows = []
         for name in DIRECTIVES:
             directive = directive_class(name)
-            page, job = directive.manual_page, directive.summary
+            page, job = EXAMPLE_IN.get(name, directive.manual_page), directive.summary
             rows.append((f"[`{name}`]({page}.md)", job, ", ".join(f"`{each}`" for each in directive.known)))
         return self.parse_text_to_nodes(_table("| Directive | Shows | Options |", rows))
 
@@ -55,6 +59,19 @@ def commands(command: click.Command = main, parent: click.Context | None = None)
         yield from commands(command.get_command(context, name), context)
 
 
+SHOWN_IN = {
+    **dict.fromkeys(("init", "validate", "map"), "maps"),
+    **dict.fromkeys(("check", "review", "impact"), "repair"),
+    **dict.fromkeys(("explain", "demo"), "getting-started"),
+    **{name: name for name in ("verify", "cite", "diff", "contracts", "obligations")},
+    "decision": "decisions",
+    "ledger": "ledgers",
+    "audit": "adopt",
+    "kb": "knowledge-base",
+}
+"""The page that shows the output of each command, and of its subcommands."""
+
+
 class Commands(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         parts = []
@@ -63,6 +80,7 @@ class Commands(SphinxDirective):
             usage = " ".join([context.command_path, *command.collect_usage_pieces(context)])
             about = _with_code(inspect.cleandoc(command.help or "").replace("\b", ""))
             parts += (f"{'###' if ' ' in name else '##'} {name}", f"```text\n{usage}\n```", about)
+            parts.append(f"Example: [](/{SHOWN_IN[name.split()[0]]}.md)")
             records = filter(None, (parameter.get_help_record(context) for parameter in command.params))
             if rows := [(f"`{flags}`", _with_code(meaning)) for flags, meaning in records]:
                 parts.append(_table("| Option | Meaning |", rows))

@@ -1,0 +1,2 @@
+project = "Order importer"
+extensions = ["myst_parser", "sphinx_evidence"]
