@@ -10,7 +10,7 @@ author = "The sphinx-evidence authors"
 copyright = "2026, the sphinx-evidence authors"
 version = __version__
 
-extensions = ["myst_parser", "sphinx_evidence", "evidence_reference", "examples"]
+extensions = ["myst_parser", "sphinx_evidence", "evidence_reference", "examples", "lexers"]
 myst_enable_extensions = ["colon_fence"]
 myst_heading_anchors = 3
 exclude_patterns = ["_build", "sample/draft.md"]

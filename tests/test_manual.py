@@ -55,7 +55,6 @@ def test_a_documented_example_is_well_formed(site, markup, text):
         "name-missing",
         "value-unknown",
         "at-risk",
-        "site-unchecked",
         "ledger-unreadable",
         "audit-unreadable",
     }

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from babel.messages import Catalog, extract, pofile
 
-from sphinx_evidence.claims.examples import labelled
+from sphinx_evidence.claims.examples import FILES, cited_files, labelled
 from sphinx_evidence.core.config_file import known_settings
 from sphinx_evidence.core.rules import rules_by_subject
 
@@ -21,9 +21,9 @@ WRITTEN = "% Written by tools/generate.py from the rules that the code declares.
 RULE_INDEX = """\
 # Rules
 
-Every finding ends with the id of its rule, such as `[evidence.value-changed]`. Look the id up here, or run
-`sphinx-evidence explain value-changed`, which prints the same text. [What a build does](builds.md#findings)
-explains the severities.
+Every finding ends with the id of its rule, such as `[evidence.value-changed]`. To read about a rule, search
+this manual for its id, or run `sphinx-evidence explain value-changed`. Common rules have a bad and a good
+example. [What a build does](builds.md#findings) explains the severities.
 
 Each rule also lists its tests. An [obligation](obligations.md) fails this manual's build when a rule has
 none."""
@@ -47,10 +47,14 @@ def rule_pages() -> dict[Path, str]:
     pages = {}
     for title, rules in rules_by_subject().items():
         name, summary = SUBJECTS[title]
-        parts = [WRITTEN, f"# {title}", f"{summary}."]
+        parts = [WRITTEN, f"# {title}", f"These rules are about {summary[0].lower()}{summary[1:]}."]
+        if cited := sorted({file for rule in rules for file in cited_files(rule.id)}):
+            parts.append("Their examples cite these files:")
+            parts += (f"```{{code-block}} {FILES[f][0]}\n:caption: {f}\n\n{FILES[f][1]}```" for f in cited)
         for rule in rules:
             parts += (f"## {rule.id}", f"**{rule.severity.capitalize()}.** {rule.summary} {rule.fix}")
-            parts += (f"{lead}\n\n````{kind}\n{text}\n````" for lead, kind, text in labelled(rule.id))
+            bad_and_good = labelled(rule.id)[-2:]
+            parts += (f"{lead}\n\n````{kind}\n{text}\n````" for lead, kind, text in bad_and_good)
         pages[DOCS / f"rules/{name}.md"] = "\n\n".join(parts) + "\n"
     rows = (f"| [{title}](rules/{name}.md) | {summary} |" for title, (name, summary) in SUBJECTS.items())
     table = "\n".join(["| Subject | Its rules are about |", "|---|---|", *rows])

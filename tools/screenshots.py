@@ -66,9 +66,10 @@ def trail(page: Page, folder: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 900, "height": 2400})
+        page = browser.new_page()
         page.route("http*://**", lambda route: route.abort())
-        for picture in (record, risk, trail):
+        for picture, width in ((record, 900), (risk, 620), (trail, 500)):
+            page.set_viewport_size({"width": width, "height": 2400})
             picture(page, Path(folder, picture.__name__))
 
 

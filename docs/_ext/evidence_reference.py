@@ -82,7 +82,7 @@ class Commands(SphinxDirective):
             parts += (f"{'###' if ' ' in name else '##'} {name}", f"```text\n{usage}\n```", about)
             parts.append(f"Example: [](/{SHOWN_IN[name.split()[0]]}.md)")
             records = filter(None, (parameter.get_help_record(context) for parameter in command.params))
-            if rows := [(f"`{flags}`", _with_code(meaning)) for flags, meaning in records]:
+            if rows := [(f"`{flags}`", _with_code(meaning)) for flags, meaning in records if meaning]:
                 parts.append(_table("| Option | Meaning |", rows))
         return self.parse_text_to_nodes("\n\n".join(parts), allow_section_headings=True)
 

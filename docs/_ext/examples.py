@@ -40,6 +40,7 @@ class Example(SphinxDirective):
             image = nodes.image(uri=self.options["image"], alt=self.options["alt"])
             self.set_source_info(image)
             result += image
+            result["classes"].append("example-screenshot")
         else:
             result += self.parse_text_to_nodes(myst, offset=self.content_offset)
         return [nodes.container("", sources, result, classes=["example"])]

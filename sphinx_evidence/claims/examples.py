@@ -130,11 +130,16 @@ EXAMPLES = {
 }
 
 
+def cited_files(rule: str) -> list[str]:
+    return [name for name in FILES if any(name in text for text in EXAMPLES.get(rule, ()))]
+
+
 def labelled(rule: str) -> list[tuple[str, str, str]]:
     """The lead, the language and the text of each part of a rule's example."""
     if rule not in EXAMPLES:
         return []
     bad, good = EXAMPLES[rule]
-    cited = [name for name in FILES if name in bad + good]
-    files = [(f"With this in `{name}`:", FILES[name][0], FILES[name][1].rstrip()) for name in cited]
+    files = [
+        (f"With this in `{name}`:", FILES[name][0], FILES[name][1].rstrip()) for name in cited_files(rule)
+    ]
     return [*files, ("This is reported:", "markdown", bad), ("This passes:", "markdown", good)]
