@@ -155,6 +155,7 @@ def test_both_markups_of_each_example_give_the_same_result(tmp_path):
         site = Site(tmp_path / suffix)
         site.source = site.source.rename(site.folder / "docs")
         shutil.copytree(DOCS / "sample", site.source / "sample")
+        shutil.copy(DOCS / "sample-audit.json", site.source)
         shutil.copytree(EXAMPLE, site.folder / "example_site", ignore=shutil.ignore_patterns("_build"))
         shutil.copy(DOCS / "readthedocs.md", site.source / "sample")  # for its external contracts
         settings = (REPOSITORY / "evidence.toml").read_text("utf-8")

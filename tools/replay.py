@@ -148,7 +148,7 @@ def replay(page: Path, folder: Path, until: str | None = None) -> str:
     if page.name == "getting-started.md":
         folder.mkdir()
     else:
-        shutil.copytree(DOCS / "sample", folder, ignore=shutil.ignore_patterns("__pycache__", "audit.json"))
+        shutil.copytree(DOCS / "sample", folder, ignore=shutil.ignore_patterns("__pycache__"))
     text = page.read_text("utf-8")
     lines = text.splitlines(keepends=True)
     last = text[: text.index(until)].count("\n") if until else len(lines)
