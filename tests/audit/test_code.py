@@ -34,6 +34,10 @@ class Options:
     def __init__(self):
         register(name="MAX_TAGS", default=11)
         self.warn_level = 7
+class Worker(metaclass=Registry):
+    wait_limit = IntParameter(default=21)
+ENGINES = ["a", "b"]
+NEXT_URL = getattr(settings, "LOGOUT_URL", "/")
 class Bench:
     default_settings = {"LOG_LEVEL": "warning"}
 class Tuning:
@@ -52,6 +56,10 @@ FORMS = [
     ("md", "## Job\n\n- `tries` How often. Defaults to {}.", "2", "3"),
     ("md", "## max_wait\n\nThe default for this option is {}.", "12", "10"),
     ("md", "## MAX_TAGS\n\nThe default is set to {}.", "11", "10"),
+    ("rst", "TIMEOUT\n=======\n\ndefault\n    ``{}``\n\nHow long.\n", "30", "20"),
+    ("rst", "- MAX_DEPTH\n    - Description: How deep. Default is {}\n    - Mandatory: No\n", "6", "5"),
+    ("rst", "``TIMEOUT`` (integer, default: ``{}``)\n  How long.\n", "30", "20"),
+    ("md", "- **MAX_DEPTH** How deep. Default: {}", "6", "5"),
     ("md", "`idle_time` defaults to {}.", "15", "10"),
     ("md", "`warn_level` defaults to {}.", "7", "1"),
     ("md", "`TIMEOUT` defaults to {}.", "30", "60"),
@@ -116,6 +124,9 @@ def test_a_stated_value_is_verified_or_disputed(acme, suffix, form, right, wrong
         "Django requires Python 3.8 or later.",
         "`HOOKS` defaults to `()`.",
         "`dry` defaults to true.",
+        "`ENGINES` defaults to `['b', 'a']`.",
+        "`LOGOUT_URL` defaults to `None`.",
+        "TIMEOUT - how long\nRETRY_SECONDS - how soon. Defaults to 300",
         "`queue` defaults to 9.",
         "`OTHER_TIMEOUT` defaults to 30.",
         "## TIMEOUT\n\nDefault: `1` (without a project, `30`)",
@@ -132,6 +143,23 @@ def test_many_agreements_show_which_class_a_page_describes(acme):
     assert "`Tuning.queue` is 9" in found["message"]
     rows = "`ACME_THREADS` defaults to 4.\n\n`ACME_PORT` defaults to 8080.\n\n`ACME_QUEUE` defaults to 9.\n"
     assert compared(acme, "env.md", rows) == (["verified"] * 3, [])
+
+
+@pytest.mark.parametrize("text", ["`wait_limit` defaults to 21.", "How long.\n\nDefault: `TIMEOUT = 30`"])
+def test_it_verifies(acme, text):
+    assert compared(acme, "page.md", text) == (["verified"], [])
+
+
+def test_a_default_in_a_call_is_linked_by_its_argument_but_one_of_two_namesakes_is_not(acme):
+    acme.write("docs/conf.py", "")
+    acme.write("src/more.py", "class Cache:\n    def __init__(self, retries=3): ...\n")
+    text = "``ACME_PAGE_SIZE`` defaults to {}.\n\nClient and Cache retry. ``retries`` defaults to 3.\n"
+    page = acme.write("docs/index.rst", text.format(20))
+    assert "several things that have this value: 1" in acme.run("docs", "--code", "src", "--link").stderr
+    assert page.read_text() == text.format(":evidence:`20 </src/acme.py#PAGE_SIZE.2>`")
+    assert build(acme).stderr == ""
+    acme.write("src/acme.py", CODE.replace('SIZE", 20', 'SIZE", 25'))
+    assert "this says 20, but `PAGE_SIZE.2` is 25" in build(acme).stderr
 
 
 def test_text_files_are_rst_where_conf_py_says_so(acme):

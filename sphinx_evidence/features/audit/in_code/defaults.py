@@ -141,10 +141,13 @@ def _assigned(file: Path, node: ast.expr, name: Name, line: int) -> Iterator[Def
     given = default_given(node) if isinstance(node, ast.Call) else None
     # A claim reads the default of a field, or of a variable of the environment, by its plain name.
     is_plain = not given or re.search(r"\b(?:[Ff]ield|getenv|environ\.get)$", ast.unparse(vars(node)["func"]))
-    inside = (*name, given.step) if given and given.step and not is_plain else name
-    yield Default(file, name, line, inside=inside)
+    if is_plain or not given or not given.step:
+        yield Default(file, name, line)
+    else:
+        yield Default(file, name, line, given=given.value)
+        yield Default(file, name, line, inside=(*name, given.step))
     if given and given.step and given.name and given.kind == "call":
-        yield Default(file, (given.name,), line, "call", inside=inside)
+        yield Default(file, (given.name,), line, "call", inside=name if is_plain else (*name, given.step))
     yield from _items(file, node, name)
 
 

@@ -94,6 +94,8 @@ def _edit(pair: Pair, code: Codebase) -> _Edit | str:
     stated, default = pair.stated, pair.default
     if default.address is None:
         return "the code gives the default no name that a claim could cite"
+    if pair.has_rivals:
+        return "the name could mean several things that have this value"
     if not default.file.is_relative_to(code.root):
         return "the code is outside the root of the build"
     address = f"/{default.file.relative_to(code.root).as_posix()}#{dotted(default.address)}"

@@ -31,6 +31,8 @@ class Pair(NamedTuple):
     default: Default
     data: Any
     agrees: bool
+    has_rivals: bool = False
+    """It may as well be about a namesake with the same value."""
 
     @property
     def shown(self) -> str:
@@ -64,10 +66,10 @@ def pairs_of(
         pairs = [c.pair for c in sorted(meant, key=lambda c: c.default.address is None) if c.pair]
         if len(pairs) < len(meant) or len({pair.shown for pair in pairs}) != 1:
             continue
-        has_a_defence = any(c.pair and c.pair.agrees and not c.dropped for c in found)
+        has_a_defence = any(c.pair and c.pair.agrees for c in found if c.dropped == meant[0].dropped)
         is_conceded = f"`{pairs[0].shown}`" in item.text.replace("'", '"')  # "`1` (without a project, `8`)"
         if pairs[0].agrees or (is_sure and not is_conceded and (item.entry.owners or not has_a_defence)):
-            yield pairs[0]
+            yield pairs[0]._replace(has_rivals=not is_sure and len({c.holder for c in meant}) > 1)
 
 
 def _spellings(name: str) -> dict[str, str]:
@@ -90,15 +92,17 @@ def _candidates(
             pair = _compared(stated, default, code)
             # `getattr(settings, "SIZE", None)` often only asks whether it is set.
             is_probe = isinstance(default.given, ast.Constant) and default.given.value is None
-            is_twin = default.kind == "call" and default.inside  # the call is listed without its address too
-            if pair or not (is_probe or is_twin or default.kind == "field"):
+            # An argument is listed once more without its address, which a claim may be unable to follow.
+            if pair or not (is_probe or default.inside or default.kind == "field"):
                 yield _Candidate(default, dropped, pair)
 
 
 def _compared(stated: Stated, default: Default, code: Codebase) -> Pair | None:
     with contextlib.suppress(Unknown):
         data = default.value(code).data
-        if (agrees := _agrees(stated, data, default.name[-1])) is not None:
+        agrees = _agrees(stated, data, default.name[-1])
+        # What a look-up falls back on counts for nothing if a framework has set the name to None.
+        if agrees or (agrees is False and (default.kind, stated.words.strip("`")) != ("call", "None")):
             return Pair(stated, default, data, agrees)
     return None
 
@@ -157,12 +161,12 @@ def _meant(
     # That the page names its owner is a weak sign, so every namesake must agree.
     is_named = not is_option and having(lambda d: d.owners and page.issuperset(d.owners))
     is_alone = is_distinct and len(exact) == 1 and exact[0].default.kind == "value"
-    return exact if is_named or is_alone else [], False
+    return [*(is_named or ()), *exact] if is_named or is_alone else [], False
 
 
 def _agrees(stated: Stated, data: Any, name: str) -> bool | None:
     """None where the two are not of one kind, and so may both be right."""
-    words = stated.words.strip("`")
+    words = stated.words.strip("`").removeprefix(f"{stated.entry.name} = ")
     said, known = amounts(words + stated.unit), amount_of(data, name)
     if known and len(said) == 1 and re.fullmatch(r"-?[\d,_.]+(?: ?[A-Za-z]+)?", words):
         return _amounts_agree(said[0], known, data)
@@ -178,9 +182,12 @@ def _agrees(stated: Stated, data: Any, name: str) -> bool | None:
     if is_written(shown(literal, python=True), data) or literal == str(data):
         return True
     if isinstance(data, str) and isinstance(literal, str):
-        return None if data.lower() == literal.lower() or "..." in literal or "\\" in words else False
+        is_loose = data.lower() == literal.lower() or re.search(r"\.\.\.|[\\`]|<\w.*>", words)
+        return None if is_loose else False
     if literal is None:  # "None, which means ..." tells what happens, and not what the code holds
         return False if data and stated.text.rstrip(".)").endswith(stated.words) else None
+    if type(literal) is type(data) is list and sorted(map(repr, literal)) == sorted(map(repr, data)):
+        return None  # the order may not matter
     return False if type(literal) is type(data) else None
 
 

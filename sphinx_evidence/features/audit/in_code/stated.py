@@ -125,6 +125,8 @@ def _in_sentence(sentence: Sentence, prose: Prose, outline: Outline) -> Iterator
             entry = Entry(PYTHON, (match["who"] or "it",), line)
         elif "name" in match.groupdict():
             entry = outline.named(match["name"], paragraph)
+        elif assigned := re.match(r"`([A-Z]\w*) = ", match["value"]):
+            entry = outline.named(assigned[1], paragraph)
         else:
             entry = outline.entry_of(paragraph, at)
         links = [link.address for link in paragraph.links if link.start <= at < link.end]

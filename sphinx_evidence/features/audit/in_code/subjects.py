@@ -15,7 +15,9 @@ from sphinx_evidence.markup import Markup, read_markup
 NAME = r"(?:--)?[A-Za-z_][\w.-]*"
 
 _ALONE = re.compile(rf"(?:-\w(?: \S+)?, )?({NAME})(?:\(.*\)|[ =][<A-Z\[].*| \(.*\)| ?: .*|:| ?/ ?--no-.*)?")
-_LEADS = re.compile(rf"(?:`-\w`[,/ ]+)?(?:`([^`]+)`|({NAME}))(?:$| ?[:(]|, | [-–—]+ |(?<=`) (?=[A-Z]|or `-))")
+_LEADS = re.compile(
+    rf"(?:`-\w`[,/ ]+)?(?:`([^`]+)`|({NAME}))(?:$| ?[:(]|, | [-–—]+ |(?<=[`A-Z]) (?=[A-Z]|or `-))"
+)
 _EITHER = re.compile(r"`+([^`]+)`+(?: or | ?/ ?)`+([^`]+)`+:?")
 _OPTION_ROW = re.compile(r"(?:-\w(?: \S+)?, )?(--[\w-]+)(?:[ =]\S+)?(?:, -\w(?: \S+)?)?  ")
 _FIELD = re.compile(r":(?:param|parameter|arg|keyword|key|ivar|var) (?:[^:]* )?(\w+):")
@@ -110,10 +112,12 @@ class Outline:
                 is_value = DESCRIBES_A_VALUE.fullmatch(directive[1] or directive[2])
                 return name_in(directive[3]) if is_value else "", line
             if line == paragraph.line and (name := _leading(paragraph.text[:offset])):
-                return name, line
+                lines = (paragraph.text[start:offset] for start in paragraph.breaks)
+                has_more_items = any(re.match(r"\s*`?\w+_\w+`?(?::| -) ", rest) for rest in lines)
+                return "" if has_more_items else name, line
             if bullet := _BULLET.match(row):
                 name = _leading(re.sub("`+", "`", row[bullet.end() :].replace("*", "")))
-                if name or not re.match(r"(?i)default", paragraph.text):
+                if name or not re.match(r"(?i)default|description:", paragraph.text):
                     return name, line
             elif line != paragraph.line:
                 # Some authors indent all that stands under a heading.

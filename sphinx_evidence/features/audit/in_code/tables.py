@@ -11,9 +11,10 @@ from sphinx_evidence.features.audit.in_code.subjects import DESCRIBES_A_VALUE, O
 
 _HEADER = re.compile(r"(?i)\**default(?: value)?\**")
 _MAY_HAVE_ONE = re.compile(
-    r"(?i)(?:\||  |- )\s*\**default(?: value)?\**(?:\s*\||  |\s*$)|^\s*:default:|`` \(default"
+    r"(?i)(?:\||  |- )\s*\**default(?: value)?\**(?:\s*\||  |\s*$)|^\s*:default:|`` \(.*default"
+    r"|^default$"
 )
-_TERM = re.compile(r"(\s*)``([^`]+)`` \((?i:default):? (.*)\)\s*")
+_TERM = re.compile(r"(\s*)``([^`]+)`` \((?:[\w ]+, )*(?i:default):? (.*)\)\s*")
 _OPTION = re.compile(r"(?i)\s*:default: +(.*\S)")
 _ITEM = re.compile(r"\s*(\* +)?-(?: +(.*\S))?\s*")
 _RULER = re.compile(r"\s*=+(?: +=+)+\s*")
@@ -48,10 +49,11 @@ def default_cells(outline: Outline) -> Iterator[Cell]:
         elif term := _TERM.fullmatch(outline.row(line)):
             if outline.row(line + 1).startswith(f"{term[1]} "):  # a term of rST, which is no paragraph
                 yield Cell(term[2], term[3], line, term.start(3), may_grow=False)
-        elif option:
+        elif option or outline.row(line).lower() == "default":
             titles = [heading.text for heading in outline.markup.walk("heading") if heading.first < line]
-            if titles and not option.string[0].isspace():
-                yield Cell(titles[-1], option[1], line, option.start(1), may_grow=True)
+            value = option or re.fullmatch(r" +(.*\S)", outline.row(line + 1))
+            if titles and value and not outline.row(line)[0].isspace():
+                yield Cell(titles[-1], value[1], line + (not option), value.start(1), may_grow=True)
         elif holder and holder.name == "list-table":
             yield from _defaults(list(_listed(outline, holder.first, holder.last)), may_grow=True)
         else:
