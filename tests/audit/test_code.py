@@ -124,6 +124,7 @@ def test_a_stated_value_is_verified_or_disputed(acme, suffix, form, right, wrong
         "Django requires Python 3.8 or later.",
         "`HOOKS` defaults to `()`.",
         "`dry` defaults to true.",
+        "- `STRICT`: refuses public rows (defaults to True) too.\n\n  Default: `STRICT = False`",
         "`ENGINES` defaults to `['b', 'a']`.",
         "`LOGOUT_URL` defaults to `None`.",
         "TIMEOUT - how long\nRETRY_SECONDS - how soon. Defaults to 300",

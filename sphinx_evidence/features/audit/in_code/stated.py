@@ -125,10 +125,11 @@ def _in_sentence(sentence: Sentence, prose: Prose, outline: Outline) -> Iterator
             entry = Entry(PYTHON, (match["who"] or "it",), line)
         elif "name" in match.groupdict():
             entry = outline.named(match["name"], paragraph)
-        elif assigned := re.match(r"`([A-Z]\w*) = ", match["value"]):
-            entry = outline.named(assigned[1], paragraph)
         else:
             entry = outline.entry_of(paragraph, at)
+            assigned = re.match(r"`([A-Z]\w*) = ", match["value"])
+            if assigned and (entry is None or entry.name != assigned[1]):
+                entry = outline.named(assigned[1], paragraph)
         links = [link.address for link in paragraph.links if link.start <= at < link.end]
         if entry is None or any(address.startswith(CLAIM) for address in links):
             continue
