@@ -48,6 +48,10 @@ def in_turn(*routes):
     return lambda handler: (waiting.pop(0) if len(waiting) > 1 else waiting[0])(handler)
 
 
+LOUD = "[severity]\n" + "".join(f'{rule} = "warning"\n' for rule in sorted(QUIET))
+"""Settings under which wording warns."""
+
+
 class Project:
     def __init__(self, folder):
         self.folder = folder

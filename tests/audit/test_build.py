@@ -4,7 +4,7 @@ import pytest
 
 from sphinx_evidence.core import cache
 from sphinx_evidence.features.audit import scan
-from tests.audit.support import FIGURE
+from tests.audit.support import FIGURE, LOUD
 from tests.site import EXAMPLE, LIMIT, directive
 from tests.sources.support import run
 
@@ -78,7 +78,7 @@ def test_a_damaged_report_fails_the_build_and_is_not_shown(audited, old, new, ca
 
 def test_chosen_pages_are_audited_in_every_build_less_the_baseline(site, monkeypatch):
     monkeypatch.chdir(site.source)
-    site.write("evidence.toml", '[audit]\npages = ["guide/*"]\n')
+    site.write("evidence.toml", '[audit]\npages = ["guide/*"]\n' + LOUD)
     site.page("guide/a", f"\n{FIGURE}\n")
     site.write("guide/b.rst", "Bee\n===\n\n.. include:: part.inc\n")
     site.write("guide/part.inc", "Studies show that it works.\n")
@@ -95,7 +95,7 @@ def test_chosen_pages_are_audited_in_every_build_less_the_baseline(site, monkeyp
 
 @pytest.mark.parametrize("cause", ["-E", "upgrade"])
 def test_scans_are_kept_until_the_environment_or_our_code_is_new(site, monkeypatch, cause):
-    site.write("evidence.toml", '[audit]\npages = ["a"]\n')
+    site.write("evidence.toml", '[audit]\npages = ["a"]\n' + LOUD)
     site.page("a", f"\n{FIGURE}\n")
     assert site.build().rules == ["unsourced-precision"]
     monkeypatch.setattr(scan, "flags_of", lambda sentence, today: [])

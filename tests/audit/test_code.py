@@ -38,6 +38,15 @@ class Worker(metaclass=Registry):
     wait_limit = IntParameter(default=21)
 ENGINES = ["a", "b"]
 NEXT_URL = getattr(settings, "LOGOUT_URL", "/")
+SPECS = {"SKIPPED_APPS": ("SKIPPED", ())}
+class Lazy:
+    def __init__(self):
+        self.defaults = {"MAX_SKEW": 13}
+        self.nonce = get_setting("NONCE_SIZE", 32)
+        self.theme = app.config.get("THEME_URL")
+    @property
+    def CODE_EXPIRY(self):
+        return 60 * 10
 class Bench:
     default_settings = {"LOG_LEVEL": "warning"}
 class Tuning:
@@ -60,6 +69,8 @@ FORMS = [
     ("rst", "- MAX_DEPTH\n    - Description: How deep. Default is {}\n    - Mandatory: No\n", "6", "5"),
     ("rst", "``TIMEOUT`` (integer, default: ``{}``)\n  How long.\n", "30", "20"),
     ("md", "- **MAX_DEPTH** How deep. Default: {}", "6", "5"),
+    ("rst", "**MAX_SKEW**\n\nDefault: ``{}``\n", "13", "20"),
+    ("md", "`CODE_EXPIRY` defaults to {}.", "600", "60"),
     ("md", "`idle_time` defaults to {}.", "15", "10"),
     ("md", "`warn_level` defaults to {}.", "7", "1"),
     ("md", "`TIMEOUT` defaults to {}.", "30", "60"),
@@ -86,6 +97,7 @@ FORMS = [
 def acme(project):
     project.write("src/acme.py", CODE)
     project.write("src/example_site/settings.py", "TIMEOUT = 1\n")
+    project.write("src/settings_example.py", "TIMEOUT = 1\n")
     project.write("pyproject.toml", MANIFEST)
     return project
 
@@ -124,6 +136,8 @@ def test_a_stated_value_is_verified_or_disputed(acme, suffix, form, right, wrong
         "Django requires Python 3.8 or later.",
         "`HOOKS` defaults to `()`.",
         "`dry` defaults to true.",
+        "This model requires Python 3.11 or later.",
+        "`SKIPPED_APPS` defaults to `()`.",
         "- `STRICT`: refuses public rows (defaults to True) too.\n\n  Default: `STRICT = False`",
         "`ENGINES` defaults to `['b', 'a']`.",
         "`LOGOUT_URL` defaults to `None`.",
@@ -146,7 +160,10 @@ def test_many_agreements_show_which_class_a_page_describes(acme):
     assert compared(acme, "env.md", rows) == (["verified"] * 3, [])
 
 
-@pytest.mark.parametrize("text", ["`wait_limit` defaults to 21.", "How long.\n\nDefault: `TIMEOUT = 30`"])
+@pytest.mark.parametrize(
+    "text",
+    ["`wait_limit` defaults to 21.", "`THEME_URL` defaults to None.", "How long.\n\nDefault: `TIMEOUT = 30`"],
+)
 def test_it_verifies(acme, text):
     assert compared(acme, "page.md", text) == (["verified"], [])
 
@@ -161,6 +178,13 @@ def test_a_default_in_a_call_is_linked_by_its_argument_but_one_of_two_namesakes_
     assert build(acme).stderr == ""
     acme.write("src/acme.py", CODE.replace('SIZE", 20', 'SIZE", 25'))
     assert "this says 20, but `PAGE_SIZE.2` is 25" in build(acme).stderr
+
+
+def test_a_look_up_that_is_kept_in_a_field_is_linked(acme):
+    acme.write("docs/conf.py", "")
+    page = acme.write("docs/index.rst", "``NONCE_SIZE`` defaults to 32.\n")
+    acme.run("docs", "--code", "src", "--link")
+    assert "`32 </src/acme.py#Lazy.nonce.1>`" in page.read_text()
 
 
 def test_text_files_are_rst_where_conf_py_says_so(acme):
@@ -252,6 +276,7 @@ def test_names_and_paths_that_are_gone(acme):
     assert "were not looked for" in acme.run("docs", "--code", "src").stderr
     commit()
     old.unlink()
+    assert "src/old.py` is gone" not in acme.run("docs", "--code", "src").stdout  # as in a sparse checkout
     acme.write("src/new.py", "def save_all(): ...\n")
     commit()
     rows = acme.run("docs", "--code", "src").stdout.splitlines()

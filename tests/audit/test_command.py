@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from sphinx_evidence.cli import main
-from tests.audit.support import FIGURE, layer, rules
+from tests.audit.support import FIGURE, LOUD, layer, rules
 from tests.site import REPOSITORY
 from tests.sources.support import run
 
@@ -23,6 +23,7 @@ NOTES = "# Notes\n\nThe API allows 60 requests a minute.\n\nBackups stay for 30 
 
 
 def test_text_output_reads_like_a_compiler_and_names_what_did_not_run(project):
+    project.write("evidence.toml", LOUD)
     project.write("docs/a.md", f"# A\n\nWords come first. {FIGURE}\n")
     project.write("docs/b.RST", "B\n=\n\nThe queue is on disk.\n")
     project.write("docs/_build/c.md", FIGURE)
@@ -35,6 +36,8 @@ def test_text_output_reads_like_a_compiler_and_names_what_did_not_run(project):
 
 
 def test_standard_input_and_the_formats_for_programs(project):
+    project.write("evidence.toml", LOUD)
+
     def piped(*options):
         return CliRunner().invoke(main, ["audit", "-", *options], input=FIGURE).stdout
 
@@ -102,7 +105,15 @@ def test_settings_exclude_files_and_set_severities(project):
     assert project.run(".", "--advice").stdout.startswith("b.md:1:1: info:")
 
 
+def test_wording_alone_fails_only_where_it_is_turned_up(project):
+    project.write("a.md", f"{FIGURE}\n\nStudies show that it works.\n\nThe suite would pass if it ran.\n")
+    assert (project.run(".").exit_code, project.run(".", "--advice").stdout.count(": info: ")) == (0, 3)
+    project.write("evidence.toml", '[severity]\nborrowed-authority = "warning"\n')
+    assert (project.run(".").exit_code, project.run(".").stdout.count(": warning: ")) == (1, 1)
+
+
 def test_a_baseline_fails_only_on_new_findings(project):
+    project.write("evidence.toml", LOUD)
     project.write("a.md", FIGURE)
     project.write("b.md", "Studies show that it works.")
     assert project.run(".", "--update-baseline").exit_code == 0

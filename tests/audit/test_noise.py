@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import pytest
 
 from sphinx_evidence.features.audit import phrases
-from tests.audit.support import FIGURE, offline, warned
+from tests.audit.support import FIGURE, LOUD, offline, warned
 
 STALE = "At the time of writing, the driver has no pool."
 SPEED = "The new parser is 3x faster than the old one."
@@ -92,7 +92,6 @@ WEAKENED = [
     ),
     *cases(
         "unrun-check",
-        owned_up=("It should work on ARM, but has not been tested.", "We have not tested the driver on ARM."),
     ),
     *cases(
         "unsourced-comparison",
@@ -201,12 +200,14 @@ def test_entries_of_one_catalogue_may_differ():
 
 @pytest.mark.parametrize(("other", "status"), [("api/trash.md", 0), ("guide/trash.md", 1)])
 def test_a_reference_page_disagrees_with_a_guide_but_not_with_its_like(project, other, status):
+    project.write("evidence.toml", LOUD)
     project.write("api/files.md", KEEPS.format(7))
     project.write(other, KEEPS.format(30))
     assert project.run(".").exit_code == status
 
 
 def test_lists_of_features_describe_different_things(project):
+    project.write("evidence.toml", LOUD)
     project.write("ant.md", "# Ant\n\n- 4 ports for serial cables and probes.")
     project.write("bee.md", "# Bee\n\n- 6 ports for serial cables and probes.")
     assert project.run(".").exit_code == 0

@@ -42,6 +42,9 @@ def test_the_lock_map_pins_ledger_baseline_and_review_still_hold(stored):
 
 @pytest.mark.parametrize("file", ["audit-baseline.json", "pacing.py"])
 def test_the_sample_needs_what_it_stores(stored, file):
+    with (stored.source / "evidence.toml").open("a") as settings:  # these rules warned in its release
+        settings.write('[severity]\nunsourced-precision = "warning"\nborrowed-authority = "warning"\n')
+    assert stored.build(strict=True).status == 0
     (stored.source / file).unlink()
     assert stored.build(strict=True).status == 1
 

@@ -246,8 +246,6 @@ def _generalisation(sentence: Sentence) -> Iterator[Flag]:
         )
         fragment = words.start() > 0 and not phrases.FINITE.search(sentence.plain)
         yield Flag("overgeneralisation", message, narrowed or fragment or _is_unasserted(sentence, words))
-    elif (words := phrases.ALWAYS.search(sentence.plain)) and names(sentence.text):
-        yield Flag("overgeneralisation", f"{_said(sentence, words)} allows no exception", advice=True)
 
 
 def _authority(sentence: Sentence) -> Iterator[Flag]:
@@ -303,10 +301,10 @@ def _vendor_word(sentence: Sentence) -> Iterator[Flag]:
 
 
 def _unrun(sentence: Sentence) -> Iterator[Flag]:
-    words = phrases.UNRUN.search(sentence.plain) or phrases.UNTESTED.search(sentence.plain)
+    words = phrases.UNRUN.search(sentence.plain)
     if words and not sentence.supposed:
         message = f"{_said(sentence, words)} tells of a check that was not run"
-        yield Flag("unrun-check", message, words.re is phrases.UNTESTED)
+        yield Flag("unrun-check", message)
 
 
 def _comparison(sentence: Sentence) -> Iterator[Flag]:

@@ -200,7 +200,6 @@ RUNS_ON = re.compile(
     re.IGNORECASE,
 )
 """A project knows where it runs, a list says what "all" means, and "not by all" claims little."""
-ALWAYS = any_of(r"always|never|in (?:all|every) cases?|without exception|guaranteed")
 
 # Whose word it is
 UNNAMED_AUTHORITY = any_of(
@@ -275,11 +274,6 @@ UNRUN = any_of(
     |(?:should|ought to|probably) works?,? (?:[\w ]{1,30},? )?(?:but|though|although) [\w' ]{0,30}
     (?:not|never|\w+n't) (?:yet )?(?:been )?(?:tested|tried|verified)"""
 )
-UNTESTED = any_of(
-    r"""(?:we|i) (?:have not|haven't|did not|didn't) (?:yet |actually )?
-    (?:test(?:ed)?|verif(?:y|ied)|measured?)"""
-)
-"""This owns up to a gap, and claims nothing across it."""
 
 # Comparisons
 SUPERLATIVE = any_of(

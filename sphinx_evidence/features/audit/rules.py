@@ -26,7 +26,7 @@ PATTERNS = (
          'A statement rests on "now" with no date, has its events out of order, or cites a replaced work.',
          "Say as of which date or version this holds."),
     Rule("overgeneralisation", Severity.WARNING,
-         '"All", "never" or "always" is said of the outside world, or of more than the source covers.',
+         '"All" or "every" is said of the outside world, or of more than the source covers.',
          "Name the cases that were checked."),
     Rule("missing-qualifier", Severity.WARNING,
          "The source makes an exception, or sets a limit, that the statement drops.",
@@ -61,8 +61,9 @@ PATTERNS = (
 QUIET = frozenset((
     "temporal-confusion", "round-number", "confident-specifics", "overgeneralisation",
     "paraphrased-cross-claim", "vendor-word-as-behaviour", "unsourced-comparison",
+    "unsourced-precision", "borrowed-authority", "statements-disagree", "unrun-check", "chain-of-quotes",
 ))
-"""From wording alone, fewer than 4 in 5 of their findings were wanted on text that they were not tuned on."""
+"""From wording alone, none has been wanted 4 times in 5 on text that it was not tuned on."""
 
 IN_CODE = (
     Rule("code-disagrees", Severity.WARNING,

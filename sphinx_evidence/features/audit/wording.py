@@ -26,7 +26,9 @@ def reason(basis: Basis) -> str:
 
 def next_step(statement: Statement) -> str:
     """The fix of its gravest finding, if it has one."""
-    flag = next((flag for flag in statement.flags if not flag.advice and flag.rule in RULES), None)
+    # A source that was read tells more than a weak sign does.
+    flags = [flag for flag in statement.flags if not (flag.advice and statement.evidence)]
+    flag = next((flag for flag in flags if flag.rule in RULES), None)
     if flag:
         return flag.fix or RULES[flag.rule].fix
     if statement.basis is Basis.PASSAGE:

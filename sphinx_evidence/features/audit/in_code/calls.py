@@ -52,7 +52,8 @@ def default_given(call: ast.Call) -> Given | None:
         return _looked_up(Given(texts[0], keywords[named], named), holder)
     if len(arguments) > 1:
         return _looked_up(Given(texts[0], arguments[1], str(call.args.index(arguments[1]))), holder)
-    is_optional = function in ("setting", "getenv") and not keywords
+    is_of_settings = function == "get" and texts[0].isupper() and OF_SETTINGS.search(holder)
+    is_optional = (function in ("setting", "getenv") or is_of_settings) and not keywords
     return Given(texts[0], ast.Constant(None, lineno=call.lineno), "") if is_optional else None
 
 

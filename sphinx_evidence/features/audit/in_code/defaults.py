@@ -23,9 +23,10 @@ NOT_THE_PRODUCT = re.compile(
     r"(?:^|/)(?:t|test\w*|\w+_tests?|__tests__|e2e|(?:example|sample|demo)\w*(?:-\w+)?|sandbox|\w*_template"
     r"|docs?|bench\w*|fixtures|scripts|_?vendor|\.[^/]+)/"
     r"|(?:^|/)(?:test_[^/]*|tests\.py|conftest\.py|[^/]*[._](?:test|spec|min)\.\w+|[^/]*\.pyi)$|/migrations/"
+    r"|[._-](?:example|sample|testing)\.\w+$"
 )
 _DATA = ("toml", "yaml", "json", "ini")
-_GIVEN = re.compile(r"""(?<![\w-])([\w-]+)(?:["'/]|\s*[:=]|(?<=[A-Z]) +\w)""")
+_GIVEN = re.compile(r"""(?<![\w-])([\w-]+)(?:["'/]|\s*[:=]|(?<=[A-Z])(?: +\w|\())""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,20 +122,33 @@ def _declared(file: Path, body: Sequence[ast.stmt], above: Name) -> Iterator[Def
             if isinstance(name, str) and "default" in own:  # a class that describes one setting
                 yield Default(file, (name,), own["default"].lineno, "call", own["default"])
         elif isinstance(node, Function):
-            given = node.args
-            positional = [*given.posonlyargs, *given.args][::-1][: len(given.defaults)]
-            named = [arg for arg, default in zip(given.kwonlyargs, given.kw_defaults, strict=True) if default]
-            for arg in (*positional, *named):
-                yield Default(file, (*above, node.name, arg.arg), arg.lineno, "parameter")
-            for inner in node.body if above and node.name == "__init__" else ():
-                for target, value in assignments(inner):
-                    if chain_of(target)[:-1] == ["self"] and isinstance(value, ast.Constant):
-                        yield Default(file, (*above, chain_of(target)[1]), inner.lineno, "field")
+            yield from _in_function(file, node, above)
         elif isinstance(node, ast.If | ast.Try):
             yield from _declared(file, [*node.body, *node.orelse], above)
         for target, value in assignments(node):
             if isinstance(target, ast.Name):
                 yield from _assigned(file, value, (*above, target.id), node.lineno)
+
+
+def _in_function(file: Path, node: Function, above: Name) -> Iterator[Default]:
+    given = node.args
+    positional = [*given.posonlyargs, *given.args][::-1][: len(given.defaults)]
+    named = [arg for arg, default in zip(given.kwonlyargs, given.kw_defaults, strict=True) if default]
+    for arg in (*positional, *named):
+        yield Default(file, (*above, node.name, arg.arg), arg.lineno, "parameter")
+    for inner in node.body if above and node.name == "__init__" else ():
+        for target, value in assignments(inner):
+            if chain_of(target)[:-1] != ["self"]:
+                continue
+            name = (*above, chain_of(target)[1])
+            if isinstance(value, ast.Constant):
+                yield Default(file, name, inner.lineno, "field")
+            else:  # a look-up that is kept in a field has an address
+                yield from (d for d in _assigned(file, value, name, inner.lineno) if d.kind == "call")
+    match [inner for inner in node.body if not isinstance(inner, ast.Expr)]:
+        case [ast.Return(value=ast.expr() as value)] if node.name.isupper():  # a setting that is a property
+            if not isinstance(value, ast.Call):
+                yield Default(file, (*above, node.name), value.lineno, given=value)
 
 
 def _assigned(file: Path, node: ast.expr, name: Name, line: int) -> Iterator[Default]:
@@ -174,6 +188,15 @@ def _in_calls(file: Path, holder: ast.AST, above: Name) -> Iterator[Default]:
             yield from _in_calls(file, node, (*above, node.name))
             continue
         pending += ast.iter_child_nodes(node)
+        if isinstance(holder, Function) and isinstance(node, ast.Assign):
+            yield from _in_local_table(file, node)
         if isinstance(node, ast.Call) and (given := default_given(node)) and given.name:
             name = (*above, given.name) if given.kind == "parameter" else (given.name,)
             yield Default(file, name, given.value.lineno, given.kind, given.value)
+
+
+def _in_local_table(file: Path, node: ast.Assign) -> Iterator[Default]:
+    if isinstance(node.value, ast.Dict) and "default" in "".join(chain_of(node.targets[0])[-1:]).lower():
+        for key, item in zip(node.value.keys, node.value.values, strict=True):
+            if isinstance(key, ast.Constant) and str(key.value).isupper():
+                yield Default(file, (str(key.value),), item.lineno, "call", item)

@@ -90,7 +90,9 @@ def gone_names(
     for commit, own in by_commit.items():
         paths = {mention.name for mention in own if "/" in mention.name}
         had = repository.text("ls-tree", "--name-only", commit, *paths, may_fail=True) if paths else ""
-        yield from (Gone(m, commit, m.name) for m in own if m.name in had.split("\n"))
+        # A sparse checkout lacks files that the project still has.
+        has = repository.text("ls-files", "--", *paths, may_fail=True) if had else ""
+        yield from (Gone(m, commit, m.name) for m in own if m.name in {*had.split("\n")} - {*has.split("\n")})
         if names := [mention for mention in own if mention.name not in paths]:
             yield from _defined_then(names, commit, within, repository)
 

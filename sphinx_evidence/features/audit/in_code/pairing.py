@@ -23,6 +23,7 @@ from sphinx_evidence.features.audit.in_code.defaults import Default, defaults_in
 from sphinx_evidence.features.audit.in_code.stated import PYTHON, Stated
 
 _MANIFESTS = (("pyproject.toml", "project", PYTHON), ("setup.cfg", "options", "python_requires"))
+_THIS_PROJECT = re.compile(r"this (?:package|project|library|tool|extension|plugin|app|application)")
 _AGREEMENTS = 3
 
 
@@ -184,6 +185,8 @@ def _agrees(stated: Stated, data: Any, name: str) -> bool | None:
     if isinstance(data, str) and isinstance(literal, str):
         is_loose = data.lower() == literal.lower() or re.search(r"\.\.\.|[\\`]|<\w.*>", words)
         return None if is_loose else False
+    if isinstance(data, tuple) and literal in data:  # a record that describes the setting
+        return None
     if literal is None:  # "None, which means ..." tells what happens, and not what the code holds
         return False if data and stated.text.rstrip(".)").endswith(stated.words) else None
     if type(literal) is type(data) is list and sorted(map(repr, literal)) == sorted(map(repr, data)):
@@ -197,9 +200,12 @@ def _value_of(words: str) -> Any:
     def unknown(steps: list[str]) -> Value:
         raise Unknown(AT_RUN_TIME)
 
+    def origin(steps: list[str]) -> str:
+        return "datetime.timedelta" if steps[-1:] == ["timedelta"] else ".".join(["builtins", *steps])
+
     match parse(words).body:
         case [ast.Expr(value=node)]:
-            return Evaluator(unknown, lambda steps: f"datetime.{''.join(steps[-1:])}").value(node).data
+            return Evaluator(unknown, origin).value(node).data
     raise Unknown(AT_RUN_TIME)
 
 
@@ -221,7 +227,7 @@ def _least_python(stated: Stated, code: Codebase) -> Iterator[Pair]:
             found = code.find(code.root / file, (table, key))
             project = code.find(found.file, ("project" if key == PYTHON else "metadata", "name")).value().data
             data, who = found.value().data, key_of(stated.entry.owners[0].strip("`").lower())
-            is_ours = who in ("it", key_of(str(project).lower())) or who.startswith("this ")
+            is_ours = who in ("it", key_of(str(project).lower())) or _THIS_PROJECT.fullmatch(who)
             if is_ours and isinstance(data, str) and data.startswith(">="):
                 least, said = str(text_of(data)).split("."), stated.words.split(".")
                 default = Default(found.file, found.name, found.first)

@@ -144,7 +144,7 @@ class Outline:
             if above.headings != paragraph.headings:
                 break
             line = above.line
-            if above.kind == "text" and re.fullmatch(r"`[^`]+`(?: or `[^`]+`)?:?", above.text):
+            if above.kind == "text" and re.fullmatch(r"(?:`[^`]+`(?: or `[^`]+`)?|[A-Z]+_\w+):?", above.text):
                 return name_in(above.text), line
         return name_in("".join(paragraph.headings[-1:])), line
 
