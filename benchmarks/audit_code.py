@@ -1,12 +1,13 @@
 """What `audit --code` finds in other projects, and how many of their stated defaults it pairs.
 
-    python benchmarks/audit_code.py FOLDER [--draw]
+    python benchmarks/audit_code.py FOLDER [--set test] [--draw]
 
 FOLDER holds a clone of each project in `audit_code.json`, named `owner+name`, at the commit given there and
 with its history. The script prints every finding. `--draw` also prints a sample of the lines that have the
 word "default" and something like a value, each with whether it was paired. That search shares nothing with
 the audit, so it shows the forms that the audit cannot read. The labels for both are in
-`audit_code_labels.csv`, and are model-labelled.
+`audit_code_labels.csv`, and are model-labelled. They describe the audit as it was before it had seen each
+set: it was tuned on "tune", then measured on and mended for "first", "second" and "test" in turn.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ from collections import Counter
 from datetime import date
 from pathlib import Path
 
+from sphinx_evidence.code.definitions import dotted
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.features.audit.in_code.check import check_against_code
 from sphinx_evidence.features.audit.offline import offline_report
@@ -38,11 +40,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--draw", action="store_true")
+    parser.add_argument("--set", default="test", choices=("test", "second", "first", "tune"))
     options = parser.parse_args()
-    for name in json.loads((HERE / "audit_code.json").read_text())["test"]:
+    for name in json.loads((HERE / "audit_code.json").read_text())[options.set]:
         root = (options.folder / name.replace("/", "+")).resolve()
         config = Config(root)
-        files = find_pages([root / "docs"], config)
+        files = find_pages([folder for folder in (root / "docs", root / "doc") if folder.is_dir()], config)
         scans = list(scan_files(files, None, DAY, (), None, for_code=True))
         report = offline_report(scans, config, DAY)
         pairs = check_against_code(report, scans, [root], config)
@@ -52,7 +55,7 @@ def main() -> None:
                 print(
                     f"  {Path(statement.place.file).relative_to(root)}:{statement.place.line} {flag.message}"
                 )
-        paired = {(Path(pair.stated.place.file), pair.stated.place.line) for pair in pairs}
+        paired = {(Path(p.stated.place.file), p.stated.place.line): p.default for p in pairs}
         rows = [
             (file, line, row.strip())
             for file in files
@@ -62,10 +65,12 @@ def main() -> None:
             and not re.search("(?i)change|news|release", file.name)
         ]
         for file, line, row in random.Random(18).sample(rows, min(len(rows), FROM_EACH)):
-            label = "paired" if (file, line) in paired else "missed"
-            print(f"    {label} {file.relative_to(root)}:{line} {row}")
+            default = paired.get((file, line))
+            label = f"paired with {dotted(default.name)} in {default.file.name}" if default else "missed"
+            print(f"    {label}: {file.relative_to(root)}:{line} {row}")
     with (HERE / "audit_code_labels.csv").open(newline="") as stream:
-        labels = Counter((row["sample"], row["model_label"]) for row in csv.DictReader(stream))
+        own = [row for row in csv.DictReader(stream) if row["set"] == options.set]
+    labels = Counter((row["sample"], row["model_label"]) for row in own)
     for (sample, label), count in sorted(labels.items()):
         print(f"{sample}: {count} {label}")
 

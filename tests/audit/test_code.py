@@ -38,6 +38,7 @@ class Worker(metaclass=Registry):
     wait_limit = IntParameter(default=21)
 ENGINES = ["a", "b"]
 NEXT_URL = getattr(settings, "LOGOUT_URL", "/")
+FILE_MODE = 0o600
 SPECS = {"SKIPPED_APPS": ("SKIPPED", ())}
 class Lazy:
     def __init__(self):
@@ -71,6 +72,7 @@ FORMS = [
     ("md", "- **MAX_DEPTH** How deep. Default: {}", "6", "5"),
     ("rst", "**MAX_SKEW**\n\nDefault: ``{}``\n", "13", "20"),
     ("md", "`CODE_EXPIRY` defaults to {}.", "600", "60"),
+    ("md", "`FILE_MODE` defaults to `{}`.", "0600", "0644"),
     ("md", "`idle_time` defaults to {}.", "15", "10"),
     ("md", "`warn_level` defaults to {}.", "7", "1"),
     ("md", "`TIMEOUT` defaults to {}.", "30", "60"),
