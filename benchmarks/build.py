@@ -7,6 +7,10 @@ in an admonition with a label and a reference, and sphinx-needs has them in a ne
 the plain project with the extension enabled. "Values" names a constant in each claim, and "code-quotes"
 quotes the same lines.
 
+With `--records` each page is a decision record, the project has 100 commits, and one more page has the
+decision log and the trail of five records. With `--unused-files` the repository also holds that many source
+files, which the pages do not use.
+
 The sidebar is off unless asked for: it lists every page on every page, which would make plain Sphinx
 quadratic and hide our share of the time.
 """
@@ -15,8 +19,10 @@ from __future__ import annotations
 
 import argparse
 import shutil
+import subprocess
 import sys
 import tempfile
+from itertools import cycle, islice
 from pathlib import Path
 
 from timing import Runs, machine, ratio, side_by_side
@@ -30,6 +36,7 @@ EXTENSIONS = {
     "unused": ["sphinx_evidence"],
     "needs": ["sphinx_needs"],
 }
+OURS = ("ours", "values", "code-quotes")
 BUILDS = ("cold", "no change", "one edit")
 
 
@@ -55,6 +62,7 @@ def write_project(folder: Path, kind: str, pages: int, *, sidebar: bool = False)
     folder.mkdir()
     conf = f"extensions = {['myst_parser', *EXTENSIONS[kind]]}\n"
     conf += "" if sidebar else "html_sidebars = {'**': []}\n"
+    conf += "exclude_patterns = ['code', '.git']\n"
     conf += "needs_id_regex = '.+'\n" if kind == "needs" else ""
     (folder / "conf.py").write_text(conf)
     (folder / "index.md").write_text("# Home\n\n```{toctree}\n:glob:\n\np*\n```\n")
@@ -69,6 +77,32 @@ def write_project(folder: Path, kind: str, pages: int, *, sidebar: bool = False)
         (folder / file).write_text("\n".join(facts))
         claims = (claim(kind, n, file, line, facts[line - 1]) for line, n in enumerate(numbers, 1))
         (folder / f"p{page:04}.md").write_text("\n".join([f"# Page {page}\n", *claims]))
+
+
+def make_records(folder: Path, kind: str) -> None:
+    def commit() -> None:
+        who = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org")
+        for arguments in (("add", "-A"), ("commit", "-qm", "Edit")):
+            subprocess.run(["git", *who, *arguments], cwd=folder, check=True)
+
+    pages = sorted(folder.glob("p*.md"))
+    for page in pages:
+        title, _, claims = page.read_text().partition("\n")
+        page.write_text(f"{title}\n\n## Status\n\nAccepted\n\n## Context\n{claims}\n## Decision\n\nYes.\n")
+    views = "```{decision-log}\n```\n\n```{evidence-trail}\n:page: p000[0-4]\n```\n"
+    (folder / "past.md").write_text("# The past\n\n" + (views if kind in OURS else ""))
+    subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
+    commit()
+    for page in islice(cycle(pages), 99):
+        page.write_text(page.read_text().replace("} Fact", "} Fact,", 1) + "\nMore.\n")
+        commit()
+
+
+def add_unused_files(folder: Path, count: int) -> None:
+    for n in range(count):
+        file = folder / f"code/{n // 1000}/{n // 50}/module{n}.py"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"def answer():\n    return {n}\n" * 40)
 
 
 def measure(work: Path, pythons: dict[str, str], build: str, repeats: int) -> dict[str, Runs]:
@@ -95,6 +129,8 @@ def main() -> None:
     parser.add_argument("--cold", type=int, default=3, help="repeats of the cold build")
     parser.add_argument("--repeats", type=int, default=7, help="repeats of each rebuild")
     parser.add_argument("--sidebar", action="store_true", help="keep the theme's default sidebar")
+    parser.add_argument("--records", action="store_true", help="decision records, with a log and a trail")
+    parser.add_argument("--unused-files", type=int, default=0, metavar="N")
     args = parser.parse_args()
     pythons = dict.fromkeys(("plain", *args.only), sys.executable)
     if args.needs:
@@ -108,6 +144,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as temporary:
             for kind in pythons:
                 write_project(Path(temporary, kind), kind, pages, sidebar=args.sidebar)
+                if args.records:
+                    make_records(Path(temporary, kind), kind)
+                add_unused_files(Path(temporary, kind), args.unused_files)
             for build in BUILDS if args.repeats else BUILDS[:1]:
                 results = measure(
                     Path(temporary), pythons, build, args.cold if build == "cold" else args.repeats
