@@ -7,9 +7,9 @@ in an admonition with a label and a reference, and sphinx-needs has them in a ne
 the plain project with the extension enabled. "Values" names a constant in each claim, and "code-quotes"
 quotes the same lines.
 
-With `--records` each page is a decision record, the project has 100 commits, and one more page has the
-decision log and the trail of five records. With `--unused-files` the repository also holds that many source
-files, which the pages do not use.
+With `--records` each page is a decision record and the project has 100 commits. One more page has the
+decision log, and another the trail of five records, among them the one that is edited. With `--unused-files`
+the repository also holds that many source files, which the pages do not use.
 
 The sidebar is off unless asked for: it lists every page on every page, which would make plain Sphinx
 quadratic and hide our share of the time.
@@ -89,8 +89,9 @@ def make_records(folder: Path, kind: str) -> None:
     for page in pages:
         title, _, claims = page.read_text().partition("\n")
         page.write_text(f"{title}\n\n## Status\n\nAccepted\n\n## Context\n{claims}\n## Decision\n\nYes.\n")
-    views = "```{decision-log}\n```\n\n```{evidence-trail}\n:page: p000[0-4]\n```\n"
-    (folder / "past.md").write_text("# The past\n\n" + (views if kind in OURS else ""))
+    views = {"plog": "```{decision-log}\n```\n", "ptrail": "```{evidence-trail}\n:page: p000[0-4]\n```\n"}
+    for name, view in views.items():
+        (folder / f"{name}.md").write_text("# Overview\n\n" + (view if kind in OURS else ""))
     subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
     commit()
     for page in islice(cycle(pages), 99):

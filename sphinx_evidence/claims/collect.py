@@ -105,7 +105,7 @@ class Index:
         from sphinx_evidence.maps.validate import validate_map
 
         if entry.file:
-            self.checker.inputs.note(entry.file)
+            self.checker.inputs.ask(entry.file)
         if entry.file and not _inside(entry.file, self.config.root):
             message = f"`{Path(entry.file).name}` is outside the project root, so it is not read"
             fix = "Move the map into the project, or put an `evidence.toml` in a folder that holds both."

@@ -149,6 +149,10 @@ class ViewEntry:
     flags: tuple[str, ...] = ()
     depth: int = 2
 
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.pages or self.tags or self.ratings or self.categories or self.flags)
+
 
 @dataclass(frozen=True, slots=True)
 class FeatureEntry:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import chain
 from pathlib import Path
 
 from sphinx_evidence.claims.collect import Index
@@ -55,9 +56,22 @@ class Project:
     """The ids of claims and the names of maps that this build leaves out."""
     foreign_names: dict[str, Place] = field(default_factory=dict)
     """Each `site:id` that a page names, also in what this build leaves out."""
-
+    found_on: dict[str, list[Finding]] = field(default_factory=dict)
+    """``findings`` before the settings are applied, by page. Those about no one page are under ``""``."""
+    holding: set[Condition] = field(default_factory=set)
+    """The conditions of its pages that hold in this build."""
+    other_names: dict[str, str] = field(default_factory=dict)
+    """In a rebuild, what the ids and aliases on the pages that were not loaded stand for."""
     cache: Cache | None = None
     """Where what is derived from it may be kept for the next build."""
+
+    def settle(self) -> None:
+        findings = chain.from_iterable(self.found_on.values())
+        self.findings = settle(findings, self.config.severity, preview=self.config.preview)
+
+    def own_name(self, name: str) -> str | None:
+        """Of whatever answers to this id or alias."""
+        return self.index.named[name].name if name in self.index.named else self.other_names.get(name)
 
     def claims_on(self, page: str) -> list[Subject]:
         slots = ((page, serial) for serial in self.pages[page].entries)
@@ -104,11 +118,14 @@ def analyse(
 
     ``extend`` may add to the index before links are resolved.
     """
-    pages, hidden = {}, list[Entry]()
+    pages, hidden = {}, list[tuple[str, Entry]]()
+    conditions = {it for page in read.values() for needs in page.conditions.values() for it in needs}
+    holding = set(filter(holds, conditions))
     for name, page in sorted(read.items()):
-        left_out = {serial for serial, needs in page.conditions.items() if not all(map(holds, needs))}
-        pages[name] = replace(page, entries={s: e for s, e in page.entries.items() if s not in left_out})
-        hidden += (page.entries[serial] for serial in sorted(left_out))
+        left_out = {serial for serial, needs in page.conditions.items() if not holding.issuperset(needs)}
+        shown = {serial: entry for serial, entry in page.entries.items() if serial not in left_out}
+        pages[name] = replace(page, entries=shown) if left_out else page
+        hidden += ((name, entry) for serial, entry in page.entries.items() if serial in left_out)
 
     texts = {name: page.decision for name, page in pages.items() if page.decision}
     decisions = decision_log(texts, config.decisions)
@@ -116,7 +133,8 @@ def analyse(
     index.checker.leave_out(index.written_lines(read.values()))
     index.add_pages(pages.values(), {name for name, decision in decisions.items() if decision.retired})
     extend(index)
-    project = Project(config, today, pages, decisions, index, hidden=set(_names(hidden)))
+    project = Project(config, today, pages, decisions, index, holding=holding)
+    project.hidden = set(names_of(entry for _page, entry in hidden))
     project.foreign_names = names_used(read.values(), config)
     add_foreign(index, project.foreign_names, today)
     resolver = Resolver(index, project.hidden)
@@ -128,13 +146,17 @@ def analyse(
     about_claims += ((s, item) for s in index.claims for item in claim_findings(s, resolver, risks))
     project.page_risks = {name: risk for name in pages if (risk := _page_risks(project, name))}
 
-    findings = [*earlier, *index.findings, *index.checker.findings, *cycles(index, risks.loops)]
-    findings += (with_details(item, s, config.root) for s, item in about_claims if s.live or _is_error(item))
-    for page in pages.values():
+    found_on = project.found_on = {name: [] for name in pages}
+    found_on[""] = [*earlier, *index.findings, *index.checker.findings, *cycles(index, risks.loops)]
+    for subject, item in about_claims:
+        if subject.live or _is_error(item):
+            found_on[subject.page].append(with_details(item, subject, config.root))
+    for name, page in pages.items():
         found = _page_findings(project, page, resolver, is_external)
-        findings += (item for item in found if not project.is_retired(page.name) or _is_error(item))
-    findings += (item for e in hidden if isinstance(e, MapEntry) for item in index.validate(e).findings)
-    project.findings = settle(findings, config.severity, preview=config.preview)
+        found_on[name] += (item for item in found if not project.is_retired(name) or _is_error(item))
+    for name, entry in hidden:
+        found_on[name] += index.validate(entry).findings if isinstance(entry, MapEntry) else ()
+    project.settle()
     _list_quotes(project, read)
     return project
 
@@ -144,7 +166,7 @@ def _is_error(item: Finding) -> bool:
     return RULES[item.rule].severity is Severity.ERROR
 
 
-def _names(entries: Iterable[Entry]) -> Iterator[str]:
+def names_of(entries: Iterable[Entry]) -> Iterator[str]:
     for entry in entries:
         if isinstance(entry, MapEntry):
             yield entry.name

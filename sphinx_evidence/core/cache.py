@@ -8,6 +8,7 @@ import hashlib
 import os
 import pickle
 import sys
+from collections.abc import Set
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,11 @@ from sphinx_evidence.core.files import write_atomic
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def digest_of(value: object) -> str:
+    """For plain values, whose ``repr`` says all that they hold."""
+    return digest(repr(value).encode())
 
 
 @functools.cache
@@ -34,12 +40,18 @@ def code_digest() -> str:
     return hashed.hexdigest()
 
 
+class PartLost(Exception):
+    """The file of a part was deleted or damaged."""
+
+
 class Cache:
     """One value for each name. The ``repr`` of ``context`` stands for the inputs that all share."""
 
     def __init__(self, folder: Path, context: object) -> None:
         self._folder = folder
-        self._context = digest(repr((code_digest(), sys.version, _libraries(), context)).encode())
+        self._context = digest_of((code_digest(), sys.version, _libraries(), context))
+        self._parts = folder / "evidence-parts"
+        self._unwritten: dict[str, bytes] = {}
 
     def load(self, name: str, key: str = "") -> Any:
         """None when nothing was saved in this context and with this key."""
@@ -54,6 +66,31 @@ class Cache:
         header = (self._context + key).encode()
         with contextlib.suppress(EvidenceError):  # a full disk must cost only speed
             write_atomic(self._path(name), header + pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+
+    def put(self, value: object) -> str:
+        """Keep a large part of a result in a file of its own, and give the name by which to ``get`` it."""
+        data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        name = digest(data)
+        try:
+            self._parts.mkdir(parents=True, exist_ok=True)
+            (self._parts / name).write_bytes(data)  # its name shows whether it was written whole
+        except OSError:
+            self._unwritten[name] = data
+        return name
+
+    def get(self, name: str) -> Any:
+        try:
+            data = self._unwritten.get(name) or (self._parts / name).read_bytes()
+        except OSError:
+            data = b""
+        if digest(data) != name:
+            raise PartLost(name)
+        return pickle.loads(data)
+
+    def keep_only(self, names: Set[str]) -> None:
+        with contextlib.suppress(OSError):
+            for name in set(os.listdir(self._parts)) - names:  # noqa: PTH208 (far quicker)
+                (self._parts / name).unlink()
 
     def _path(self, name: str) -> Path:
         return self._folder / f"evidence-{name}.pickle"

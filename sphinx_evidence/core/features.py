@@ -43,7 +43,7 @@ class Feature:
     setup: str = ""
     """``(app, config)``, which connects Sphinx hooks. Every build imports it, so its module must be light."""
     find_files: str = ""
-    """``(config, skip)``, which looks outside the pages in every build. Its result is false for none."""
+    """``(config, skip, cache)``, which looks outside the pages in every build, and is false for none."""
     read_folder: str = ""
     """``(path)``, which reads a folder of the feature's own as a project, and gives None for any other."""
     offers: Mapping[str, str] = field(default_factory=dict)

@@ -8,6 +8,7 @@ import json
 import os
 import re
 import stat
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -94,17 +95,18 @@ def read_text(path: Path, max_bytes: int) -> Decoded:
         raise UnreadableFile(file, str(getattr(error, "strerror", None) or error).lower()) from None
 
 
-def write_atomic(path: Path, data: bytes) -> None:
+def write_atomic(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Replace ``path`` whole or not at all, keeping its permissions and any symbolic link to it."""
+    pieces = [data] if isinstance(data, bytes) else data
     target = Path(os.path.realpath(path))
     temporary = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
     try:
         if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
-            path.write_bytes(data)
+            path.write_bytes(b"".join(pieces))
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         with temporary.open("xb") as stream:
-            stream.write(data)
+            stream.writelines(pieces)
             stream.flush()
             os.fsync(stream.fileno())
         if target.exists():

@@ -1,46 +1,53 @@
-"""The files that a result was worked out from, so that it can be kept for as long as they stay the same."""
+"""What a result was worked out from, so that it can be kept for as long as that stays the same."""
 
 from __future__ import annotations
 
 import hashlib
 import os
 import stat
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, NamedTuple
 
 State = tuple[str, object]
 """Where a path leads, and a digest of what is there."""
 
 
+class Leads(NamedTuple):
+    """Asks only where a path leads."""
+
+    path: str
+
+
+Question = str | Leads | tuple[Any, ...]
+"""A path asks for its ``State``. A tuple holds a function of some module, and then its arguments."""
+Answers = Mapping[Question, object]
+
+
 class Inputs:
+    """Answers each question once, so that all the results of one build rest on the same answers."""
+
     def __init__(self, root: Path, max_bytes: int) -> None:
         self._inside = os.path.join(os.path.realpath(root), "")  # noqa: PTH118
         self._max_bytes = max_bytes
-        self._states: dict[str, State] = {}
-        self._places: dict[str, str] = {}
+        self._answers: dict[Question, Any] = {}
         self._folders: dict[str, str] = {}
-        self.is_complete = True
-        """False once the result also rests on something that is not noted, such as what a folder holds."""
 
-    def note(self, path: str | Path) -> State:
-        """Call it before reading the file, so that an edit in between shows as a change next time."""
-        name = str(path)
-        if name not in self._states:
-            self._states[name] = self._state(name)
-        return self._states[name]
+    def ask(self, question: Question) -> Any:
+        """Ask before reading a file, so that an edit in between shows as a change next time."""
+        if question not in self._answers:
+            self._answers[question] = self._answer(question)
+        return self._answers[question]
 
-    def note_place(self, name: str) -> str:
-        """For a path of which it matters only where it leads."""
-        if name not in self._places:
-            self._places[name] = self._resolve(name)
-        return self._places[name]
+    def unchanged(self, earlier: Answers) -> bool:
+        return all(self.ask(question) == answer for question, answer in earlier.items())
 
-    def unchanged(self) -> bool:
-        if not self.is_complete:
-            return False
-        self._folders.clear()
-        return all(self._resolve(name) == place for name, place in self._places.items()) and all(
-            self._state(name) == state for name, state in self._states.items()
-        )
+    def _answer(self, question: Question) -> object:
+        if isinstance(question, str):
+            return self._state(question)
+        if isinstance(question, Leads):
+            return self._resolve(question.path)
+        return question[0](*question[1:])
 
     def _resolve(self, name: str) -> str:
         """``realpath``, which looks at every folder on the way, and so is asked once for each folder."""

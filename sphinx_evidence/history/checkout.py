@@ -10,9 +10,9 @@ from sphinx_evidence.history.git import GitError, Repository
 from sphinx_evidence.history.remote import commit_url
 
 
-def checkout_state(folders: Iterable[Path], *, authors: bool) -> list[object]:
+def checkout_state(folders: Iterable[str], authors: bool) -> list[object]:
     """All that links to files, and ``authors`` if they are shown, rest on beside the files themselves."""
-    tops = dict.fromkeys(git_root(folder.resolve()) for folder in folders)
+    tops = dict.fromkeys(git_root(Path(folder).resolve()) for folder in folders)
     return [_state(top, authors) if top else None for top in tops]
 
 

@@ -11,7 +11,6 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from sphinx_evidence.claims.page import Condition
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
 from sphinx_evidence.core.cache import digest
@@ -55,13 +54,25 @@ def trail_of(project: Project) -> Trail:
 
 
 def trail_for(project: Project, items: Collection[Item]) -> Trail:
-    """Follows only what is in the files of ``items``, unless all has been followed already."""
-    return _trails.get(id(project)) or _trail(project, items)
+    """Follows only what is in the files of ``items``."""
+    return _trail(project, items)
+
+
+def has_history(project: Project) -> bool:
+    try:
+        Repository.around(_source_folder(project))
+    except GitError:
+        return False
+    return True
+
+
+def _source_folder(project: Project) -> Path:
+    page = next(iter(project.pages.values()))
+    return Path(page.file).parents[page.name.count("/")].resolve()
 
 
 def _trail(project: Project, wanted: Collection[Item] = ()) -> Trail:
-    page = next(iter(project.pages.values()))
-    source = Path(page.file).parents[page.name.count("/")].resolve()
+    source = _source_folder(project)
     try:
         repository = Repository.around(source)
         with repository.blobs() as blobs:
@@ -91,7 +102,7 @@ class _Reading:
             if not wanted or any(item in wanted for item in items)
         }
         maps = {file for file, items in self._items.items() if any(map(_is_map_file, items))}
-        holds = set(_conditions_that_hold(project))
+        holds = {(name, plain(expression)) for name, expression in project.holding}
         self._scanner = Scanner(holds, maps)
         self._cache_name = "some-scans" if wanted else "scans"
         self._cache_key = digest(repr((sorted(holds), sorted(maps))).encode())
@@ -102,7 +113,7 @@ class _Reading:
         self._versions: dict[tuple[str, str], list[Version] | None] = {}
 
     def trail(self) -> Trail:
-        repository, named = self._repository, self._project.index.named
+        repository = self._repository
         walk = Walk[Item](self._read, self._is_page)
         for file, items in self._items.items():
             versions = self._read(file, UNCOMMITTED) or []
@@ -123,7 +134,7 @@ class _Reading:
 
         descends = ancestry(commits, {step.commit for steps in walk.steps.values() for step in steps})
         found = {
-            item: events(steps, descends, lambda name: named[name].name if name in named else name)
+            item: events(steps, descends, lambda name: self._project.own_name(name) or name)
             for item, steps in walk.steps.items()
         }
         for first, *others in self._items.values():
@@ -189,13 +200,6 @@ class _Reading:
 
 def _is_map_file(item: Item) -> bool:
     return isinstance(item, ProjectMap) and item.entry.file is not None
-
-
-def _conditions_that_hold(project: Project) -> Iterator[Condition]:
-    """Those above something that this build shows. Any other is taken to hide what is under it."""
-    for page in project.pages.values():
-        for serial in page.entries:
-            yield from ((name, plain(expression)) for name, expression in page.conditions.get(serial, ()))
 
 
 def _recognise(items: Sequence[Item], versions: Sequence[Version]) -> Iterator[tuple[Item, int]]:

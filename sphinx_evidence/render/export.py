@@ -1,26 +1,20 @@
-"""The project as data: ``evidence.json``, ``evidence.csv`` and the badge."""
+"""The project as data: ``evidence.json`` and ``evidence.csv``."""
 
 from __future__ import annotations
 
 import csv
 import io
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from datetime import date
-from html import escape
 from typing import Any, NamedTuple
 
 from sphinx_evidence.claims.decisions.log import Decision
-from sphinx_evidence.claims.model import Rating
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import CheckedQuote, ProjectMap, Subject
 from sphinx_evidence.core.files import shown_path
-from sphinx_evidence.core.i18n import _, ngettext
-from sphinx_evidence.core.rules import Severity
-from sphinx_evidence.graph.text import measure
 from sphinx_evidence.render.quotes import address_shown
-from sphinx_evidence.render.words import PALETTE
 from sphinx_evidence.sources.model import CodeFact
 from sphinx_evidence.sources.site_records import Way
 
@@ -29,51 +23,73 @@ Json = dict[str, Any]
 
 
 class Rows(NamedTuple):
-    """Some claims as their part of each file, which a rebuild can keep."""
+    """One page's part of each list in the files, which a rebuild can keep."""
 
-    json: bytes
+    page: str
+    claims: bytes
+    maps: bytes
+    decisions: bytes
+    pages_at_risk: bytes
     csv: bytes
 
 
-def claim_rows(subjects: Iterable[Subject], project: Project) -> Rows:
-    claims = [_claim(subject, project) for subject in subjects]
-    items = _json_text(claims).removeprefix("[").removesuffix("\n]").replace("\n", "\n ") if claims else ""
-    return Rows(_encoded(items), _encoded(_csv_text(map(_csv_row, claims))))
+def rows(page: str, subjects: Sequence[Subject], maps: Sequence[ProjectMap], project: Project) -> Rows:
+    claims, decision = [_claim(subject, project) for subject in subjects], project.decisions.get(page)
+    is_at_risk = page in project.page_risks
+    return Rows(
+        page,
+        _items(claims),
+        _items([_map(shown, project) for shown in maps]),
+        _items([decision_json(decision, project)] if decision else []),
+        _items([{"page": page, "acknowledged": project.is_acknowledged(page)}] if is_at_risk else []),
+        _encoded(_csv_text(map(_csv_row, claims))),
+    )
 
 
-def files(project: Project, rows: Sequence[Rows]) -> dict[str, bytes]:
-    """By name. ``rows`` holds all the claims in order, and none of them is empty."""
-    before, opening, after = _encoded(_json_text(_frame(project)) + "\n").partition(b'"claims": [')
-    claims = [piece for part in rows for piece in (b",", part.json)][1:]
-    # The byte order mark is for Excel, which otherwise misreads UTF-8.
-    heading = _encoded("\ufeff" + _csv_text([[*_COLUMNS, "sources", "checks"]]))
-    return {
-        "evidence.json": b"".join([before, opening, *claims, b"\n " if rows else b"", after]),
-        "evidence.csv": b"".join([heading, *(part.csv for part in rows)]),
-        "evidence-badge.svg": _encoded(badge(project)),
-    }
+class Files:
+    """Puts the rows together piece by piece, since those of a large site take much memory."""
+
+    def __init__(self, today: date, decisions: Sequence[str]) -> None:
+        self._today, self._decisions = today, decisions
+        self._rest: dict[str, Rows] = {}
+
+    def json(self, pages: Iterable[Rows]) -> Iterator[bytes]:
+        """What ``schemas/evidence.schema.json`` describes. Keys may be added, never changed."""
+        yield f'{{\n "version": {VERSION},\n "date": "{self._today}"'.encode()
+        yield from _list("claims", map(self._take_claims, pages))
+        yield from _list("maps", (part.maps for part in self._rest.values()))
+        yield from _list("decisions", (self._rest[page].decisions for page in self._decisions))
+        yield from _list("pages_at_risk", (self._rest[page].pages_at_risk for page in sorted(self._rest)))
+        yield b"\n}\n"
+
+    def csv(self) -> Iterator[bytes]:
+        """Of the pages that ``json`` was given."""
+        # The byte order mark is for Excel, which otherwise misreads UTF-8.
+        yield _encoded("\ufeff" + _csv_text([[*_COLUMNS, "sources", "checks"]]))
+        yield from (part.csv for part in self._rest.values())
+
+    def _take_claims(self, part: Rows) -> bytes:
+        self._rest[part.page] = part._replace(claims=b"")
+        return part.claims
+
+
+def _list(key: str, parts: Iterable[bytes]) -> Iterator[bytes]:
+    yield f',\n "{key}": ['.encode()
+    comma = b""
+    for part in filter(None, parts):
+        yield comma + part
+        comma = b","
+    yield b"\n ]" if comma else b"]"
+
+
+def _items(items: list[Json]) -> bytes:
+    """As they stand in a list of the file."""
+    text = json.dumps(items, indent=1, ensure_ascii=False).removeprefix("[").removesuffix("\n]")
+    return _encoded(text.replace("\n", "\n ")) if items else b""
 
 
 def _encoded(text: str) -> bytes:
     return text.encode("utf-8", "replace")
-
-
-def _json_text(value: object) -> str:
-    return json.dumps(value, indent=1, ensure_ascii=False)
-
-
-def _frame(project: Project) -> Json:
-    """What ``schemas/evidence.schema.json`` describes, less the claims. Keys may be added, never changed."""
-    return {
-        "version": VERSION,
-        "date": str(project.today),
-        "claims": [],
-        "maps": [_map(shown, project) for shown in project.index.maps.values()],
-        "decisions": [decision_json(decision, project) for decision in project.decisions.values()],
-        "pages_at_risk": [
-            {"page": page, "acknowledged": project.is_acknowledged(page)} for page in project.page_risks
-        ],
-    }
 
 
 def decision_json(decision: Decision, project: Project) -> Json:
@@ -234,45 +250,3 @@ def _csv_text(rows: Iterable[list[str]]) -> str:
     stream = io.StringIO()
     csv.writer(stream).writerows(rows)
     return stream.getvalue()
-
-
-def badge(project: Project) -> str:
-    label, (message, tone) = _("evidence"), _headline(project)
-    left, right = (round(measure(words, 11) * 1.05) + 14 for words in (label, message))
-    title = escape(f"{label}: {message}")
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{left + right}" height="20" role="img" '
-        f'aria-label="{title}"><title>{title}</title>'
-        f'<rect width="{left + right}" height="20" rx="3" fill="#{PALETTE[tone]}"/>'
-        f'<path d="M3 0H{left}V20H3a3 3 0 0 1-3-3V3a3 3 0 0 1 3-3z" fill="#3a3f45"/>'
-        '<g fill="#fff" font-family="Arial,Helvetica,sans-serif" font-size="11" text-anchor="middle">'
-        f'<text x="{left / 2}" y="14">{escape(label)}</text>'
-        f'<text x="{left + right / 2}" y="14">{escape(message)}</text></g></svg>\n'
-    )
-
-
-def _headline(project: Project) -> tuple[str, str]:
-    """The worst news first."""
-    live = [subject for subject in project.index.claims if subject.live]
-    nodes = [node for shown in project.index.maps.values() for node in shown.nodes.values() if node.live]
-    if errors := sum(item.severity is Severity.ERROR for item in project.findings):
-        return ngettext("{n} error", "{n} errors", errors), "bad"
-    if trouble := _trouble(live, [*live, *nodes]):
-        return trouble
-    if not live:
-        return _("no claims"), "plain"
-    verified = sum(subject.rating is Rating.VERIFIED for subject in live)
-    tone = "good" if verified == len(live) else "info"
-    return _("{n} of {total} verified", n=verified, total=len(live)), tone
-
-
-def _trouble(claims: Sequence[Subject], subjects: Sequence[Subject]) -> tuple[str, str] | None:
-    parts = []
-    if fallen := sum(bool(subject.falls) for subject in subjects):
-        parts.append(_("{n} fallen", n=fallen))
-    if risky := sum(bool(claim.risks) for claim in claims):
-        parts.append(_("{n} at risk", n=risky))
-    if not parts:
-        return None
-    urgent = any(s.open_risk or any(q.check.lost for q in s.quotes) for s in subjects)
-    return ", ".join(parts), "bad" if urgent else "warn"

@@ -16,7 +16,6 @@ from sphinx_evidence.claims.subjects import CheckedQuote, Subject
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.render.code import language_of, with_line_breaks
-from sphinx_evidence.render.links import remote_template
 from sphinx_evidence.render.quotes import local_file
 
 _NUMBERED = re.compile(r"(?:ADR[- ]?)?0*(\d+)(?:[.:]| [-–—]) ", re.I)
@@ -27,7 +26,8 @@ class Surroundings:
         self._project, config, index = project, project.config, project.index
         self._pages = {shown_path(page.file, config.root): name for name, page in project.pages.items()}
         self._text = cache(self._read)
-        self._links_to_files = False
+        self.has_history = False
+        """Known only if some page has a trail."""
 
         nodes = (node for shown in index.maps.values() for node in shown.nodes.values())
         name_of = cache(self._page_name)
@@ -41,10 +41,10 @@ class Surroundings:
         accepting = {risk.accepted_by for s in index.claims for risk in s.risks if risk.accepted_by}
         if accepting:
             self._note_credits(accepting)
-        asks_remote = self._links_to_files and not config.file_url
-        self.remote = remote_template(config.root) if asks_remote else ""
-        self.names_authors = bool(accepting)
-        self.reads_git = asks_remote or self.names_authors
+
+    def links_to_remote(self, source: CheckedQuote) -> bool:
+        config = self._project.config
+        return not (config.file_url or source.page) and bool(local_file(source, config))
 
     def _page_name(self, page: str) -> str:
         title = self._project.pages[page].title if page in self._project.pages else page
@@ -55,7 +55,6 @@ class Surroundings:
         file = local_file(source, self._project.config)
         if file in self._pages:
             return replace(source, page=self._pages[file])
-        self._links_to_files |= bool(file)
         if source.check.found and source.quoted_words and language_of(file):
             return replace(source, lines=with_line_breaks(source.quoted_words, self._text(file)))
         return source
@@ -76,10 +75,11 @@ class Surroundings:
         ]
         if not trails:
             return
-        from sphinx_evidence.history.trail import trail_of
+        from sphinx_evidence.history.trail import has_history
         from sphinx_evidence.render.trail import select
 
-        for page, entry in () if trail_of(self._project).missing else trails:
+        self.has_history = has_history(self._project)
+        for page, entry in trails if self.has_history else ():
             for item in select(self._project, page, entry):
                 item.trail = item.trail or (page, entry.place)
 

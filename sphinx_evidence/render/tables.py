@@ -124,14 +124,10 @@ def filtered(table: Target | None, query: str) -> Target | str:
     return replace(table, query=f"table={table.anchor}&{query}") if table else ""
 
 
-def _is_filtered(entry: ViewEntry) -> bool:
-    return bool(entry.pages or entry.tags or entry.ratings or entry.categories or entry.flags)
-
-
 def _whole_table(project: Project, page: str) -> ViewEntry | None:
     """The page's first table of every claim in the project."""
     views = (entry for entry in project.pages[page].entries.values() if isinstance(entry, ViewEntry))
-    first = next((v for v in views if v.directive == "claim-table" and not _is_filtered(v)), None)
+    first = next((v for v in views if v.directive == "claim-table" and not v.is_filtered), None)
     return None if first is None or project.claims_on(page) else first
 
 
@@ -141,7 +137,7 @@ def table_of_all(project: Project) -> Target | None:
 
 def claim_table_view(project: Project, page: str, entry: ViewEntry) -> tuple[Block, list[Subject]]:
     """With no filter, the page's own claims if it has any."""
-    subjects = ([] if _is_filtered(entry) else project.claims_on(page)) or select(project, entry)
+    subjects = ([] if entry.is_filtered else project.claims_on(page)) or select(project, entry)
     table = claim_table(subjects, project, page, searchable=True)
     if isinstance(table, Table) and entry is _whole_table(project, page):
         table = replace(table, anchor=anchor("table", page))

@@ -124,7 +124,7 @@ def _story(item: Item, history: Trail, project: Project, is_first: bool, *, alon
 def _public(event: Event, item: Item, project: Project) -> list[Change]:
     """A link is told only if this build shows its other end, whose very name may be private."""
     naming = ("link", "counterevidence", "acknowledgement") if isinstance(item, Subject) else ()
-    return [c for c in event.changes if c.aspect not in naming or c.part in project.index.named]
+    return [c for c in event.changes if c.aspect not in naming or project.own_name(c.part)]
 
 
 def _event(event: Event, changes: Sequence[Change], history: Trail, story: str) -> Group:

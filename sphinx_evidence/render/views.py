@@ -17,12 +17,20 @@ class ViewKind(NamedTuple):
     """The claims that it shows need no table at the foot of the page."""
     draws_graph: bool = False
     reads_git: bool = False
+    keeps_to_pages: bool = False
+    """It shows nothing of the pages that its ``:page:`` option leaves out, so their edits pass it by."""
+    only_counts: bool = False
+    """It shows no words of a claim that is in no trouble, so rewording one passes it by."""
 
 
 _FILTERS = ("page", "tag", "rating", "category", "flag")
 VIEWS = {
     "claim-table": ViewKind(
-        "tables:claim_table_view", _FILTERS, "Claims with their ratings and checks", lists_claims=True
+        "tables:claim_table_view",
+        _FILTERS,
+        "Claims with their ratings and checks",
+        lists_claims=True,
+        keeps_to_pages=True,
     ),
     "claim-graph": ViewKind(
         "claim_graph:claim_graph",
@@ -32,10 +40,21 @@ VIEWS = {
         draws_graph=True,
     ),
     "decision-log": ViewKind(
-        "tables:decision_log_view", ("page",), "Decision records with their status", "decisions"
+        "tables:decision_log_view",
+        ("page",),
+        "Decision records with their status",
+        "decisions",
+        keeps_to_pages=True,
+        only_counts=True,
     ),
     "evidence-trail": ViewKind(
-        "trail:trail_view", ("page",), "History from git", "trail", takes_targets=True, reads_git=True
+        "trail:trail_view",
+        ("page",),
+        "History from git",
+        "trail",
+        takes_targets=True,
+        reads_git=True,
+        keeps_to_pages=True,
     ),
-    "evidence-summary": ViewKind("summary:summary", ("page",), "What needs attention"),
+    "evidence-summary": ViewKind("summary:summary", ("page",), "What needs attention", only_counts=True),
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -17,7 +17,7 @@ from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.findings import Finding
-from sphinx_evidence.core.inputs import Inputs, State
+from sphinx_evidence.core.inputs import Answers, Inputs, Leads, Question
 from sphinx_evidence.sources.address import is_web, local_path, local_spellings
 from sphinx_evidence.sources.formats import LFS_POINTER, Content, extract
 from sphinx_evidence.sources.local import how_to_reach, is_build_output, is_path, meant_files, read_file
@@ -37,30 +37,40 @@ NOT_CHECKED_YET = "not checked yet, run `verify`"
 
 class KeptCheck(NamedTuple):
     check: Check
-    others: tuple[tuple[str, State], ...]
-    """The files that were looked for through imports, as they were."""
+    others: Answers
+    """What it rests on beside the files that its quote names, such as those that imports led to."""
+
+
+KeptChecks = dict[Hashable, KeptCheck]
+"""Of one citing file, by each quote and the state of the files that it names."""
 
 
 class OfflineChecker:
     """Checks quotes without the network. Results hold no absolute path, since they go into pages."""
 
     def __init__(
-        self, config: Config, today: date, earlier: Mapping[Hashable, KeptCheck] | None = None
+        self,
+        config: Config,
+        today: date,
+        inputs: Inputs | None = None,
+        earlier: Callable[[str], KeptChecks] = lambda citing_file: {},
     ) -> None:
-        """``earlier`` is the ``checks`` of a checker that had the same settings and date."""
+        """``earlier`` gives the ``checks`` of a checker that had the same settings and date."""
         self._config = config
         self._root = config.root.resolve()
         self._today = today
-        self._earlier = earlier or {}
-        self.inputs = Inputs(config.root, config.max_source_bytes)
-        self.checks: dict[Hashable, KeptCheck] = {}
-        """By the quote and the state of the file that it names."""
+        self._earlier = earlier
+        self.inputs = inputs or Inputs(config.root, config.max_source_bytes)
+        self.checks: dict[str, KeptChecks] = defaultdict(dict)
+        self.asked: dict[str, set[Question]] = defaultdict(set)
+        """By citing file, all that its checks rest on."""
         self._distinct: dict[Check, Check] = {}
         self._states: dict[tuple[str, str], Hashable] = {}
         self._paths: dict[tuple[str, str], Path] = {}
         self._documents: dict[Path, Document | Unreadable] = {}
+        self._code_files: set[str] = set()
         self._own_lines: dict[str, set[tuple[int, int]]] = defaultdict(set)
-        self._lock_state = self.inputs.note(config.lock_path)
+        self.inputs.ask(str(config.lock_path))
         self.findings: list[Finding] = self.lock.findings if os.path.lexists(config.lock_path) else []
 
     @cached_property
@@ -78,52 +88,65 @@ class OfflineChecker:
     def leave_out(self, written: Iterable[tuple[str, int, int]]) -> None:
         """Before any ``check``: the file and lines of each claim and excerpt, where no quote counts."""
         for file, first, last in written:
-            self._own_lines[self.inputs.note_place(file)].add((first, last))
+            self._own_lines[self.inputs.ask(Leads(file))].add((first, last))
 
     def check(self, quote: Quote) -> Check:
-        if quote.form == "absence":
-            return self._check_absence(quote)
-        if quote.form == "test":
-            return self._check_test(quote)
-        named = parse_address(quote.address)
-        source = (named.path if named else quote.address, quote.place.file)
-        if source not in self._states:
-            self._states[source] = (*source, self._state(*source))
-        key = (self._states[source], quote.address, quote.locator, quote.excerpt, quote.archive)
-        kept = self.checks.get(key) or self._earlier.get(key)
-        if kept is None or any(self.inputs.note(path) != state for path, state in kept.others):
+        citing, key = quote.place.file, self._key(quote)
+        kept = self.checks[citing].get(key) or self._earlier(citing).get(key)
+        if kept is None or not self.inputs.unchanged(kept.others):
             check = self._check(quote)
             check = self._distinct.setdefault(check, check)  # most are alike, and one is quicker to store
-            others = self.code.consulted(self._paths[source]) if check.code and source in self._paths else ()
-            kept = KeptCheck(check, tuple((str(path), self.inputs.note(path)) for path in sorted(others)))
-        self.checks[key] = kept
+            kept = KeptCheck(check, {other: self.inputs.ask(other) for other in self._others(quote, check)})
+        self.checks[citing][key] = kept
+        self.asked[citing].update(kept.others)
         return kept.check
 
     def consulted(self, quote: Quote) -> set[Path]:
         """The file that a checked source names, and those that its imports led to."""
-        named = parse_address(quote.address)
-        address = named.path if named else quote.address
-        key = (
-            self._states.get((address, quote.place.file)),
-            quote.address,
-            quote.locator,
-            quote.excerpt,
-            quote.archive,
-        )
-        others = self.checks[key].others if key in self.checks else ()
+        kept = None if quote.form else self.checks[quote.place.file].get(self._key(quote))
+        others = (Path(other) for other in (kept.others if kept else ()) if isinstance(other, str))
         with contextlib.suppress(Unreadable):
-            return {self._locate(address, quote.place.file), *(Path(path) for path, _state in others)}
+            return {self._locate(_path_in(quote), quote.place.file), *others}
         return set()
 
-    def _state(self, address: str, citing_file: str) -> Hashable:
+    def _key(self, quote: Quote) -> Hashable:
+        citing = quote.place.file
+        if quote.form == "absence":
+            from sphinx_evidence.sources.absence import files_or_reason
+
+            question = (files_or_reason, quote.address, citing, self._root)
+            self.asked[citing].add(question)
+            found = self.inputs.ask(question)
+            state = found if isinstance(found, str) else self._state(found, citing)
+        else:
+            source = (_path_in(quote), citing)
+            if source not in self._states:
+                self._states[source] = self._state(self._meanings(*source), citing)
+            state = self._states[source]
+        return state, quote.form, quote.address, quote.locator, quote.excerpt, quote.archive
+
+    def _meanings(self, address: str, citing_file: str) -> list[Path]:
+        """Each file that decides what an address says."""
         if is_web(address):
-            return self._lock_state
+            return [self._config.lock_path]
         try:
             paths = local_spellings(address, Path(citing_file).parent, self._root)
         except Unreadable:
             paths = []
-        states = [self.inputs.note(path) for path in (*paths, *meant_files(address, citing_file, self._root))]
+        return [*paths, *meant_files(address, citing_file, self._root)]
+
+    def _state(self, files: Iterable[Path | str], citing_file: str) -> Hashable:
+        names = list(dict.fromkeys(map(str, files)))
+        self.asked[citing_file].update(names)
+        states = map(self.inputs.ask, names)
         return tuple((state, frozenset(self._own_lines.get(state[0], ()))) for state in states)
+
+    def _others(self, quote: Quote, check: Check) -> list[Question]:
+        if quote.form == "test":
+            # Reports are matched with the help of manifests, which are read only once for all tests.
+            return [*sorted(self._code_files), *self._results.questions(self.inputs)]
+        path = self._paths.get((_path_in(quote), quote.place.file))
+        return [*map(str, sorted(self.code.consulted(path)))] if check.code and path else []
 
     def is_stale(self, check: Check) -> bool:
         if not check.found or check.last_matched is None:
@@ -133,6 +156,10 @@ class OfflineChecker:
     def _check(self, quote: Quote) -> Check:
         from sphinx_evidence.sources.links import link
 
+        if quote.form == "absence":
+            return self._check_absence(quote)
+        if quote.form == "test":
+            return self._check_test(quote)
         has_excerpt = bool(quote_parts(quote.excerpt))
         nothing = Check(Status.UNCHECKED, "there is no excerpt to look for", link=link(quote))
         if not quote.address.strip():
@@ -168,15 +195,12 @@ class OfflineChecker:
     def _check_absence(self, quote: Quote) -> Check:
         from sphinx_evidence.sources.absence import check_absence
 
-        self.inputs.is_complete = False  # a new file can undo it
         return self._dated(check_absence(quote, self._root, self._document))
 
     def _check_test(self, quote: Quote) -> Check:
         file, name = split_test_address(quote.address)
-        if self._config.test_results:
-            self.inputs.is_complete = False  # a report may appear, change or go
+        self._results.questions(self.inputs)  # asked before the reports are read
         try:
-            self._state(file, quote.place.file)
             path = self._locate(file, quote.place.file)
         except Unreadable as error:
             return Check(Status.UNCHECKED, str(error), fix="Name a test in the project, as `FILE::TEST`.")
@@ -191,7 +215,8 @@ class OfflineChecker:
     def _code_text(self, path: Path) -> str | None:
         from sphinx_evidence.sources.formats.charset import decode_text
 
-        self.inputs.note(path)
+        self.inputs.ask(str(path))
+        self._code_files.add(str(path))
         try:
             return decode_text(read_file(path, self._config.max_source_bytes))[0]
         except Gone:
@@ -210,7 +235,7 @@ class OfflineChecker:
     def _check_file(self, quote: Quote, path: Path) -> Check:
         from sphinx_evidence.sources.examine import examine
 
-        is_citing = path == Path(self.inputs.note_place(quote.place.file))
+        is_citing = path == Path(self.inputs.ask(Leads(quote.place.file)))
         # A map or a ledger holds nothing but its own claims.
         is_own_data = is_citing and path.suffix.lower() in (".json", ".yaml", ".yml")
         document = extract(Content(b""), 0) if is_own_data else self._document(path)
@@ -241,6 +266,14 @@ class OfflineChecker:
             except Unreadable as error:
                 self._documents[path] = error
         return self._documents[path]
+
+
+def _path_in(quote: Quote) -> str:
+    """Its address, less any name of code or of a test."""
+    if quote.form == "test":
+        return split_test_address(quote.address)[0]
+    named = parse_address(quote.address)
+    return named.path if named else quote.address
 
 
 def recorded_check(quote: Quote, record: Record | None, today: date) -> Check:

@@ -36,9 +36,9 @@ def link_assets(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
     build = EvidenceDomain.of(app.env).build
-    if page == "search" and build and build.outcome.digests:
+    if page == "search" and build and build.digests:
         app.add_js_file(_SEARCH)
-    if not (doctree and build and build.outcome.digests):
+    if not (doctree and build and build.digests):
         return
     ours = [node.astext() for node in doctree.findall(nodes.raw) if node.get("evidence")]
     has_graph = any('<div class="evidence-figure">' in html for html in ours)

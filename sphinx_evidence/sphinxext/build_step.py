@@ -23,14 +23,14 @@ _Entry = TypeVar("_Entry", bound=FeatureEntry)
 
 
 class BuildStep(Generic[_Entry]):
-    """One instance serves one build, after all pages are read. The hooks run in the order below.
+    """One instance serves one analysis, after all pages are read. The hooks run in the order below.
 
-    It runs in every build, so a rebuild cannot differ from a clean build. ``check`` and the other
-    project-wide commands stop after ``check``.
+    It runs in every build, with each page that holds one of its entries, so a rebuild cannot differ from a
+    clean build. ``check`` and the other project-wide commands stop after ``check``.
     """
 
-    annotates = False
-    """Whether ``annotate`` may add anything. If so, every page's view is made afresh."""
+    needs_every_claim = False
+    """Otherwise a rebuild leaves out the entries of the pages that nothing has reached."""
 
     def __init__(self, context: BuildContext) -> None:
         self.context, self.app, self.config = context, context.app, context.config
@@ -48,6 +48,10 @@ class BuildStep(Generic[_Entry]):
     def view(self, page: str, entry: _Entry) -> Block | None:
         """What stands in the place of one of this feature's own entries."""
         return None
+
+    def annotated_pages(self) -> Iterable[str]:
+        """Those to which ``annotate`` adds anything. Their views are made in every build."""
+        return ()
 
     def annotate(self, page: str, view: PageView) -> None:
         """Add to any page: to ``view.sections``, or to the claim cards in ``view.parts``."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pickle
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -23,6 +22,7 @@ from sphinx_evidence.markup.notebook import as_markdown
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry, evidence_source, is_mark
 from sphinx_evidence.sphinxext.places import place_of, places_of
+from sphinx_evidence.sphinxext.record import Record
 
 if TYPE_CHECKING:
     from sphinx_evidence.claims.model import Citation, Entry
@@ -109,7 +109,7 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
 
     if page.entries:
         _mark_edges(doctree, name)
-    domain.records[name] = pickle.dumps(page, pickle.HIGHEST_PROTOCOL)
+    domain.records[name] = Record.of(page)
 
 
 def _taken_by_a_feature(node: nodes.literal_block) -> nodes.Element:

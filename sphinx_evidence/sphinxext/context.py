@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -10,36 +11,49 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from sphinx_evidence.core import i18n
-from sphinx_evidence.core.cache import Cache, digest
+from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.features import features
+from sphinx_evidence.core.inputs import Answers, Inputs, Question
 from sphinx_evidence.sphinxext import settings
+from sphinx_evidence.sphinxext.record import Record
 
 
 class BuildContext:
-    def __init__(self, app: Sphinx, records: Mapping[str, bytes], environment_id: str) -> None:
+    def __init__(self, app: Sphinx, records: Mapping[str, Record], environment_id: str) -> None:
         self.app, self.records, self.today = app, records, today()
         self.config, self.config_findings = settings.project_config(app)
         # `-E` makes a new environment, and with it an empty cache.
-        self.cache = Cache(Path(app.doctreedir), (environment_id, self.config, self.today, i18n.edition()))
+        shared = (environment_id, self.config, self.config_findings, self.today, i18n.edition())
+        self.cache = Cache(Path(app.doctreedir), shared)
+        self.inputs = Inputs(self.config.root, self.config.max_source_bytes)
 
     @cached_property
     def found_files(self) -> dict[str, Any]:
         """What the ``find_files`` of each feature gave, by its package."""
         skip = {str(self.app.outdir), str(self.app.doctreedir)}
         return {
-            feature.package: feature.load(feature.find_files)(self.config, skip)
+            feature.package: feature.load(feature.find_files)(self.config, skip, self.cache)
             for feature in features()
             if feature.find_files
         }
 
-    def checkout(self, *, authors: bool) -> list[object]:
+    def ask(self, question: Question) -> Any:
+        if question[0] in (settings.holds, settings.is_external):  # Sphinx cannot be stored in a question
+            return question[0](self.app, *question[1:])
+        return self.inputs.ask(question)
+
+    def unchanged(self, earlier: Answers) -> bool:
+        return all(self.ask(question) == answer for question, answer in earlier.items())
+
+    def checkout(self, *, authors: bool) -> Question:
         from sphinx_evidence.history.checkout import checkout_state
 
-        return checkout_state([self.config.root, Path(self.app.srcdir)], authors=authors)
+        return checkout_state, (str(self.config.root), str(self.app.srcdir)), authors
 
-    @cached_property
-    def pages_digest(self) -> str:
-        titles = self.app.env.titles
-        pages = [(digest(record), titles[name].astext()) for name, record in sorted(self.records.items())]
-        return digest(repr((pages, self.config_findings)).encode())
+    def title(self, page: str) -> str:
+        return " ".join(self.app.env.titles[page].astext().split())
+
+    def record_digest(self, page: str) -> str:
+        title = self.title(page).encode(errors="replace")
+        return hashlib.sha256(b"".join([*self.records[page], title])).hexdigest()

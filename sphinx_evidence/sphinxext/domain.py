@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, cast
@@ -23,6 +24,10 @@ if TYPE_CHECKING:
 
     from sphinx_evidence.claims.project import Project
     from sphinx_evidence.sphinxext.build import Build
+    from sphinx_evidence.sphinxext.record import Record
+
+_UNESCAPED = str.maketrans("'\"<>&", "\u2019\u201d\u2039\u203a\uff06")
+"""Sphinx's search page escapes an object's name twice, so these get lookalikes."""
 
 
 class Cite(XRefRole):
@@ -52,11 +57,17 @@ class ClaimIndex(Index):
         self, docnames: Iterable[str] | None = None
     ) -> tuple[list[tuple[str, list[IndexEntry]]], bool]:
         build = cast(EvidenceDomain, self.domain).build
-        letters = build.outcome.claim_index if build else []
-        if docnames is not None:
-            wanted = set(docnames)
-            letters = [(letter, [e for e in entries if e.docname in wanted]) for letter, entries in letters]
-        return [(letter, entries) for letter, entries in letters if entries], False
+        wanted = None if docnames is None else set(docnames)
+        entries = (
+            IndexEntry(name, 0, page, anchor, "", "", text)
+            for page, listing in (build.listings() if build else ())
+            for name, anchor, text, _live in listing.claims
+            if name and (wanted is None or page in wanted)
+        )
+        letters = defaultdict(list)
+        for entry in sorted(entries, key=lambda entry: entry.name.lower()):
+            letters[entry.name[0].lower()].append(entry)
+        return sorted(letters.items()), False
 
 
 class EvidenceDomain(Domain):
@@ -77,8 +88,7 @@ class EvidenceDomain(Domain):
     def __init__(self, env: BuildEnvironment) -> None:
         super().__init__(env)
         self.environment_id: str = self.data.setdefault("id", os.urandom(8).hex())
-        self.records: dict[str, bytes] = self.data["pages"]
-        """Each page's ``Page``, pickled: a build that has nothing to work out need not load them."""
+        self.records: dict[str, Record] = self.data["pages"]
         self.contents: dict[str, dict[str, str | None]] = self.data["contents"]
         """For each page, the digests of the files that it was read from."""
         self.sources: list[tuple[Path, str]] = []
@@ -93,7 +103,7 @@ class EvidenceDomain(Domain):
 
     @property
     def project(self) -> Project | None:
-        return self.build.analysis.project if self.build else None
+        return self.build.project if self.build else None
 
     def clear_doc(self, docname: str) -> None:
         self.records.pop(docname, None)
@@ -113,7 +123,12 @@ class EvidenceDomain(Domain):
         return words[type.lname]
 
     def get_objects(self) -> Iterator[tuple[str, str, str, str, str, int]]:
-        return iter(self.build.outcome.objects if self.build else ())
+        for page, listing in self.build.listings() if self.build else ():
+            yield from ((name, name, kind, page, anchor, rank) for name, kind, anchor, rank in listing.named)
+            for _name, anchor, text, live in listing.claims:
+                if live:  # so that a search for its words leads to its anchor, ahead of any page
+                    words = " ".join(text.split()).rstrip(".").translate(_UNESCAPED)
+                    yield anchor.removeprefix("claim-"), words, "statement", page, anchor, 0
 
     def resolve_xref(
         self,

@@ -12,15 +12,14 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from sphinx_evidence.core import i18n
-from sphinx_evidence.core.cache import digest
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.core.files import write_atomic
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.sphinxext import assets, digests
 from sphinx_evidence.sphinxext.build import Build
 from sphinx_evidence.sphinxext.context import BuildContext
 from sphinx_evidence.sphinxext.domain import ClaimIndex, EvidenceDomain
-from sphinx_evidence.sphinxext.outcome import Message
+from sphinx_evidence.sphinxext.exports import write_exports
+from sphinx_evidence.sphinxext.kept import Message
 
 logger = logging.getLogger(__name__)
 READER = "evidence-reader"
@@ -51,15 +50,14 @@ def after_reading(app: Sphinx, env: BuildEnvironment) -> list[str]:
     with _failures(app), _garbage_collector_paused():
         build = domain.build = Build(BuildContext(app, domain.records, domain.environment_id))
         if app.builder.name == READER:
-            build.analysis  # noqa: B018 (worked out now, while Sphinx's state is in place)
+            build.project  # noqa: B018 (worked out now, while Sphinx's state is in place)
             return []
-        outcome = build.outcome
-        _report(app, outcome.messages)
-        if outcome.digests:
+        _report(app, build.outcome.all_messages())
+        if build.digests:
             assets.copy_assets(app)
-        if outcome.has_graph and app.builder.format == "latex":
+        if app.builder.format == "latex" and any(page.has_graph for page in build.outcome.shown.values()):
             app.add_latex_package("tikz")
-        return digests.outdated(app, outcome.digests)
+        return digests.outdated(app, build.digests)
     domain.build = None  # it failed
     return []
 
@@ -85,7 +83,8 @@ def _garbage_collector_paused() -> Iterator[None]:
 
 def _report(app: Sphinx, messages: Sequence[Message]) -> None:
     log = {Severity.ERROR: logger.error, Severity.WARNING: logger.warning}
-    for severity, rule, place, text in messages:
+    for file, line, _column, rule, _message, severity, text in messages:
+        place = f"{file}:{line}"
         if severity in log:
             log[severity]("%s", text, type="evidence", subtype=rule, location=place)
         else:
@@ -123,17 +122,7 @@ def after_writing(app: Sphinx, exception: Exception | None) -> None:
     if exception or build is None or app.builder.name == READER:
         return
     with _failures(app):
-        digests.note_written(app, build.outcome.digests, domain.resolved)
+        digests.note_written(app, build.digests, domain.resolved)
         if app.builder.name.startswith("epub") or app.builder.name == "gettext":
             return  # everything in these folders is packed or translated
-        for name, wanted in build.outcome.exports.items():
-            path = Path(app.outdir) / name
-            if _digest_of(path) != wanted:
-                write_atomic(path, build.analysis.exports[name])
-
-
-def _digest_of(path: Path) -> str | None:
-    try:
-        return digest(path.read_bytes()) if path.is_file() else None
-    except OSError:
-        return None
+        write_exports(build, Path(app.outdir))

@@ -14,7 +14,6 @@ from sphinx_evidence.core.config_file import known_settings, load_config
 from sphinx_evidence.core.findings import Finding
 
 if TYPE_CHECKING:
-    from sphinx_evidence.claims.model import Citation
     from sphinx_evidence.claims.page import Condition
 
 _PREFIX = "evidence_"
@@ -62,14 +61,14 @@ def holds(app: Sphinx, condition: Condition) -> bool:
         return directive == "only"
 
 
-def is_external(app: Sphinx, citation: Citation) -> bool:
+def is_external(app: Sphinx, target: str, is_map: bool) -> bool:
     """Whether intersphinx knows the target, by its plain name or as ``site:name``."""
-    site, _, name = citation.target.partition(":")
+    site, _, name = target.partition(":")
     inventories = (
-        (getattr(app.env, "intersphinx_inventory", {}), citation.target),
+        (getattr(app.env, "intersphinx_inventory", {}), target),
         (getattr(app.env, "intersphinx_named_inventory", {}).get(site, {}), name),
     )
-    kinds = ("map",) if citation.is_map else ("claim", "node", "component")
+    kinds = ("map",) if is_map else ("claim", "node", "component")
     return any(
         key in inventory.get(f"evidence:{kind}", ()) for inventory, key in inventories for kind in kinds
     )

@@ -88,8 +88,7 @@ def _end_of_own_text(section: nodes.section) -> int:
 
 
 def _view(domain: EvidenceDomain, page: str) -> PageView | None:
-    build = domain.build
-    return build.analysis.view(page) if build and page in build.outcome.digests else None
+    return domain.build.view(page) if domain.build else None
 
 
 def _replace_children(parent: nodes.Element, new: dict[int, list[nodes.Node]]) -> None:

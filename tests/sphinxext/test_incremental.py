@@ -1,126 +1,73 @@
 """A rebuild equals a build from nothing."""
 
-import random
+import os
+import shutil
 
 import pytest
+from sphinx.builders.dummy import DummyBuilder
 
-from sphinx_evidence.sphinxext import assets
-from tests.site import NOTES, a_map, claim, directive, quoted
-
-VIEWS = ("claim-table", "claim-graph", "decision-log", "evidence-summary")
-
-
-class Editor:
-    """A project as data, with random edits that are written out file by file."""
-
-    def __init__(self, site, seed):
-        self.site, self.random = site, random.Random(seed)
-        self.count, self.files = 0, {}
-        self.pages = {f"adr/000{n}-p": {"status": "Accepted", "claims": {}, "extra": ""} for n in range(1, 8)}
-        self.other = {"adr/notes.txt": NOTES, "adr/queue.json": a_map()}
-        self.pages["adr/0001-p"]["extra"] = directive("evidence-map", "queue.json")
-        for _ in range(9):
-            self.add_claim()
-        # Sphinx itself leaves stale navigation after a rename, so the pages stand outside any toctree.
-        site.write("index.md", "# Home\n")
-        self.save()
-
-    def page(self):
-        return self.pages[self.random.choice(sorted(self.pages))]
-
-    def some_id(self):
-        ids = [name for page in self.pages.values() for name in page["claims"]]
-        return self.random.choice([*ids, "queue#trial"])
-
-    def fresh(self):
-        self.count += 1
-        return self.count
-
-    def new_claim(self):
-        relations = self.random.sample(
-            ["depends_on", "depends_on", "supports", "contradicts", "supersedes"], 2
-        )
-        links = {relation: self.some_id() for relation in relations[: self.random.randint(0, 2)]}
-        return self.random.choice([claim, quoted]), f"Statement {self.fresh()}.", links
-
-    def add_claim(self):
-        new = self.new_claim()
-        self.page()["claims"][f"c{self.fresh()}"] = new
-
-    def change_claim(self):
-        claims = self.page()["claims"]
-        claims[next(iter(claims), "c1")] = self.new_claim()
-
-    def delete_claim(self):
-        claims = self.page()["claims"]
-        claims.pop(next(iter(claims), None), None)
-
-    def move_claim(self):
-        claims = self.page()["claims"]
-        if claims:
-            name, moved = claims.popitem()
-            self.page()["claims"][self.random.choice([name, f"c{self.fresh()}"])] = moved
-
-    def cite(self):
-        self.page()["extra"] += f"\nSee {{claim}}`{self.some_id()}`.\n"
-
-    def change_status(self):
-        self.page()["status"] = self.random.choice(["Accepted", "Rejected", "Accepted\n\nSupersedes ADR-2"])
-
-    def add_page(self):
-        self.pages[f"adr/{self.fresh():04}-new"] = {"status": "Proposed", "claims": {}, "extra": ""}
-
-    def delete_page(self):
-        return self.pages.pop(self.random.choice(sorted(self.pages)))
-
-    def rename_page(self):
-        self.pages[f"adr/{self.fresh():04}-renamed"] = self.delete_page()
-
-    def change_map(self):
-        self.other["adr/queue.json"] = self.random.choice(
-            [a_map(verdict=f"V{self.fresh()}"), a_map(edges=[]), None]
-        )
-
-    def change_quoted_file(self):
-        self.other["adr/notes.txt"] = self.random.choice(
-            [NOTES, "\n" + NOTES, NOTES.replace("100", "50"), None]
-        )
-
-    def edit(self):
-        claims = [self.add_claim, self.change_claim, self.delete_claim, self.move_claim, self.cite]
-        pages = [self.add_page, self.change_status, self.delete_page, self.rename_page]
-        self.random.choice([*claims, *pages, *[self.change_map, self.change_quoted_file] * 2])()
-        self.save()
-
-    def save(self):
-        files = {name: content for name, content in self.other.items() if content}
-        orphan = "---\norphan: true\n---\n"
-        files |= {f"{view}.md": f"{orphan}# View\n{directive(view)}" for view in VIEWS}
-        for name, page in self.pages.items():
-            claims = "".join(make(text, id=id, **links) for id, (make, text, links) in page["claims"].items())
-            files[f"{name}.md"] = (
-                f"{orphan}# {name}\n\n## Status\n\n{page['status']}\n\n## Body\n{claims}{page['extra']}"
-            )
-        for name in self.files.keys() - files.keys():
-            (self.site.source / name).unlink()
-        for name, content in files.items():
-            if self.files.get(name) != content:
-                self.site.write(name, content)
-        self.files = files
+from sphinx_evidence.core.cache import Cache
+from sphinx_evidence.sphinxext import assets, build, hooks, rebuild
+from sphinx_evidence.sphinxext.context import BuildContext
+from tests.history.support import Repo
+from tests.site import claim, directive, quoted
+from tests.sphinxext.editor import Editor
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize("seed", range(3))
-def test_random_edits(site, seed, jobs):
-    editor = Editor(site, seed)
+@pytest.mark.parametrize(("seed", "jobs"), [(0, 1), (1, 2), (2, 1)])
+def test_random_edits_give_the_files_of_a_clean_build(tmp_path, seed, jobs):
+    site = Repo(tmp_path)
+    editor = Editor(site, seed, every_feature=seed == 0)
     site.build(jobs=jobs)
-    for step in range(10):
+    for step in range(6):
+        editor.edit()
         editor.edit()
         rebuilt, clean = site.build(jobs=jobs, strict=True), site.build(clean=True, strict=True)
         assert (rebuilt.status, rebuilt.log) == (clean.status, clean.log), step
         for file in (*clean.out.rglob("*.html"), *clean.out.glob("evidence*"), clean.out / "objects.inv"):
             name = file.relative_to(clean.out)
             assert (rebuilt.out / name).read_bytes() == file.read_bytes(), (step, name)
+
+
+def what_readers_get(outcome, cache):
+    pages = {
+        page: (shown.digest, cache.get(shown.rows), shown.counts, shown.has_graph)
+        for page, shown in outcome.shown.items()
+    }
+    return pages, list(pages), outcome.all_messages(), outcome.decisions, outcome.badge
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("EVIDENCE_SEEDS", "4"))))
+def test_many_random_edits_give_the_outcome_of_a_whole_analysis(tmp_path, monkeypatch, seed):
+    """It writes no pages, and so has time for the rare edits that a missing input would get wrong."""
+    site, shares = Repo(tmp_path), []
+    editor = Editor(site, 100 + seed, every_feature=seed % 4 == 3)
+
+    def compare(app):
+        domain = app.env.get_domain("evidence")
+        context, scratch = BuildContext(app, domain.records, "whole"), tmp_path / "clean"
+        shutil.rmtree(scratch, ignore_errors=True)
+        context.cache = Cache(scratch, None)
+        whole = build.Build(context)
+        assert what_readers_get(domain.build.outcome, domain.build.context.cache) == what_readers_get(
+            whole.outcome, context.cache
+        ), editor.history
+        assert list(domain.build.listings()) == list(whole.listings()), editor.history
+
+    settle = rebuild._Rebuild._settle
+
+    def note_share(self):
+        analysis, survey = settle(self)
+        shares.append(len(analysis.loaded) / len(analysis.read))
+        return analysis, survey
+
+    monkeypatch.setattr(rebuild._Rebuild, "_settle", note_share)
+    monkeypatch.setattr(DummyBuilder, "write_documents", lambda self, names: None)
+    monkeypatch.setattr(hooks, "after_writing", lambda app, exception: exception or compare(app))
+    for _ in range(30):
+        site.build("dummy")
+        editor.edit()
+    assert editor.every_feature or sum(share < 0.7 for share in shares) >= 3
 
 
 @pytest.fixture

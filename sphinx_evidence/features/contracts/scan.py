@@ -8,6 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import NotText, UnreadableFile, decode
 from sphinx_evidence.core.walk import project_files
@@ -29,7 +30,7 @@ class FoundRecords:
         return bool(self.records or self.unreadable)
 
 
-def scan_project(config: Config, skip: Collection[str]) -> FoundRecords:
+def scan_project(config: Config, skip: Collection[str], cache: Cache) -> FoundRecords:
     return scan(config.root, config, skip)
 
 

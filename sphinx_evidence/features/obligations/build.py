@@ -25,7 +25,7 @@ from sphinx_evidence.sphinxext.build_step import BuildStep, entries_of
 
 
 class ObligationStep(BuildStep[CoverageEntry | DocstringEntry]):
-    annotates = True
+    needs_every_claim = True
 
     def check(self, project: Project) -> Iterable[Finding]:
         self._project = project
@@ -82,6 +82,9 @@ class ObligationStep(BuildStep[CoverageEntry | DocstringEntry]):
                     at = added.setdefault(target.page, {}).setdefault(target.anchor, {})
                     at |= {answer.tag: answer for answer in answers}
         return {page: {at: list(tags.values()) for at, tags in here.items()} for page, here in added.items()}
+
+    def annotated_pages(self) -> Iterable[str]:
+        return self._additions.keys() & self._project.pages.keys()
 
     def annotate(self, page: str, view: PageView) -> None:
         additions = dict(self._additions.get(page, {}))

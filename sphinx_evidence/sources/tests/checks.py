@@ -10,8 +10,11 @@ from pathlib import Path
 from sphinx_evidence.code.codebase import Codebase, Missing
 from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.code.tests import find_test
+from sphinx_evidence.core.cache import digest
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.core.inputs import Inputs, Question
+from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.sources.code_checks import described, failed
 from sphinx_evidence.sources.local import read_file
 from sphinx_evidence.sources.model import Check, CodeFact, Status, Unreadable, Weakness
@@ -51,11 +54,10 @@ class Results:
     @cached_property
     def _matcher(self) -> Matcher | Unknown | None:
         root, cases = self._code.root, []
-        try:
-            paths = {path for glob in self._config.test_results for path in root.glob(self._relative(glob))}
-        except (ValueError, NotImplementedError, IndexError, OSError):
+        paths = _reports(root, tuple(self._config.test_results))
+        if paths is None:
             return Unknown("`test-results` must hold paths or globs inside the project")
-        for path in sorted(paths):
+        for path in paths:
             try:
                 if not path.resolve().is_relative_to(root):
                     raise Unknown("it is outside the project")
@@ -64,8 +66,15 @@ class Results:
                 return Unknown(f"cannot read the test report `{shown_path(path, root)}`: {error}")
         return Matcher(self._code, self._read, cases) if paths else None
 
-    def _relative(self, glob: str) -> str:
-        return glob.removeprefix(f"{self._code.root}/").lstrip("/")
+    def questions(self, inputs: Inputs) -> list[Question]:
+        """What a result rests on beside the code: the reports, and which files may be meant in them."""
+        root = self._code.root
+        listing = (_reports, root, tuple(self._config.test_results))
+        reports = [str(path) for path in inputs.ask(listing) or ()]
+        questions: list[Question] = [listing, *reports, *([(_file_names, root)] if reports else [])]
+        for question in questions:
+            inputs.ask(question)
+        return questions
 
     def _judge(self, fact: CodeFact, matches: list[tuple[Case, bool]]) -> Check:
         own = [case for case, is_sure in matches if is_sure]
@@ -99,6 +108,18 @@ class Results:
 
     def _source(self, case: Case) -> str:
         return f"`{shown_path(case.report, self._code.root)}`" + (f" of {case.day}" if case.day else "")
+
+
+def _reports(root: Path, globs: tuple[str, ...]) -> list[Path] | None:
+    """None if a glob is not valid."""
+    try:
+        return sorted({p for glob in globs for p in root.glob(glob.removeprefix(f"{root}/").lstrip("/"))})
+    except (ValueError, NotImplementedError, IndexError, OSError):
+        return None
+
+
+def _file_names(root: Path) -> str:
+    return digest(repr(list(project_files(root))).encode())
 
 
 def _no_result(fact: CodeFact, why: str) -> Check:

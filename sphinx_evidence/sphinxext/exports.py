@@ -1,0 +1,40 @@
+"""Writing ``evidence.json``, ``evidence.csv`` and the badge beside the pages."""
+
+from __future__ import annotations
+
+import hashlib
+from pathlib import Path
+
+from sphinx_evidence.core.cache import digest_of
+from sphinx_evidence.core.files import write_atomic
+from sphinx_evidence.sphinxext.build import Build
+
+_NAMES = ("evidence.json", "evidence.csv", "evidence-badge.svg")
+
+
+def write_exports(build: Build, folder: Path) -> None:
+    """Unless the files there are those that were last written from the same rows."""
+    outcome, cache = build.outcome, build.context.cache
+    key = digest_of(([shown.rows for shown in outcome.shown.values()], outcome.decisions, outcome.badge))
+    paths = [folder / name for name in _NAMES]
+    written = cache.load("exports", key)
+    if written and written == _contents(paths):
+        return
+    from sphinx_evidence.render.export import Files
+
+    files = Files(build.context.today, outcome.decisions)
+    write_atomic(paths[0], files.json(map(build.rows, list(outcome.shown))))
+    write_atomic(paths[1], files.csv())
+    write_atomic(paths[2], outcome.badge)
+    cache.save("exports", _contents(paths), key)
+
+
+def _contents(paths: list[Path]) -> list[str] | None:
+    def content(path: Path) -> str:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+
+    try:
+        return list(map(content, paths)) if all(path.is_file() for path in paths) else None
+    except OSError:
+        return None

@@ -1,0 +1,267 @@
+"""A project that uses every kind of evidence and view, and edits itself at random.
+
+Links are sparse and mostly sound, so that most rebuilds leave most pages alone. A gap in what a page is
+known to rest on then shows as a difference from a clean build.
+"""
+
+import json
+import random
+import re
+import shutil
+
+from sphinx_evidence.claims.model import fingerprint
+from tests.site import EXAMPLE, LIMIT, NOTES, a_map, claim, directive
+
+CODE = "from base import BASE\n\nLIMIT = BASE * 10\n\n\ndef take():\n    return LIMIT\n"
+REPORT = '<testsuite><testcase classname="test_it" name="test_take">{}</testcase></testsuite>'
+CONTRACT = "external-" + "contract"
+FIELDS = (
+    "source: https://example.org/a\nversion: 1\nevidence: documented\nverified: 2026-12-01\npurpose: P.\n"
+)
+LOCK = '{"format": "sphinx-evidence-lock", "version": 2}\n\n'
+FOREIGN = {"site": "../out", "name": "x", "read": "2026-12-01", "id": "x", "rating": "unverified"}
+FACT = "---\ncode: FA-00001\ntype: Fact\ntitle: {}\nstatus: {}\ncreated: 2026-01-01\n---\n\n# A fact\n"
+LEDGER = json.loads((EXAMPLE / "capacity.ledger.json").read_text("utf-8"))
+FILES = {
+    "notes.txt": [NOTES, "\n" + NOTES, NOTES.replace("100", "50"), None],
+    "other.txt": [NOTES, "More.\n" + NOTES, "Gone."],
+    "adr/notes.txt": [NOTES, NOTES.replace("41", "5")],
+    "adr/queue.json": [a_map(), a_map(verdict="No."), a_map(question="Why?"), a_map(edges=[]), None],
+    "code/limits.py": [CODE, "# Moved.\n" + CODE, CODE.replace("take", "give")],
+    "code/base.py": ["BASE = 10\n", "BASE = 5\n"],
+    "code/extra.py": [None, "import os\n", "import sqlite3\n"],
+    "test_it.py": ["def test_take():\n    pass\n", "\n\ndef test_take():\n    pass\n", "\n"],
+    "more/test_it.py": [None, "def test_take():\n    pass\n"],
+    "report.xml": [REPORT.format(""), REPORT.format("<failure/>"), None],
+    "evidence.lock": [
+        LOCK + json.dumps(FOREIGN | more) + "\n"
+        for more in ({"statement": "Far."}, {"statement": "Off."}, {"statement": "Far.", "fallen": ["gone"]})
+    ],
+    "ledger.json": [LEDGER, LEDGER | {"claims": LEDGER["claims"][:1]}, None],
+    "tool.py": [None, "".join(f"# {line}\n" for line in f"{CONTRACT}:\n  source: nowhere".split("\n"))],
+}
+"""The versions of each file that is no page. None is for no file."""
+BASE_FILES = {
+    "base/components/facts/FA-00001-a.md": [
+        FACT.format(*fields) for fields in (("One", "active"), ("Two", "active"), ("One", "deprecated"))
+    ],
+    "impl.py": [f'def f():\n    """@evidence adr/000{n}-p.md Done."""\n' for n in (1, 2, 3)],
+}
+SETTINGS = 'test-results = ["report.xml"]\nsites.far = "../out"\nseverity.unverified = "warning"\n'
+MORE_SETTINGS = """knowledge-base = "base"
+audit.pages = ["adr/*"]
+obligations = [{type = "python", files = "impl.py", reference = {type = "markdown", files = "adr/000*.md"}}]
+"""
+EVIDENCE = [
+    {},
+    {"source": "/notes.txt", "locator": "L3", "excerpt": LIMIT},
+    {"source": "/other.txt", "excerpt": LIMIT},
+    {"source": "/other.txt", "excerpt": LIMIT, "review_by": "2020-01-01", "tags": "old"},
+    {"source": "/code/limits.py#LIMIT"},
+    {"source": "/code/limits.py#take"},
+    {"test": "/test_it.py::test_take"},
+    {"absent": "sqlite3", "in": "/code/*.py"},
+    {"absent": "Statement 3", "in": "/adr/0002*"},
+    {"source": "/adr/0003-p.md", "excerpt": "Some prose stands here."},
+    {"source": "https://example.org/limits", "excerpt": LIMIT},
+]
+RELATIONS = [*["depends_on"] * 6, "qualifies", "supports", "contradicts", "supersedes"]
+VIEWS = [
+    *map(directive, ("claim-table", "claim-graph", "decision-log", "evidence-summary", "evidence-trail")),
+    *(directive(name, page="adr/000[1-3]*") for name in ("claim-table", "decision-log", "evidence-trail")),
+    directive("claim-table", tag="old"),
+]
+PARTS = [
+    directive("claim-ledger", "/ledger.json", artifact="/draft.txt"),
+    directive("include", "/shared.inc"),
+    directive("external-contracts"),
+    f"\n```{CONTRACT}\n{FIELDS}```\n",
+    "\nIt allows {evidence}`100 requests </code/limits.py#LIMIT>`.\n",
+    "\nSee {evidence:map}`queue`.\n",
+]
+
+
+class Editor:
+    def __init__(self, site, seed, *, every_feature):
+        """A knowledge base and obligations make every analysis a whole one, so they are a choice."""
+        self.site, self.dice, self.every_feature = site, random.Random(seed), every_feature
+        self.count, self.written, self.history = 0, {}, []
+        self.versions = FILES | (BASE_FILES if every_feature else {})
+        self.files = {name: versions[0] for name, versions in self.versions.items()}
+        self.pages = {f"adr/{n:04}-p": self.new_page() for n in range(1, 17)}
+        self.pages["adr/0001-p"]["parts"].append(directive("evidence-map", "queue.json"))
+        self.shared, self.views = {}, self.dice.sample(VIEWS, 3)
+        for edit in [self.add_claim] * 18 + [self.cite, self.add_part] * 2:
+            edit()
+        # Sphinx itself leaves stale navigation after a rename, so the pages stand outside any toctree.
+        site.write("index.md", "# Home\n")
+        site.write("evidence.toml", SETTINGS + MORE_SETTINGS * every_feature)
+        site.write("draft.txt", (EXAMPLE / "capacity.md").read_bytes())
+        shutil.copytree(EXAMPLE / "measurements", site.source / "measurements")
+        self.save()
+        self.commit()
+
+    def new_page(self):
+        return {
+            "title": "A record",
+            "status": "Accepted",
+            "prose": "",
+            "claims": {},
+            "cites": [],
+            "parts": [],
+        }
+
+    def page(self):
+        return self.pages[self.dice.choice(sorted(self.pages))]
+
+    def claims(self):
+        """Those of some page that has any."""
+        return self.dice.choice([c for c in (self.shared, *(p["claims"] for p in self.pages.values())) if c])
+
+    def fresh(self):
+        self.count += 1
+        return self.count
+
+    def ids(self):
+        pages = self.pages.values()
+        is_included = any(PARTS[1] in page["parts"] for page in pages)
+        has_map = any("queue.json" in part for page in pages for part in page["parts"])
+        return [
+            *(name for page in pages for name in page["claims"]),
+            *(self.shared if is_included else ()),
+            *["queue#trial"] * has_map,
+            *["FA-00001"] * self.every_feature,
+            "far:x",
+        ]
+
+    def new_claim(self):
+        dice = self.dice
+        links = {dice.choice(RELATIONS): dice.choice(self.ids()) for _ in range(dice.choice((0, 0, 1, 1, 2)))}
+        if "depends_on" in links and dice.random() < 0.3:
+            links["accept_risk"] = links["depends_on"]
+        if dice.random() < 0.05:
+            links["evidence"] = "queue#trial"
+        more = dice.choice([{}] * 12 + [{"rating": "disputed"}, {"aliases": f"a{self.fresh()}"}])
+        words = f"Statement {self.fresh()}" if dice.random() < 0.5 else "It is 100"
+        return {"words": words, "links": links, "options": dice.choice(EVIDENCE) | more, "pins": {}}
+
+    def add_claim(self):
+        new = self.new_claim()
+        claims = self.shared if self.dice.random() < 0.08 else self.page()["claims"]
+        claims[f"c{self.fresh()}"] = new | {"only": self.dice.choice([""] * 12 + ["html or dummy", "never"])}
+
+    def change_claim(self):
+        self.dice.choice(list(self.claims().values())).update(self.new_claim())
+
+    def reword(self):
+        self.dice.choice(list(self.claims().values()))["words"] = f"Other words {self.fresh()}"
+
+    def pin(self):
+        pinning = self.dice.choice(list(self.claims().values()))
+        for claims in (page["claims"] for page in self.pages.values()):
+            for name in claims.keys() & pinning["links"].values():
+                pinning["pins"][name] = fingerprint(claims[name]["words"])
+
+    def delete_claim(self):
+        self.claims().popitem()
+
+    def move_claim(self):
+        name, moved = self.claims().popitem()
+        self.page()["claims"][self.dice.choice([name, name, f"c{self.fresh()}"])] = moved
+
+    def cite(self):
+        self.page()["cites"].append(self.dice.choice(self.ids()))
+
+    def add_part(self):
+        target = self.dice.choice(self.ids())
+        of_one = [directive(name, target) for name in ("claim-graph", "evidence-trail")]
+        self.page()["parts"].append(self.dice.choice([*PARTS, PARTS[1], *VIEWS[::4], *of_one]))
+
+    def remove_part(self):
+        self.dice.choice([page["parts"] for page in self.pages.values() if page["parts"]] or [[""]]).pop()
+
+    def change_view(self):
+        self.views[self.dice.randrange(3)] = self.dice.choice(VIEWS)
+
+    def change_prose(self):
+        self.page()["prose"] += "\nSome prose stands here.\n"
+
+    def change_title(self):
+        self.page()["title"] = f"Record {self.fresh()}"
+
+    def change_status(self):
+        other = self.dice.randrange(1, 9)
+        later = (f"Accepted\n\n{verb} ADR-{other}" for verb in ("Supersedes", "Amends"))
+        self.page()["status"] = self.dice.choice(["Accepted", "Accepted", "Rejected", *later])
+
+    def add_page(self):
+        self.pages[f"adr/{self.fresh():04}-new"] = self.new_page()
+
+    def delete_page(self):
+        return self.pages.pop(self.dice.choice(sorted(self.pages)))
+
+    def rename_page(self):
+        self.pages[f"adr/{self.fresh():04}-renamed"] = self.delete_page()
+
+    def change_file(self):
+        name = self.dice.choice(sorted(self.versions))
+        self.files[name] = self.dice.choice([v for v in self.versions[name] if v != self.files[name]])
+
+    def restore_files(self):
+        self.files = {name: versions[0] for name, versions in self.versions.items()}
+
+    def commit(self):
+        self.site.commit(f"Author {self.fresh()}")
+
+    def edit(self):
+        claims = [self.add_claim, self.change_claim, self.reword, self.pin, self.move_claim] * 2
+        pages = [self.add_page, self.delete_page, self.rename_page, self.change_title, self.change_status]
+        parts = [self.cite, self.add_part, self.remove_part, self.change_view, self.change_prose]
+        files = [*[self.change_file] * 5, self.restore_files, self.commit, self.commit]
+        chosen = self.dice.choice([*claims, self.delete_claim, *pages, *parts, *files])
+        self.history.append(chosen.__name__)
+        chosen()
+        self.save()
+
+    def save(self):
+        # An unknown id makes every analysis a whole one, so few are left, and not for long.
+        known = None if self.dice.random() < 0.1 else set(self.ids())
+        files = {name: content for name, content in self.files.items() if content}
+        files["shared.inc"] = "Shared.\n" + _claims_text(self.shared, known)
+        orphan = "---\norphan: true\n---\n"
+        files |= {f"view{n}.md": f"{orphan}# View\n{view}" for n, view in enumerate(self.views)}
+        for name, page in self.pages.items():
+            cites = (f"\nSee {{claim}}`{id}`.\n" for id in page["cites"] if known is None or id in known)
+            parts = (part for part in page["parts"] if known is None or _names_only(part, known))
+            body = "".join([page["prose"], _claims_text(page["claims"], known), *cites, *parts])
+            files[f"{name}.md"] = (
+                f"{orphan}# {page['title']}\n\n## Status\n\n{page['status']}\n\n## Body\n{body}"
+            )
+        for name in self.written.keys() - files.keys():
+            (self.site.source / name).unlink()
+        for name, content in files.items():
+            if self.written.get(name) != content:
+                self.site.write(name, content)
+        self.written = files
+
+
+def _names_only(part, known):
+    named = re.search(r"\{(?:claim-graph|evidence-trail)\} (\S+)", part)
+    return named[1] in known if named else "queue#trial" in known or "{evidence:map}" not in part
+
+
+def _claims_text(claims, known):
+    text = ""
+    for name, each in claims.items():
+        links = {
+            relation: f"{target} Known." if relation == "accept_risk" else target + _pin(each, target)
+            for relation, target in each["links"].items()
+            if known is None or (target in known and target != name)
+        }
+        written = claim(each["words"], id=name, **links, **each["options"])
+        text += f"\n`````{{only}} {each['only']}\n{written}`````\n" if each["only"] else written
+    return text
+
+
+def _pin(each, target):
+    return f"@{each['pins'][target]}" if target in each["pins"] else ""
