@@ -16,16 +16,22 @@ def checkout_state(folders: Iterable[str], authors: bool) -> list[object]:
     return [_state(top, authors) if top else None for top in tops]
 
 
+def history_state(repository: Repository, head: str) -> object:
+    """All that decides which commits a log has, and what their authors are called."""
+    mailmap = repository.top / ".mailmap"
+    try:
+        names = mailmap.read_bytes() if mailmap.is_file() else None
+    except OSError:
+        names = None
+    return str(repository.top), head, repository.shallow_commits(), names
+
+
 def _state(top: Path, authors: bool) -> object:
-    repository, mailmap = Repository(top), top / ".mailmap"
+    repository = Repository(top)
     try:
         # Not the remote's own address, which may hold a password.
         site = commit_url(repository.text("remote", "get-url", "origin", may_fail=True))
-        head = (site or authors) and (str(top), repository.commit("HEAD"))
-        return (
-            site,
-            head,
-            authors and (repository.shallow_commits(), mailmap.is_file() and mailmap.read_bytes()),
-        )
+        head = repository.commit("HEAD") if site or authors else ""
+        return site, history_state(repository, head) if authors else head and (str(top), head)
     except (GitError, OSError):
         return None

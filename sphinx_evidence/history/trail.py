@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import weakref
 from collections import defaultdict
@@ -13,10 +14,12 @@ from typing import Literal
 
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
-from sphinx_evidence.core.cache import digest
+from sphinx_evidence.core.cache import digest_of
 from sphinx_evidence.core.config_file import git_root
+from sphinx_evidence.history.checkout import history_state
 from sphinx_evidence.history.events import Event, ancestry, events
 from sphinx_evidence.history.git import BlobReader, GitError, NoGit, NoRepository, Repository
+from sphinx_evidence.history.kept_scans import Scans
 from sphinx_evidence.history.log import Commit, Edit, read_log
 from sphinx_evidence.history.pairing import Pairing
 from sphinx_evidence.history.remote import commit_url
@@ -27,7 +30,7 @@ from sphinx_evidence.maps.read import SUFFIXES
 
 Item = Subject | ProjectMap
 UNCOMMITTED = "uncommitted"
-"""The id of the commit that stands for the working tree, and of each blob in it."""
+"""The id of the commit that stands for the working tree."""
 _PAGES = (*MARKDOWN, ".rst")
 
 
@@ -103,20 +106,15 @@ class _Reading:
         }
         maps = {file for file, items in self._items.items() if any(map(_is_map_file, items))}
         holds = {(name, plain(expression)) for name, expression in project.holding}
-        self._scanner = Scanner(holds, maps)
-        self._cache_name = "some-scans" if wanted else "scans"
-        self._cache_key = digest(repr((sorted(holds), sorted(maps))).encode())
-        kept = project.cache.load(self._cache_name, self._cache_key) if project.cache else None
-        self._kept: dict[tuple[str, str], list[Version]] = kept or {}
-        self._scans: dict[tuple[str, str], list[Version]] = {}
-        """By file and content, so an edit or a new commit costs only the scan of what is new."""
-        self._versions: dict[tuple[str, str], list[Version] | None] = {}
+        self._on_disk: dict[str, tuple[str, bytes | None]] = {}
+        """The blob and the content of each file in the working tree that has been looked at."""
+        self._scans = Scans(Scanner(holds, maps), project.cache)
 
     def trail(self) -> Trail:
         repository = self._repository
         walk = Walk[Item](self._read, self._is_page)
         for file, items in self._items.items():
-            versions = self._read(file, UNCOMMITTED) or []
+            versions = self._read(file, self._working_blob(file)) or []
             for item, position in _recognise(items, versions):
                 walk.follow(item, versions[position], position)
 
@@ -127,10 +125,9 @@ class _Reading:
             *(Path(file).suffix.lower() or Path(file).name for file in self._items),
         }
         commits = [self._working_tree(head, tuple(suffixes))]
-        commits += read_log(repository, head, suffixes) if head else []
+        commits += self._log(head, suffixes) if head else []
         walk.run(commits)
-        if self._project.cache and self._scans.keys() != self._kept.keys():
-            self._project.cache.save(self._cache_name, self._scans, self._cache_key)
+        self._scans.save()
 
         descends = ancestry(commits, {step.commit for steps in walk.steps.values() for step in steps})
         found = {
@@ -164,38 +161,46 @@ class _Reading:
     def _is_page(self, file: str) -> bool:
         return file.startswith(self._source) and file.lower().endswith(_PAGES)
 
+    def _log(self, head: str, suffixes: Collection[str]) -> list[Commit]:
+        repository, cache = self._repository, self._project.cache
+        key = digest_of(history_state(repository, head))
+        kept: tuple[set[str], list[Commit]] | None = cache.load("log", key) if cache else None
+        listed, commits = kept or (set(), [])
+        if not listed.issuperset(suffixes):
+            listed = {*listed, *suffixes}
+            commits = read_log(repository, head, listed)
+            if cache:
+                cache.save("log", (listed, commits), key)
+        return commits
+
     def _working_tree(self, head: str, suffixes: tuple[str, ...]) -> Commit:
         """Files are compared by what they say, so neither line endings nor the index matter."""
-        top = self._repository.top
-        edits = dict.fromkeys(self._items, Edit("", UNCOMMITTED))
+        edits = {file: Edit("", self._working_blob(file)) for file in self._items}
         for file, entry in (self._repository.files(head) if head else {}).items():
             if not entry.mode.startswith("100") or not (file in edits or file.lower().endswith(suffixes)):
                 continue
-            if not os.path.isfile(top / file):  # noqa: PTH113 (it never raises)
+            if not os.path.isfile(f"{self._repository.top}/{file}"):  # noqa: PTH113 (it never raises)
                 edits[file] = Edit(entry.id, "")
             elif file in edits or self._is_page(file):
-                edits[file] = Edit(entry.id, UNCOMMITTED)
-        return Commit(UNCOMMITTED, edits={head: edits})
+                edits[file] = Edit(entry.id, self._working_blob(file))
+        return Commit(UNCOMMITTED, edits={head: {file: it for file, it in edits.items() if it.old != it.new}})
+
+    def _working_blob(self, file: str) -> str:
+        """The id that git would give it, so that a file that is as committed needs no second look."""
+        if file not in self._on_disk:
+            try:
+                data = (self._repository.top / file).read_bytes()
+                blob = hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+                self._on_disk[file] = blob, data
+            except OSError:
+                self._on_disk[file] = UNCOMMITTED, None
+        return self._on_disk[file][0]
 
     def _read(self, file: str, blob: str) -> list[Version] | None:
         if not blob:
             return []
-        if (file, blob) not in self._versions:
-            data = self._on_disk(file) if blob == UNCOMMITTED else self._blobs(blob)
-            self._versions[file, blob] = None if data is None else self._scan(file, data)
-        return self._versions[file, blob]
-
-    def _scan(self, file: str, data: bytes) -> list[Version]:
-        key = (file, digest(data))
-        if key not in self._scans:
-            self._scans[key] = self._kept[key] if key in self._kept else self._scanner.scan(file, data)
-        return self._scans[key]
-
-    def _on_disk(self, file: str) -> bytes | None:
-        try:
-            return (self._repository.top / file).read_bytes()
-        except OSError:
-            return None
+        on_disk, data = self._on_disk.get(file, ("", None))
+        return self._scans.of(file, blob, lambda: data if blob == on_disk else self._blobs(blob))
 
 
 def _is_map_file(item: Item) -> bool:

@@ -42,6 +42,9 @@ class Walk(Generic[T]):
         """Who has gone by each name, to recognise one that was removed and later brought back."""
         self._aliases: dict[T, tuple[str, ...]] = {}
         self._files: set[str] = set()
+        self._counted: Whereabouts[T] | None = None
+        self._is_whole = False
+        """Whether ``_counted`` holds all that is followed."""
         self.steps = defaultdict[T, list[Step]](list)
         """Newest first."""
 
@@ -66,7 +69,7 @@ class Walk(Generic[T]):
 
     def _back(self, commit: Commit, parent: str, edits: Edits, here: Whereabouts[T]) -> Whereabouts[T]:
         files = [file for file in edits if file in self._files or self._is_page(file)]
-        if not files:
+        if not files or self._passes_by(edits, here):
             return here
         move = self._move(files, edits, here)
         there = {file: items for file, items in here.items() if file not in edits}
@@ -84,6 +87,15 @@ class Walk(Generic[T]):
         for item, position in self._removed(move, here).items():
             self.steps[item].append(Step(commit, parent, trace(item, position), None))
         return there
+
+    def _passes_by(self, edits: Edits, here: Whereabouts[T]) -> bool:
+        """The commit edits none of the files that hold what is followed, and nothing is missing from them."""
+        if any(file in here for file in edits):
+            return False
+        if here is not self._counted:
+            present = {item for items in here.values() for item in items.values()}
+            self._counted, self._is_whole = here, len(present) == len(self._aliases)
+        return self._is_whole
 
     def _move(self, files: list[str], edits: Edits, here: Whereabouts[T]) -> _Move[T]:
         move = self._compare(files, edits, here)
