@@ -1,7 +1,9 @@
+import os
 from textwrap import indent
 
 import pytest
 
+from sphinx_evidence.features.contracts import scan
 from tests.command import run
 from tests.contracts.samples import FIELDS, body, comment, fence
 from tests.site import directive
@@ -73,3 +75,20 @@ def test_a_build_that_is_dated_back_does_not_put_a_record_in_the_future(site, mo
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "315532800")
     site.page("a", fence(), fence(verified="2999-01-01"))
     assert site.build().findings == [("a.md", 15, "contract-field")]
+
+
+def test_a_rebuild_opens_only_the_files_that_changed(site, monkeypatch):
+    opened, read = [], scan._read
+    monkeypatch.setattr(scan, "_COARSEST_CLOCK", 0)
+    monkeypatch.setattr(scan, "_read", lambda path, *rest: opened.append(path) or read(path, *rest))
+    record = "# external-contract" + ":\n#   source: nowhere\n"
+    tool = site.write("tool.py", "#" * len(record))
+    assert site.build().rules == [] and str(tool) in opened
+    opened.clear()
+    assert site.build().rules == [] and opened == []
+
+    before = tool.stat()
+    tool.write_text(record)
+    os.utime(tool, ns=(before.st_atime_ns, before.st_mtime_ns))
+    for _ in range(2):
+        assert site.build().rules[0].startswith("contract-")

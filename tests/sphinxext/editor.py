@@ -66,9 +66,11 @@ EVIDENCE = [
     {"source": "https://example.org/limits", "excerpt": LIMIT},
 ]
 RELATIONS = [*["depends_on"] * 6, "qualifies", "supports", "contradicts", "supersedes"]
-VIEWS = [
+NARROW_VIEWS = [
+    directive(name, page="adr/000[1-3]*") for name in ("claim-table", "decision-log", "evidence-trail")
+]
+WIDE_VIEWS = [
     *map(directive, ("claim-table", "claim-graph", "decision-log", "evidence-summary", "evidence-trail")),
-    *(directive(name, page="adr/000[1-3]*") for name in ("claim-table", "decision-log", "evidence-trail")),
     directive("claim-table", tag="old"),
 ]
 PARTS = [
@@ -82,15 +84,21 @@ PARTS = [
 
 
 class Editor:
-    def __init__(self, site, seed, *, every_feature):
-        """A knowledge base and obligations make every analysis a whole one, so they are a choice."""
+    def __init__(self, site, seed, *, wide_views, every_feature):
+        """Obligations and views of the whole site need every page loaded, so they are a choice."""
         self.site, self.dice, self.every_feature = site, random.Random(seed), every_feature
         self.count, self.written, self.history = 0, {}, []
+        # With all kinds at once, every page would be tied to every other.
+        self.evidence = [*EVIDENCE[:3], *self.dice.sample(EVIDENCE[3:], 2)]
+        self.kinds_of_view = WIDE_VIEWS if wide_views else NARROW_VIEWS
+        self.parts = self.dice.sample([*PARTS, PARTS[1], *self.kinds_of_view], 3)
+        self.views_of_one = ["evidence-trail", *["claim-graph"] * wide_views]
+        self.extra_ids = self.dice.choice([[], [], ["far:x"]]) + ["FA-00001"] * every_feature
         self.versions = FILES | (BASE_FILES if every_feature else {})
         self.files = {name: versions[0] for name, versions in self.versions.items()}
-        self.pages = {f"adr/{n:04}-p": self.new_page() for n in range(1, 17)}
+        self.pages = {f"adr/{n:04}-p": self.new_page() for n in range(1, 25)}
         self.pages["adr/0001-p"]["parts"].append(directive("evidence-map", "queue.json"))
-        self.shared, self.views = {}, self.dice.sample(VIEWS, 3)
+        self.shared, self.views = {}, self.dice.sample(self.kinds_of_view, 2)
         for edit in [self.add_claim] * 18 + [self.cite, self.add_part] * 2:
             edit()
         # Sphinx itself leaves stale navigation after a rename, so the pages stand outside any toctree.
@@ -130,20 +138,22 @@ class Editor:
             *(name for page in pages for name in page["claims"]),
             *(self.shared if is_included else ()),
             *["queue#trial"] * has_map,
-            *["FA-00001"] * self.every_feature,
-            "far:x",
+            *self.extra_ids,
         ]
 
     def new_claim(self):
         dice = self.dice
-        links = {dice.choice(RELATIONS): dice.choice(self.ids()) for _ in range(dice.choice((0, 0, 1, 1, 2)))}
+        links = {
+            dice.choice(RELATIONS): dice.choice(self.ids() or ["none"])
+            for _ in range(dice.choice((0, 0, 1, 1, 2)))
+        }
         if "depends_on" in links and dice.random() < 0.3:
             links["accept_risk"] = links["depends_on"]
         if dice.random() < 0.05:
             links["evidence"] = "queue#trial"
         more = dice.choice([{}] * 12 + [{"rating": "disputed"}, {"aliases": f"a{self.fresh()}"}])
         words = f"Statement {self.fresh()}" if dice.random() < 0.5 else "It is 100"
-        return {"words": words, "links": links, "options": dice.choice(EVIDENCE) | more, "pins": {}}
+        return {"words": words, "links": links, "options": dice.choice(self.evidence) | more, "pins": {}}
 
     def add_claim(self):
         new = self.new_claim()
@@ -174,14 +184,14 @@ class Editor:
 
     def add_part(self):
         target = self.dice.choice(self.ids())
-        of_one = [directive(name, target) for name in ("claim-graph", "evidence-trail")]
-        self.page()["parts"].append(self.dice.choice([*PARTS, PARTS[1], *VIEWS[::4], *of_one]))
+        of_one = [directive(name, target) for name in self.views_of_one]
+        self.page()["parts"].append(self.dice.choice([*self.parts, self.dice.choice(of_one)]))
 
     def remove_part(self):
         self.dice.choice([page["parts"] for page in self.pages.values() if page["parts"]] or [[""]]).pop()
 
     def change_view(self):
-        self.views[self.dice.randrange(3)] = self.dice.choice(VIEWS)
+        self.views[self.dice.randrange(2)] = self.dice.choice(self.kinds_of_view)
 
     def change_prose(self):
         self.page()["prose"] += "\nSome prose stands here.\n"
@@ -204,7 +214,8 @@ class Editor:
         self.pages[f"adr/{self.fresh():04}-renamed"] = self.delete_page()
 
     def change_file(self):
-        name = self.dice.choice(sorted(self.versions))
+        in_use = (name for name in self.versions if any(name[-6:] in str(kind) for kind in self.evidence))
+        name = self.dice.choice([*self.versions, *list(in_use) * 3])
         self.files[name] = self.dice.choice([v for v in self.versions[name] if v != self.files[name]])
 
     def restore_files(self):
@@ -225,7 +236,7 @@ class Editor:
 
     def save(self):
         # An unknown id makes every analysis a whole one, so few are left, and not for long.
-        known = None if self.dice.random() < 0.1 else set(self.ids())
+        known = None if self.dice.random() < 0.05 else set(self.ids())
         files = {name: content for name, content in self.files.items() if content}
         files["shared.inc"] = "Shared.\n" + _claims_text(self.shared, known)
         orphan = "---\norphan: true\n---\n"

@@ -17,7 +17,7 @@ from tests.sphinxext.editor import Editor
 @pytest.mark.parametrize(("seed", "jobs"), [(0, 1), (1, 2), (2, 1)])
 def test_random_edits_give_the_files_of_a_clean_build(tmp_path, seed, jobs):
     site = Repo(tmp_path)
-    editor = Editor(site, seed, every_feature=seed == 0)
+    editor = Editor(site, seed, wide_views=seed < 2, every_feature=seed == 0)
     site.build(jobs=jobs)
     for step in range(6):
         editor.edit()
@@ -41,7 +41,7 @@ def what_readers_get(outcome, cache):
 def test_many_random_edits_give_the_outcome_of_a_whole_analysis(tmp_path, monkeypatch, seed):
     """It writes no pages, and so has time for the rare edits that a missing input would get wrong."""
     site, shares = Repo(tmp_path), []
-    editor = Editor(site, 100 + seed, every_feature=seed % 4 == 3)
+    editor = Editor(site, 100 + seed, wide_views=seed % 4 > 1, every_feature=seed % 8 == 3)
 
     def compare(app):
         domain = app.env.get_domain("evidence")
@@ -67,7 +67,7 @@ def test_many_random_edits_give_the_outcome_of_a_whole_analysis(tmp_path, monkey
     for _ in range(30):
         site.build("dummy")
         editor.edit()
-    assert editor.every_feature or sum(share < 0.7 for share in shares) >= 3
+    assert seed % 4 > 1 or sum(share < 0.7 for share in shares) >= 5
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +20,8 @@ from sphinx_evidence.features.contracts.model import MARKER, Record
 _NEEDLE = MARKER.encode()
 _SCRIPT = re.compile(rb"#![^\n]*\b(?:(python)|(?:ba|z|k|da)?sh\b)")
 _FIRST_READ = 2**16
+_COARSEST_CLOCK = 2 * 10**9
+"""In nanoseconds. A file that is younger could be edited again and keep its times."""
 
 
 @dataclass
@@ -31,11 +34,36 @@ class FoundRecords:
 
 
 def scan_project(config: Config, skip: Collection[str], cache: Cache) -> FoundRecords:
-    return scan(config.root, config, skip)
+    """A rebuild opens only the files that have changed, or that hold a record."""
+    empty = _EmptyFiles(cache.load("without-contracts") or set())
+    found = scan(config.root, config, skip, empty)
+    if empty.now != empty.earlier:
+        cache.save("without-contracts", empty.now)
+    return found
 
 
-def scan(root: Path, config: Config, skip: Collection[str] = ()) -> FoundRecords:
+class _EmptyFiles:
+    """The files that hold no record, each known by a stamp that any edit changes."""
+
+    def __init__(self, earlier: set[int]) -> None:
+        self.earlier, self.now = earlier, set[int]()
+        self._settled = time.time_ns() - _COARSEST_CLOCK
+
+    def read(self, path: str, language: Language | None, limit: int) -> tuple[str, Language] | None:
+        status = os.lstat(path)
+        # Unlike the time of modification, no program can set the time of change back.
+        stamp = hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        read = None if stamp in self.earlier else _read(path, language, limit)
+        if not read and status.st_ctime_ns < self._settled:
+            self.now.add(stamp)
+        return read
+
+
+def scan(
+    root: Path, config: Config, skip: Collection[str] = (), empty: _EmptyFiles | None = None
+) -> FoundRecords:
     """``skip`` holds the absolute paths of folders to leave out."""
+    read_file = empty.read if empty else _read
     found: dict[str, tuple[str, Language] | UnreadableFile] = {}
 
     def may_hold_one(path: str) -> bool:
@@ -44,7 +72,7 @@ def scan(root: Path, config: Config, skip: Collection[str] = ()) -> FoundRecords
         if dot and not language:
             return False
         try:
-            if read := _read(path, language, config.max_source_bytes):
+            if read := read_file(path, language, config.max_source_bytes):
                 found[path] = read
         except OSError as error:
             found[path] = UnreadableFile(path, (error.strerror or "unknown error").lower())
