@@ -51,7 +51,7 @@ class Cache:
         self._folder = folder
         self._context = digest_of((code_digest(), sys.version, _libraries(), context))
         self._parts = folder / "evidence-parts"
-        self._unwritten: dict[str, bytes] = {}
+        self._made: dict[str, object] = {}
 
     def load(self, name: str, key: str = "") -> Any:
         """None when nothing was saved in this context and with this key."""
@@ -71,16 +71,17 @@ class Cache:
         """Keep a large part of a result in a file of its own, and give the name by which to ``get`` it."""
         data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
         name = digest(data)
-        try:
+        self._made[name] = value
+        with contextlib.suppress(OSError):
             self._parts.mkdir(parents=True, exist_ok=True)
             (self._parts / name).write_bytes(data)  # its name shows whether it was written whole
-        except OSError:
-            self._unwritten[name] = data
         return name
 
     def get(self, name: str) -> Any:
+        if name in self._made:
+            return self._made[name]
         try:
-            data = self._unwritten.get(name) or (self._parts / name).read_bytes()
+            data = (self._parts / name).read_bytes()
         except OSError:
             data = b""
         if digest(data) != name:

@@ -1,6 +1,7 @@
 """The view model: what a page shows, in a few kinds of block that every output format can write.
 
 Views hold only final, translated text, so a page must be rewritten exactly when its views differ.
+They are kept between builds, and with slots they would take several times as long to store and load.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from sphinx_evidence.graph.model import Diagram
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Target:
     """A place in the site. With no page it is on the current one."""
 
@@ -24,7 +25,7 @@ class Target:
     """The filters of a table there, for web pages."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Span:
     text: str
     style: str = ""
@@ -35,31 +36,31 @@ class Span:
     tone: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Para:
     spans: tuple[Span, ...]
     role: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Heading:
     text: str
     role: str = "heading"
     depth: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Excerpt:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Code:
     text: str
     language: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Group:
     blocks: tuple[Block, ...]
     role: str = ""
@@ -67,7 +68,7 @@ class Group:
     anchor: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Fold:
     """Blocks that a web page keeps behind one line. Other outputs show them all."""
 
@@ -77,19 +78,19 @@ class Fold:
     is_heading: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Bullets:
     items: tuple[Group, ...]
     role: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Cell:
     blocks: tuple[Block, ...]
     sort_key: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Filter:
     name: str
     """In the page's address."""
@@ -100,7 +101,7 @@ class Filter:
     """Each row's values, with spaces between them."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Table:
     title: str
     columns: tuple[tuple[str, int], ...]
@@ -112,7 +113,7 @@ class Table:
     anchor: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Figure:
     diagram: Diagram
     targets: tuple[Target | None, ...]
