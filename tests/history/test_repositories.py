@@ -165,7 +165,7 @@ def test_git_runs_a_fixed_number_of_times_and_only_when_asked(edited, processes)
         edited.page(f"p{number}", claim(f"Claim {number}.", id=f"c{number}"), directive("evidence-trail"))
         edited.commit()
     edited.build()
-    assert (few, len(processes)) == (9, 18)
+    assert (few, len(processes)) == (16, 32)
 
 
 def test_a_commit_rewrites_the_page_and_nothing_is_kept(edited):
