@@ -52,10 +52,42 @@ class Bench:
     default_settings = {"LOG_LEVEL": "warning"}
 class Tuning:
     threads, port, host, queue = 4, 8080, "localhost", 9
+from other.hashes import sha256
+HASHER = getattr(settings, "ACME_HASHER", sha256)
+CHANGELOG_DAYS = 90
+DEFAULT_SMTP_PORT = 25
+SLOTS = env.int("ACME_SLOTS", 14)
+FIELDS = {"row_limit": {"type": "int", "default": 17}}
+SITES = {"site_map": {"default": 18}}
+TABLE = [Setting("insert_rows", 100, "How many")]
+NAMESPACES = Namespace(broker=Namespace(pool_limit=Option(10)))
+def send(rule, parser, chunk_size=512, fan_out=None):
+    click.option("--loud", is_flag=True)
+    return rule.get("alert_delay", 45), rule.get("width", 200), parser.getint("core", "rpc_wait", 33)
+def resend(rule, fan_out=3, spare_key=None):
+    return rule.get("give_up", 1), rule.get("give_up", 2)
+class Plan:
+    extra_tags: list = field(default_factory=list)
+    def __init__(self):
+        self.skip_paths = ["tmp"]
 """
 MANIFEST = '[project]\nname = "acme"\nrequires-python = ">=3.11"\n'
 TUNING = "threads\n  Default: 4\n\nport\n  Default: 8080\n\nhost\n  Default: localhost\n\n"
 FORMS = [
+    ("rst", "``TIMEOUT``: defaults to ``{}``.\n", "30", "20"),
+    ("rst", "TIMEOUT\n  `Default: {}`\n  How long.\n", "30", "20"),
+    ("md", "## TIMEOUT\n\n**Default:** `{}`\n**Type:** number\n", "30", "20"),
+    ("md", "## TIMEOUT\n\nHow long (integer default:{}).", "30", "20"),
+    ("md", "## TIMEOUT\n\nThis is optional and defaults to {}: half a minute.", "30", "20"),
+    ("md", "## [`TIMEOUT=<num>`](#TIMEOUT) {{#TIMEOUT}}\n\n: Defaults to {}.", "30", "20"),
+    ("md", "## [net] TIMEOUT\n\nDefault: {}", "30", "20"),
+    ("md", "# Settings\n\n## CHANGELOG_DAYS\n\nDefault: {}", "90", "20"),
+    ("md", "- `TIMEOUT` limits the wait. Defaults to {}.", "30", "20"),
+    ("rst", "STRICT\n======\n\nOdd.\n\n.. rubric:: MAX_DEPTH\n\nThe default is {}.\n", "6", "5"),
+    ("rst", "pool.send(rule)\n===============\n\n``chunk_size`` - integer\n  Default: {}\n", "512", "5"),
+    ("rst", ".. list-table::\n\n   * - .. data:: TIMEOUT\n\n     - Wait. Defaults to {}\n", "30", "5"),
+    ("md", "`ACME_SLOTS` defaults to {}.", "14", "5"),
+    ("md", "`--loud` defaults to {}.", "False", "True"),
     ("rst", "TIMEOUT\n=======\n\n  How long.\n\n  Defaults to ``{}``.\n", "30", "20"),
     ("rst", "``region`` or ``ACME_REGION``\n\n  default: ``{}``\n", "'eu'", "'us'"),
     ("rst", "--dry   Write nothing (default: {})\n", "False", "True"),
@@ -126,6 +158,14 @@ def test_a_stated_value_is_verified_or_disputed(acme, suffix, form, right, wrong
     [
         "`Client` and `Pool` have room. `max_size` defaults to 16.",
         "`retries` defaults to 3.",
+        "`width` defaults to 200.",
+        "`give_up` defaults to 1.",
+        "`WIDTH` defaults to 200.",
+        "`spare_key` defaults to None.",
+        "`site_map` defaults to 18.",
+        "`ACME_HASHER` defaults to `hashlib.sha256`.",
+        "`SMTP_PORT` defaults to 25.\n\n`DEFAULT_SMTP_PORT` defaults to `another`.",
+        "`queue_pool_limit` defaults to 10.",
         "For example, `TIMEOUT` defaults to 5.",
         "Before version 2, `TIMEOUT` defaults to 5.",
         "On Windows, `TIMEOUT` defaults to 5.",
@@ -154,6 +194,35 @@ def test_it_abstains(acme, text):
     assert compared(acme, "page.md", text) == ([], [])
 
 
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [
+        ("alert_delay", "45", "5"),
+        ("rpc_wait", "33", "5"),
+        ("insert_rows", "100", "5"),
+        ("row_limit", "17", "5"),
+        ("chunk_size", "512", "5"),
+        ("fan_out", "3", "5"),
+        ("SMTP_PORT", "25", "5"),
+        ("ALERT_DELAY", "45", "5"),
+        ("broker_pool_limit", "10", "5"),
+        ("extra_tags", "[]", "['a']"),
+        ("skip_paths", "['tmp']", "['a']"),
+        ("ACME_HASHER", "sha256", "md5"),
+        ("ACME_HASHER", "other.hashes.sha256", "md5"),
+    ],
+)
+def test_a_likely_pair_can_verify_a_page_but_not_call_it_wrong(acme, name, right, wrong):
+    assert compared(acme, "page.md", f"`{name}` defaults to `{right}`.") == (["verified"], [])
+    assert compared(acme, "page.md", f"`{name}` defaults to `{wrong}`.") == ([], [])
+
+
+def test_a_prefix_in_lower_case_is_dropped_unless_the_rest_has_its_own_entry(acme):
+    rows = "`net_threads` defaults to 4.\n\n`net_port` defaults to 8080.\n\n`net_queue` defaults to 9.\n"
+    assert compared(acme, "page.md", rows) == (["verified"] * 3, [])
+    assert compared(acme, "page.md", f"{rows}\n`port` defaults to 1.") == ([], [])
+
+
 def test_many_agreements_show_which_class_a_page_describes(acme):
     ratings, (found,) = compared(acme, "api.rst", TUNING + "queue\n  Default: 10\n")
     assert ratings == ["verified"] * 3 + ["disputed"]
@@ -180,6 +249,15 @@ def test_a_default_in_a_call_is_linked_by_its_argument_but_one_of_two_namesakes_
     assert build(acme).stderr == ""
     acme.write("src/acme.py", CODE.replace('SIZE", 20', 'SIZE", 25'))
     assert "this says 20, but `PAGE_SIZE.2` is 25" in build(acme).stderr
+
+
+def test_the_default_of_a_record_is_linked_but_an_expression_is_not(acme):
+    acme.write("docs/conf.py", "")
+    page = acme.write(
+        "docs/index.rst", "``row_limit`` defaults to 17.\n\n``HASHER`` defaults to ``sha256``.\n"
+    )
+    assert "values linked: 1" in acme.run("docs", "--code", "src", "--link").stderr
+    assert "`17 </src/acme.py#FIELDS.row_limit.default>`" in page.read_text()
 
 
 def test_a_look_up_that_is_kept_in_a_field_is_linked(acme):

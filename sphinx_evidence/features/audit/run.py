@@ -22,7 +22,7 @@ from sphinx_evidence.features.audit.pages import parse_page
 from sphinx_evidence.features.audit.scan import PageScan, scan_files, scan_page
 
 if TYPE_CHECKING:
-    from sphinx_evidence.features.audit.in_code.pairing import Pair
+    from sphinx_evidence.features.audit.in_code.agreement import Pair
     from sphinx_evidence.features.audit.review import Reviewer
 
 STDIN = "<stdin>"

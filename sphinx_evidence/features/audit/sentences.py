@@ -179,6 +179,11 @@ def _with_leads(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[Paragraph, Pa
             lead = paragraph
 
 
+def worded(headings: Sequence[str]) -> list[str]:
+    """The heading of a setting such as ``CHANGELOG_RETENTION`` does not make its section a changelog."""
+    return [heading for heading in headings if " " in heading or "_" not in heading]
+
+
 def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
     page = _traits_of(prose, PurePath(file))
     cited_under: tuple[str, ...] | None = None
@@ -189,7 +194,7 @@ def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
             cited_under = paragraph.headings
         quotes_a_link = paragraph.kind == "quote" and linking_lead is not None
         supposed = page.of_specimens or any(map(_WORKED.search, paragraph.headings[-1:])) or _supposes(lead)
-        on_record = page.on_record or any(map(_RECORD.search, paragraph.headings))
+        on_record = page.on_record or any(map(_RECORD.search, worded(paragraph.headings)))
         for start, end in split_sentences(paragraph.text):
             text = " ".join(paragraph.text[start:end].split())
             supposed = supposed or bool(_FOR_INSTANCE.match(text))

@@ -14,9 +14,10 @@ from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.english.amounts import amounts
+from sphinx_evidence.features.audit.in_code.agreement import Pair
 from sphinx_evidence.features.audit.in_code.defaults import code_files
 from sphinx_evidence.features.audit.in_code.gone import gone_names
-from sphinx_evidence.features.audit.in_code.pairing import Pair, pairs_of
+from sphinx_evidence.features.audit.in_code.pairing import pairs_of
 from sphinx_evidence.features.audit.model import Evidence, Flag, Layer, Report, Stance, Statement
 from sphinx_evidence.features.audit.rating import rate
 from sphinx_evidence.features.audit.scan import PageScan

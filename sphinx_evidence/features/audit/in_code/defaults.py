@@ -25,6 +25,8 @@ NOT_THE_PRODUCT = re.compile(
     r"|(?:^|/)(?:test_[^/]*|tests\.py|conftest\.py|[^/]*[._](?:test|spec|min)\.\w+|[^/]*\.pyi)$|/migrations/"
     r"|[._-](?:example|sample|testing)\.\w+$"
 )
+_OF_A_RECORD = {"type", "help", "description", "doc", "required"}
+"""Beside such a key, ``default`` is that of one setting, and not the first of several databases."""
 _DATA = ("toml", "yaml", "json", "ini")
 _GIVEN = re.compile(r"""(?<![\w-])([\w-]+)(?:["'/]|\s*[:=]|(?<=[A-Z])(?: +\w|\())""")
 
@@ -39,7 +41,9 @@ class Default:
     given: ast.expr | None = None
     """The value, where it has no address."""
     inside: Name = ()
-    """The address, where the value is an argument of a call."""
+    """The address, where the value is an argument of a call or an item of a record."""
+    written: ast.expr | None = None
+    """The value as Python has it, where it has an address."""
 
     @property
     def address(self) -> Name | None:
@@ -54,6 +58,15 @@ class Default:
         holders = self.owners[:1] if self.kind == "parameter" else (*self.owners, self.file.stem)
         is_method = self.kind == "parameter" and len(self.owners) > 1
         return self.kind == "call" or (not is_method and any(map(OF_SETTINGS.search, holders)))
+
+    def spellings(self, code: Codebase) -> list[str]:
+        """Of a value that names something: as the code has it, and by the full name of what it imports."""
+        node, module = self.given or self.written, code.module(self.file)
+        if not isinstance(node, ast.Name | ast.Attribute | ast.Call | ast.Lambda):
+            return []
+        assert isinstance(module, PythonFile)
+        is_name = isinstance(node, ast.Name | ast.Attribute)
+        return [ast.unparse(node), module.origin(module.top, chain_of(node)) if is_name else ""]
 
     def value(self, code: Codebase) -> Value:
         """Raises ``Unknown``."""
@@ -132,16 +145,16 @@ def _declared(file: Path, body: Sequence[ast.stmt], above: Name) -> Iterator[Def
 
 def _in_function(file: Path, node: Function, above: Name) -> Iterator[Default]:
     given = node.args
-    positional = [*given.posonlyargs, *given.args][::-1][: len(given.defaults)]
-    named = [arg for arg, default in zip(given.kwonlyargs, given.kw_defaults, strict=True) if default]
-    for arg in (*positional, *named):
-        yield Default(file, (*above, node.name, arg.arg), arg.lineno, "parameter")
+    positional = zip([*given.posonlyargs, *given.args][::-1], given.defaults[::-1], strict=False)
+    for arg, value in (*positional, *zip(given.kwonlyargs, given.kw_defaults, strict=True)):
+        if value:
+            yield Default(file, (*above, node.name, arg.arg), arg.lineno, "parameter", written=value)
     for inner in node.body if above and node.name == "__init__" else ():
         for target, value in assignments(inner):
             if chain_of(target)[:-1] != ["self"]:
                 continue
             name = (*above, chain_of(target)[1])
-            if isinstance(value, ast.Constant):
+            if isinstance(value, ast.Constant | ast.List | ast.Tuple | ast.Dict):
                 yield Default(file, name, inner.lineno, "field")
             else:  # a look-up that is kept in a field has an address
                 yield from (d for d in _assigned(file, value, name, inner.lineno) if d.kind == "call")
@@ -155,8 +168,14 @@ def _assigned(file: Path, node: ast.expr, name: Name, line: int) -> Iterator[Def
     given = default_given(node) if isinstance(node, ast.Call) else None
     # A claim reads the default of a field, or of a variable of the environment, by its plain name.
     is_plain = not given or re.search(r"\b(?:[Ff]ield|getenv|environ\.get)$", ast.unparse(vars(node)["func"]))
-    if is_plain or not given or not given.step:
-        yield Default(file, name, line)
+    record = dict(_keyed(node)) if isinstance(node, ast.Dict) else {}
+    if "default" in record and record.keys() & _OF_A_RECORD:
+        yield Default(file, name, line, inside=(*name, "default"))
+        return
+    if given and not (given.name or given.step):  # made by a factory
+        yield Default(file, name, line, given=given.value)
+    elif is_plain or not given or not given.step:
+        yield Default(file, name, line, written=given.value if given else node)
     else:
         yield Default(file, name, line, given=given.value)
         yield Default(file, name, line, inside=(*name, given.step))
@@ -166,18 +185,28 @@ def _assigned(file: Path, node: ast.expr, name: Name, line: int) -> Iterator[Def
 
 
 def _items(file: Path, node: ast.expr, above: Name) -> Iterator[Default]:
+    if _is_dict(node):
+        for first in vars(node)["args"][:1]:
+            yield from _items(file, first, (*above, "0"))
+    for key, item in _keyed(node):
+        yield from _assigned(file, item, (*above, key), item.lineno)
+
+
+def _is_dict(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and bool(
+        re.search("(?i)dict|namespace", "".join(chain_of(node.func)[-1:]))
+    )
+
+
+def _keyed(node: ast.expr) -> list[tuple[str, ast.expr]]:
     pairs: list[tuple[object, ast.expr]] = []
     if isinstance(node, ast.Dict):
         pairs = [
             (getattr(key, "value", None), item) for key, item in zip(node.keys, node.values, strict=True)
         ]
-    elif isinstance(node, ast.Call) and "dict" in "".join(chain_of(node.func)[-1:]).lower():
-        pairs = [(keyword.arg, keyword.value) for keyword in node.keywords]
-        for first in node.args[:1]:
-            yield from _items(file, first, (*above, "0"))
-    for key, item in pairs:
-        if isinstance(key, str):
-            yield from _assigned(file, item, (*above, key), item.lineno)
+    elif _is_dict(node):
+        pairs = [(keyword.arg, keyword.value) for keyword in vars(node)["keywords"]]
+    return [(key, item) for key, item in pairs if isinstance(key, str)]
 
 
 def _in_calls(file: Path, holder: ast.AST, above: Name) -> Iterator[Default]:

@@ -20,7 +20,7 @@ from sphinx_evidence.code.definitions import dotted
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import Decoded, read_text, shown_path
-from sphinx_evidence.features.audit.in_code.pairing import Pair
+from sphinx_evidence.features.audit.in_code.agreement import Pair
 from sphinx_evidence.features.audit.pages import MAX_PAGE_BYTES, conf_above, format_of
 from sphinx_evidence.features.audit.prose import read_prose
 from sphinx_evidence.features.audit.prose.page import CLAIM

@@ -6,13 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.english.words import any_of
 from sphinx_evidence.features.audit.in_code.subjects import NAME, Entry, Outline, name_in
 from sphinx_evidence.features.audit.in_code.tables import default_cells
 from sphinx_evidence.features.audit.prose.page import CLAIM, EVERYTHING, Prose
-from sphinx_evidence.features.audit.sentences import Sentence, is_of_its_day
+from sphinx_evidence.features.audit.sentences import Sentence, is_of_its_day, worded
 
 PYTHON = "requires-python"
 
@@ -24,13 +25,13 @@ _VALUE = (
 )
 _UNSET = r"(?i:(?:if|when) (?:it is )?(?:not (?:set|specified|given|provided|defined)|omitted|unset))"
 _ENDS = (
-    r"(?=$|[.;)\]](?!\w)|, | \(| [-–—] | (?:which|meaning|and|so|to|i\.e)\b"
+    r"(?=$|[.;:)\]](?!\w)|, | \(| [-–—] | (?:which|meaning|and|so|to|i\.e)\b"
     rf"| {_UNSET}|(?<=\d) [a-z]+s\.?$)"
 )
 _CODE = rf"`(?P<name>{NAME})`(?: (?:setting|option|parameter|argument|flag|attribute))?"
 _IS = (
     r"(?i:defaults? to|defaults:"
-    r"|default(?: value| setting)?(?: (?:of|for) this \w+)?(?: is(?: set to)?| ?[:=])?)"
+    r"|defaults?(?: value| setting)?(?: (?:of|for) this \w+)?(?: is(?: set to)?| ?[:=]:?)?)"
 )
 _NAMED = (
     rf"{_CODE},? (?:which )?(?:defaults to|has a default(?: value)? of|\({_IS}) {_VALUE}{_ENDS}",
@@ -39,15 +40,18 @@ _NAMED = (
     rf"By default,? {_CODE} is (?:set to )?{_VALUE}{_ENDS}",
 )
 _OPENS = (
-    r"(?:^|[(\[]|[,;.] (?:and )?| [-–—] |(?=Default))"
-    r"(?:(?i:the|it|its|this(?: setting| option| value)?) )?(?:will )?"
+    r"(?:^(?:: )?|[(\[]|\((?:bool|int|str)\w* |[,;.] (?:and )?| [-–—] |(?<=[`)]): |(?=Default))"
+    r"(?:(?i:the|it|its|this(?: setting| option| value| parameter| argument)?) )?"
+    r"(?:is optional,? and (?:the |it )?)?(?:will )?"
 )
 _UNNAMED = (
     rf"{_OPENS}{_IS} ?{_VALUE}{_ENDS}",
     rf"{_OPENS}(?:is )?(?:(?i:set) to )?{_VALUE} by default{_ENDS}",
+    r"^`Default: (?P<value>[^`]+)(?P<unit>)`",
     rf"^By default,? (?:it|this) is (?:set to )?{_VALUE}{_ENDS}",
 )
 _FORMS = [re.compile(form) for form in (*_NAMED, *_UNNAMED)]
+_OWN_LINE = re.compile(rf"Default(?: value)?: {_VALUE} ")
 _LEAST_PYTHON = re.compile(
     r"^(?:(?P<who>\S+|This \w+) )?(?i:(?:currently )?(?:requires|supports|needs|runs on|works (?:on|with))) "
     r"Python (?:version )?(?P<least>>= ?)?(?P<value>[23]\.\d+(?:\.\d+)?)(?P<unit>)"
@@ -81,7 +85,7 @@ class Stated:
 
 
 def tells_of_the_past(sentence: Sentence, outline: Outline) -> bool:
-    titles = (outline.stem, *sentence.paragraph.headings)
+    titles = (outline.stem, *worded(sentence.paragraph.headings))
     return (
         sentence.on_record
         or any(map(_OF_THE_PAST.search, titles))
@@ -100,7 +104,7 @@ def stated_values(prose: Prose, sentences: Sequence[Sentence], outline: Outline)
     if sentences and not tells_of_the_past(sentences[0], outline):
         found += _in_cells(prose, sentences, outline)
     # An entry with two defaults tells of its parts, or of two cases.
-    values = Counter(entry for entry, _ in {(stated.entry, stated.words) for stated in found})
+    values = Counter(entry for entry, _ in {(stated.entry, stated.words.strip("`")) for stated in found})
     is_history = is_of_its_day(outline.file)
     return [replace(s, is_history=is_history) for s in found if values[s.entry] == 1]
 
@@ -110,7 +114,7 @@ def _in_sentence(sentence: Sentence, prose: Prose, outline: Outline) -> Iterator
     if _NOT_TODAY.search(sentence.plain) or any(map(_EXAMPLE.search, paragraph.headings[-1:])):
         return
     seen = set()
-    for match in (m for form in (*_FORMS, _LEAST_PYTHON) for m in form.finditer(text)):
+    for match in (m for form in (*_FORMS, _LEAST_PYTHON) for m in form.finditer(text, 0, _end_of(sentence))):
         start, end = match.span("value")
         clause = re.split(r"\((?=[^)]*$)|(?=Default)", sentence.plain[:start])[-1]
         clause, rest = re.sub(_UNSET, "", clause), re.sub(f" {_UNSET}", "", text[match.end() :])
@@ -141,6 +145,15 @@ def _in_sentence(sentence: Sentence, prose: Prose, outline: Outline) -> Iterator
         span = written[same_line.index(at)] if is_sure else None
         place = Place(outline.file, line, span[0] + 1) if span else sentence.place
         yield Stated(entry, words, text, start, place, span, match["unit"], prose.ignored | paragraph.ignored)
+
+
+def _end_of(sentence: Sentence) -> int:
+    """A line such as "Default: 5" needs no full stop before the description below it."""
+    text, breaks = sentence.text, (at - sentence.start for at in sentence.paragraph.breaks)
+    for start, end in pairwise([0, *(at for at in breaks if 0 < at < len(text))]):
+        if _OWN_LINE.fullmatch(text, start, end) and re.match("[A-Z][a-z]", text[end:]):
+            return end - 1
+    return len(text)
 
 
 def _token(words: str) -> re.Pattern[str]:

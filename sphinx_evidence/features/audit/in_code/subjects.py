@@ -14,7 +14,11 @@ from sphinx_evidence.markup import Markup, read_markup
 
 NAME = r"(?:--)?[A-Za-z_][\w.-]*"
 
-_ALONE = re.compile(rf"(?:-\w(?: \S+)?, )?({NAME})(?:\(.*\)|[ =][<A-Z\[].*| \(.*\)| ?: .*|:| ?/ ?--no-.*)?")
+_ALONE = re.compile(
+    rf"(?:-\w(?: \S+)?, |\[[\w:.-]+\] )?({NAME})"
+    r"(?:\(.*\)|[ =][<A-Z\[].*| \(.*\)| ?: .*|:| [-–—] .*| ?/ ?--no-.*)?"
+)
+_MARKUP = re.compile(r"^#+ |:\w+:(?=`)|[`*\\]|\[(?=[^\]]*\]\()|\]\([^)]*\)| \{#[^}]*\}")
 _LEADS = re.compile(
     rf"(?:`-\w`[,/ ]+)?(?:`([^`]+)`|({NAME}))(?:$| ?[:(]|, | [-–—]+ |(?<=[`A-Z]) (?=[A-Z]|or `-))"
 )
@@ -25,6 +29,8 @@ _DIRECTIVE = re.compile(r"(?:\.\. +([\w:-]+?)::|[`:~]{3,}\{([\w:-]+)\}) *(.*)")
 DESCRIBES_A_VALUE = re.compile(r"(?:\w+:)?(?:data|attribute|confval|setting|(?:cmd)?option|envvar|describe)")
 _HAS_MEMBERS = re.compile(r"(?:\w+:)?(?:auto)?(?:class|function|exception|decorator|\w*method)")
 _VERSION_NOTE = re.compile(r"version-?(?:changed|removed|added)|deprecated")
+_FIRST_CELL = re.compile(r"\* +- +(?:\.\. +[\w:-]+:: +)?(.+)")
+_UNDERLINE = re.compile(r"(\W)\1{2,}")
 _BULLET = re.compile(r"(?:[-*+]|\d+\.) +")
 
 
@@ -41,7 +47,7 @@ def name_in(written: str) -> str:
     """The name that a term, a cell or a heading consists of, less its markup and its type."""
     if either := _EITHER.fullmatch(written.strip()):  # of two names for one thing, the longer is more its own
         written = max(either.groups(), key=len)
-    found = _ALONE.fullmatch(re.sub(r":\w+:(?=`)|[`*\\]", "", written).strip())
+    found = _ALONE.fullmatch(_MARKUP.sub("", written).strip())
     return found[1].rstrip(".") if found else ""
 
 
@@ -116,18 +122,22 @@ class Outline:
                 has_more_items = any(re.match(r"\s*`?\w+_\w+`?(?::| -) ", rest) for rest in lines)
                 return "" if has_more_items else name, line
             if bullet := _BULLET.match(row):
-                name = _leading(re.sub("`+", "`", row[bullet.end() :].replace("*", "")))
+                item = re.sub("`+", "`", row[bullet.end() :].replace("*", ""))
+                name = _leading(re.sub(r"^(`[^`]+`) (?:=|[a-z]+s) ", r"\1: ", item))  # "`DEBUG` turns on ..."
                 if name or not re.match(r"(?i)default|description:", paragraph.text):
                     return name, line
             elif line != paragraph.line:
                 # Some authors indent all that stands under a heading.
-                is_under_heading = re.fullmatch(r"(\W)\1{2,}", row) or paragraph.text.startswith("Default")
+                is_under_heading = _UNDERLINE.fullmatch(row) or paragraph.text.startswith("Default")
                 if name_in(row) or not is_under_heading or (row.endswith(":") and not _BULLET.match(row)):
                     return name_in(row), line
         return self._subject_above(paragraph)
 
     def _first_cell(self, paragraph: Paragraph) -> tuple[str, int]:
         """Of its row. Docutils counts the lines of a table's cells one too far."""
+        for line, row in self.around(paragraph.line):
+            if (first := _FIRST_CELL.fullmatch(row)) and line != paragraph.line:
+                return name_in(first[1]), line
         index = next(at for at, other in enumerate(self._paragraphs) if other is paragraph)
         for cell in takewhile(lambda other: other.kind == "cell", self._paragraphs[index::-1]):
             opening = re.escape(cell.text.strip("`").partition("`")[0][:12])
@@ -137,16 +147,25 @@ class Outline:
         return "", 0
 
     def _subject_above(self, paragraph: Paragraph) -> tuple[str, int]:
-        """A name that is a paragraph of its own, or else the heading."""
+        """A name that is a paragraph of its own or a rubric, or else the heading."""
         index = next(at for at, other in enumerate(self._paragraphs) if other is paragraph)
         line = paragraph.line
+        rubric, title = self._rubric_above(line)
         for above in reversed(self._paragraphs[:index]):
-            if above.headings != paragraph.headings:
+            if above.headings != paragraph.headings or above.line < rubric:
                 break
             line = above.line
             if above.kind == "text" and re.fullmatch(r"(?:`[^`]+`(?: or `[^`]+`)?|[A-Z]+_\w+):?", above.text):
                 return name_in(above.text), line
-        return name_in("".join(paragraph.headings[-1:])), line
+        return name_in(title or "".join(paragraph.headings[-1:])), line
+
+    def _rubric_above(self, line: int) -> tuple[int, str]:
+        for number in range(line, 0, -1) if self.format == "rst" else ():
+            if _UNDERLINE.fullmatch(row := self.row(number).rstrip()):
+                break
+            if row.startswith(".. rubric:: ") and "_" in row:  # and not "Notes"
+                return number, row.removeprefix(".. rubric:: ")
+        return 0, ""
 
 
 def _leading(text: str) -> str:
