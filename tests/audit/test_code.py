@@ -66,7 +66,10 @@ def send(rule, parser, chunk_size=512, fan_out=None):
     return rule.get("alert_delay", 45), rule.get("width", 200), parser.getint("core", "rpc_wait", 33)
 def resend(rule, fan_out=3, spare_key=None):
     return rule.get("give_up", 1), rule.get("give_up", 2)
+class Hub:
+    idle_limit = 8
 class Plan:
+    idle_limit = 8
     extra_tags: list = field(default_factory=list)
     def __init__(self):
         self.skip_paths = ["tmp"]
@@ -74,6 +77,10 @@ class Plan:
 MANIFEST = '[project]\nname = "acme"\nrequires-python = ">=3.11"\n'
 TUNING = "threads\n  Default: 4\n\nport\n  Default: 8080\n\nhost\n  Default: localhost\n\n"
 FORMS = [
+    ("rst", "``TIMEOUT`` (defaults to ``{}``):\n  How long.\n", "30", "20"),
+    ("rst", "TIMEOUT (type: int | None, default: {})\n  How long.\n", "30", "20"),
+    ("rst", "``'MAX_DEPTH'``\n  Default: ``{}``\n", "6", "5"),
+    ("md", "## TIMEOUT\n\nIn a test run it differs. Defaults to 1.\n\nDefault: {}", "30", "20"),
     ("rst", "``TIMEOUT``: defaults to ``{}``.\n", "30", "20"),
     ("rst", "TIMEOUT\n  `Default: {}`\n  How long.\n", "30", "20"),
     ("md", "## TIMEOUT\n\n**Default:** `{}`\n**Type:** number\n", "30", "20"),
@@ -180,7 +187,10 @@ def test_a_stated_value_is_verified_or_disputed(acme, suffix, form, right, wrong
         "`dry` defaults to true.",
         "This model requires Python 3.11 or later.",
         "`SKIPPED_APPS` defaults to `()`.",
-        "- `STRICT`: refuses public rows (defaults to True) too.\n\n  Default: `STRICT = False`",
+        "- `STRICT`: refuses public rows (defaults to True) too.\n\n  It defaults to `STRICT = False`",
+        "## TIMEOUT\n\nDefault: 30\n\nDefault: 5",
+        "`ENGINES` defaults to `('b', 'a')`.",
+        "`idle_limit` defaults to 8.",
         "`ENGINES` defaults to `['b', 'a']`.",
         "`LOGOUT_URL` defaults to `None`.",
         "TIMEOUT - how long\nRETRY_SECONDS - how soon. Defaults to 300",
@@ -203,6 +213,7 @@ def test_it_abstains(acme, text):
         ("row_limit", "17", "5"),
         ("chunk_size", "512", "5"),
         ("fan_out", "3", "5"),
+        ("POOL_MAX_SIZE", "64", "16"),
         ("SMTP_PORT", "25", "5"),
         ("ALERT_DELAY", "45", "5"),
         ("broker_pool_limit", "10", "5"),
@@ -258,6 +269,13 @@ def test_the_default_of_a_record_is_linked_but_an_expression_is_not(acme):
     )
     assert "values linked: 1" in acme.run("docs", "--code", "src", "--link").stderr
     assert "`17 </src/acme.py#FIELDS.row_limit.default>`" in page.read_text()
+
+
+def test_a_value_that_two_forms_read_is_linked_once(acme):
+    acme.write("docs/conf.py", "extensions = ['myst_parser']")
+    page = acme.write("docs/index.md", "## TIMEOUT\n\n:Type: number\n:Default: 30\n")
+    assert "values stated: 1," in acme.run("docs", "--code", "src", "--link").stderr
+    assert page.read_text().endswith(":Default: {evidence}`30 </src/acme.py#TIMEOUT>`\n")
 
 
 def test_a_look_up_that_is_kept_in_a_field_is_linked(acme):

@@ -78,13 +78,19 @@ def _agrees(stated: Stated, data: Any, name: str) -> bool | None:
     if is_written(shown(literal, python=True), data) or literal == str(data):
         return True
     if isinstance(data, str) and isinstance(literal, str):
-        is_loose = data.lower() == literal.lower() or re.search(r"\.\.\.|[\\`]|<\w.*>", words)
+        is_loose = data.lower().lstrip("0") == literal.lower().lstrip("0") or re.search(
+            r"\.\.\.|[\\`]|<\w.*>", words
+        )
         return None if is_loose else False
     if isinstance(data, tuple) and literal in data:  # a record that describes the setting
         return None
     if literal is None:  # "None, which means ..." tells what happens, and not what the code holds
         return False if data and stated.text.rstrip(".)").endswith(stated.words) else None
-    if type(literal) is type(data) is list and sorted(map(repr, literal)) == sorted(map(repr, data)):
+    if (
+        isinstance(literal, list | tuple)
+        and isinstance(data, list | tuple)
+        and {*map(repr, literal)} == {*map(repr, data)}
+    ):
         return None  # the order may not matter
     return False if type(literal) is type(data) else None
 

@@ -62,7 +62,7 @@ class Default:
     def spellings(self, code: Codebase) -> list[str]:
         """Of a value that names something: as the code has it, and by the full name of what it imports."""
         node, module = self.given or self.written, code.module(self.file)
-        if not isinstance(node, ast.Name | ast.Attribute | ast.Call | ast.Lambda):
+        if not isinstance(node, ast.Name | ast.Attribute | ast.Call | ast.Lambda | ast.BoolOp | ast.IfExp):
             return []
         assert isinstance(module, PythonFile)
         is_name = isinstance(node, ast.Name | ast.Attribute)

@@ -49,8 +49,9 @@ class _Candidate(NamedTuple):
         """It lacks no prefix but the name of what holds it, as `api_url` in `mailgun.py` lacks `MAILGUN_`."""
         default, prefix = self.default, self.change.prefix
         holder = (default.file.stem, *default.owners)[-1].lower()
-        is_in_package = prefix in ("", *default.file.relative_to(root).parts) and "_" in default.name[-1]
-        return default.kind != "parameter" and (prefix == holder or is_in_package)
+        folders = {"", *default.file.relative_to(root).parts}
+        is_in_package = folders >= {*prefix.split("_")} and "_" in default.name[-1]
+        return not self.is_handed_on and (prefix == holder or (is_in_package and default.kind != "parameter"))
 
 
 def pairs_of(
@@ -169,8 +170,7 @@ def _meant(
     if is_option and (declared := having(lambda d: d.name == (entry.name,))):
         return declared, True
     if chosen := described.among(stated, found):
-        named = [c for c in chosen if c.default.owners and page.issuperset(c.default.owners)]
-        return [c for c in chosen if c in named or all(c.change != other.change for other in named)], True
+        return _narrowed(chosen, page), True
     is_distinct = _is_distinct(entry.name)
     if likely := having(lambda d: d.is_setting or (entry.name.isupper() and d.kind == "value")):
         # The table of defaults outranks other files of settings.
@@ -183,7 +183,15 @@ def _meant(
     if not is_distinct:
         return [], False
     given = [c for c in exact if not (c.is_handed_on or (is_option and c.default.kind == "parameter"))]
-    return given or [c for c in found if c.is_close(root)], False
+    given = given or [c for c in found if c.is_close(root)]
+    return given if len({c.default.owners for c in given if c.default.owners}) < 2 else [], False
+
+
+def _narrowed(chosen: Sequence[_Candidate], page: frozenset[str]) -> list[_Candidate]:
+    """Less what is only derived from the exact name, and the twins of a class that the page names."""
+    chosen = [c for c in chosen if c.pair or c.is_exact or not any(other.is_exact for other in chosen)]
+    named = [c for c in chosen if c.default.owners and page.issuperset(c.default.owners)]
+    return [c for c in chosen if c in named or all(c.change != other.change for other in named)]
 
 
 def _is_none(node: ast.expr | None) -> bool:

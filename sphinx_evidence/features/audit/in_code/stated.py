@@ -51,6 +51,7 @@ _UNNAMED = (
     rf"^By default,? (?:it|this) is (?:set to )?{_VALUE}{_ENDS}",
 )
 _FORMS = [re.compile(form) for form in (*_NAMED, *_UNNAMED)]
+_LABEL = re.compile(r"(?i)default(?: value)?:")
 _OWN_LINE = re.compile(rf"Default(?: value)?: {_VALUE} ")
 _LEAST_PYTHON = re.compile(
     r"^(?:(?P<who>\S+|This \w+) )?(?i:(?:currently )?(?:requires|supports|needs|runs on|works (?:on|with))) "
@@ -102,11 +103,13 @@ def stated_values(prose: Prose, sentences: Sequence[Sentence], outline: Outline)
         for stated in _in_sentence(sentence, prose, outline)
     ]
     if sentences and not tells_of_the_past(sentences[0], outline):
-        found += _in_cells(prose, sentences, outline)
-    # An entry with two defaults tells of its parts, or of two cases.
+        read = {(stated.place.line, stated.words) for stated in found}
+        found += (s for s in _in_cells(prose, sentences, outline) if (s.place.line, s.words) not in read)
+    # An entry with two defaults tells of its parts, or of two cases. A lone "Default:" is its own.
     values = Counter(entry for entry, _ in {(stated.entry, stated.words.strip("`")) for stated in found})
-    is_history = is_of_its_day(outline.file)
-    return [replace(s, is_history=is_history) for s in found if values[s.entry] == 1]
+    labels = Counter(stated.entry for stated in found if _LABEL.match(stated.text))
+    kept = (s for s in found if values[s.entry] == 1 or (labels[s.entry] == 1 and _LABEL.match(s.text)))
+    return [replace(stated, is_history=is_of_its_day(outline.file)) for stated in kept]
 
 
 def _in_sentence(sentence: Sentence, prose: Prose, outline: Outline) -> Iterator[Stated]:

@@ -11,10 +11,10 @@ from sphinx_evidence.features.audit.in_code.subjects import DESCRIBES_A_VALUE, O
 
 _HEADER = re.compile(r"(?i)\**default(?: value)?\**")
 _MAY_HAVE_ONE = re.compile(
-    r"(?i)(?:\||  |- )\s*\**default(?: value)?\**(?:\s*\||  |\s*$)|^\s*:default:|`` \(.*default"
+    r"(?i)(?:\||  |- )\s*\**default(?: value)?\**(?:\s*\||  |\s*$)|^\s*:default:|^\s*\S+ +\(.*default"
     r"|^default$"
 )
-_TERM = re.compile(r"(\s*)``([^`]+)`` \((?:[\w ]+, )*(?i:default):? (.*)\)\s*")
+_TERM = re.compile(r"(\s*)(``[^`]+``|\w+) +\((?:[^()]+[,;] )?(?i:defaults to|default:?) (.*)\):?\s*")
 _OPTION = re.compile(r"(?i)\s*:default: +(.*\S)")
 _ITEM = re.compile(r"\s*(\* +)?-(?: +(.*\S))?\s*")
 _RULER = re.compile(r"\s*=+(?: +=+)+\s*")
