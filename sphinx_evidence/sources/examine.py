@@ -14,7 +14,7 @@ from sphinx_evidence.sources.locators import (
     parse_fragment,
     parse_locator,
 )
-from sphinx_evidence.sources.matching import is_one_word
+from sphinx_evidence.sources.matching import Match, is_one_word
 from sphinx_evidence.sources.model import Check, DiffPart, Quote, Status, Unreadable, Weakness
 from sphinx_evidence.sources.nearest import (
     differs_in_one_value,
@@ -199,7 +199,11 @@ class _Search:
         """The cited words, now dead or turned about, when all that counts is somewhere else."""
         if not best.missed:
             return None
-        return next((p.occurrence for p in self._flawed if p.checked and not p.missed), None)
+        for placed in self._flawed:
+            start = placed.occurrence.match.start  # the edit may have wrapped it over more lines
+            if placed.checked and all(region.holds(Match(start, start + 1)) for region in placed.missed):
+                return placed.occurrence
+        return None
 
     def _near_miss_at_the_place(self, best: _Placed) -> tuple[DiffPart, ...]:
         found = best.occurrence

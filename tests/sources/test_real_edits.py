@@ -69,7 +69,14 @@ EDITS = {
 }
 
 
-@pytest.mark.parametrize("module", MODULES[:5])
+def test_a_wrapped_edit_fails_though_the_old_words_stand_elsewhere():
+    code = "def pack(mtime=0):\n    mtime = (\n        0\n        * 2\n    )\n"
+    assert look(read(code), "mtime = 0", "L2").status == "changed"
+
+
+@pytest.mark.parametrize(
+    "module", ["ftplib.py", "smtplib.py", "gzip.py", "logging/handlers.py", "textwrap.py"]
+)
 def test_every_change_of_meaning_fails(module):
     code = (LIBRARY / module).read_text("utf-8")
     constants = [
