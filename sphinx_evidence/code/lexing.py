@@ -89,12 +89,10 @@ def kinds_of(text: str, language: str) -> str:
     kinds = _lexed(text + "\n", lexer) if lexer else ""
     if len(kinds) == len(text) + 1:  # a few lexers drop or add text
         return kinds[:-1]
-    parts: list[str] = []
-    done = 0
+    letters = bytearray(PLAIN.encode()) * len(text)
     for comment in _USUAL_COMMENT.finditer(text):
-        parts += (PLAIN * (comment.start() - done), COMMENT * len(comment[0]))
-        done = comment.end()
-    return "".join(parts) + PLAIN * (len(text) - done)
+        letters[comment.start() : comment.end()] = COMMENT.encode() * len(comment[0])
+    return letters.decode()
 
 
 def _lexed(text: str, lexer: Any) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, MutableSequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
@@ -57,8 +57,8 @@ class Heading:
 class Ruler(Generic[T]):
     """Consecutive stretches of a text, such as its pages."""
 
-    starts: list[int] = field(default_factory=list)
-    values: list[T] = field(default_factory=list)
+    starts: MutableSequence[int] = field(default_factory=list)
+    values: MutableSequence[T] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return bool(self.starts)
@@ -89,8 +89,8 @@ class View:
     find_kinds: Callable[[], str] = str
     is_code: bool = False
     language: str = ""
-    unindented: frozenset[int] = frozenset()
-    """In Python, the lines that start at the margin."""
+    unindented: bytes = b""
+    """In Python, whether each line starts at the margin."""
     is_all_comment: bool = False
     """It holds a file's comments without their markers."""
 
@@ -152,15 +152,6 @@ class ViewBuilder:
             if kind != PLAIN:
                 self._marked.append((self.offset - len(words), self.offset, kind))
             self._pending = " " if text[-1].isspace() else ""
-
-    def add_line(self, text: str, number: int) -> None:
-        """Add a whole line of a text file. An empty one ends the paragraph."""
-        if not text or text.isspace():
-            self._pending = BLOCK
-            return
-        self.view.lines.mark(self.offset, number)
-        self.add(text)
-        self.separate(LINE)
 
     def separate(self, separator: str) -> None:
         if _STRENGTH[separator] > _STRENGTH[self._pending]:

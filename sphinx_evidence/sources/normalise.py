@@ -22,8 +22,8 @@ SHAPERS = "\u200c\u200d"
 """Zero-width, but part of the spelling of Persian words and emoji: shown there, and never compared."""
 
 _INVISIBLE = re.compile(
-    r"\x1b\[[\d;]*m"  # a colour in a saved log
-    r"|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060-\u2064\ufe0e\ufe0f\ufeff]"
+    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060-\u2064\ufe0e\ufe0f\ufeff]"
+    r"(?:(?<=\x1b)\[[\d;]*m)?"  # the rest of a colour in a saved log
 )
 _IDLE_SHAPER = re.compile(rf"[{SHAPERS}](?:(?<![^\0-\u05ff\s].)|(?![^\0-\u05ff\s]))")
 _SURROGATE = re.compile("[\ud800-\udfff]")

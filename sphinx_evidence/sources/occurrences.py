@@ -111,4 +111,4 @@ def overrides(rival: Match, occurrence: Occurrence) -> bool:
     view = occurrence.view
     if not view.unindented or rival.start < occurrence.match.start:
         return False
-    return view.unindented.issuperset((view.lines.at(rival.start), view.lines.at(occurrence.match.start)))
+    return all(view.unindented[view.lines.at(match.start) - 1] for match in (rival, occurrence.match))

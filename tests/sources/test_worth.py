@@ -74,6 +74,23 @@ def test_dead_text_does_not_count(tmp_path, name, line, comment, locator):
 
 
 @pytest.mark.parametrize(
+    ("name", "comment"),
+    [
+        ("a.md", "<!-- old:\n{}\n-->"),
+        ("a.md", "% {}"),
+        ("a.md", "~~{}~~"),
+        ("a.md", "<del>{}</del>"),
+        ("a.rst", ".. {}"),
+        ("a.rst", ".. note::\n\n   .. Old:\n\n      {}"),
+    ],
+)
+def test_dead_text_does_not_count_in_a_document_too_long_to_parse(tmp_path, name, comment):
+    line, long = "Backups are tested weekly.", ("A" * 1000 + "\n\n") * 2100
+    assert verdict(tmp_path, name, f"{long}{comment.format('Old.')}\n\n{line}\n", excerpt=line) == "holds"
+    assert verdict(tmp_path, name, f"{long}{comment.format(line)}\n", excerpt=line) == "fails"
+
+
+@pytest.mark.parametrize(
     ("name", "text", "excerpt", "expected"),
     [
         # longer values

@@ -78,7 +78,7 @@ class SourceOpener:
         document = self._read(Fetched(record.full_text, "")) if record.full_text else None
         if not isinstance(document, Document):
             view = line_view([record.abstract])
-            view.lines.starts.clear()  # its lines are ours, and would make a false locator
+            del view.lines.starts[:]  # its lines are ours, and would make a false locator
             document = Document([view])
         named = replace(document, title=record.title, publisher=" ".join(record.authors))
         return OpenedSource(record.address, "registry", named)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import html
 import re
+from collections.abc import Iterator
+from itertools import chain
 
 from sphinx_evidence.markup import Element
 from sphinx_evidence.markup.markdown import inline_tokens, read_markdown
@@ -19,6 +21,7 @@ from sphinx_evidence.sources.formats.withdrawn import (
     blanked,
     stretches_of,
     struck_in_markdown,
+    withdrawn_elements,
 )
 from sphinx_evidence.sources.normalise import tidy
 
@@ -28,6 +31,7 @@ _HEADING_ID = re.compile(r"\s*\{#[\w-]+\}$")
 _HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(.{1,500}?)</h\1>", re.IGNORECASE | re.DOTALL)
 _FIELD = re.compile(r"(\w+):(.*)")
 _MAX_NESTING = 5
+_USUAL_DEAD = re.compile(r"<!--.*?(?:-->|\Z)|~~[^~]{1,2000}~~(?!~)|%(?<![^\n]%)[^\n]*", re.DOTALL)
 _MAY_HIDE = re.compile(r"<|~~|% |^\s*%|claim|evidence-map", re.IGNORECASE | re.MULTILINE)
 
 
@@ -36,7 +40,8 @@ def read(content: Content, max_bytes: int) -> Document:
     text = without_lines(tidy(text), content.own_lines)
     if len(text) > MAX_PARSED:
         doubt = doubt or "the Markdown is too long to be read as rendered"
-        return Document([line_view(text.split("\n"))], doubt=doubt)
+        view = line_view(text.split("\n"), kinds=lambda: painted(len(text), _marked_as_dead(text)))
+        return Document([view], doubt=doubt)
     comments: list[Stretch] = []
     struck: list[Stretch] = []
     shown = text
@@ -62,6 +67,12 @@ def read(content: Content, max_bytes: int) -> Document:
         published=stated_date(front_matter.get("date", "")),
         block_starts=lambda: starts,
     )
+
+
+def _marked_as_dead(text: str) -> Iterator[tuple[int, int, str]]:
+    """By their markers alone, so in a block of code too."""
+    comments = (found.span() for found in _USUAL_DEAD.finditer(text))
+    return ((start, end, DEAD) for start, end in chain(comments, withdrawn_elements(text)))
 
 
 def _front_matter(lines: list[str]) -> tuple[int, dict[str, str]]:

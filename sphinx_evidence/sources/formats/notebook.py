@@ -32,7 +32,7 @@ def read(content: Content, max_bytes: int) -> Document:
     printed = plain.read(part("output.txt", _outputs(cells)), max_bytes)
     views = [*prose.views, *code.views, printed.views[0]]
     for view in views:
-        view.lines, view.unindented = Ruler(), frozenset()
+        view.lines, view.unindented = Ruler(), b""
     return replace(prose, views=views)
 
 

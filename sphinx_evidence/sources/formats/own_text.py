@@ -7,7 +7,7 @@ other page, such as one of another site.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from sphinx_evidence.markup import Markup
 from sphinx_evidence.sources.normalise import BARRIER
@@ -22,8 +22,10 @@ def claims_in(markup: Markup) -> list[LineRange]:
     return [(directive.first, directive.last) for directive in markup.directives(*_DIRECTIVES)]
 
 
-def without_lines(text: str, ranges: Iterable[LineRange]) -> str:
+def without_lines(text: str, ranges: Sequence[LineRange]) -> str:
     """With barriers in place of the words on these lines, so that every offset stays."""
+    if not ranges:
+        return text
     lines = text.split("\n")
     for first, last in ranges:
         for at in range(max(first, 1) - 1, min(last or _value_end(lines, first), len(lines))):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import re
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -13,16 +15,17 @@ from sphinx_evidence.sources.document import (
     REMARK,
     Document,
     Heading,
+    Ruler,
     View,
-    ViewBuilder,
     close_sections,
 )
 from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.formats.charset import decode_text
 from sphinx_evidence.sources.formats.own_text import without_lines
-from sphinx_evidence.sources.normalise import BARRIER, one_line, tidy
+from sphinx_evidence.sources.normalise import BARRIER, BLOCK, LINE, one_line, tidy
 
 _COMMENT = re.compile(r"\s*(#+:?|//[/!]?|/?\*+|--|;+|%+|>+)(?:\s|$)")
+_SPACES = re.compile(r"\s\s+")
 _UNDERLINE = re.compile(r"([!-/:-@\[-`{-~])\1+\s*")
 _NUMBERED = re.compile(r"(?:Appendix )?((?:\d+|[A-Z])(?:\.\d+)*)\.? +[A-Z](?:(?! \. |\.\.).){0,70}[^.,;:\s]")
 _DOCUMENT_LANGUAGES = ("tex", "org", "groff", "typst", "wikitext")
@@ -55,7 +58,7 @@ def read(content: Content, max_bytes: int) -> Document:
     view = line_view(lines, titles, kinds)
     view.is_code, view.language = is_code and language not in _DOCUMENT_LANGUAGES, language
     if language == "python":
-        view.unindented = frozenset(at for at, line in enumerate(lines, 1) if line[:1].strip())
+        view.unindented = bytes(bool(line[:1].strip()) for line in lines)
     views = [view]
     if language not in _DOCUMENT_LANGUAGES and any(_COMMENT.match(line) for line in lines):
         comments = line_view(_comments(lines), titles)
@@ -69,10 +72,18 @@ def line_view(
     lines: Sequence[str], titles: Sequence[Title] = (), kinds: Callable[[], str] | None = None
 ) -> View:
     """``kinds`` gives a letter for each character of the joined lines, which must then be tidy."""
-    builder = ViewBuilder()
+    # A source may have millions of lines, for which lists would take several times the memory.
+    text, ruler = io.StringIO(), Ruler(array("q"), array("q"))
+    offset, separator = 0, LINE
     for number, line in enumerate(lines, 1):
-        builder.add_line(line, number)
-    view = builder.finish()
+        if not line or line.isspace():
+            separator = BLOCK
+            continue
+        ruler.mark(offset, number)
+        if words := one_line(tidy(line)):
+            offset += text.write(separator + words if offset else words)
+            separator = LINE
+    view = View(text.getvalue(), ruler)
     add_titles(view, titles)
     if kinds:
         view.find_kinds = lambda: _of_words("\n".join(lines), kinds())
@@ -83,7 +94,11 @@ def _of_words(text: str, kinds: str) -> str:
     """A view has the same words as its text, with one character between them."""
     if not kinds.strip(PLAIN):
         return ""
-    return "".join(kinds[word.start() : word.end() + 1] for word in re.finditer(r"\S+", text))
+    kept, done = io.StringIO(), len(text) - len(text.lstrip())
+    for spaces in _SPACES.finditer(text, done):
+        kept.write(kinds[done : spaces.start() + 1])
+        done = spaces.end()
+    return kept.getvalue() + kinds[done : len(text) + 1]
 
 
 def add_titles(view: View, titles: Sequence[Title]) -> None:

@@ -35,6 +35,9 @@ _MARKER = re.compile(
     r"^[ \t]*(?:([!-/:-@\[-`{-~])\1{2,}[ \t]*$|\.\. _.*|\.\. [\w:-]+::|[*+•|-] |#\. )", re.MULTILINE
 )
 _MAY_HIDE = re.compile(r"(?<!\S)\.\.(?:$|\s(?![\w:.+-]+ ?::|[_\[|]))|claim|evidence-map", re.I | re.M)
+_USUAL_COMMENT = re.compile(
+    r"^( *+)(?P<comment>\.\.(?:$(?!\n\n)| (?![\w:.+-]+ ?::|[_\[|]).*)(?:\n++\1 .*)*+)", re.MULTILINE
+)
 _FIELD = re.compile(r"^:(author|organization|date):[ \t]*(.+)", re.IGNORECASE | re.MULTILINE)
 
 
@@ -42,7 +45,9 @@ def read(content: Content, max_bytes: int) -> Document:
     text, doubt = decode_text(content)
     text = without_lines(tidy(text), content.own_lines)
     comments: list[Stretch] = []
-    if _MAY_HIDE.search(text) and len(text) <= MAX_PARSED:
+    if len(text) > MAX_PARSED:
+        comments = [found.span("comment") for found in _USUAL_COMMENT.finditer(text)]
+    elif _MAY_HIDE.search(text):
         markup = read_markup(text, markdown=False)
         comments = stretches_of(markup, markup.walk("comment"))
         text = without_lines(text, claims_in(markup))
