@@ -93,6 +93,12 @@ def test_the_cache_follows_the_files_and_may_be_lost(town):
     assert town("query", "ferry")["results"] == []
 
 
+def test_a_search_names_the_file_that_it_could_not_read(town):
+    assert town.run("query", "imports").stderr == ""
+    town.replace("FA-00001", "type:", "[type:")
+    assert f"{town.path('FA-00001').name} cannot be read" in town.run("query", "imports").stderr
+
+
 def test_a_warm_query_loads_no_heavy_library(town):
     town("query", "imports")
     code = (

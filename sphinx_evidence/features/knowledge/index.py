@@ -30,6 +30,8 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (title, tags, summary, body,
 """
 _RANK = "bm25(words, 6, 4, 2, 1, 0)"
 _MOST_TERMS = 40
+BROKEN = "broken"
+"""The key of each file that cannot be read."""
 
 
 class SearchIndex(Graph):
@@ -104,6 +106,7 @@ class SearchIndex(Graph):
         row = self.db.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid
         self._known.pop(component.code, None)
         if component.broken:
+            self.db.execute("INSERT INTO keys VALUES (?, ?, NULL)", (BROKEN, row))
             return
         keys: list[tuple[str, str | None]] = [(link.code, json.dumps(link)) for link in component.links]
         keys += ((key, None) for key in exact_keys(component))

@@ -19,7 +19,7 @@ from sphinx_evidence.core.features import offered
 from sphinx_evidence.core.files import NotText, decode, read_text, shown_path, write_atomic
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.reporters import as_json, one_line
-from sphinx_evidence.features.knowledge.index import SearchIndex
+from sphinx_evidence.features.knowledge.index import BROKEN, SearchIndex
 from sphinx_evidence.features.knowledge.journal import locked
 from sphinx_evidence.features.knowledge.model import Component
 from sphinx_evidence.features.knowledge.settings import Settings, find_base
@@ -71,7 +71,11 @@ class Run(NamedTuple):
     def read(self, *, cached: bool = True) -> tuple[SearchIndex, Settings]:
         root, settings = self.find()
         with locked(root):
-            return _closing(SearchIndex.open(root, cached=cached)), settings
+            index = _closing(SearchIndex.open(root, cached=cached))
+        for component in index.with_key(BROKEN, 3):
+            note = f"note: {component.file} cannot be read, and is left out; `kb maintain` says why"
+            click.echo(one_line(note), err=True)
+        return index, settings
 
     @contextlib.contextmanager
     def change(self) -> Iterator[tuple[Change, SearchIndex]]:
