@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sphinx_evidence.code.address import CodeAddress, parse_address, split_test_address
 from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.code.languages import language_module
+from sphinx_evidence.core.cache import Cache, digest_of
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.inputs import Answers, Inputs, Leads, Question
@@ -54,12 +55,13 @@ class OfflineChecker:
         today: date,
         inputs: Inputs | None = None,
         earlier: Callable[[str], KeptChecks] = lambda citing_file: {},
+        cache: Cache | None = None,
     ) -> None:
         """``earlier`` gives the ``checks`` of a checker that had the same settings and date."""
         self._config = config
         self._root = config.root.resolve()
         self._today = today
-        self._earlier = earlier
+        self._earlier, self._cache = earlier, cache
         self.inputs = inputs or Inputs(config.root, config.max_source_bytes)
         self.checks: dict[str, KeptChecks] = defaultdict(dict)
         self.asked: dict[str, set[Question]] = defaultdict(set)
@@ -83,7 +85,14 @@ class OfflineChecker:
     def lock(self) -> Lock:
         from sphinx_evidence.sources.lock import read_lock
 
-        return read_lock(self._config.lock_path)
+        # Checking each record against the schema takes far longer than loading it.
+        key = digest_of(self.inputs.ask(str(self._config.lock_path)))
+        lock: Lock | None = self._cache.load("lock", key) if self._cache else None
+        if lock is None:
+            lock = read_lock(self._config.lock_path)
+            if self._cache:
+                self._cache.save("lock", lock, key)
+        return lock
 
     def leave_out(self, written: Iterable[tuple[str, int, int]]) -> None:
         """Before any ``check``: the file and lines of each claim and excerpt, where no quote counts."""

@@ -48,7 +48,9 @@ class Analysis:
 
         self._kept_checks: dict[str, bytes] = context.cache.load("checks") or {}
         self._checks_of = cache(self._unpickle_checks)
-        self._checker = OfflineChecker(context.config, context.today, context.inputs, self._checks_of)
+        self._checker = OfflineChecker(
+            context.config, context.today, context.inputs, self._checks_of, context.cache
+        )
         self.project = self._analyse([*context.config_findings, *self._no_layout()])
         self._keep_checks()
 
