@@ -11,7 +11,7 @@ nox.options.reuse_venv = "yes"
 HERE = Path(__file__).parent.resolve()
 
 
-@nox.session(python=["3.11", "3.12", "3.13"])
+@nox.session(python=["3.11", "3.12", "3.13", "3.14", "3.15"])
 def tests(session: nox.Session) -> None:
     """Run the tests with the newest Sphinx for each Python."""
     session.install("-e", ".[test]")
@@ -110,6 +110,7 @@ def benchmarks(session: nox.Session) -> None:
         "weight",
         "values",
         "commands",
+        "limits",
     ):
         session.run("python", f"benchmarks/{name}.py")
     session.run("python", "benchmarks/build.py")
