@@ -1,5 +1,7 @@
 """A rebuild equals a build from nothing."""
 
+import hashlib
+import json
 import os
 import shutil
 
@@ -7,11 +9,20 @@ import pytest
 from sphinx.builders.dummy import DummyBuilder
 
 from sphinx_evidence.core.cache import Cache
+from sphinx_evidence.core.dates import today
 from sphinx_evidence.sphinxext import assets, build, hooks, rebuild
 from sphinx_evidence.sphinxext.context import BuildContext
 from tests.history.support import Repo
-from tests.site import claim, directive, quoted
-from tests.sphinxext.editor import Editor
+from tests.site import LIMIT, claim, directive, quoted
+from tests.sphinxext.editor import LOCK, Editor
+
+
+def assert_rebuild_is_clean(site, jobs=1):
+    rebuilt, clean = site.build(jobs=jobs, strict=True), site.build(clean=True, strict=True)
+    assert (rebuilt.status, rebuilt.log) == (clean.status, clean.log)
+    for file in (*clean.out.rglob("*.html"), *clean.out.glob("evidence*"), clean.out / "objects.inv"):
+        name = file.relative_to(clean.out)
+        assert (rebuilt.out / name).read_bytes() == file.read_bytes(), name
 
 
 @pytest.mark.parametrize(("seed", "jobs"), [(0, 1), (1, 2), (2, 1)])
@@ -19,14 +30,10 @@ def test_random_edits_give_the_files_of_a_clean_build(tmp_path, seed, jobs):
     site = Repo(tmp_path)
     editor = Editor(site, seed, wide_views=seed < 2, every_feature=seed == 0)
     site.build(jobs=jobs)
-    for step in range(6):
+    for _ in range(6):
         editor.edit()
         editor.edit()
-        rebuilt, clean = site.build(jobs=jobs, strict=True), site.build(clean=True, strict=True)
-        assert (rebuilt.status, rebuilt.log) == (clean.status, clean.log), step
-        for file in (*clean.out.rglob("*.html"), *clean.out.glob("evidence*"), clean.out / "objects.inv"):
-            name = file.relative_to(clean.out)
-            assert (rebuilt.out / name).read_bytes() == file.read_bytes(), (step, name)
+        assert_rebuild_is_clean(site, jobs)
 
 
 def what_readers_get(outcome, cache):
@@ -119,3 +126,91 @@ def test_the_date_is_an_input_and_fixes_the_bytes(linked, monkeypatch):
     assert "overdue" not in first.text("apart")
     monkeypatch.setenv("SOURCE_DATE_EPOCH", str(1798156800 + 7 * 86400))
     assert "overdue" in linked.build().text("apart")
+
+
+def chain(site):
+    """Each claim depends on the one before, so the last page is far from the first."""
+    site.page("p0", quoted(id="c0"))
+    for n in range(1, 10):
+        site.page(f"p{n}", claim(id=f"c{n}", depends_on=f"c{n - 1}"))
+
+
+def a_fall_reaches_the_far_end(site):
+    chain(site)
+    yield
+    site.replace("notes.txt", "100", "50")
+
+
+def a_page_far_from_a_fall_is_edited(site):
+    chain(site)
+    site.replace("notes.txt", "100", "50")
+    yield
+    site.replace("p7.md", "\n````{claim}", "\nMore.\n\n````{claim}")
+
+
+def the_far_end_recovers(site):
+    chain(site)
+    site.replace("notes.txt", "100", "50")
+    yield
+    site.replace("notes.txt", "50", "100")
+
+
+def a_link_closes_a_long_loop(site):
+    chain(site)
+    yield
+    site.page("p0", quoted(id="c0", depends_on="c9"))
+
+
+def a_contradiction_is_withdrawn(site):
+    chain(site)
+    site.page("against", quoted(id="no", contradicts="c0"))
+    yield
+    site.page("against", quoted(id="no"))
+
+
+def the_page_of_a_contradiction_goes(site):
+    chain(site)
+    site.page("against", quoted(id="no", contradicts="c0"))
+    yield
+    (site.source / "against.md").unlink()
+
+
+def a_page_in_a_trail_is_edited(site):
+    chain(site)
+    site.page("trail", directive("evidence-trail", page="p*"))
+    site.commit()
+    site.replace("p3.md", "\n````{claim}", "\nMore.\n\n````{claim}")
+    yield
+    site.replace("p3.md", "More.", "Less.")
+
+
+def the_lock_loses_a_quote(site):
+    site.page("web", quoted(id="web", source="https://example.org/a"))
+    digest = hashlib.sha256(LIMIT.encode()).hexdigest()
+    record = {"address": "https://example.org/a", "locator": "L3", "excerpt_sha256": digest}
+    record |= {"status": "matched", "checked": str(today()), "last_matched": str(today())}
+    site.write("evidence.toml", "")
+    site.write("evidence.lock", f"{LOCK}{json.dumps(record)}\n")
+    yield
+    site.replace("evidence.lock", '"matched"', '"not-found"')
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        a_fall_reaches_the_far_end,
+        a_page_far_from_a_fall_is_edited,
+        the_far_end_recovers,
+        a_link_closes_a_long_loop,
+        a_contradiction_is_withdrawn,
+        the_page_of_a_contradiction_goes,
+        a_page_in_a_trail_is_edited,
+        the_lock_loses_a_quote,
+    ],
+)
+def test_edits_that_random_ones_seldom_make(tmp_path, story):
+    """Each story stops for a build."""
+    site = Repo(tmp_path)
+    for _ in story(site):
+        site.build()
+    assert_rebuild_is_clean(site)
