@@ -118,14 +118,9 @@ def analyse(
 
     ``extend`` may add to the index before links are resolved.
     """
-    pages, hidden = {}, list[tuple[str, Entry]]()
     conditions = {it for page in read.values() for needs in page.conditions.values() for it in needs}
     holding = set(filter(holds, conditions))
-    for name, page in sorted(read.items()):
-        left_out = {serial for serial, needs in page.conditions.items() if not holding.issuperset(needs)}
-        shown = {serial: entry for serial, entry in page.entries.items() if serial not in left_out}
-        pages[name] = replace(page, entries=shown) if left_out else page
-        hidden += ((name, entry) for serial, entry in page.entries.items() if serial in left_out)
+    pages, hidden = _shown_and_hidden(read, holding)
 
     texts = {name: page.decision for name, page in pages.items() if page.decision}
     decisions = decision_log(texts, config.decisions)
@@ -151,14 +146,36 @@ def analyse(
     for subject, item in about_claims:
         if subject.live or _is_error(item):
             found_on[subject.page].append(with_details(item, subject, config.root))
-    for name, page in pages.items():
-        found = _page_findings(project, page, resolver, is_external)
-        found_on[name] += (item for item in found if not project.is_retired(name) or _is_error(item))
-    for name, entry in hidden:
-        found_on[name] += index.validate(entry).findings if isinstance(entry, MapEntry) else ()
+    _add_page_findings(project, hidden, resolver, is_external)
     project.settle()
     _list_quotes(project, read)
     return project
+
+
+def _shown_and_hidden(
+    read: Mapping[str, Page], holding: set[Condition]
+) -> tuple[dict[str, Page], list[tuple[str, Entry]]]:
+    pages, hidden = {}, list[tuple[str, Entry]]()
+    for name, page in sorted(read.items()):
+        left_out = {serial for serial, needs in page.conditions.items() if not holding.issuperset(needs)}
+        shown = {serial: entry for serial, entry in page.entries.items() if serial not in left_out}
+        pages[name] = replace(page, entries=shown) if left_out else page
+        hidden += ((name, entry) for serial, entry in page.entries.items() if serial in left_out)
+    return pages, hidden
+
+
+def _add_page_findings(
+    project: Project,
+    hidden: Iterable[tuple[str, Entry]],
+    resolver: Resolver,
+    is_external: Callable[[Citation], bool],
+) -> None:
+    for name, page in project.pages.items():
+        found = _page_findings(project, page, resolver, is_external)
+        project.found_on[name] += (item for item in found if not project.is_retired(name) or _is_error(item))
+    for name, entry in hidden:
+        if isinstance(entry, MapEntry):
+            project.found_on[name] += project.index.validate(entry).findings
 
 
 def _is_error(item: Finding) -> bool:
@@ -203,14 +220,7 @@ def _page_findings(
             yield from (*validation.findings, *validation.advice)
             yield from _map_source_findings(shown, project.config.root)
         elif isinstance(entry, ViewEntry):
-            for glob in entry.pages:
-                if not any(matches(name, [glob]) for name in project.pages):
-                    yield finding("unknown-page", entry.place, f"no page matches `{glob}`")
-            for name in entry.targets:
-                if name not in index.maps and name not in index.named:
-                    yield from resolver.unknown(
-                        name, entry.place, "claim or map", [*index.named, *index.maps]
-                    )
+            yield from _view_findings(project, entry, resolver)
         elif isinstance(entry, Citation):
             if entry.is_map:
                 if entry.target not in index.maps and not is_external(entry):
@@ -225,6 +235,16 @@ def _page_findings(
             if subject and subject in risky:
                 message = f"this page cites `{entry.target}`, which {how_fallen(subject)}"
                 yield finding("page-at-risk", entry.place, message)
+
+
+def _view_findings(project: Project, entry: ViewEntry, resolver: Resolver) -> Iterator[Finding]:
+    index = project.index
+    for glob in entry.pages:
+        if not any(matches(name, [glob]) for name in project.pages):
+            yield finding("unknown-page", entry.place, f"no page matches `{glob}`")
+    for name in entry.targets:
+        if name not in index.maps and name not in index.named:
+            yield from resolver.unknown(name, entry.place, "claim or map", [*index.named, *index.maps])
 
 
 def _map_source_findings(shown: ProjectMap, root: Path) -> Iterator[Finding]:

@@ -94,9 +94,7 @@ def command(
     Exit status: 0 printed, 1 the name or words are not there, 2 the source could not be read.
     """
     phrase = " ".join(words)
-    is_named = parse_address(address) or ("#" in address and Path(address.partition("#")[0]).is_dir())
-    if not (quote_parts(phrase) or is_named):
-        raise click.UsageError("give a few words of the passage, or write FILE#NAME")
+    _require_words_or_name(address, phrase)
     if (into and (form or page)) or (not into and (target or relation or note)):
         raise click.UsageError("--into goes with --to, --relation and --note, and not with --format or --for")
     form, page = ("map", into) if into else (form, page)
@@ -105,11 +103,7 @@ def command(
     found = _candidates(
         Citer(config_for(folder, timeout), folder, form == "map", allow_private), address, phrase
     )
-    if occurrence > len(found):
-        raise click.UsageError(f"--occurrence is {occurrence}, and the words are in {len(found)}")
-    if len(found) > 1:
-        _note(f"this is passage {occurrence} of {len(found)} with these words; --occurrence picks another")
-    citation = found[occurrence - 1]
+    citation = _chosen(found, occurrence)
     citation = replace(citation, id=name or citation.id, statement=one_line(statement or citation.statement))
     if published:
         citation = replace(citation, published=str(published.date()))
@@ -121,6 +115,20 @@ def command(
         click.echo(FORMS[form](citation))
     for remark in remarks(citation, for_map=form == "map"):
         _note(remark)
+
+
+def _require_words_or_name(address: str, phrase: str) -> None:
+    is_named = parse_address(address) or ("#" in address and Path(address.partition("#")[0]).is_dir())
+    if not (quote_parts(phrase) or is_named):
+        raise click.UsageError("give a few words of the passage, or write FILE#NAME")
+
+
+def _chosen(found: list[Citation], occurrence: int) -> Citation:
+    if occurrence > len(found):
+        raise click.UsageError(f"--occurrence is {occurrence}, and the words are in {len(found)}")
+    if len(found) > 1:
+        _note(f"this is passage {occurrence} of {len(found)} with these words; --occurrence picks another")
+    return found[occurrence - 1]
 
 
 def _date_of(file: Path, *, or_today: bool) -> str:

@@ -12,7 +12,7 @@ from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.i18n import _, ngettext
 from sphinx_evidence.render.blocks import Bullets, Group, Heading, Para, Span, coded, filled, group, para
-from sphinx_evidence.sources.model import Status
+from sphinx_evidence.sources.model import Check, Status
 
 _MOST_FINDINGS = 50
 
@@ -108,15 +108,7 @@ def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:
     quotes = list({source.quote: source for source in sources}.values())
     in_code = [source.check for source in quotes if source.check.code and not source.quoted_words]
     quotes = [source for source in quotes if source.quoted_words or not source.check.code]
-    if holding := [check.checked for check in in_code if check.found]:
-        yield ngettext(
-            "{n} fact was read from the project’s code by this build ({when}).",
-            "{n} facts were read from the project’s code by this build ({when}).",
-            len(holding),
-            when=period(holding),
-        )
-    if n := sum(check.lost for check in in_code):
-        yield ngettext("{n} no longer agrees with the code.", "{n} no longer agree with the code.", n)
+    yield from _code_facts(in_code)
     checks = [source.check for source in quotes]
     if not in_code and not any(check.found or check.lost for check in checks):
         yield _("No quote was checked against its source.")
@@ -135,6 +127,18 @@ def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:
             when=period(there),
         )
     yield from _shortcomings(quotes)
+
+
+def _code_facts(in_code: Sequence[Check]) -> Iterator[str]:
+    if holding := [check.checked for check in in_code if check.found]:
+        yield ngettext(
+            "{n} fact was read from the project’s code by this build ({when}).",
+            "{n} facts were read from the project’s code by this build ({when}).",
+            len(holding),
+            when=period(holding),
+        )
+    if n := sum(check.lost for check in in_code):
+        yield ngettext("{n} no longer agrees with the code.", "{n} no longer agree with the code.", n)
 
 
 def _shortcomings(quotes: Sequence[CheckedQuote]) -> Iterator[str]:

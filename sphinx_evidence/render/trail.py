@@ -102,15 +102,7 @@ def _story(item: Item, history: Trail, project: Project, is_first: bool, *, alon
     absent = _("Its text was not found in this repository.")
     if not rows and isinstance(item, Subject) and item not in project.written_on(item.page):
         absent = _("The history of a ledger is not followed.")
-    days = [event.commit.date for event, _changes in events if event.commit.id != UNCOMMITTED]
-    facts = [
-        kind,
-        name and Span(name, "code"),
-        ngettext("{n} commit, on {date}", "{n} commits, the last on {date}", len(days), date=days[0])
-        if days
-        else None,
-        _("uncommitted changes") if len(days) < len(events) else None,
-    ]
+    facts = [kind, name and Span(name, "code"), *_when([event for event, _changes in events])]
     is_grave = any(change.kind in _TONES for _event, changes in events for change in changes)
     told = Bullets(tuple(rows)) if rows else para(absent, role="note")
     return group(
@@ -119,6 +111,14 @@ def _story(item: Item, history: Trail, project: Project, is_first: bool, *, alon
         role="story",
         anchor=at,
     )
+
+
+def _when(events: Sequence[Event]) -> Iterator[str]:
+    days = [event.commit.date for event in events if event.commit.id != UNCOMMITTED]
+    if days:
+        yield ngettext("{n} commit, on {date}", "{n} commits, the last on {date}", len(days), date=days[0])
+    if len(days) < len(events):
+        yield _("uncommitted changes")
 
 
 def _public(event: Event, item: Item, project: Project) -> list[Change]:

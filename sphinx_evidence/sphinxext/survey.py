@@ -80,10 +80,7 @@ class Survey:
         standing = self.standing(name)
         state = self._states.of_page(name, subjects)
         detail = digest_of((wording, standing, state, [inputs[file] for file in held]))
-        is_calm = not (footprint.is_troubled or name in project.page_risks) and all(
-            isinstance(entry, ClaimEntry | Citation) for entry in entries
-        )
-        is_calm &= not any(s.overdue or s.reworded or "evidence" in s.outgoing for s in subjects)
+        is_calm = not (footprint.is_troubled or name in project.page_risks) and _are_plain(entries, subjects)
         trails = [view for view in views if VIEWS[view.directive].reads_git and not self._is_own(name, view)]
         conditions = sorted(project.holding.intersection(chain(*page.conditions.values())))
         return Facts(
@@ -164,20 +161,14 @@ class Survey:
             both = {part for name in names for part in (name, name.partition("#")[0])}
             return tuple(sorted(both - gives.keys()))
 
-        claims = [subject.claim for subject in subjects if subject.claim]
-        links = [link for claim in claims for link in claim.links]
-        accepted = [acceptance.target for claim in claims for acceptance in claim.acceptances]
-        reworded = [other.name for subject in subjects for other in subject.reworded]
+        links = [link for subject in subjects if subject.claim for link in subject.claim.links]
         files = {inputs.ask(question)[0] for question in read if isinstance(question, str)} - gives.keys()
-        cited = [entry.target for entry in entries if isinstance(entry, Citation)]
-        cited += (name for entry in entries if isinstance(entry, ViewEntry) for name in entry.targets)
-        firm = [link.target for link in links if link.relation not in _LOOSE]
         return Footprint(
             gives,
-            ties=(*wanted([*firm, *accepted, *reworded]), *sorted(files)),
+            ties=(*wanted(_names_tied(subjects)), *sorted(files)),
             needs=wanted(link.target for link in links if link.relation == "depends-on"),
             links=wanted(link.target for link in links),
-            cites=wanted(cited),
+            cites=wanted(_names_shown(entries)),
             is_troubled=any(subject.falls or subject.risks for subject in subjects),
         )
 
@@ -204,6 +195,29 @@ class Survey:
             rank = 1 if name == subject.name else -1  # an alias can be linked to, but is not listed
             named.append((" ".join(name.split()), kind, subject.anchor, rank))
         return Listing(named, [(s.name, s.anchor, s.text, s.live) for s in own if s.claim])
+
+
+def _are_plain(entries: Iterable[Entry], subjects: Iterable[Subject]) -> bool:
+    """Whether a summary of the site would only count them, and name none."""
+    if not all(isinstance(entry, ClaimEntry | Citation) for entry in entries):
+        return False
+    return not any(s.overdue or s.reworded or "evidence" in s.outgoing for s in subjects)
+
+
+def _names_shown(entries: Iterable[Entry]) -> Iterator[str]:
+    for entry in entries:
+        if isinstance(entry, Citation):
+            yield entry.target
+        elif isinstance(entry, ViewEntry):
+            yield from entry.targets
+
+
+def _names_tied(subjects: Iterable[Subject]) -> Iterator[str]:
+    for subject in subjects:
+        yield from (other.name for other in subject.reworded)
+        if claim := subject.claim:
+            yield from (link.target for link in claim.links if link.relation not in _LOOSE)
+            yield from (acceptance.target for acceptance in claim.acceptances)
 
 
 def _files_written_in(entries: Iterable[Entry]) -> Iterator[str]:

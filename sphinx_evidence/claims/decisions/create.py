@@ -40,10 +40,7 @@ class _File:
 
 def new_record(folder: Path, title: str, supersedes: Sequence[int], day: date, suffix: str) -> list[Path]:
     """Returns the files written, the new one first. ``suffix`` is for a folder with nothing to follow."""
-    pages = sorted(path for path in folder.glob("*") if path.suffix.lower() in _SUFFIXES)
-    templates = [path for path in pages if _is_template(path)]
-    records = sorted((_number(p), p) for p in pages if NUMBERED.match(p.stem) and p not in templates)
-    templates += sorted(path for path in folder.glob("templates/*") if path.suffix.lower() in _SUFFIXES)
+    records, templates = _records_and_templates(folder)
     number, latest = (records[-1][0] + 1, _File.read(records[-1][1])) if records else (1, None)
     model = _File.read(templates[0]) if templates else latest
     path = folder / (_name(title, number, latest) + (model.path.suffix if model else suffix))
@@ -69,6 +66,14 @@ def new_record(folder: Path, title: str, supersedes: Sequence[int], day: date, s
     for file, text in edits:
         file.write(text)
     return [path, *(file.path for file, _text in edits)]
+
+
+def _records_and_templates(folder: Path) -> tuple[list[tuple[int, Path]], list[Path]]:
+    pages = sorted(path for path in folder.glob("*") if path.suffix.lower() in _SUFFIXES)
+    templates = [path for path in pages if _is_template(path)]
+    records = sorted((_number(p), p) for p in pages if NUMBERED.match(p.stem) and p not in templates)
+    templates += sorted(path for path in folder.glob("templates/*") if path.suffix.lower() in _SUFFIXES)
+    return records, templates
 
 
 def _is_markdown(path: Path) -> bool:

@@ -26,6 +26,19 @@ def search(
     codes = [code for _token, code in tokens if code]
     words = set(terms(" ".join(token for token, code in tokens if not code)))
     meanings = meanings if meanings and words else {}
+    scored = _by_words(index, words, types)
+    naming = [other for code in codes for other, _link in index.pointing_at(code)]
+    naming += (c.code for c, _score in index.search([" ".join(terms(code)) for code in codes], _POOL, types))
+    for code, score in {**meanings, **dict.fromkeys(naming, _NAMING), **dict.fromkeys(codes, _NAMED)}.items():
+        if (found := index.get(code)) and not found.broken and (not types or code[:2] in types):
+            scored[code] = found, max(scored[code][1] if code in scored else 0, score)
+    ranked = [(component, _discounted(score, component)) for component, score in scored.values()]
+    return sorted(ranked, key=lambda pair: (-round(pair[1], 6), pair[0].code))
+
+
+def _by_words(
+    index: SearchIndex, words: set[str], types: Collection[str]
+) -> dict[str, tuple[Component, float]]:
     hits = index.search(sorted(words), _POOL, types)
     best = max((score for _component, score in hits), default=0) or 1
     scored: dict[str, tuple[Component, float]] = {}
@@ -33,19 +46,11 @@ def search(
         # BM25 gives next to nothing for a word that most components have, so the share of words counts too.
         own = terms(" ".join([component.title, component.summary, *component.tags]))
         scored[component.code] = component, (score / best + len(words.intersection(own)) / len(words)) / 2
-    naming = [other for code in codes for other, _link in index.pointing_at(code)]
-    naming += (c.code for c, _score in index.search([" ".join(terms(code)) for code in codes], _POOL, types))
-    for code, score in {**meanings, **dict.fromkeys(naming, _NAMING), **dict.fromkeys(codes, _NAMED)}.items():
-        if (found := index.get(code)) and not found.broken and (not types or code[:2] in types):
-            scored[code] = found, max(scored[code][1] if code in scored else 0, score)
-    ranked = [
-        (
-            component,
-            min(score * (1 if component.sources else _UNSOURCED) * (1 if component.is_live else _RETIRED), 1),
-        )
-        for component, score in scored.values()
-    ]
-    return sorted(ranked, key=lambda pair: (-round(pair[1], 6), pair[0].code))
+    return scored
+
+
+def _discounted(score: float, component: Component) -> float:
+    return min(score * (1 if component.sources else _UNSOURCED) * (1 if component.is_live else _RETIRED), 1)
 
 
 def on_topic(index: SearchIndex, text: str, types: Collection[str] = ()) -> list[Component]:
