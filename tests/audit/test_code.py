@@ -64,7 +64,9 @@ NAMESPACES = Namespace(broker=Namespace(pool_limit=Option(10)))
 def send(rule, parser, chunk_size=512, fan_out=None):
     click.option("--loud", is_flag=True)
     return rule.get("alert_delay", 45), rule.get("width", 200), parser.getint("core", "rpc_wait", 33)
-def resend(rule, fan_out=3, spare_key=None):
+class Sender:
+    def __init__(self, fan_out=3, spare_key=None): ...
+def resend(rule):
     return rule.get("give_up", 1), rule.get("give_up", 2)
 class Hub:
     idle_limit = 8
@@ -167,6 +169,7 @@ def test_a_stated_value_is_verified_or_disputed(acme, suffix, form, right, wrong
         "`retries` defaults to 3.",
         "`width` defaults to 200.",
         "`give_up` defaults to 1.",
+        "`chunk_size` defaults to 512.",
         "`WIDTH` defaults to 200.",
         "`spare_key` defaults to None.",
         "`site_map` defaults to 18.",
@@ -211,7 +214,6 @@ def test_it_abstains(acme, text):
         ("rpc_wait", "33", "5"),
         ("insert_rows", "100", "5"),
         ("row_limit", "17", "5"),
-        ("chunk_size", "512", "5"),
         ("fan_out", "3", "5"),
         ("POOL_MAX_SIZE", "64", "16"),
         ("SMTP_PORT", "25", "5"),

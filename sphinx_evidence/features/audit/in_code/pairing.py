@@ -184,7 +184,10 @@ def _meant(
         return [], False
     given = [c for c in exact if not (c.is_handed_on or (is_option and c.default.kind == "parameter"))]
     given = given or [c for c in found if c.is_close(root)]
-    return given if len({c.default.owners for c in given if c.default.owners}) < 2 else [], False
+    # A helper function's parameter is seldom what gives a setting its default, but it must not differ.
+    own = [c for c in given if c.default.kind != "parameter" or "__init__" in c.default.name]
+    is_one = len({c.default.owners for c in own if c.default.owners}) < 2
+    return own if is_one and all(c.pair and c.pair.agrees for c in given) else [], False
 
 
 def _narrowed(chosen: Sequence[_Candidate], page: frozenset[str]) -> list[_Candidate]:
