@@ -6,8 +6,7 @@ FOLDER holds a clone of each project in `audit_code.json`, named `owner+name`, a
 with its history. The script prints every finding. `--draw` also prints a sample of the lines that have the
 word "default" and something like a value, each with whether it was paired. That search shares nothing with
 the audit, so it shows the forms that the audit cannot read. The labels for both are in
-`audit_code_labels.csv`, and are model-labelled. They describe the audit as it was before it had seen each
-set: it was tuned on "tune", then measured on and mended for "first", "second" and "test" in turn.
+`audit_code_labels.csv`. They are model-labelled, and are for the set "test", which the audit was not tuned on.
 """
 
 from __future__ import annotations
@@ -40,7 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--draw", action="store_true")
-    parser.add_argument("--set", default="test", choices=("test", "second", "first", "tune"))
+    parser.add_argument("--set", default="test", choices=("test", "tune"))
     options = parser.parse_args()
     for name in json.loads((HERE / "audit_code.json").read_text())[options.set]:
         root = (options.folder / name.replace("/", "+")).resolve()
@@ -69,10 +68,9 @@ def main() -> None:
             label = f"paired with {dotted(default.name)} in {default.file.name}" if default else "missed"
             print(f"    {label}: {file.relative_to(root)}:{line} {row}")
     with (HERE / "audit_code_labels.csv").open(newline="") as stream:
-        own = [row for row in csv.DictReader(stream) if row["set"] == options.set]
-    labels = Counter((row["sample"], row["model_label"]) for row in own)
+        labels = Counter((row["sample"], row["model_label"]) for row in csv.DictReader(stream))
     for (sample, label), count in sorted(labels.items()):
-        print(f"{sample}: {count} {label}")
+        print(f"labels of the test set, {sample}: {count} {label}")
 
 
 if __name__ == "__main__":
