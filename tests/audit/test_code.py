@@ -141,6 +141,8 @@ def acme(project):
     project.write("src/acme.py", CODE)
     project.write("src/example_site/settings.py", "TIMEOUT = 1\n")
     project.write("src/settings_example.py", "TIMEOUT = 1\n")
+    project.write("src/roots/test-build/conf.py", "TIMEOUT = 1\n")
+    project.write("src/defaults.yaml", "import:\n  delete: 3\n")
     project.write("pyproject.toml", MANIFEST)
     return project
 
@@ -169,6 +171,7 @@ def test_a_stated_value_is_verified_or_disputed(acme, suffix, form, right, wrong
         "`retries` defaults to 3.",
         "`width` defaults to 200.",
         "`give_up` defaults to 1.",
+        "# Duplicates\n\n`delete` defaults to 3.",
         "`chunk_size` defaults to 512.",
         "`WIDTH` defaults to 200.",
         "`spare_key` defaults to None.",
@@ -236,6 +239,14 @@ def test_a_prefix_in_lower_case_is_dropped_unless_the_rest_has_its_own_entry(acm
     assert compared(acme, "page.md", f"{rows}\n`port` defaults to 1.") == ([], [])
 
 
+def test_a_declared_setting_outranks_the_parameter_that_it_is_passed_to(acme):
+    acme.write(
+        "src/xml.py", "class Log:\n    def __init__(self, a=1, b=2, c=3): ...\naddini('xml_c', default=4)\n"
+    )
+    rows = "`xml_a` defaults to 1.\n\n`xml_b` defaults to 2.\n\n`xml_c` defaults to 3.\n"
+    assert compared(acme, "page.md", rows)[0] == ["verified", "verified", "disputed"]
+
+
 def test_many_agreements_show_which_class_a_page_describes(acme):
     ratings, (found,) = compared(acme, "api.rst", TUNING + "queue\n  Default: 10\n")
     assert ratings == ["verified"] * 3 + ["disputed"]
@@ -278,6 +289,18 @@ def test_a_value_that_two_forms_read_is_linked_once(acme):
     page = acme.write("docs/index.md", "## TIMEOUT\n\n:Type: number\n:Default: 30\n")
     assert "values stated: 1," in acme.run("docs", "--code", "src", "--link").stderr
     assert page.read_text().endswith(":Default: {evidence}`30 </src/acme.py#TIMEOUT>`\n")
+
+
+@pytest.mark.parametrize("label", ["Default: ``30``", ":Default: ``30``"])
+def test_a_linked_value_still_outranks_another_default_of_its_entry(acme, label):
+    acme.write("docs/conf.py", "")
+    page = acme.write(
+        "docs/index.rst", f"TIMEOUT\n=======\n\n{label}\n\nIt has a grace time. Defaults to 1.\n"
+    )
+    acme.run("docs", "--code", "src", "--link")
+    linked = page.read_text()
+    again = acme.run("docs", "--code", "src", "--link")
+    assert (again.exit_code, page.read_text(), "values stated: 0" in again.stderr) == (0, linked, True)
 
 
 def test_a_look_up_that_is_kept_in_a_field_is_linked(acme):

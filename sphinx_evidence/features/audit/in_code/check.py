@@ -47,7 +47,9 @@ def check_against_code(
     for file in files if stated else ():
         with contextlib.suppress(Unknown):
             texts[file] = tree.text(file) or ""
-    pairs = list(pairs_of(stated, {scan.file: scan.words for scan in scans}, tree.code, texts))
+    found = pairs_of(stated, {scan.file: scan.words for scan in scans}, tree.code, texts)
+    pairs = [pair for pair in found if not pair.stated.is_claimed]
+    stated = [item for item in stated if not item.is_claimed]
     statements = _Statements(report, config)
     for pair in pairs:
         _note_pair(pair, statements, tree.code)

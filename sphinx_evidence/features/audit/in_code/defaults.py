@@ -20,7 +20,7 @@ from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.features.audit.in_code.calls import OF_SETTINGS, default_given
 
 NOT_THE_PRODUCT = re.compile(
-    r"(?:^|/)(?:t|test\w*|\w+_tests?|__tests__|e2e|(?:example|sample|demo)\w*(?:-\w+)?|sandbox|\w*_template"
+    r"(?:^|/)(?:t|test[\w-]*|\w+_tests?|__tests__|e2e|(?:example|sample|demo)\w*(?:-\w+)?|sandbox|\w*_template"
     r"|docs?|bench\w*|fixtures|scripts|_?vendor|\.[^/]+)/"
     r"|(?:^|/)(?:test_[^/]*|tests\.py|conftest\.py|[^/]*[._](?:test|spec|min)\.\w+|[^/]*\.pyi)$|/migrations/"
     r"|[._-](?:example|sample|testing)\.\w+$"

@@ -169,10 +169,14 @@ def _meant(
     is_option = entry.name.startswith("--")
     if is_option and (declared := having(lambda d: d.name == (entry.name,))):
         return declared, True
+    if having(lambda d: d.kind == "call"):  # which outranks the parameter that the setting is passed to
+        found = [c for c in found if c.is_exact or c.default.kind != "parameter"]
     if chosen := described.among(stated, found):
         return _narrowed(chosen, page), True
     is_distinct = _is_distinct(entry.name)
     if likely := having(lambda d: d.is_setting or (entry.name.isupper() and d.kind == "value")):
+        if not is_distinct and all(c.default.owners and c.default.file.suffix != ".py" for c in likely):
+            return [], False  # `delete` of one section may not be that of another
         # The table of defaults outranks other files of settings.
         tables = [c for c in likely if "default" in (*c.default.owners, c.default.file.stem)[0].lower()]
         return [c for c in tables if c.default.kind == "value"] or likely, is_distinct or len(exact) == 1

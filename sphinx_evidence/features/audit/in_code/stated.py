@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from sphinx_evidence.claims.inline import MARK
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.english.words import any_of
 from sphinx_evidence.features.audit.in_code.subjects import NAME, Entry, Outline, name_in
@@ -51,6 +52,7 @@ _UNNAMED = (
     rf"^By default,? (?:it|this) is (?:set to )?{_VALUE}{_ENDS}",
 )
 _FORMS = [re.compile(form) for form in (*_NAMED, *_UNNAMED)]
+_ROLE = re.compile(rf"[:{{]{MARK}[:}}](?:`` |`)(.+?) <[^<>]+>`+")
 _LABEL = re.compile(r"(?i)default(?: value)?:")
 _OWN_LINE = re.compile(rf"Default(?: value)?: {_VALUE} ")
 _LEAST_PYTHON = re.compile(
@@ -83,6 +85,8 @@ class Stated:
     unit: str = ""
     ignored: frozenset[str] = frozenset()
     is_history: bool = False
+    is_claimed: bool = False
+    """The build checks it. It still counts here, so that linking one value changes nothing for the others."""
 
 
 def tells_of_the_past(sentence: Sentence, outline: Outline) -> bool:
@@ -138,7 +142,7 @@ def _in_sentence(sentence: Sentence, prose: Prose, outline: Outline) -> Iterator
             if assigned and (entry is None or entry.name != assigned[1]):
                 entry = outline.named(assigned[1], paragraph)
         links = [link.address for link in paragraph.links if link.start <= at < link.end]
-        if entry is None or any(address.startswith(CLAIM) for address in links):
+        if entry is None:
             continue
         words = text[start:end]
         same_line = [m.start() for m in _token(words).finditer(paragraph.text)]
@@ -147,7 +151,8 @@ def _in_sentence(sentence: Sentence, prose: Prose, outline: Outline) -> Iterator
         is_sure = not links and at in same_line and len(written) == len(same_line)
         span = written[same_line.index(at)] if is_sure else None
         place = Place(outline.file, line, span[0] + 1) if span else sentence.place
-        yield Stated(entry, words, text, start, place, span, match["unit"], prose.ignored | paragraph.ignored)
+        ignored, is_claimed = prose.ignored | paragraph.ignored, any(a.startswith(CLAIM) for a in links)
+        yield Stated(entry, words, text, start, place, span, match["unit"], ignored, is_claimed=is_claimed)
 
 
 def _end_of(sentence: Sentence) -> int:
@@ -170,7 +175,8 @@ def _in_cells(prose: Prose, sentences: Sequence[Sentence], outline: Outline) -> 
     for cell in default_cells(outline):
         near = min(sentences, key=lambda sentence: abs(sentence.paragraph.line - cell.line))
         paragraph = min(prose.paragraphs, key=lambda paragraph: abs(paragraph.line - cell.line))
-        text, name = re.sub("`+", "`", cell.text), name_in(cell.name)
+        words, claims = _ROLE.subn(lambda role: role[1].replace("\\", ""), cell.text)
+        text, name = re.sub("`+", "`", words), name_in(cell.name)
         match = re.fullmatch(rf"{_VALUE}(?: \([^()]*\))?", text)
         if not match or not name or EVERYTHING in paragraph.ignored or tells_of_the_past(near, outline):
             continue
@@ -179,4 +185,6 @@ def _in_cells(prose: Prose, sentences: Sequence[Sentence], outline: Outline) -> 
         entry = replace(outline.named(name, paragraph), line=cell.line)
         place = Place(outline.file, cell.line, cell.column + 1)
         ignored = prose.ignored | paragraph.ignored
-        yield Stated(entry, match["value"], text, 0, place, span, match["unit"], ignored)
+        yield Stated(
+            entry, match["value"], text, 0, place, span, match["unit"], ignored, is_claimed=claims > 0
+        )
