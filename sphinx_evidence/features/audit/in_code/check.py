@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,8 +48,9 @@ def check_against_code(
     for file in files if stated else ():
         with contextlib.suppress(Unknown):
             texts[file] = tree.text(file) or ""
-    found = pairs_of(stated, {scan.file: scan.words for scan in scans}, tree.code, texts)
-    pairs = [pair for pair in found if not pair.stated.is_claimed]
+    with _without_collecting():
+        found = pairs_of(stated, {scan.file: scan.words for scan in scans}, tree.code, texts)
+        pairs = [pair for pair in found if not pair.stated.is_claimed]
     stated = [item for item in stated if not item.is_claimed]
     statements = _Statements(report, config)
     for pair in pairs:
@@ -65,6 +67,20 @@ def check_against_code(
         statement.id = f"C{number}"
     report.layers["code"] = Layer("code", True, note="; ".join(filter(None, notes)))
     return pairs
+
+
+@contextlib.contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Every syntax tree is kept, so the collector would search them again and again, and free nothing."""
+    usual = gc.get_threshold()
+    gc.set_threshold(0)
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():  # this moves them all to the oldest generation without a search
+            gc.freeze()
+            gc.unfreeze()
+        gc.set_threshold(*usual)
 
 
 @dataclass

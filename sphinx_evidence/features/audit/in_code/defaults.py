@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ NOT_THE_PRODUCT = re.compile(
 _OF_A_RECORD = {"type", "help", "description", "doc", "required"}
 """Beside such a key, ``default`` is that of one setting, and not the first of several databases."""
 _DATA = ("toml", "yaml", "json", "ini")
+_QUOTED = re.compile(r"""["']([\w-]+)(?=["'/])""")
 _GIVEN = re.compile(r"""(?<![\w-])([\w-]+)(?:["'/]|\s*[:=]|(?<=[A-Z])(?: +\w|\())""")
 
 
@@ -107,17 +109,22 @@ def defaults_in(code: Codebase, texts: dict[Path, str], keys: Collection[str]) -
         if not any(key_of(word) in keys for word in set(_GIVEN.findall(text))):
             continue
         with contextlib.suppress(Unknown, RecursionError):
-            for default in _defaults_of(code, file, text):
+            for default in _defaults_of(code, file, _lines_quoting(text, keys)):
                 if (key := key_of(default.name[-1])) in keys:
                     found[key].append(default)
     return found
 
 
-def _defaults_of(code: Codebase, file: Path, text: str) -> Iterator[Default]:
+def _lines_quoting(text: str, keys: Collection[str]) -> list[int]:
+    rows = enumerate(re.split(r"\r\n?|\n", text), 1)
+    return [line for line, row in rows if any(key_of(word) in keys for word in _QUOTED.findall(row))]
+
+
+def _defaults_of(code: Codebase, file: Path, lines: Sequence[int]) -> Iterator[Default]:
     module = code.module(file)
     if isinstance(module, PythonFile):
         yield from _declared(file, module.top.node.body, ())
-        yield from _in_calls(file, module.top.node, ())
+        yield from _in_calls(file, module.top.node, (), lines)
     elif module:
         for name in module.names():
             with contextlib.suppress(Unknown):
@@ -209,12 +216,17 @@ def _keyed(node: ast.expr) -> list[tuple[str, ast.expr]]:
     return [(key, item) for key, item in pairs if isinstance(key, str)]
 
 
-def _in_calls(file: Path, holder: ast.AST, above: Name) -> Iterator[Default]:
+def _in_calls(file: Path, holder: ast.AST, above: Name, lines: Sequence[int]) -> Iterator[Default]:
+    """A call gives its setting's name in quotation marks, so only statements on these lines are entered."""
     pending = list(ast.iter_child_nodes(holder))
     while pending:
         node = pending.pop()
+        if isinstance(node, ast.stmt):
+            first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+            if bisect_left(lines, first) == bisect_right(lines, node.end_lineno or first):
+                continue
         if isinstance(node, ast.ClassDef | Function):
-            yield from _in_calls(file, node, (*above, node.name))
+            yield from _in_calls(file, node, (*above, node.name), lines)
             continue
         pending += ast.iter_child_nodes(node)
         if isinstance(holder, Function) and isinstance(node, ast.Assign):
