@@ -6,7 +6,7 @@ FOLDER holds a clone of each project in `audit_code.json`, named `owner+name`, a
 with its history. The script prints every finding. `--draw` also prints a sample of the lines that have the
 word "default" and something like a value, each with whether it was paired. That search shares nothing with
 the audit, so it shows the forms that the audit cannot read. The labels for both are in
-`audit_code_labels.csv`. They are model-labelled, and are for the set "test", which the audit was not tuned on.
+`audit_code_labels.csv`. They are model-labelled, and are for the held-out set, "test".
 """
 
 from __future__ import annotations
