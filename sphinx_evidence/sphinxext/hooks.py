@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from logging import getLogger
 from pathlib import Path
 
 from sphinx.application import Sphinx
@@ -86,11 +87,17 @@ def _report(app: Sphinx, messages: Sequence[Message]) -> None:
     for file, line, _column, rule, _message, severity, text in messages:
         place = f"{file}:{line}"
         if severity in log:
+            _unmute()
             log[severity]("%s", text, type="evidence", subtype=rule, location=place)
         else:
             logger.verbose("%s: INFO: %s [evidence.%s]", place, text, rule)
     if errors := sum(item.severity is Severity.ERROR for item in messages):
         _fail(app, f"{errors} evidence {'error fails' if errors == 1 else 'errors fail'} this build")
+
+
+def _unmute() -> None:
+    """Code that the docs import, such as Django's settings, may disable all loggers. `-W` would then pass."""
+    getLogger(logging.NAMESPACE).disabled = logger.logger.disabled = False
 
 
 # external-contract:
@@ -102,6 +109,7 @@ def _report(app: Sphinx, messages: Sequence[Message]) -> None:
 #   reverify: tests/contracts/test_assumptions.py::test_only_the_status_code_fails_a_sphinx_build
 def _fail(app: Sphinx, message: str) -> None:
     """With no type, so that ``suppress_warnings`` cannot leave a failure without a message."""
+    _unmute()
     logger.error("%s", message)
     app.statuscode = 1
 

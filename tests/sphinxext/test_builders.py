@@ -3,6 +3,8 @@
 import json
 import posixpath
 import re
+import subprocess
+import sys
 import zipfile
 from collections import Counter
 from xml.etree import ElementTree
@@ -11,7 +13,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 from sphinx.builders import linkcheck
 
-from tests.site import LIMIT, a_map, claim, directive, quoted
+from tests.site import CONF, LIMIT, a_map, claim, directive, quoted
 
 ASSUMPTION = "All workers run on one host."
 NOTICE = "What was checked, and what was not"
@@ -231,3 +233,14 @@ def test_the_example_fails_when_its_code_breaks_a_promise(site, file, old, new, 
     site.replace(f"hookline/{file}", old, new)
     built = site.build("dummy", strict=True)
     assert (built.status, rule in built.rules) == (1, True)
+
+
+@pytest.mark.parametrize("when", ["mute()", "def setup(app): app.connect('builder-inited', mute)"])
+def test_a_lost_quote_fails_the_build_though_the_site_disables_all_loggers(site, when):
+    """In a process of its own, since it would silence the other tests too."""
+    mute = "import logging.config\ndef mute(*_): logging.config.dictConfig({'version': 1})"
+    site.write("conf.py", f"{CONF}{mute}\n{when}\n")
+    site.page("home", quoted(excerpt="The API allows 500 requests."))
+    command = [sys.executable, "-m", "sphinx", "-qW", site.source, site.folder / "out"]
+    built = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (built.returncode, "[evidence.quote-changed]" in built.stderr) == (1, True)
