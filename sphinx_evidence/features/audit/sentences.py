@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import PurePath
 from typing import NamedTuple
@@ -119,7 +119,7 @@ class Sentence:
     def names_something(self) -> bool:
         """The first word is a name too, unless the page also has it in lower case."""
         first = self.plain.partition(" ")[0]
-        is_common = "-" in first or f" {first.lower()} " in self.page
+        is_common = "-" in first or first.lower() in _words_of(self.page)
         return bool(names(self.plain if is_common else f"- {self.plain}"))
 
     def is_topic(self, name: str) -> bool:
@@ -212,6 +212,12 @@ def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
                 in_example=supposed,
                 page=page.text,
             )
+
+
+@lru_cache(maxsize=1)
+def _words_of(page: str) -> frozenset[str]:
+    """Those with a space on each side. Searching the page for each sentence would take quadratic time."""
+    return frozenset(page.split(" ")[1:-1])
 
 
 def _cites_a_paper(paragraph: Paragraph) -> bool:
