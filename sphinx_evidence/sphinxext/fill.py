@@ -41,7 +41,7 @@ def fill(node: nodes.Element, view: PageView | None, output: PlainOutput) -> lis
         )
     if node.get("edge") == "foot" and view.foot:
         folded = (card for card in view.parts.values() if isinstance(card, Card) and card.sign)
-        return [*output.endnotes(folded), *output.blocks([view.foot])]
+        return [*output.endnotes(folded), *output.foot(view.foot)]
     if part:
         return output.blocks([part])  # type: ignore[list-item]
     # A role that we cannot resolve is left for intersphinx.

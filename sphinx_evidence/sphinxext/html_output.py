@@ -8,7 +8,7 @@ from html import escape
 from docutils import nodes
 from sphinx.builders.singlehtml import SingleFileHTMLBuilder
 
-from sphinx_evidence.render.blocks import Block, Target
+from sphinx_evidence.render.blocks import Block, Group, Target
 from sphinx_evidence.render.claim_view import Card, MarkedWords, Mention
 from sphinx_evidence.render.html import HtmlWriter
 from sphinx_evidence.sphinxext.plain_output import PlainOutput
@@ -18,6 +18,12 @@ class HtmlOutput(PlainOutput):
     def blocks(self, blocks: Iterable[Block]) -> list[nodes.Node]:
         shown = list(blocks)
         return [_raw(self._writer().write(shown))] if shown else []
+
+    def foot(self, foot: Group) -> list[nodes.Node]:
+        # It has the same words on every page, so a search for one of them would find all pages.
+        html = _raw(self._writer().write([foot]))
+        html["classes"].append("no-search")
+        return [html]
 
     def card(self, card: Card, content: Sequence[nodes.Node]) -> list[nodes.Node]:
         classes = ["evidence-claim", f"evidence-tone-{card.tone}"]

@@ -34,6 +34,9 @@ class PlainOutput:
     def blocks(self, blocks: Iterable[view.Block]) -> list[nodes.Node]:
         return [node for block in blocks for node in self._block(block)]
 
+    def foot(self, foot: view.Group) -> list[nodes.Node]:
+        return self.blocks([foot])
+
     def card(self, card: Card, content: Sequence[nodes.Node]) -> list[nodes.Node]:
         statement, *body = content
         target = nodes.target(ids=[card.anchor, *card.old_anchors])

@@ -195,6 +195,22 @@ def test_a_role_in_a_heading_stays_out_of_the_contents(site):
     assert "<span" not in built.read("searchindex.js")
 
 
+def as_list(pages):
+    return pages if isinstance(pages, list) else [pages]
+
+
+def test_a_search_does_not_find_a_page_by_the_words_of_its_notice(site):
+    site.write("notes.txt", "Zebras doze on the savanna.")
+    site.page("a", claim("Zebras sleep.", id="zebra", source="notes.txt", excerpt="doze on the savanna"))
+    built = site.build(strict=True)
+    assert "is not thereby wrong" in built.text("a")
+    index = json.loads(built.read("searchindex.js").removeprefix("Search.setIndex(").removesuffix(")"))
+    page = index["docnames"].index("a")
+    words = {word for word, pages in index["terms"].items() if page in as_list(pages)}
+    assert {"sleep", "savanna"} <= words
+    assert not {"build", "wrong", "valu", "project"} & words
+
+
 def test_claims_and_nodes_are_in_search_and_other_sites_link_to_them(site, tmp_path):
     site.write("queue.json", a_map())
     site.page("a", claim("Zebras sleep.", id="zebra"), directive("evidence-map", "queue.json"))
