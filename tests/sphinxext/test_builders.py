@@ -10,6 +10,7 @@ from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
+import sphinx
 from selectolax.lexbor import LexborHTMLParser
 from sphinx.builders import linkcheck
 
@@ -199,6 +200,7 @@ def as_list(pages):
     return pages if isinstance(pages, list) else [pages]
 
 
+@pytest.mark.skipif(sphinx.version_info < (8, 2), reason="Sphinx 8.1 cannot leave words out of its search")
 def test_a_search_does_not_find_a_page_by_the_words_of_its_notice(site):
     site.write("notes.txt", "Zebras doze on the savanna.")
     site.page("a", claim("Zebras sleep.", id="zebra", source="notes.txt", excerpt="doze on the savanna"))
