@@ -7,6 +7,7 @@ import shutil
 import zlib
 
 import pytest
+import sphinx
 from sphinx.builders.dummy import DummyBuilder
 
 from sphinx_evidence.core.cache import Cache
@@ -19,9 +20,12 @@ from tests.sphinxext.editor import LOCK, Editor
 
 
 def inventory(built):
-    """Without the list of pages: if a deleted page is the only change, Sphinx 8.1 itself leaves it there."""
-    packed = (built.out / "objects.inv").read_bytes().split(b"\n", 4)[4]
-    return [line for line in zlib.decompress(packed).decode().splitlines() if " std:doc " not in line]
+    whole = (built.out / "objects.inv").read_bytes()
+    if sphinx.version_info >= (8, 2):
+        return whole
+    # If a deleted page is the only change, Sphinx 8.1 itself leaves it in the list of pages.
+    *header, packed = whole.split(b"\n", 4)
+    return header + [line for line in zlib.decompress(packed).splitlines() if b" std:doc " not in line]
 
 
 def assert_rebuild_is_clean(site, jobs=1):
