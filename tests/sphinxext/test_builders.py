@@ -196,6 +196,10 @@ def test_a_role_in_a_heading_stays_out_of_the_contents(site):
     assert "<span" not in built.read("searchindex.js")
 
 
+def search_index(built):
+    return json.loads(built.read("searchindex.js").removeprefix("Search.setIndex(").removesuffix(")"))
+
+
 def as_list(pages):
     return pages if isinstance(pages, list) else [pages]
 
@@ -206,7 +210,7 @@ def test_a_search_does_not_find_a_page_by_the_words_of_its_notice(site):
     site.page("a", claim("Zebras sleep.", id="zebra", source="notes.txt", excerpt="doze on the savanna"))
     built = site.build(strict=True)
     assert "is not thereby wrong" in built.text("a")
-    index = json.loads(built.read("searchindex.js").removeprefix("Search.setIndex(").removesuffix(")"))
+    index = search_index(built)
     page = index["docnames"].index("a")
     words = {word for word, pages in index["terms"].items() if page in as_list(pages)}
     assert {"sleep", "savanna"} <= words
@@ -217,7 +221,7 @@ def test_claims_and_nodes_are_in_search_and_other_sites_link_to_them(site, tmp_p
     site.write("queue.json", a_map())
     site.page("a", claim("Zebras sleep.", id="zebra"), directive("evidence-map", "queue.json"))
     built = site.build(strict=True)
-    index = json.loads(built.read("searchindex.js").removeprefix("Search.setIndex(").removesuffix(")"))
+    index = search_index(built)
     assert {"zebra", "queue", "queue#trial"} <= {item[4] for item in index["objects"][""]}
     assert {"sleep", "outag"} <= index["terms"].keys()
     assert "Zebras sleep." in built.text("evidence-claims")
