@@ -5,6 +5,8 @@ import pytest
 
 from tests.site import Site
 
+pytest.register_assert_rewrite("tests.sphinxext.rebuilds")
+
 
 @pytest.fixture(autouse=True)
 def _own_cache(tmp_path_factory, monkeypatch):

@@ -40,15 +40,16 @@ def command(
     statement or accepts a new value: `review` is for those.
     """
     from sphinx_evidence.claims.details import causes_first
-    from sphinx_evidence.sphinxext.reader import read_project
+    from sphinx_evidence.sphinxext.reader import read_project, read_summary
+    from sphinx_evidence.sphinxext.summary import summary_of_project
 
     if dry_run and not fix:
         raise click.UsageError("--dry-run goes with --fix")
-    project = read_project(source, tags=tags)
     more: dict[str, object] = {}
     if fix:
         from sphinx_evidence.history.repair import fix_project
 
+        project = read_project(source, tags=tags)
         done = fix_project(project, write=not dry_run)
         more = _repairs_as_json(done)
         for line in (
@@ -57,16 +58,15 @@ def command(
             click.echo(one_line(line), err=output_format != "text")
         if done.fixed and not dry_run:
             project = read_project(source, tags=tags)
-    read = f"{counted(len(project.index.claims), 'claims')} and {counted(len(project.index.maps), 'maps')}"
-    muted = [
-        {"page": name, "file": shown_path(project.pages[name].file), "status": decision.retired_as}
-        for name, decision in project.decisions.items()
-        if decision.retired
-    ]
+        summary = summary_of_project(project)
+    else:
+        summary = read_summary(source, tags=tags)
+    read = f"{counted(summary.claims, 'claims')} and {counted(summary.maps, 'maps')}"
+    muted = [{"page": it.page, "file": shown_path(it.file), "status": it.status} for it in summary.muted]
     if output_format != "json":
         for page in muted:
             click.echo(one_line(f"{page['file']}: muted, as a {page['status']} decision record"), err=True)
-    findings = causes_first(project.findings)
+    findings = causes_first(summary.findings)
     finish(findings, read, output_format, advice=advice, fail_on=fail_on, more_json={"muted": muted, **more})
 
 

@@ -17,6 +17,8 @@ def counts(claims: Sequence[Subject], maps: Sequence[ProjectMap]) -> dict[str, i
     live = [claim for claim in claims if claim.live]
     subjects = [*live, *(node for shown in maps for node in shown.nodes.values() if node.live)]
     found = {
+        "claims": len(claims),
+        "maps": len(maps),
         "live": len(live),
         "verified": sum(claim.rating is Rating.VERIFIED for claim in live),
         "fallen": sum(bool(subject.falls) for subject in subjects),

@@ -18,14 +18,18 @@ from sphinx_evidence.core.inputs import Answers, Inputs, Question
 from sphinx_evidence.sphinxext import settings
 from sphinx_evidence.sphinxext.record import Record
 
+READER = "evidence-reader"
+"""The builder with which commands read a project. It writes nothing and reports nothing."""
+
 
 class BuildContext:
     def __init__(self, app: Sphinx, records: Mapping[str, Record], environment_id: str) -> None:
         self.app, self.records, self.today = app, records, today()
+        self.only_reads = app.builder.name == READER
         self.config, self.config_findings = settings.project_config(app)
         # `-E` makes a new environment, and with it an empty cache.
         shared = (environment_id, self.config, self.config_findings, self.today, i18n.edition())
-        self.cache = Cache(Path(app.doctreedir), shared)
+        self.cache = Cache(Path(app.doctreedir), (*shared, self.only_reads))
         self.inputs = Inputs(self.config.root, self.config.max_source_bytes)
 
     @cached_property

@@ -17,14 +17,13 @@ from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.sphinxext import assets, digests
 from sphinx_evidence.sphinxext.build import Build
-from sphinx_evidence.sphinxext.context import BuildContext
+from sphinx_evidence.sphinxext.context import READER, BuildContext
 from sphinx_evidence.sphinxext.domain import ClaimIndex, EvidenceDomain
 from sphinx_evidence.sphinxext.exports import write_exports
 from sphinx_evidence.sphinxext.kept import Message
+from sphinx_evidence.sphinxext.reader import ReaderBuilder
 
 logger = logging.getLogger(__name__)
-READER = "evidence-reader"
-"""The builder with which commands read a project. It writes nothing and reports nothing."""
 
 
 def choose_language(app: Sphinx) -> None:
@@ -50,8 +49,8 @@ def after_reading(app: Sphinx, env: BuildEnvironment) -> list[str]:
     domain.builder, domain.resolved = app.builder, set()
     with _failures(app), _garbage_collector_paused():
         build = domain.build = Build(BuildContext(app, domain.records, domain.environment_id))
-        if app.builder.name == READER:
-            build.project  # noqa: B018 (worked out now, while Sphinx's state is in place)
+        if isinstance(app.builder, ReaderBuilder):
+            app.builder.take(build)  # now, while Sphinx's state is in place
             return []
         _report(app, build.outcome.all_messages())
         if build.digests:

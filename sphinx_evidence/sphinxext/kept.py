@@ -59,6 +59,8 @@ class Facts(NamedTuple):
     footprint: Footprint
     watches: tuple[Watch, ...]
     messages: list[Message]
+    findings: bytes
+    """What the messages were made from. They are pickled, since only ``check`` wants them."""
     # The rest are digests.
     standing: str
     """Its place in the decision log, which other records can change."""
@@ -98,8 +100,16 @@ class Shown(NamedTuple):
     listing: bytes
     """A pickled ``Listing``, which is wanted only for a moment."""
     counts: dict[str, int]
-    """For the badge."""
+    """For the badge, and the last line of ``check``."""
     has_graph: bool
+
+
+class Muted(NamedTuple):
+    """A retired decision record, which raises no warnings."""
+
+    page: str
+    file: str
+    status: str
 
 
 class Outcome(NamedTuple):
@@ -108,9 +118,11 @@ class Outcome(NamedTuple):
     """In the order of the exports: live pages first."""
     decisions: list[str]
     """The pages of the decision log, in its order."""
+    muted: list[Muted]
     inputs: Answers
     messages: list[Message]
-    """This and ``inputs`` are those of no one page."""
+    findings: bytes
+    """This, ``messages`` and ``inputs`` are those of no one page."""
     has_features: bool
     is_tangled: bool
     """An id is unknown or repeated, or links loop. What is said of that rests on every page."""

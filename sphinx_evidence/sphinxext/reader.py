@@ -7,9 +7,9 @@ import hashlib
 import io
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from sphinx.application import Sphinx
 from sphinx.builders.dummy import DummyBuilder
@@ -19,9 +19,12 @@ from sphinx.util.logging import is_suppressed_warning
 from sphinx_evidence.core.config_file import load_config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import cache_dir, shown_path
+from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.rules import Severity
+from sphinx_evidence.sphinxext.build import Build
+from sphinx_evidence.sphinxext.context import READER
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
-from sphinx_evidence.sphinxext.hooks import READER
+from sphinx_evidence.sphinxext.summary import Summary, summary_of_build
 
 if TYPE_CHECKING:
     from sphinx_evidence.claims.project import Project
@@ -33,6 +36,8 @@ _HTML_TAGS = ("html", "format_html", "builder_html")
 class ReaderBuilder(DummyBuilder):
     name = READER
     epilog = ""
+    take: Callable[[Build], object] = staticmethod(lambda build: None)
+    """Works out what the command wants, once all pages are read."""
 
     def get_outdated_docs(self) -> set[str]:
         return set()
@@ -74,6 +79,19 @@ def source_around(page: Path) -> Path:
 
 def read_project(path: Path | None, *, tags: Sequence[str] = (), cache: bool = True) -> Project:
     """The project as an HTML build with these ``tags`` would see it."""
+    build = _read(path, tags, cache, lambda build: build.project)
+    build.project.findings = _not_suppressed(build.project.findings, build)
+    return build.project
+
+
+def read_summary(path: Path | None, *, tags: Sequence[str] = ()) -> Summary:
+    """Quicker than ``read_project``: like a rebuild, it analyses only what has changed since last time."""
+    build = _read(path, tags, True, lambda build: build.outcome)
+    summary = summary_of_build(build.outcome, build.context.config)
+    return summary._replace(findings=_not_suppressed(summary.findings, build))
+
+
+def _read(path: Path | None, tags: Sequence[str], cache: bool, take: Callable[[Build], object]) -> Build:
     source = find_source(path)
     config = load_config(source)[0]
     conf = config.root / config.conf_dir if config.conf_dir else source
@@ -82,6 +100,7 @@ def read_project(path: Path | None, *, tags: Sequence[str] = (), cache: bool = T
         try:
             with patch_docutils(conf), docutils_namespace():
                 app = _start(source, conf, work, tags)
+                cast(ReaderBuilder, app.builder).take = take
                 app.build()
         except EvidenceError:
             raise
@@ -89,15 +108,19 @@ def read_project(path: Path | None, *, tags: Sequence[str] = (), cache: bool = T
             lines = [line for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
             reason = lines[0] if len(lines) == 1 else f"{lines[0]} {lines[-1]}"
             raise EvidenceError(f"Sphinx cannot read {shown_path(source)}: {reason}") from None
-    project = EvidenceDomain.of(app.env).project
-    assert project
-    hidden = app.config.suppress_warnings  # a build honours these, and an error fails it even so
-    project.findings = [
+    build = EvidenceDomain.of(app.env).build
+    assert build
+    return build
+
+
+def _not_suppressed(findings: list[Finding], build: Build) -> list[Finding]:
+    """A build honours ``suppress_warnings``, and an error fails it even so."""
+    hidden = build.context.app.config.suppress_warnings
+    return [
         item
-        for item in project.findings
+        for item in findings
         if item.severity is Severity.ERROR or not is_suppressed_warning("evidence", item.rule, hidden)
     ]
-    return project
 
 
 def _start(source: Path, conf: Path, work: Path, tags: Sequence[str]) -> Sphinx:

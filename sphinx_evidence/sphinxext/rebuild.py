@@ -17,6 +17,7 @@ from sphinx_evidence.render.badge import badge
 from sphinx_evidence.sphinxext.analysis import Analysis
 from sphinx_evidence.sphinxext.context import BuildContext
 from sphinx_evidence.sphinxext.kept import Facts, Outcome, Watch
+from sphinx_evidence.sphinxext.summary import muted_records
 from sphinx_evidence.sphinxext.survey import Survey
 from sphinx_evidence.sphinxext.ties import Ties
 
@@ -60,8 +61,10 @@ class _Rebuild:
             self._facts,
             shown,
             list(project.decisions),
+            muted_records(project),
             {lock: self._context.ask(lock)},
             survey.messages(""),
+            survey.findings(""),
             has_features=analysis.has_features,
             is_tangled=survey.is_tangled(self._wanted),
             badge=b"",

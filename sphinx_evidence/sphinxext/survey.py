@@ -56,6 +56,9 @@ class Survey:
         found = settle(self._project.found_on[page], config.severity, preview=config.preview)
         return [_message(item) for item in found]
 
+    def findings(self, page: str) -> bytes:
+        return pickle.dumps(self._project.found_on[page])
+
     def facts(self, name: str, earlier: Facts | None) -> Facts:
         project, context, page = self._project, self._context, self._analysis.read[name]
         entries, subjects = list(page.entries.values()), self._subjects(name)
@@ -92,6 +95,7 @@ class Survey:
             footprint=footprint,
             watches=tuple(dict.fromkeys(watch for view in views for watch in self._watches(name, view))),
             messages=self.messages(name),
+            findings=self.findings(name),
             standing=standing,
             trails=digest_of((trails, self._surroundings.has_history)) if trails else "",
             wording=wording,
@@ -104,15 +108,16 @@ class Survey:
     def shown(self, name: str, key: str) -> Shown:
         project, cache = self._project, self._context.cache
         page = self._analysis.read[name]
-        is_annotated = name in self._analysis.annotated
-        view = self._analysis.view(name) if page.entries or is_annotated else None
+        writes = not self._context.only_reads
+        shows_anything = page.entries or name in self._analysis.annotated
+        view = self._analysis.view(name) if writes and shows_anything else None
         own = [subject for subject in self._subjects(name) if subject.page == name]
         maps = [m for m in project.maps_on(name) if m.page == name and self._index.maps[m.entry.name] is m]
         return Shown(
             key=key,
             digest=view.digest if view else "",
             view=cache.put(view) if view else "",
-            rows=cache.put(export.rows(name, [s for s in own if s.claim], maps, project)),
+            rows=cache.put(export.rows(name, [s for s in own if s.claim], maps, project)) if writes else "",
             listing=pickle.dumps(self._listing(name, own, [(m.entry.name, m.anchor) for m in maps])),
             counts=badge.counts([s for s in own if s.claim], maps),
             has_graph=any(map(draws_graph, project.pages[name].entries.values())),

@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from sphinx_evidence.cli import main
+from sphinx_evidence.sphinxext.analysis import Analysis
 from tests.site import a_map, claim, directive, quoted
 
 
@@ -26,6 +27,31 @@ def test_gives_the_findings_of_the_build_and_writes_nothing(site, monkeypatch):
         found = [(f["file"], f["line"], f["rule"]) for f in json.loads(result.stdout)["findings"]]
         assert (result.exit_code, found) == (1, site.build().findings)
     assert len(found) == 4 and sorted(site.source.rglob("*")) == before
+
+
+def test_a_second_run_analyses_only_what_an_edit_reaches(site, monkeypatch):
+    loaded, analyse = [], Analysis.__init__
+    site.write("limits.py", "LIMIT = 100\n")
+    site.page("a", claim("It allows 100.", id="limit", source="limits.py#LIMIT"))
+    site.page("b", claim(id="plan", depends_on="limit"))
+    site.page("apart", quoted(id="other"))
+    assert run(site.source).exit_code == 0
+
+    def note_pages(analysis, context, pages):
+        loaded.extend(pages)
+        analyse(analysis, context, pages)
+
+    monkeypatch.setattr(Analysis, "__init__", note_pages)
+    site.write("limits.py", "LIMIT = 500\n")
+    after_edit = run(site.source, "--format", "json")
+    assert (after_edit.exit_code, set(loaded)) == (1, {"a", "b"})
+    loaded.clear()
+    assert (run(site.source, "--format", "json").stdout, loaded) == (after_edit.stdout, [])
+
+    whole = json.loads(run(site.source, "--fix", "--dry-run", "--format", "json").stdout)
+    assert "apart" in loaded
+    assert json.loads(after_edit.stdout)["findings"] == whole["findings"]
+    assert "3 claims and 0 maps checked" in run(site.source).stderr
 
 
 def test_the_calendar_fails_only_on_request(site):

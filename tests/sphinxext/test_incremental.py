@@ -4,37 +4,19 @@ import hashlib
 import json
 import os
 import shutil
-import zlib
 
 import pytest
-import sphinx
 from sphinx.builders.dummy import DummyBuilder
 
 from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.sphinxext import assets, build, hooks, rebuild
 from sphinx_evidence.sphinxext.context import BuildContext
+from sphinx_evidence.sphinxext.summary import summary_of_build, summary_of_project
 from tests.history.support import Repo
 from tests.site import LIMIT, claim, directive, quoted
 from tests.sphinxext.editor import LOCK, Editor
-
-
-def inventory(built):
-    whole = (built.out / "objects.inv").read_bytes()
-    if sphinx.version_info >= (8, 2):
-        return whole
-    # If a deleted page is the only change, Sphinx 8.1 itself leaves it in the list of pages.
-    *header, packed = whole.split(b"\n", 4)
-    return header + [line for line in zlib.decompress(packed).splitlines() if b" std:doc " not in line]
-
-
-def assert_rebuild_is_clean(site, jobs=1):
-    rebuilt, clean = site.build(jobs=jobs, strict=True), site.build(clean=True, strict=True)
-    assert (rebuilt.status, rebuilt.log) == (clean.status, clean.log)
-    for file in (*clean.out.rglob("*.html"), *clean.out.glob("evidence*")):
-        name = file.relative_to(clean.out)
-        assert (rebuilt.out / name).read_bytes() == file.read_bytes(), name
-    assert inventory(rebuilt) == inventory(clean)
+from tests.sphinxext.rebuilds import same_as_clean
 
 
 @pytest.mark.parametrize(("seed", "jobs"), [(0, 1), (1, 2), (2, 1)])
@@ -45,7 +27,7 @@ def test_random_edits_give_the_files_of_a_clean_build(tmp_path, seed, jobs):
     for _ in range(6):
         editor.edit()
         editor.edit()
-        assert_rebuild_is_clean(site, jobs)
+        same_as_clean(site, jobs=jobs, strict=True)
 
 
 def what_readers_get(outcome, cache):
@@ -54,6 +36,10 @@ def what_readers_get(outcome, cache):
         for page, shown in outcome.shown.items()
     }
     return pages, list(pages), outcome.all_messages(), outcome.decisions, outcome.badge
+
+
+def what_check_says(summary):
+    return summary, [item.claim for item in summary.findings]  # which `==` on findings leaves out
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("EVIDENCE_SEEDS", "4"))))
@@ -72,6 +58,8 @@ def test_many_random_edits_give_the_outcome_of_a_whole_analysis(tmp_path, monkey
             whole.outcome, context.cache
         ), editor.history
         assert list(domain.build.listings()) == list(whole.listings()), editor.history
+        kept = summary_of_build(domain.build.outcome, context.config)
+        assert what_check_says(kept) == what_check_says(summary_of_project(whole.project)), editor.history
 
     settle = rebuild._Rebuild._settle
 
@@ -225,4 +213,4 @@ def test_edits_that_random_ones_seldom_make(tmp_path, story):
     site = Repo(tmp_path)
     for _ in story(site):
         site.build()
-    assert_rebuild_is_clean(site)
+    same_as_clean(site, strict=True)

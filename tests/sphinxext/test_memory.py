@@ -11,6 +11,7 @@ from sphinx_evidence.core.features import features
 from sphinx_evidence.sphinxext import analysis, rebuild
 from sphinx_evidence.sphinxext.directives import DIRECTIVES, directive_class
 from tests.site import LIMIT, NOTES, a_map, claim, directive, quoted
+from tests.sphinxext.rebuilds import same_as_clean
 
 
 @pytest.fixture
@@ -23,14 +24,6 @@ def built(site):
     site.page("web", quoted(id="web", source="https://example.org/limits"))
     site.build()
     return site
-
-
-def same_as_clean(site, **options):
-    rebuilt, clean = site.build(**options), site.build(clean=True, **options)
-    assert (rebuilt.status, rebuilt.log) == (clean.status, clean.log)
-    for file in (*clean.out.glob("*.html"), *clean.out.glob("evidence*"), clean.out / "objects.inv"):
-        assert (rebuilt.out / file.name).read_bytes() == file.read_bytes(), file.name
-    return rebuilt
 
 
 def test_with_no_change_nothing_is_analysed_and_all_is_reported(built, monkeypatch):
