@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -12,6 +13,8 @@ from sphinx_evidence.render.blocks import Block, Group, Target
 from sphinx_evidence.render.claim_view import Card, MarkedWords, Mention
 from sphinx_evidence.render.html import HtmlWriter
 from sphinx_evidence.sphinxext.plain_output import PlainOutput
+
+_VERSION = re.compile(r"(?<=@)([0-9a-f]{8})(?=</code>)")
 
 
 class HtmlOutput(PlainOutput):
@@ -34,13 +37,12 @@ class HtmlOutput(PlainOutput):
                 f'<summary class="evidence-sign evidence-shape-{card.sign.shape}" title="{label}">'
                 f'<span class="evidence-unseen">{label}</span></summary>'
             )
-            fold = _raw(
-                f'<details class="evidence-mark">{summary}{self._writer().write(card.after)}</details>'
-            )
-            inside = (statement, fold, *self.blocks(card.before), *body)
+            fold = f'<details class="evidence-mark">{summary}{self._writer().write(card.after)}</details>'
+            inside = (statement, *_versions_unsearched(fold), *self.blocks(card.before), *body)
             classes.append("evidence-quiet")
         else:
-            inside = (*self.blocks(card.before), *content, *self.blocks(card.after))
+            after = _versions_unsearched(self._writer().write(card.after)) if card.after else []
+            inside = (*self.blocks(card.before), *content, *after)
             classes.append("evidence-card")
         # Not a `container`: Bootstrap themes give that class a width and margins of its own.
         return [nodes.compound("", *inside, ids=[card.anchor, *card.old_anchors], classes=classes)]
@@ -90,3 +92,11 @@ class HtmlOutput(PlainOutput):
 
 def _raw(html: str) -> nodes.raw:
     return nodes.raw("", html, format="html", evidence=True)
+
+
+def _versions_unsearched(html: str) -> list[nodes.Node]:
+    """Nobody searches for the digits in `id@version`, and they would double the words in the index."""
+    return [
+        nodes.inline("", piece, classes=["no-search"]) if at % 2 else _raw(piece)
+        for at, piece in enumerate(_VERSION.split(html))
+    ]

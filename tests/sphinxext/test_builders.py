@@ -205,7 +205,9 @@ def as_list(pages):
 
 
 @pytest.mark.skipif(sphinx.version_info < (8, 2), reason="Sphinx 8.1 cannot leave words out of its search")
-def test_a_search_does_not_find_a_page_by_the_words_of_its_notice(site):
+@pytest.mark.parametrize("display", ["paragraph", "card"])
+def test_a_search_does_not_find_a_page_by_its_notice_or_a_version(site, display):
+    site.configure(evidence_claim_display=display)
     site.write("notes.txt", "Zebras doze on the savanna.")
     site.page("a", claim("Zebras sleep.", id="zebra", source="notes.txt", excerpt="doze on the savanna"))
     built = site.build(strict=True)
@@ -214,7 +216,9 @@ def test_a_search_does_not_find_a_page_by_the_words_of_its_notice(site):
     page = index["docnames"].index("a")
     words = {word for word, pages in index["terms"].items() if page in as_list(pages)}
     assert {"sleep", "savanna"} <= words
-    assert not {"build", "wrong", "valu", "project"} & words
+    version = built.claims["zebra"]["fingerprint"]
+    assert f"zebra@{version}" in built.text("a")
+    assert not {"build", "wrong", "valu", "project", version} & words
 
 
 def test_claims_and_nodes_are_in_search_and_other_sites_link_to_them(site, tmp_path):
