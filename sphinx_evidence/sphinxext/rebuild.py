@@ -23,6 +23,8 @@ from sphinx_evidence.sphinxext.ties import Ties
 
 _MOST_TRIES = 3
 """An edit that is still spreading after so many analyses of a part gets one of the whole."""
+_MOST_STEPS = 8
+"""Each step follows an edit over one more link, in a pass over all pages. After these, all have changed."""
 
 
 def rebuild(context: BuildContext, earlier: Outcome | None, changed: set[str]) -> Outcome:
@@ -93,13 +95,16 @@ class _Rebuild:
         self._changed |= {page for page, it in self._facts.items() if it.standing != survey.standing(page)}
         self._wanted |= self._changed | analysis.annotated
         surveyed: set[str] | None = None
+        steps = 0
         while (needed := self._needed()) <= analysis.loaded and surveyed != self._wanted:
             for page in self._wanted - (surveyed or set()):
                 self._facts[page] = survey.facts(page, self._earlier.get(page))
             surveyed = set(self._wanted)
             self._spread(analysis.annotated)
+            steps += 1
             # An id may be unknown only because its page is not loaded yet.
-            if self._needed() <= analysis.loaded and survey.is_tangled(surveyed):
+            is_tangled = self._needed() <= analysis.loaded and survey.is_tangled(surveyed)
+            if is_tangled or steps == _MOST_STEPS:
                 self._changed, self._wanted = set(self._pages), set(self._pages)
         return needed
 

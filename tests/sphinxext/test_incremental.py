@@ -135,6 +135,19 @@ def chain(site):
         site.page(f"p{n}", claim(id=f"c{n}", depends_on=f"c{n - 1}"))
 
 
+def test_a_fall_along_a_long_chain_takes_few_passes_over_the_site(site, monkeypatch):
+    """With one pass for each page that it reaches, 2,000 pages take minutes."""
+    site.page("p0", quoted(id="c0"))
+    for n in range(1, 60):
+        site.page(f"p{n}", claim(id=f"c{n}", depends_on=f"c{n - 1}"))
+    site.build("dummy")
+    passes, ties = [], rebuild._ties
+    monkeypatch.setattr(rebuild, "_ties", lambda facts: passes.append(1) or ties(facts))
+    site.replace("notes.txt", "100", "50")
+    assert site.build("dummy").rules.count("at-risk") == 59
+    assert len(passes) < 20
+
+
 def a_fall_reaches_the_far_end(site):
     chain(site)
     yield
