@@ -80,7 +80,7 @@ def _rests_on(source: CheckedQuote, target: Target, project: Project) -> bool:
         from sphinx_evidence.sources.absence import searched_files
 
         with contextlib.suppress(Unknown):
-            files = searched_files(quote.address, quote.place.file, code.root)
+            files = searched_files(quote.address, Path(quote.place.file).parent, code.root)
             return any(file.is_relative_to(target.path) for file in files)
     path = file_of(quote, code.root)
     if path is None or (target.lines is None and path.is_relative_to(target.path)):

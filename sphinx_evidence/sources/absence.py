@@ -27,7 +27,7 @@ def check_absence(quote: Quote, root: Path, read: Callable[[Path], Document | Un
     """The quote's address holds the globs, and its excerpt the tokens."""
     fact, tokens = CodeFact("absence", quote.excerpt), comparable(quote.excerpt)
     try:
-        files = searched_files(quote.address, quote.place.file, root)
+        files = searched_files(quote.address, Path(quote.place.file).parent, root)
         places = [(shown_path(file, root), line) for file in files for line in _lines(file, tokens, read)]
     except (Unknown, Unreadable) as error:
         message = f"cannot tell whether `{quote.excerpt}` is absent: {error}"
@@ -43,17 +43,17 @@ def check_absence(quote: Quote, root: Path, read: Callable[[Path], Document | Un
     return failed(CodeFact("absence", quote.excerpt, file, line, line), "not-absent", message, fix)
 
 
-def files_or_reason(globs: str, citing_file: str, root: Path) -> tuple[str, ...] | str:
+def files_or_reason(globs: str, folder: Path, root: Path) -> tuple[str, ...] | str:
     try:
-        return tuple(map(str, searched_files(globs, citing_file, root)))
+        return tuple(map(str, searched_files(globs, folder, root)))
     except Unknown as error:
         return str(error)
 
 
-def searched_files(globs: str, citing_file: str, root: Path) -> list[Path]:
-    """Each glob adds files in turn, and one that starts with `!` removes them."""
+def searched_files(globs: str, folder: Path, root: Path) -> list[Path]:
+    """Each glob adds files in turn, and one that starts with `!` removes them. ``folder`` is the page's."""
     chosen: dict[str, None] = {}
-    folder = Path(os.path.realpath(Path(citing_file).parent))
+    folder = Path(os.path.realpath(folder))
     for glob in _split(globs):
         matched = _matching(glob.removeprefix("!"), folder, root)
         if not matched:

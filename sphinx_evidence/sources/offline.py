@@ -123,7 +123,7 @@ class OfflineChecker:
         if quote.form == "absence":
             from sphinx_evidence.sources.absence import files_or_reason
 
-            question = (files_or_reason, quote.address, citing, self._root)
+            question = (files_or_reason, quote.address, Path(citing).parent, self._root)
             self.asked[citing].add(question)
             found = self.inputs.ask(question)
             state = found if isinstance(found, str) else self._state(found, citing)

@@ -128,18 +128,16 @@ def test_the_date_is_an_input_and_fixes_the_bytes(linked, monkeypatch):
     assert "overdue" in linked.build().text("apart")
 
 
-def chain(site):
+def chain(site, length=10):
     """Each claim depends on the one before, so the last page is far from the first."""
     site.page("p0", quoted(id="c0"))
-    for n in range(1, 10):
+    for n in range(1, length):
         site.page(f"p{n}", claim(id=f"c{n}", depends_on=f"c{n - 1}"))
 
 
 def test_a_fall_along_a_long_chain_takes_few_passes_over_the_site(site, monkeypatch):
     """With one pass for each page that it reaches, 2,000 pages take minutes."""
-    site.page("p0", quoted(id="c0"))
-    for n in range(1, 60):
-        site.page(f"p{n}", claim(id=f"c{n}", depends_on=f"c{n - 1}"))
+    chain(site, 60)
     site.build("dummy")
     passes, ties = [], rebuild._ties
     monkeypatch.setattr(rebuild, "_ties", lambda facts: passes.append(1) or ties(facts))
@@ -149,7 +147,7 @@ def test_a_fall_along_a_long_chain_takes_few_passes_over_the_site(site, monkeypa
 
 
 def a_fall_reaches_the_far_end(site):
-    chain(site)
+    chain(site, 20)
     yield
     site.replace("notes.txt", "100", "50")
 

@@ -8,7 +8,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from fnmatch import fnmatchcase
+from fnmatch import translate
+from functools import cache
 from urllib.parse import unquote
 
 from sphinx_evidence.claims.decisions.model import DecisionText
@@ -60,12 +61,17 @@ class Decision:
 
 def matches(page: str, globs: Sequence[str]) -> bool:
     """Whether a glob names the page or a folder that holds it. ``*`` also crosses folders."""
+    return bool(globs and _pattern(*globs).match(page))
+
+
+@cache
+def _pattern(*globs: str) -> re.Pattern[str]:
     # A space may be part of a folder's name, or stand between two globs.
     patterns = [
         _SUFFIX.sub("", g.strip("/")).removesuffix(".*") for glob in globs for g in (glob, *glob.split())
     ]
     spellings = {form for p in patterns for form in (p, p.replace("**/", ""), f"{p}/*")}
-    return any(fnmatchcase(page, spelling) for spelling in spellings)
+    return re.compile("|".join(map(translate, sorted(spellings))))
 
 
 def decision_log(texts: Mapping[str, DecisionText], globs: Sequence[str] = ()) -> dict[str, Decision]:
