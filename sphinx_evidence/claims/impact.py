@@ -11,6 +11,7 @@ from sphinx_evidence.claims.evidence import decisions_of, dependants, live_sourc
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import CheckedQuote, Subject
 from sphinx_evidence.code.address import parse_address
+from sphinx_evidence.code.codebase import Codebase
 from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.features import offered
@@ -51,17 +52,32 @@ def impact(project: Project, asked: str) -> Impact:
     return Impact(asked, direct, indirect, decisions_of([*subjects, *indirect], project), obligations)
 
 
+def paths_meant(asked: str, code: Codebase) -> list[Path]:
+    """The file or folder as written and, if it only imports the name, the file that defines that."""
+    path, named = _path(asked, code.root), parse_address(asked)
+    with contextlib.suppress(Unknown):  # `impact` gives the cause
+        return [path, code.find(path, named.name).file] if named else [path]
+    return [path]
+
+
+def _written_path(asked: str) -> str:
+    named = parse_address(asked)
+    return named.path if named else asked.partition("#")[0]
+
+
+def _path(asked: str, root: Path) -> Path:
+    written = _written_path(asked)
+    path = Path(os.path.realpath(written))
+    return root / written.lstrip("/") if written.startswith("/") and not path.is_relative_to(root) else path
+
+
 def _target(project: Project, asked: str) -> Target:
     """A file that is gone is a target too, if a claim still names it."""
     root, named = project.config.root, parse_address(asked)
-    written, _, fragment = asked.partition("#")
-    written = named.path if named else written
-    path = Path(os.path.realpath(written))
-    if written.startswith("/") and not path.is_relative_to(root):
-        path = root / written.lstrip("/")
+    path = _path(asked, root)
     cited = (file_of(source.quote, root) for _subject, source in live_sources(project))
     if not os.path.lexists(path) and path not in cited:
-        raise EvidenceError(f"{written} does not exist, and no claim names it")
+        raise EvidenceError(f"{_written_path(asked)} does not exist, and no claim names it")
     if named:
         try:
             found = project.index.checker.code.find(path, named.name)
@@ -70,7 +86,7 @@ def _target(project: Project, asked: str) -> Target:
                 "; ".join(filter(None, (f"cannot find `{asked}`: {error}", error.fix)))
             ) from None
         return Target(found.file, (found.first, found.last))
-    lines = [part for part in parse_fragment(fragment) if isinstance(part, Lines)]
+    lines = [part for part in parse_fragment(asked.partition("#")[2]) if isinstance(part, Lines)]
     return Target(path, (lines[0].first, lines[0].last) if lines else None)
 
 

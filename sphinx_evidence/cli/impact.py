@@ -29,9 +29,9 @@ def command(targets: tuple[str, ...], source: Path | None, output_format: str) -
     Exit status: 0 it ran, whatever it found; 2 could not run.
     """
     from sphinx_evidence.claims.impact import impact
-    from sphinx_evidence.sphinxext.reader import read_project
+    from sphinx_evidence.sphinxext.reader import read_reached
 
-    project = read_project(source)
+    project = read_reached(source, targets)
     found = [_as_json(impact(project, target), project) for target in targets]
     if output_format == "json":
         click.echo(json.dumps({"version": 1, "targets": found}))

@@ -22,9 +22,13 @@ class Build:
         self.context = context
         self._last_view: dict[str, PageView] = {}
 
+    def last_outcome(self) -> Outcome | None:
+        earlier: Outcome | None = self.context.cache.load("outcome")
+        return earlier
+
     @cached_property
     def outcome(self) -> Outcome:
-        earlier: Outcome | None = self.context.cache.load("outcome")
+        earlier = self.last_outcome()
         if earlier is None:
             return self._rebuild(None, set())
         changed = earlier.facts.keys() ^ self.context.records.keys()

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence, Set
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from sphinx.application import Sphinx
 from sphinx.builders.dummy import DummyBuilder
@@ -23,12 +23,12 @@ from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.sphinxext.build import Build
 from sphinx_evidence.sphinxext.context import READER
-from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.summary import Summary, summary_of_build
 
 if TYPE_CHECKING:
     from sphinx_evidence.claims.project import Project
 
+_Taken = TypeVar("_Taken")
 _USUAL_FOLDERS = (".", "docs", "doc", "docs/source", "doc/source", "source")
 _HTML_TAGS = ("html", "format_html", "builder_html")
 
@@ -79,19 +79,33 @@ def source_around(page: Path) -> Path:
 
 def read_project(path: Path | None, *, tags: Sequence[str] = (), cache: bool = True) -> Project:
     """The project as an HTML build with these ``tags`` would see it."""
-    build = _read(path, tags, cache, lambda build: build.project)
-    build.project.findings = _not_suppressed(build.project.findings, build)
-    return build.project
+    return _read(path, tags, cache, _whole_project)
 
 
 def read_summary(path: Path | None, *, tags: Sequence[str] = ()) -> Summary:
     """Quicker than ``read_project``: like a rebuild, it analyses only what has changed since last time."""
-    build = _read(path, tags, True, lambda build: build.outcome)
+    return _read(path, tags, True, _summary)
+
+
+def read_reached(path: Path | None, targets: Sequence[str]) -> Project:
+    """As much of the project as ``impact`` needs for these targets."""
+    from sphinx_evidence.sphinxext.reach import project_reached
+
+    return _read(path, (), True, lambda build: project_reached(build, targets))
+
+
+def _whole_project(build: Build) -> Project:
+    build.project.findings = _not_suppressed(build.project.findings, build)
+    return build.project
+
+
+def _summary(build: Build) -> Summary:
     summary = summary_of_build(build.outcome, build.context.config)
     return summary._replace(findings=_not_suppressed(summary.findings, build))
 
 
-def _read(path: Path | None, tags: Sequence[str], cache: bool, take: Callable[[Build], object]) -> Build:
+def _read(path: Path | None, tags: Sequence[str], cache: bool, take: Callable[[Build], _Taken]) -> _Taken:
+    taken: list[_Taken] = []
     source = find_source(path)
     config = load_config(source)[0]
     conf = config.root / config.conf_dir if config.conf_dir else source
@@ -100,7 +114,7 @@ def _read(path: Path | None, tags: Sequence[str], cache: bool, take: Callable[[B
         try:
             with patch_docutils(conf), docutils_namespace():
                 app = _start(source, conf, work, tags)
-                cast(ReaderBuilder, app.builder).take = take
+                cast(ReaderBuilder, app.builder).take = lambda build: taken.append(take(build))
                 app.build()
         except EvidenceError:
             raise
@@ -108,9 +122,7 @@ def _read(path: Path | None, tags: Sequence[str], cache: bool, take: Callable[[B
             lines = [line for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
             reason = lines[0] if len(lines) == 1 else f"{lines[0]} {lines[-1]}"
             raise EvidenceError(f"Sphinx cannot read {shown_path(source)}: {reason}") from None
-    build = EvidenceDomain.of(app.env).build
-    assert build
-    return build
+    return taken[0]
 
 
 def _not_suppressed(findings: list[Finding], build: Build) -> list[Finding]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from sphinx_evidence.core.digraph import components
 from sphinx_evidence.sphinxext.kept import Footprint
@@ -39,13 +39,12 @@ class Ties:
 
     def tied_to(self, pages: Iterable[str]) -> set[str]:
         """These pages, and all that are tied to them, however far away."""
-        reached = set(pages)
-        pending = list(reached)
-        while pending:
-            more = set(self._tied.get(pending.pop(), ())) - reached
-            reached |= more
-            pending += more
-        return reached
+        return _reached(pages, lambda page: self._tied.get(page, ()))
+
+    def resting_on(self, pages: Iterable[str]) -> set[str]:
+        """These pages, all that any chain of links connects to them, and those that cite one of those."""
+        linked = _reached(pages, self.shown_on)
+        return linked | self.showing(linked)
 
     def shown_on(self, page: str) -> list[str]:
         """The page, and those of which it may show something."""
@@ -61,6 +60,16 @@ class Ties:
         """The pages through which claims on these could come to depend on themselves."""
         groups = components(pages, self._needs.__getitem__)
         return {page for group in groups if any(member in pages for member in group) for page in group}
+
+
+def _reached(pages: Iterable[str], next_to: Callable[[str], Iterable[str]]) -> set[str]:
+    reached = set(pages)
+    pending = list(reached)
+    while pending:
+        more = set(next_to(pending.pop())) - reached
+        reached |= more
+        pending += more
+    return reached
 
 
 def _join(edges: _Edges, one: str, other: str) -> None:

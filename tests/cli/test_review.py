@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from sphinx_evidence.sphinxext.reader import read_reached
 from tests.command import run
 from tests.site import claim
 
@@ -112,6 +113,21 @@ def test_impact(changed, target, claims, decisions):
         claims,
         decisions,
     )
+
+
+def test_impact_loads_only_the_pages_that_its_target_reaches(site, monkeypatch):
+    monkeypatch.chdir(site.source)
+    site.write("limits.py", CODE)
+    site.write("api.py", "from limits import LIMIT\n")
+    site.page("p0", claim("It allows 100 calls.", id="c0", source="limits.py#LIMIT"))
+    for n in (1, 2, 3):
+        site.page(f"p{n}", claim(id=f"c{n}", depends_on=f"c{n - 1}"))
+    site.write("adr/0004-one-worker.md", RECORD + "\nSee {claim}`c3`.\n")
+    site.page("apart", claim(id="apart"))
+    (found,) = json.loads(run("impact", "api.py#LIMIT", "--json").stdout)["targets"]
+    assert [claim["id"] for claim in (*found["claims"], *found["dependants"])] == ["c0", "c1", "c2", "c3"]
+    assert [decision["page"] for decision in found["decisions"]] == ["adr/0004-one-worker"]
+    assert "apart" not in read_reached(site.source, ["api.py#LIMIT"]).index.named
 
 
 def test_impact_refuses_a_slip_and_lists_obligations(site, monkeypatch):

@@ -4,14 +4,18 @@ import hashlib
 import json
 import os
 import shutil
+from itertools import cycle
 
 import pytest
 from sphinx.builders.dummy import DummyBuilder
 
+from sphinx_evidence.claims.impact import impact
 from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.dates import today
+from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.sphinxext import assets, build, hooks, rebuild
 from sphinx_evidence.sphinxext.context import BuildContext
+from sphinx_evidence.sphinxext.reach import project_reached
 from sphinx_evidence.sphinxext.summary import summary_of_build, summary_of_project
 from tests.history.support import Repo
 from tests.site import LIMIT, claim, directive, quoted
@@ -42,11 +46,22 @@ def what_check_says(summary):
     return summary, [item.claim for item in summary.findings]  # which `==` on findings leaves out
 
 
+def what_rests_on(target, project):
+    try:
+        found = impact(project, target)
+    except EvidenceError as error:
+        return str(error)
+    direct = [(subject.anchor, source.quote) for subject, source in found.direct]
+    return direct, [subject.anchor for subject in found.indirect], found.decisions, found.obligations
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("EVIDENCE_SEEDS", "4"))))
 def test_many_random_edits_give_the_outcome_of_a_whole_analysis(tmp_path, monkeypatch, seed):
     """It writes no pages, and so has time for the rare edits that a missing input would get wrong."""
     site, shares = Repo(tmp_path), []
     editor = Editor(site, 100 + seed, wide_views=seed % 4 > 1, every_feature=seed % 8 == 3)
+
+    targets = cycle(["/code", "/code/base.py", "/code/limits.py#BASE", "/test_it.py", "/adr", "/notes.txt"])
 
     def compare(app):
         domain = app.env.get_domain("evidence")
@@ -60,6 +75,9 @@ def test_many_random_edits_give_the_outcome_of_a_whole_analysis(tmp_path, monkey
         assert list(domain.build.listings()) == list(whole.listings()), editor.history
         kept = summary_of_build(domain.build.outcome, context.config)
         assert what_check_says(kept) == what_check_says(summary_of_project(whole.project)), editor.history
+        target = next(targets)
+        reached = project_reached(domain.build, [target])
+        assert what_rests_on(target, reached) == what_rests_on(target, whole.project), editor.history
 
     settle = rebuild._Rebuild._settle
 
