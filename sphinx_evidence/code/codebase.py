@@ -11,6 +11,7 @@ from pathlib import Path
 from sphinx_evidence.code.definitions import Definition, Module, Name, Unknown, dotted
 from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.code.model import Unparsed
+from sphinx_evidence.core.digraph import reachable
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.suggest import nearest
 
@@ -52,12 +53,7 @@ class Codebase:
 
     def consulted(self, path: Path) -> set[Path]:
         """The file, and every other that has been looked for on its behalf."""
-        found, pending = {path}, [path]
-        while pending:
-            more = self._imports.get(pending.pop(), set()) - found
-            found |= more
-            pending += more
-        return found
+        return reachable([path], self._imports)
 
     def find(self, path: Path, name: Name) -> Definition:
         """Or ``Unknown``, with the cause."""

@@ -2,10 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 T = TypeVar("T", bound=Hashable)
+
+
+def reachable(starts: Iterable[T], onward: Mapping[T, Iterable[T]]) -> set[T]:
+    """``starts``, and all that they lead to."""
+    pending = list(starts)
+    seen = set(pending)
+    while pending:
+        for other in onward.get(pending.pop(), ()):
+            if other not in seen:
+                seen.add(other)
+                pending.append(other)
+    return seen
 
 
 def components(starts: Iterable[T], successors: Callable[[T], Iterable[T]]) -> Iterator[list[T]]:

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
+from sphinx_evidence.core.digraph import reachable
 from sphinx_evidence.history.pairing import Pairing
 from sphinx_evidence.history.versions import Facts, SourceVersion, Version
 from sphinx_evidence.maps.model import Edge, Node
-from sphinx_evidence.maps.walks import neighbours, reachable
+from sphinx_evidence.maps.walks import neighbours
 
 _NAMING = ("acknowledgement", "risk")
 """The facts whose part is the name of another claim."""

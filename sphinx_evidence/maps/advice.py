@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from sphinx_evidence.core.digraph import reachable
 from sphinx_evidence.core.positioned import DataPath
 from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.fields import KNOWN_FIELDS, MAP_TEXTS, NODE_TEXTS, day
 from sphinx_evidence.maps.hints import is_slip, shown
 from sphinx_evidence.maps.rules.view import Item, MapView, Problem
-from sphinx_evidence.maps.walks import neighbours, reachable
+from sphinx_evidence.maps.walks import neighbours
 
 # fmt: off
 declare(

@@ -16,18 +16,6 @@ def neighbours(links: Iterable[tuple[str, str]]) -> Neighbours:
     return onward
 
 
-def reachable(starts: Iterable[str], onward: Neighbours) -> set[str]:
-    """``starts``, and all that they lead to."""
-    pending = list(starts)
-    seen = set(pending)
-    while pending:
-        for other in onward.get(pending.pop(), ()):
-            if other not in seen:
-                seen.add(other)
-                pending.append(other)
-    return seen
-
-
 def loops(links: Sequence[tuple[str, str]]) -> Iterator[list[str]]:
     """Each group of two or more nodes that all lead to each other."""
     ends = {end for _start, end in links}

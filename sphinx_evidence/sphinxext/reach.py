@@ -26,8 +26,7 @@ def project_reached(build: Build, targets: Sequence[str]) -> Project:
     code = OfflineChecker(context.config, context.today, context.inputs, cache=context.cache).code
     paths = {path for asked in targets for path in paths_meant(asked, code)}
     reading = (page for page in facts if _reads(facts[page], paths))
-    ties = Ties({page: each.footprint for page, each in facts.items()})
-    return Analysis(context, ties.resting_on(reading)).project
+    return Analysis(context, Ties(facts).resting_on(reading)).project
 
 
 def _reads(facts: Facts, paths: set[Path]) -> bool:

@@ -16,7 +16,7 @@ from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.render.badge import badge
 from sphinx_evidence.sphinxext.analysis import Analysis
 from sphinx_evidence.sphinxext.context import BuildContext
-from sphinx_evidence.sphinxext.kept import Facts, Outcome, Watch
+from sphinx_evidence.sphinxext.kept import Outcome, Watch
 from sphinx_evidence.sphinxext.summary import muted_records
 from sphinx_evidence.sphinxext.survey import Survey
 from sphinx_evidence.sphinxext.ties import Ties
@@ -38,7 +38,7 @@ class _Rebuild:
         self._earlier = earlier.facts if earlier else {}
         self._shown = earlier.shown if earlier else {}
         self._facts = {page: facts for page, facts in self._earlier.items() if page in self._pages}
-        self._ties = _ties(self._earlier)
+        self._ties = Ties(self._earlier)
         # The ties that an edit has cut count as well as those that it has made.
         self._changed = self._ties.tied_to(changed) & self._pages
         gone = (facts for page, facts in self._earlier.items() if page not in self._pages)
@@ -110,7 +110,7 @@ class _Rebuild:
 
     def _spread(self, annotated: set[str]) -> None:
         """Want each page that the facts found so far can have changed."""
-        self._ties = _ties(self._facts)
+        self._ties = Ties(self._facts)
         self._changed = self._ties.tied_to(self._changed)
         for page in self._changed:
             if self._facts[page].trails != (self._earlier[page].trails if page in self._earlier else ""):
@@ -147,7 +147,3 @@ class _Rebuild:
         if globs not in self._scopes:
             self._scopes[globs] = sorted(page for page in self._pages if not globs or matches(page, globs))
         return self._scopes[globs]
-
-
-def _ties(facts: dict[str, Facts]) -> Ties:
-    return Ties({page: each.footprint for page, each in facts.items()})

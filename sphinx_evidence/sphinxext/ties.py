@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
-from sphinx_evidence.core.digraph import components
-from sphinx_evidence.sphinxext.kept import Footprint
+from sphinx_evidence.core.digraph import components, reachable
+from sphinx_evidence.sphinxext.kept import Facts
 
 _Edges = defaultdict[str, list[str]]
 
@@ -14,7 +14,8 @@ _Edges = defaultdict[str, list[str]]
 class Ties:
     """Ratings and risks pass only between tied pages. Across other links, pages only show each other."""
 
-    def __init__(self, footprints: Mapping[str, Footprint]) -> None:
+    def __init__(self, facts: Mapping[str, Facts]) -> None:
+        footprints = {page: each.footprint for page, each in facts.items()}
         self._tied, self._needs, self._shows = _Edges(list), _Edges(list), _Edges(list)
         home: dict[str, str] = {}
         other_homes = _Edges(list)  # as when two pages include one file
@@ -39,11 +40,11 @@ class Ties:
 
     def tied_to(self, pages: Iterable[str]) -> set[str]:
         """These pages, and all that are tied to them, however far away."""
-        return _reached(pages, lambda page: self._tied.get(page, ()))
+        return reachable(pages, self._tied)
 
     def resting_on(self, pages: Iterable[str]) -> set[str]:
         """These pages, all that any chain of links connects to them, and those that cite one of those."""
-        linked = _reached(pages, self.shown_on)
+        linked = reachable(pages, {page: self.shown_on(page) for page in self._shows})
         return linked | self.showing(linked)
 
     def shown_on(self, page: str) -> list[str]:
@@ -60,16 +61,6 @@ class Ties:
         """The pages through which claims on these could come to depend on themselves."""
         groups = components(pages, self._needs.__getitem__)
         return {page for group in groups if any(member in pages for member in group) for page in group}
-
-
-def _reached(pages: Iterable[str], next_to: Callable[[str], Iterable[str]]) -> set[str]:
-    reached = set(pages)
-    pending = list(reached)
-    while pending:
-        more = set(next_to(pending.pop())) - reached
-        reached |= more
-        pending += more
-    return reached
 
 
 def _join(edges: _Edges, one: str, other: str) -> None:

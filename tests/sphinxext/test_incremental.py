@@ -157,8 +157,8 @@ def test_a_fall_along_a_long_chain_takes_few_passes_over_the_site(site, monkeypa
     """With one pass for each page that it reaches, 2,000 pages take minutes."""
     chain(site, 60)
     site.build("dummy")
-    passes, ties = [], rebuild._ties
-    monkeypatch.setattr(rebuild, "_ties", lambda facts: passes.append(1) or ties(facts))
+    passes, ties = [], rebuild.Ties
+    monkeypatch.setattr(rebuild, "Ties", lambda facts: passes.append(1) or ties(facts))
     site.replace("notes.txt", "100", "50")
     assert site.build("dummy").rules.count("at-risk") == 59
     assert len(passes) < 20

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from sphinx_evidence.core.digraph import reachable
 from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.maps.hints import shown
 from sphinx_evidence.maps.javascript import identity, truthy
 from sphinx_evidence.maps.rules.view import MapView, Problem
-from sphinx_evidence.maps.walks import loops, neighbours, reachable
+from sphinx_evidence.maps.walks import loops, neighbours
 
 # fmt: off
 declare(
