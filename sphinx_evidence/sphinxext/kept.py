@@ -60,7 +60,7 @@ class Facts(NamedTuple):
     watches: tuple[Watch, ...]
     messages: list[Message]
     findings: bytes
-    """What the messages were made from. They are pickled, since only ``check`` wants them."""
+    """What the messages were made from, pickled. Only ``check`` wants them, so a build leaves this empty."""
     # The rest are digests.
     standing: str
     """Its place in the decision log, which other records can change."""

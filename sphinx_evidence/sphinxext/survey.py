@@ -57,7 +57,7 @@ class Survey:
         return [_message(item) for item in found]
 
     def findings(self, page: str) -> bytes:
-        return pickle.dumps(self._project.found_on[page])
+        return pickle.dumps(self._project.found_on[page]) if self._context.only_reads else b""
 
     def facts(self, name: str, earlier: Facts | None) -> Facts:
         project, context, page = self._project, self._context, self._analysis.read[name]

@@ -60,7 +60,6 @@ def test_many_random_edits_give_the_outcome_of_a_whole_analysis(tmp_path, monkey
     """It writes no pages, and so has time for the rare edits that a missing input would get wrong."""
     site, shares = Repo(tmp_path), []
     editor = Editor(site, 100 + seed, wide_views=seed % 4 > 1, every_feature=seed % 8 == 3)
-
     targets = cycle(["/code", "/code/base.py", "/code/limits.py#BASE", "/test_it.py", "/adr", "/notes.txt"])
 
     def compare(app):
@@ -73,17 +72,21 @@ def test_many_random_edits_give_the_outcome_of_a_whole_analysis(tmp_path, monkey
             whole.outcome, context.cache
         ), editor.history
         assert list(domain.build.listings()) == list(whole.listings()), editor.history
-        kept = summary_of_build(domain.build.outcome, context.config)
+        # As a command sees it: with no views, and with a cache of its own that lasts from edit to edit.
+        reader = build.Build(BuildContext(app, domain.records, "reader"))
+        reader.context.only_reads, reader.context.cache = True, Cache(tmp_path / "reader", None)
+        kept = summary_of_build(reader.outcome, context.config)
         assert what_check_says(kept) == what_check_says(summary_of_project(whole.project)), editor.history
         target = next(targets)
-        reached = project_reached(domain.build, [target])
+        reached = project_reached(reader, [target])
         assert what_rests_on(target, reached) == what_rests_on(target, whole.project), editor.history
 
     settle = rebuild._Rebuild._settle
 
     def note_share(self):
         analysis, survey = settle(self)
-        shares.append(len(analysis.loaded) / len(analysis.read))
+        if not analysis.context.only_reads:
+            shares.append(len(analysis.loaded) / len(analysis.read))
         return analysis, survey
 
     monkeypatch.setattr(rebuild._Rebuild, "_settle", note_share)
