@@ -31,7 +31,7 @@ def test_random_edits_give_the_files_of_a_clean_build(tmp_path, seed, jobs):
     for _ in range(6):
         editor.edit()
         editor.edit()
-        same_as_clean(site, jobs=jobs, strict=True)
+        same_as_clean(site, jobs=jobs, pages_may_go=True, strict=True)
 
 
 def what_readers_get(outcome, cache):
@@ -245,4 +245,4 @@ def test_edits_that_random_ones_seldom_make(tmp_path, story):
     site = Repo(tmp_path)
     for _ in story(site):
         site.build()
-    same_as_clean(site, strict=True)
+    same_as_clean(site, pages_may_go=story is the_page_of_a_contradiction_goes, strict=True)
