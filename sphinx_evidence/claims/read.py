@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import takewhile
 
-from sphinx_evidence.claims.block import Block, Line, Option
 from sphinx_evidence.claims.model import (
     DISPLAYS,
     RELATIONS,
@@ -21,6 +20,7 @@ from sphinx_evidence.claims.model import (
 from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.core.dates import parse_date
 from sphinx_evidence.core.findings import Place, finding
+from sphinx_evidence.markup.directive import Block, Line, Option
 from sphinx_evidence.sources.model import Quote
 
 SOURCE_OPTIONS = ("locator", "title", "publisher", "published", "accessed", "archive", "kind", "stake")

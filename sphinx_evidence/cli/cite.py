@@ -132,7 +132,7 @@ def _chosen(found: list[Citation], occurrence: int) -> Citation:
 
 
 def _date_of(file: Path, *, or_today: bool) -> str:
-    from sphinx_evidence.history.git import last_committed
+    from sphinx_evidence.core.git import last_committed
 
     day = min(last_committed(file), str(today()))
     if not day and or_today:

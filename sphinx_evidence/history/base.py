@@ -11,8 +11,8 @@ from pathlib import Path
 
 from sphinx_evidence.core.config_file import load_config
 from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.git import Repository
 from sphinx_evidence.core.reporters import one_line
-from sphinx_evidence.history.git import Repository
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\.\S+\noid sha256:(\w{64})\n")
 _SYMLINK, _SUBMODULE, _PROGRAM = "120000", "160000", "100755"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sphinx_evidence.core.config_file import git_root
-from sphinx_evidence.history.git import GitError, Repository
+from sphinx_evidence.core.git import GitError, Repository
 from sphinx_evidence.history.remote import commit_url
 
 

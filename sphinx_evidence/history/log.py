@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sphinx_evidence.history.git import Repository
+from sphinx_evidence.core.git import Repository
 
 
 class Edit(NamedTuple):

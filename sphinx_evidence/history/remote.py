@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
-from sphinx_evidence.history.git import GitError, Repository
+from sphinx_evidence.core.git import GitError, Repository
 
 _URL = re.compile(
     r"(?P<scheme>https?|ssh|git|git\+ssh)://(?:[^/]*@)?(?P<host>[\w.-]+)(?P<port>:\d+)?/(?P<path>[^?#]*).*",

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from textwrap import dedent
 
-from sphinx_evidence.claims.block import Block, Line, split_block
 from sphinx_evidence.claims.model import ClaimSource
 from sphinx_evidence.claims.page import Condition
 from sphinx_evidence.claims.read import (
@@ -26,6 +25,7 @@ from sphinx_evidence.history.versions import Version, claim_version, map_version
 from sphinx_evidence.maps.limits import MAX_BYTES
 from sphinx_evidence.maps.read import SUFFIXES, parse_map, parse_text, syntax_of
 from sphinx_evidence.markup import Element, holds_markup, read_markup
+from sphinx_evidence.markup.directive import Block, Line, split_block
 from sphinx_evidence.markup.notebook import as_markdown
 
 MARKDOWN = (".md", ".markdown", ".myst")

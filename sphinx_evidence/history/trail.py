@@ -16,9 +16,9 @@ from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
 from sphinx_evidence.core.cache import digest_of
 from sphinx_evidence.core.config_file import git_root
+from sphinx_evidence.core.git import BlobReader, GitError, NoGit, NoRepository, Repository
 from sphinx_evidence.history.checkout import history_state
 from sphinx_evidence.history.events import Event, ancestry, events
-from sphinx_evidence.history.git import BlobReader, GitError, NoGit, NoRepository, Repository
 from sphinx_evidence.history.kept_scans import Scans
 from sphinx_evidence.history.log import Commit, Edit, read_log
 from sphinx_evidence.history.pairing import Pairing

@@ -12,9 +12,9 @@ from docutils import nodes
 from docutils.parsers.rst.states import RSTState
 from docutils.statemachine import StringList
 
-from sphinx_evidence.claims.block import Block, Line, split_block
 from sphinx_evidence.claims.model import Entry
 from sphinx_evidence.core.findings import Place, finding
+from sphinx_evidence.markup.directive import Block, Line, split_block
 from sphinx_evidence.sphinxext.nodes import evidence_entry
 from sphinx_evidence.sphinxext.places import place_of, places_of
 from sphinx_evidence.sphinxext.raw_directive import RawDirective

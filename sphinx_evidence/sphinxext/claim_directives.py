@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from docutils import nodes
 
-from sphinx_evidence.claims.block import Block
 from sphinx_evidence.claims.model import ClaimEntry, ClaimSource
 from sphinx_evidence.claims.read import (
     CLAIM_OPTIONS,
@@ -17,6 +16,7 @@ from sphinx_evidence.claims.read import (
     read_source,
     split_statement,
 )
+from sphinx_evidence.markup.directive import Block
 from sphinx_evidence.sphinxext.base import OwnOptions
 from sphinx_evidence.sphinxext.nodes import evidence_source
 

@@ -15,10 +15,10 @@ from pathlib import Path
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.findings import Place
+from sphinx_evidence.core.git import Repository, environment
 from sphinx_evidence.core.reporters import one_line
 from sphinx_evidence.history.base import Base, base_source, choose_base, export
 from sphinx_evidence.history.causes import Cause
-from sphinx_evidence.history.git import Repository, environment
 from sphinx_evidence.history.review import Entry, review
 from sphinx_evidence.history.snapshot import Snapshot, snapshot
 from sphinx_evidence.history.versions import Lines

@@ -8,10 +8,10 @@ from textwrap import dedent
 
 from docutils import nodes
 
-from sphinx_evidence.claims.block import Block
 from sphinx_evidence.claims.model import MapEntry
 from sphinx_evidence.claims.read import read_name
 from sphinx_evidence.core.findings import Place
+from sphinx_evidence.markup.directive import Block
 from sphinx_evidence.render.map_view import PARTS
 from sphinx_evidence.sphinxext.base import OwnOptions
 

@@ -4,7 +4,7 @@ from sphinx.util.docutils import SphinxDirective
 
 
 class RawDirective(SphinxDirective):
-    # With no `option_spec`, neither parser touches the options: see claims/block.py for why.
+    # With no `option_spec`, neither parser touches the options: see markup/directive.py for why.
     has_content = True
     optional_arguments = 1
     final_argument_whitespace = True

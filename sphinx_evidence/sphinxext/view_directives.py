@@ -8,8 +8,8 @@ from typing import ClassVar
 
 from docutils import nodes
 
-from sphinx_evidence.claims.block import Block
 from sphinx_evidence.claims.model import FLAGS, Rating, ViewEntry
+from sphinx_evidence.markup.directive import Block
 from sphinx_evidence.render.views import VIEWS
 from sphinx_evidence.sphinxext.base import OwnOptions
 

@@ -1,7 +1,7 @@
 import hashlib
 
+from sphinx_evidence.core.git import Repository
 from sphinx_evidence.history.base import choose_base, export
-from sphinx_evidence.history.git import Repository
 from tests.history.support import git
 
 

@@ -2,13 +2,13 @@
 
 from datetime import date
 
-from sphinx_evidence.claims.block import Line, split_block
 from sphinx_evidence.claims.model import ClaimEntry
 from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.project import analyse
 from sphinx_evidence.claims.read import CLAIM_OPTIONS, read_claim
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.findings import Place
+from sphinx_evidence.markup.directive import Line, split_block
 
 
 def project_with(root, statement="It is so.", config=None, **options):

@@ -14,6 +14,7 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Place
+from sphinx_evidence.core.git import GitError, Repository
 from sphinx_evidence.english.amounts import amounts
 from sphinx_evidence.features.audit.in_code.agreement import Pair
 from sphinx_evidence.features.audit.in_code.defaults import code_files
@@ -22,7 +23,6 @@ from sphinx_evidence.features.audit.in_code.pairing import pairs_of
 from sphinx_evidence.features.audit.model import Evidence, Flag, Layer, Report, Stance, Statement
 from sphinx_evidence.features.audit.rating import rate
 from sphinx_evidence.features.audit.scan import PageScan
-from sphinx_evidence.history.git import GitError, Repository
 from sphinx_evidence.history.past import Tree
 
 

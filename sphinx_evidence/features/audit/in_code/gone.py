@@ -14,6 +14,7 @@ from sphinx_evidence.code.codebase import MAX_PARSED, Codebase
 from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.core.findings import Place
+from sphinx_evidence.core.git import Repository
 from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.english.words import any_of, masked
 from sphinx_evidence.features.audit.in_code.defaults import NOT_THE_PRODUCT
@@ -21,7 +22,6 @@ from sphinx_evidence.features.audit.in_code.stated import tells_of_the_past
 from sphinx_evidence.features.audit.in_code.subjects import Outline
 from sphinx_evidence.features.audit.prose import FORMATS
 from sphinx_evidence.features.audit.sentences import Sentence, is_of_its_day
-from sphinx_evidence.history.git import Repository
 from sphinx_evidence.sources.address import is_web
 
 _MENTION = re.compile(
