@@ -56,7 +56,8 @@ class Citer:
 
     def __post_init__(self) -> None:
         self._reader = Reader(self.config, allow_private=self.allow_private)
-        self._code = OfflineChecker(self.config, today()).code
+        self._checker = OfflineChecker(self.config, today())
+        self._code = self._checker.code
 
     def candidates(self, address: str, words: str) -> list[Citation]:
         """The likeliest first. Raises ``NotThere`` or ``Unreadable``."""
@@ -103,9 +104,10 @@ class Citer:
         bare = Citation(suggested_id(name), "", f"{address}#{name}", is_outside=not path.is_relative_to(root))
         if words or self.for_map:
             return self._quotes_inside(definition, bare, words)
+        fact = self._checker.check(Quote(f"{path}#{name}", "", "", Place(str(root / "-")))).code
         with contextlib.suppress(Unknown):
             value = definition.value()
-            if value.is_single and "\n" not in str(value.data):
+            if value.is_single and not (fact and fact.is_private) and "\n" not in str(value.data):
                 text = shown(value.data, python=path.suffix == ".py").replace("`", "'")
                 verb = "defaults to" if value.is_default else "is"
                 text = f"`{text}`" if isinstance(value.data, str) else text
@@ -127,6 +129,10 @@ class Citer:
                 f"{definition.file}#L{definition.first}-L{definition.last}", passages[0].excerpt
             )
             return [replace(around[0], id=bare.id)]
+        if self._checker.is_ignored(definition.file):
+            if not words:
+                raise NotThere("git ignores the file, so give the words to quote")
+            passages = [Passage(words, "")]
         file = None if bare.is_outside else definition.file
         bare = replace(
             bare, title=definition.file.name, publisher=self._project_name(), accessed=str(today()), file=file
@@ -140,6 +146,8 @@ class Citer:
             raise Unreadable(source.document.doubt)
         if not passages:
             raise NotThere("the words are not in the source", word_diff(source.document.views, words))
+        if not is_web(address) and self._checker.is_ignored(Path(source.origin.final_address)):
+            passages = [Passage(words, "")]  # the rest of the line may be a secret
         return [self._quote(source, address, words, passage) for passage in passages]
 
     def _quote(self, source: OpenedSource, address: str, words: str, passage: Passage) -> Citation:

@@ -43,7 +43,7 @@ def _of_source(details: ClaimDetails, subject: Subject, source: CheckedQuote, ro
         line=line,
         old=old,
         new=new,
-        code=fact.snippet if fact else "",
+        code=(fact.snippet or fact.assignment) if fact else "",
     )
 
 

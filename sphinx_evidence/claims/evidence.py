@@ -6,7 +6,6 @@ import contextlib
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from textwrap import dedent
 from typing import NamedTuple
 
 from sphinx_evidence.claims.project import Project
@@ -52,7 +51,7 @@ def parts_of(source: CheckedQuote, code: Codebase) -> list[Part]:
 
 
 def part_of(definition: Definition, code: Codebase) -> Part:
-    text = dedent("\n".join(code.lines(definition)))
+    text = code.declaration(definition)
     return Part(definition.file, definition.first, definition.last, dotted(definition.name), text)
 
 

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import hashlib
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
@@ -57,6 +58,8 @@ class Acceptance:
     pin: str
     reason: str
     place: Place
+    written: str = ""
+    """The option's whole value."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,8 @@ class Claim:
     """It has no words of its own, and shows today's value in their place."""
     last_line: int = 0
     """Of its directive, or of marked words that are a quote."""
+    option_places: Mapping[str, Place] = field(default_factory=dict, compare=False)
+    """Where the value of its first option starts, and those of the options that ``review`` edits."""
     display: str = ""
     """One of ``DISPLAYS``, or empty for the project's setting."""
 

@@ -99,8 +99,14 @@ def read_claim(block: Block, statement: str, nested: Sequence[ClaimSource] = ())
         written=written,
         body=fingerprint(" ".join(line.text for line in body)) if body else "",
         last_line=block.last_line,
+        option_places=_option_places(block),
         display=(display and block.choose(display, DISPLAYS)) or "",
     )
+
+
+def _option_places(block: Block) -> dict[str, Place]:
+    wanted = [*block.options[:1], *block.all("review-by")[:1], *block.all("depends-on")[:1]]
+    return {option.name: option.place for option in wanted}
 
 
 def _absences(block: Block) -> list[ClaimSource]:
@@ -124,7 +130,7 @@ def read_source(
         at or block.place,
         locator.place if locator else None,
         block.text("archive"),
-        address_place=sources[0].place if (sources := block.all("source")) else block.place,
+        address_place=sources[0].place if (sources := block.all("source")) else block.argument_place,
     )
     return ClaimSource(
         quote,
@@ -161,4 +167,4 @@ def _acceptance(block: Block, option: Option) -> Acceptance | None:
         fix = f"Say why the risk is acceptable: `:accept-risk: {reference} the reason`."
         block.reject(option, "`:accept-risk:` gives no reason", fix)
         return None
-    return Acceptance(*split_pin(reference.rstrip(":,")), reason, option.place)
+    return Acceptance(*split_pin(reference.rstrip(":,")), reason, option.place, option.value)

@@ -1,74 +1,87 @@
-"""Small edits to one claim in its page: an option or its statement. Everything else stays byte for byte."""
+"""The edits that ``review`` makes to one claim: its statement, an option or a source."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from sphinx_evidence.claims.model import Claim
+from sphinx_evidence.claims.model import Claim, Link
+from sphinx_evidence.code.docstrings import open_document
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.core.files import read_text, replace_unless_edited, shown_path
-from sphinx_evidence.sources.relocate import words_at
+from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.core.findings import Place
+from sphinx_evidence.markup.writer import fields
+from sphinx_evidence.markup.writer.document import Document
+from sphinx_evidence.markup.writer.edit import Edit, Refused
+from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.relocate import edits_for
 
-_MAX_BYTES = 100 * 2**20
-_LEAD = r"^(?P<lead>[ \t>]*(?:#:[ \t]*)?:?)"
+
+def set_statement(claim: Claim, statement: str) -> None:
+    """Of a claim in running text, this sets the marked words."""
+
+    def edits(document: Document) -> Iterator[Edit]:
+        if claim.marked:
+            yield fields.set_marked_words(document, claim.place, claim.sources[0].quote.address, statement)
+        elif claim.written:
+            yield fields.set_statement(document, claim.place.line, claim.last_line, claim.written, statement)
+        else:
+            raise Refused("the claim has no directive of its own")
+
+    _edit(claim.place, edits, statement)
 
 
 def set_review_date(claim: Claim, day: str) -> None:
-    def edit(text: str) -> str | None:
-        new, count = re.subn(r"(review-by: *[\"']?)\d{4}-\d\d-\d\d", rf"\g<1>{day}", text, count=1)
-        return new if count else _with_option(text, "review-by", day)
+    def edits(document: Document) -> Iterator[Edit]:
+        if written := claim.option_places.get("review-by"):
+            yield fields.set_value(document, written, str(claim.review_by), day)
+        else:
+            yield _new_option(document, claim, "review-by", day)
 
-    _edit(claim, edit)
+    _edit(claim.place, edits, f":review-by: {day}")
 
 
 def accept_risk(claim: Claim, cause: str, pin: str, reason: str) -> None:
     """An earlier acceptance of this cause, which has lapsed, makes way."""
+    value = f"{cause}@{pin} {reason}"
 
-    def edit(text: str) -> str | None:
-        for earlier in (each for each in claim.acceptances if each.target == cause):
-            named = re.search(rf"{_LEAD}accept-risk: *{re.escape(cause)}(?:@\w+)?", text, re.MULTILINE)
-            said = words_at(text, named.end(), earlier.reason, 20) if named else None
-            if not (named and said):
-                return None
-            option = f"{named['lead']}accept-risk: {cause}@{pin} {reason}"
-            return text[: named.start()] + option + text[said.end() :]
-        return _with_option(text, "accept-risk", f"{cause}@{pin} {reason}")
+    def edits(document: Document) -> Iterator[Edit]:
+        if earlier := next((each for each in claim.acceptances if each.target == cause), None):
+            yield fields.set_value(document, earlier.place, earlier.written, value)
+        else:
+            yield _new_option(document, claim, "accept-risk", value)
 
-    _edit(claim, edit)
+    _edit(claim.place, edits, f":accept-risk: {value}")
 
 
-def replace_words(claim: Claim, old: str, new: str) -> None:
-    def edit(text: str) -> str | None:
-        found = words_at(text, 0, old, len(text))
-        return text[: found.start()] + new + text[found.end() :] if found else None
+def renew(place: Place, sources: Mapping[Quote, Quote], pins: Mapping[Link, str]) -> list[str]:
+    """Correct the sources and link pins of what stands at ``place``, all or none. Returns the new texts."""
+    written = [f"{link.target}@{pin}" for link, pin in pins.items()]
+    written += (new.address if new.address != old.address else new.excerpt for old, new in sources.items())
 
-    _edit(claim, edit)
+    def edits(document: Document) -> Iterator[Edit]:
+        for link, pin in pins.items():
+            yield fields.set_word(document, link.place, f"{link.target}@{link.pin}", f"{link.target}@{pin}")
+        for old, new in sources.items():
+            yield from edits_for(document, old, new)
 
-
-def _with_option(text: str, name: str, value: str) -> str | None:
-    """Above another option, in its manner. Below one, it could cut a value that goes on over lines."""
-    other = re.search(rf"{_LEAD}(?:depends-on|id|source):", text, re.MULTILINE)
-    if other is None:
-        return None
-    other = re.compile(rf"{_LEAD}depends-on:", re.MULTILINE).search(text) or other
-    newline = "\r\n" if "\r\n" in text else "\n"
-    return f"{text[: other.start()]}{other['lead']}{name}: {value}{newline}{text[other.start() :]}"
+    if written:
+        _edit(place, edits, "` and `".join(written))
+    return written
 
 
-def _edit(claim: Claim, edit: Callable[[str], str | None]) -> None:
-    path = Path(claim.place.file)
-    saved = read_text(path, _MAX_BYTES)
-    lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n|\Z)", saved.text)
-    first, last = claim.place.line - 1, claim.last_line or claim.place.line + 1
-    column = claim.place.column - 1 if claim.marked else 0
-    own = "".join(lines[first:last])
-    before, own, after = "".join(lines[:first]) + own[:column], own[column:], "".join(lines[last:])
-    is_there = not claim.written or words_at(own, 0, claim.written, len(own))
-    # A notebook's strings and an rST table's columns do not take plain edits.
-    is_plain = path.suffix.lower() != ".ipynb" and not (path.suffix == ".rst" and own.rstrip().endswith("|"))
-    new = edit(own) if is_there and is_plain else None
-    if new is None:
-        raise EvidenceError(f"cannot edit {shown_path(path)}:{claim.place.line}; make this change by hand")
-    replace_unless_edited(path, saved.encode(saved.text), saved.encode(before + new + after))
+def _new_option(document: Document, claim: Claim, name: str, value: str) -> Edit:
+    places = claim.option_places
+    if not places:
+        raise Refused("the claim has no options to put it among")
+    return fields.add_option(document, places.get("depends-on") or min(places.values()), name, value)
+
+
+def _edit(place: Place, edits: Callable[[Document], Iterable[Edit]], wanted: str) -> None:
+    document = open_document(Path(place.file))
+    try:
+        document.apply(*edits(document))
+    except Refused as error:
+        where = f"{shown_path(place.file)}:{place.line}"
+        raise EvidenceError(f"cannot edit {where}: {error}; write `{wanted}` by hand") from None
+    document.save()

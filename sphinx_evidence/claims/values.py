@@ -11,6 +11,7 @@ from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.code.spelling import in_address, is_written
 from sphinx_evidence.english.amounts import Amount, amounts
 from sphinx_evidence.english.values import amount_of, find_text, gives_amount, text_of
+from sphinx_evidence.sources.code_checks import is_flat, value_text
 from sphinx_evidence.sources.model import Check, CodeFact, Status, Weakness
 
 
@@ -18,6 +19,13 @@ def bind(subject: Subject, claim: Claim) -> None:
     """Judge each value among the subject's checks."""
     facts = [source.check.code for source in subject.quotes if source.check.code and source.check.code.value]
     if not facts:
+        return
+    if claim.prints and facts[0].is_private:
+        message = f"`{facts[0].name}` is not printed, since git ignores the file that gives its value"
+        fix = "Write the value in the marked words, or cite a file that git tracks."
+        subject.quotes = [
+            replace(s, check=_fails(s.check, "value-unknown", message, fix)) for s in subject.quotes
+        ]
         return
     marked = _print(subject, claim, facts[0]) if claim.prints else claim.marked
     words = _Words(subject.wording, marked, claim.written, facts, prints=claim.prints)
@@ -34,7 +42,7 @@ def _print(subject: Subject, claim: Claim, fact: CodeFact) -> tuple[int, int]:
     assert claim.marked and fact.value
     start, end = claim.marked
     is_text = isinstance(fact.value.data, str) and fact.value.data.strip() and fact.value.data.isprintable()
-    subject.printed = fact.value.data if is_text else fact.shown
+    subject.printed = fact.value.data if is_text else value_text(fact)
     subject.wording = claim.statement[:start] + subject.printed + claim.statement[end:]
     subject.text = subject.text.replace(claim.checked_words, subject.printed, 1)
     return start, start + len(subject.printed)
@@ -73,18 +81,19 @@ class _Words:
         if address.value is not None:  # the words are free
             disagrees = self._figures and not self._gives(fact) and not self._is_literal(fact)
             return replace(check, weakness=Weakness.FIGURES) if disagrees else check
-        holds = replace(check, weakness="", fix="", code=replace(fact, kind="value"))
-        outright = f"`{address.bare}={in_address(fact.value.data)}`"
+        given = "" if fact.is_private else value_text(fact)
+        holds = replace(check, weakness="", fix="", code=replace(fact, kind="value", shown=given))
+        outright = f"`{address.bare}={'VALUE' if fact.is_private else in_address(fact.value.data)}`"
         # A printed value can be wrong only in the unit that follows it.
         if self._is_literal(fact) or (self._prints and not (_amount(fact) and self._figures)):
             return holds
         if not fact.value.is_single:
             is_about_it = self._figures or any(text[:1] in ("[", "(", "{") for text in self._literals)
-            return (
-                _fails(check, "value-not-stated", f"{fact.now}, which is not one value", check.fix)
-                if is_about_it
-                else check
-            )
+            if not is_about_it:
+                return check
+            if is_flat(fact.value) and any(text[:1] in ("[", "(", "{") for text in self._literals):
+                fact = replace(fact, shown=given)
+            return _fails(check, "value-not-stated", f"{fact.now}, which is not one value", check.fix)
         if len(self._figures) > self._values:
             listed = ", ".join(amount.text for amount in self._figures[:5])
             message = f"the statement has more figures ({listed}) than the claim has values; {fact.now}"
@@ -92,7 +101,7 @@ class _Words:
         if self._gives(fact):
             return holds
         if said := self._said_instead(fact):
-            fix = f"Correct the statement to say {fact.shown}, or correct the code."
+            fix = f"Correct the statement{given and f' to say {given}'}, or correct the code."
             return _fails(check, "value-changed", f"this says {said}, but {fact.now}", fix)
         fix = f"Correct the statement; if it is right in its own words, write {outright}."
         return _fails(check, "value-not-stated", f"the statement does not give the value: {fact.now}", fix)

@@ -178,7 +178,7 @@ class _Run:
                 unsure.append(quote)
             else:
                 corrections[quote] = corrected_quote(quote, check.suggested_locator, check.suggested_fragment)
-        result = relocate(corrections, self._quotes)
+        result = relocate(corrections)
         result.refused |= dict.fromkeys(unsure, MAYBE_TWIN) | self._options.local_repairs.refused
         for quote in result.fixed:
             if (reading := readings.get(Key.of(quote))) and reading.corrected:

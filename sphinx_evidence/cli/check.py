@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from sphinx_evidence.cli.options import advice_option, counted, fail_on_option, finish, format_option
+from sphinx_evidence.cli.options import advice_option, counted, editing, fail_on_option, finish, format_option
 from sphinx_evidence.cli.verify_shared import repair_lines
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.reporters import one_line
@@ -49,8 +49,9 @@ def command(
     if fix:
         from sphinx_evidence.history.repair import fix_project
 
-        project = read_project(source, tags=tags)
-        done = fix_project(project, write=not dry_run)
+        with editing(source):
+            project = read_project(source, tags=tags)
+            done = fix_project(project, write=not dry_run)
         more = _repairs_as_json(done)
         for line in (
             repair_lines(done, "would fix" if dry_run else "fixed") if output_format != "json" else ()

@@ -10,6 +10,7 @@ import click
 
 from sphinx_evidence.claims.cite import Citer, NotThere, remarks
 from sphinx_evidence.claims.cite_forms import FORMS, Citation, map_source
+from sphinx_evidence.cli.options import editing
 from sphinx_evidence.cli.verify_shared import config_for, network_options, shown_diff
 from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.core.dates import today
@@ -151,7 +152,8 @@ def _add(
         raise EvidenceError("the source gives no date, and a map needs one: give it with --published")
     said, note = citation.statement, note or f"Quoted from {citation.title}."
     evidence = Evidence(map_source(citation), said or words, said or citation.excerpt, target, relation, note)
-    node = add_evidence(load_map(into), evidence)
+    with editing(into.parent):
+        node = add_evidence(load_map(into), evidence)
     click.echo(printable(f"Added `{node}` to {into}: it {relation} {target or 'the position'}."))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from sphinx_evidence.cli.options import format_choice
+from sphinx_evidence.cli.options import editing, format_choice
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
@@ -37,7 +37,10 @@ def new(title: str, supersedes: tuple[int, ...], folder: Path | None) -> None:
         raise click.UsageError("give the record a title")
     folder = (folder or _folder_of_records()).resolve()
     uses_rst = any((above / "index.rst").is_file() for above in (folder, *folder.parents[:2]))
-    written = new_record(folder, " ".join(title.split()), supersedes, today(), ".rst" if uses_rst else ".md")
+    with editing(folder):
+        written = new_record(
+            folder, " ".join(title.split()), supersedes, today(), ".rst" if uses_rst else ".md"
+        )
     for verb, path in zip(("Wrote", *["Updated"] * len(written)), written, strict=False):
         click.echo(one_line(f"{verb} {shown_path(path)}"))
 

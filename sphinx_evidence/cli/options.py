@@ -6,14 +6,18 @@ import functools
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from contextlib import AbstractContextManager
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from sphinx_evidence.core.config_file import load_config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding
+from sphinx_evidence.core.locking import locked
 from sphinx_evidence.core.reporters import FORMATS, as_json, one_line, report
 from sphinx_evidence.core.rules import RULES, Severity
 from sphinx_evidence.core.suggest import did_you_mean
@@ -95,6 +99,11 @@ def finish(
         notes = f", {counted(count[Severity.INFO], 'notes')}{'' if advice else ' (see --advice)'}"
         click.echo(f"{checked} checked: {found}{notes if count[Severity.INFO] else ''}", err=True)
     click.get_current_context().exit(1 if count[Severity.ERROR] or count[Severity.WARNING] else 0)
+
+
+def editing(start: Path | None) -> AbstractContextManager[None]:
+    """Hold the project around a folder, so that two commands that edit it run one after the other."""
+    return locked(load_config(start or Path.cwd())[0].root)
 
 
 def require_valid_settings(problems: Sequence[Finding]) -> None:

@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sphinx_evidence.cli.options import echo_validation, exit_status, format_option, require_valid_settings
+from sphinx_evidence.cli.options import (
+    echo_validation,
+    editing,
+    exit_status,
+    format_option,
+    require_valid_settings,
+)
 from sphinx_evidence.cli.verify_shared import config_for, network_options, with_progress, with_timeout
 from sphinx_evidence.core.features import features
 from sphinx_evidence.maps.read import SUFFIXES, load_map
@@ -60,7 +66,9 @@ def command(path: Path | None, **given: Any) -> None:
     _refuse_conflicts(
         {name for name, value in given.items() if value is not None and value is not False}, is_map
     )
-    status = _verify_map(path, **given) if path and is_map else _verify_project(path, **given)
+    writes = given["fix"] or given["write"] or not (is_map or given["check"])
+    with editing(path.parent if path and is_map else path) if writes else contextlib.nullcontext():
+        status = _verify_map(path, **given) if path and is_map else _verify_project(path, **given)
     click.get_current_context().exit(status)
 
 

@@ -32,6 +32,13 @@ class CodeAddress:
     def bare(self) -> str:
         return f"{self.path}#{dotted(self.name)}"
 
+    @property
+    def ending(self) -> str:
+        """What follows the name: the value after `=`, the pin after `@`, or nothing."""
+        if self.value is not None:
+            return f"={self.value}"
+        return "" if self.pin is None else f"@{self.pin}"
+
 
 @lru_cache(maxsize=4096)
 def parse_address(address: str) -> CodeAddress | None:

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import os
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from textwrap import dedent
 
+import re
 from sphinx_evidence.code.definitions import Definition, Module, Name, Unknown, dotted
 from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.code.model import Unparsed
+from sphinx_evidence.code.spelling import shown
 from sphinx_evidence.core.digraph import reachable
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.suggest import nearest
 
 MAX_PARSED = 5 * 2**20
+_QUOTED = re.compile(r"""(?<!\w)(["'`])(?=\S*\w\w).*\1(?!\w)""")
 
 
 class Missing(Unknown):
@@ -28,6 +33,7 @@ class Codebase:
         self.root, self._read = root, read
         self._modules: dict[Path, Module | Unknown | None] = {}
         self._texts: dict[Path, str] = {}
+        self._by_line: dict[Path, dict[int, list[Name]]] = {}
         self._real: dict[Path, Path | None] = {}
         self._imports: dict[Path, set[Path]] = defaultdict(set)
 
@@ -73,6 +79,33 @@ class Codebase:
             definition.first - 1 : definition.last
         ]
 
+    def declaration(self, definition: Definition) -> str:
+        """Its own text. One that shares a line with another is given by its name and value alone."""
+        names = self._names_by_line(definition.file)
+        others = (other for line in (definition.first, definition.last) for other in names.get(line, ()))
+        if all(other[: len(definition.name)] == definition.name for other in others):
+            return dedent("\n".join(self.lines(definition)))
+        try:
+            value = shown(definition.value().data, python=definition.file.suffix == ".py")
+        except Unknown:
+            return ""
+        return f"{dotted(definition.name)} = {value}"
+
+    def _names_by_line(self, path: Path) -> dict[int, list[Name]]:
+        """For each line, the names whose declarations start there, or end there with none inside them."""
+        if path not in self._by_line:
+            module, by_line = self.module(path), defaultdict(list)
+            names = list(module.names() if module else ())
+            holders = {name[:-1] for name in names}
+            for name in names:
+                with contextlib.suppress(Unknown):
+                    found = self.find(path, name)
+                    by_line[found.first].append(name)
+                    if name not in holders:
+                        by_line[found.last].append(name)
+            self._by_line[path] = by_line
+        return self._by_line[path]
+
     def _parse(self, path: Path) -> Module | None:
         text, language = self._read(path), language_module(path)
         if text is None:
@@ -87,7 +120,8 @@ class Codebase:
             module: Module = importlib.import_module(language).read(text, path, self)
         except Unparsed as error:
             where = f"{shown_path(path, self.root)}:{error.line}"
-            raise Unknown(f"{where} does not parse: {error}", error.fix or "Correct the syntax.") from None
+            cause = _QUOTED.sub("…", str(error))  # this is published, and a parser may quote any text
+            raise Unknown(f"{where} does not parse: {cause}", error.fix or "Correct the syntax.") from None
         except (RecursionError, MemoryError):
             raise Unknown(f"`{path.name}` is nested too deeply to parse") from None
         return module

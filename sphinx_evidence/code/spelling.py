@@ -41,6 +41,17 @@ def in_address(data: Any) -> str:
     return data if is_plain else shown(data, python=False)
 
 
+def literal_value(text: str) -> Any:
+    """What the text after ``=`` stands for. Any text that is no literal stands for itself."""
+    if text.lower() in _WORDS:
+        return _WORDS[text.lower()]
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return text
+
+
 def is_written(text: str, data: Any) -> bool:
     """Whether ``text`` is a literal of this value, in Python's spelling or JSON's."""
     text = text.strip()

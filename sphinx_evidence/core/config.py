@@ -44,6 +44,16 @@ class Config:
         {"type": "string", "enum": ["paragraph", "card"]},
         "`paragraph` folds a claim's evidence behind a small mark. `card` shows all of it, for audit sites.",
     )
+    show_code: bool = setting(
+        False,
+        SWITCH,
+        "Publish the declarations that claims cite, and what a file says in a lost quote's place.",
+    )
+    withhold: Mapping[str, str] = setting(
+        {},
+        {"type": "object", "additionalProperties": {"type": "string", "pattern": r"^\d{4}-\d\d-\d\d$"}},
+        "Claim ids, map names or page globs, each with a day. Trails omit their earlier texts up to then.",
+    )
     max_age_days: int = setting(
         MAX_AGE_DAYS, count(0), "Days for which a matched quote keeps a claim verified."
     )

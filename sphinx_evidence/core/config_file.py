@@ -8,6 +8,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import Field, dataclass, fields
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -98,6 +99,8 @@ def load_config(
         for key, given in origin.values.items():
             name = key.removeprefix(origin.prefix).replace("-", "_")
             value: Any = list(given) if isinstance(given, tuple) else given
+            if isinstance(value, dict):  # TOML reads a day with no quotation marks as a date
+                value = {key: str(item) if type(item) is date else item for key, item in value.items()}
             wrong = list(_problems(origin, key, name, value))
             findings += wrong
             if not wrong:

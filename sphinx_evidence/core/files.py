@@ -8,13 +8,14 @@ import json
 import os
 import re
 import stat
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.core.locking import locked
 
 LINE_BREAK = re.compile(r"\r\n?|\n")
 """What ends a line for an editor. ``str.splitlines`` also breaks at form feeds and others."""
@@ -95,7 +96,9 @@ def read_text(path: Path, max_bytes: int) -> Decoded:
         raise UnreadableFile(file, str(getattr(error, "strerror", None) or error).lower()) from None
 
 
-def write_atomic(path: Path, data: bytes | Iterable[bytes]) -> None:
+def write_atomic(
+    path: Path, data: bytes | Iterable[bytes], before_replacing: Callable[[], None] = lambda: None
+) -> None:
     """Replace ``path`` whole or not at all, keeping its permissions and any symbolic link to it."""
     pieces = [data] if isinstance(data, bytes) else data
     target = Path(os.path.realpath(path))
@@ -111,6 +114,7 @@ def write_atomic(path: Path, data: bytes | Iterable[bytes]) -> None:
             os.fsync(stream.fileno())
         if target.exists():
             temporary.chmod(stat.S_IMODE(target.stat().st_mode))
+        before_replacing()
         temporary.replace(target)
     except OSError as error:
         raise EvidenceError(f"cannot write {path}: {error.strerror or error}") from None
@@ -121,9 +125,15 @@ def write_atomic(path: Path, data: bytes | Iterable[bytes]) -> None:
 
 def replace_unless_edited(path: Path, old: bytes, new: bytes) -> None:
     """For a file that its author may have open: an edit of theirs since ``old`` was read is not lost."""
-    if path.read_bytes() != old:
-        raise EvidenceError(f"{shown_path(path)} was edited meanwhile; run the command again")
-    write_atomic(path, new)
+
+    def check_unedited() -> None:
+        if path.read_bytes() != old:
+            raise EvidenceError(f"{shown_path(path)} was edited meanwhile; run the command again")
+
+    if not os.access(path, os.W_OK):  # replacing it would succeed, and ignore the wish behind that
+        raise EvidenceError(f"cannot write {shown_path(path)}: it is read-only")
+    with locked(Path(os.path.realpath(path)).parent):
+        write_atomic(path, new, before_replacing=check_unedited)
 
 
 def cache_dir() -> Path:

@@ -105,9 +105,11 @@ class Repository:
         except FileNotFoundError:
             return []
 
-    def files(self, commit: str) -> dict[str, TreeEntry]:
+    def files(self, commit: str, folder: str | None = None) -> dict[str, TreeEntry]:
+        """By their paths from the top: all the commit's files, or what stands directly in one folder."""
         files = {}
-        for row in self.run("ls-tree", "-r", "-z", "--full-tree", commit).split(b"\0")[:-1]:
+        which = ("-r", commit) if folder is None else (commit, "--", f":(literal){folder or '.'}/")
+        for row in self.run("ls-tree", "-z", "--full-tree", *which).split(b"\0")[:-1]:
             facts, _, path = row.partition(b"\t")
             mode, _, name = facts.decode().split()
             files[os.fsdecode(path)] = TreeEntry(mode, name)

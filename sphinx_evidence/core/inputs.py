@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sphinx_evidence.core.ignored import Ignored
+
 State = tuple[str, object]
 """Where a path leads, and a digest of what is there."""
 
@@ -19,7 +21,13 @@ class Leads(NamedTuple):
     path: str
 
 
-Question = str | Leads | tuple[Any, ...]
+class IsIgnored(NamedTuple):
+    """Asks whether git ignores a file."""
+
+    file: Path
+
+
+Question = str | Leads | IsIgnored | tuple[Any, ...]
 """A path asks for its ``State``. A tuple holds a function of some module, and then its arguments."""
 Answers = Mapping[Question, object]
 
@@ -30,6 +38,7 @@ class Inputs:
     def __init__(self, root: Path, max_bytes: int) -> None:
         self._inside = os.path.join(os.path.realpath(root), "")  # noqa: PTH118
         self._max_bytes = max_bytes
+        self._ignored = Ignored(Path(self._inside))
         self._answers: dict[Question, Any] = {}
         self._folders: dict[str, str] = {}
 
@@ -47,6 +56,8 @@ class Inputs:
             return self._state(question)
         if isinstance(question, Leads):
             return self._resolve(question.path)
+        if isinstance(question, IsIgnored):
+            return question.file in self._ignored
         return question[0](*question[1:])
 
     def _resolve(self, name: str) -> str:

@@ -55,6 +55,16 @@ def project_files(
         pending += ((f, rules) for f in reversed(folders) if not _is_ignored(f + "/", rules + own))
 
 
+def is_ruled_out(file: Path, root: Path) -> bool:
+    """Whether a `.gitignore` in the project rules out the file, or a folder that holds it."""
+    rules: _Rules = ()
+    for folder in reversed([parent for parent in file.parents if parent.is_relative_to(root)]):
+        if _is_ignored(f"{folder}/", rules):
+            return True
+        rules = _with_file(rules, folder, folder / ".gitignore")
+    return _is_ignored(str(file), rules)
+
+
 def _with_file(rules: _Rules, folder: Path, file: Path) -> _Rules:
     try:
         return _with_patterns(rules, folder, decode(file.read_bytes()).text.splitlines())

@@ -70,15 +70,23 @@ def _changes(old: SourceVersion, new: SourceVersion) -> Iterator[Cause]:
     changed = [(was, now) for was, now in changed if was is None or was.text.split() != now.text.split()]
     for was, now in [pair for pair in changed if pair[0]] or changed[:1]:
         line = _first_difference(was, now) if now.first else was.first if was else 0
-        yield Cause(now.file, line or 1, now.name, was.text if was else "", now.text)
+        yield Cause(now.file, line or 1, now.name, _shown(was, old, new), _shown(now, new, new))
     if not changed and is_newly_lost:
         yield _loss(old, new)
+
+
+def _shown(part: Lines | None, source: SourceVersion, today: SourceVersion) -> str:
+    """What a report may give of the part: its text, or else the cited value alone."""
+    if part is None:
+        return ""
+    is_shown = all(each.is_shown for each in today.parts or [part])
+    return part.text if is_shown else source.value
 
 
 def _loss(old: SourceVersion, new: SourceVersion) -> Cause:
     """For evidence that has no lines now to compare with."""
     for was in old.parts or new.parts:
-        return Cause(was.file, was.first or 1, was.name, was.text, "")
+        return Cause(was.file, was.first or 1, was.name, _shown(was, old, new), "")
     return Cause(new.address, 0, "", new.excerpt, new.now_says)
 
 

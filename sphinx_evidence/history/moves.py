@@ -4,17 +4,31 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from sphinx_evidence.code.data import DataModule
 from sphinx_evidence.code.definitions import Definition, Name, Unknown
 from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.code.tests import written_tests
-from sphinx_evidence.english.values import unit_in
 from sphinx_evidence.history.past import Tree
 from sphinx_evidence.sources.examine import Result
 from sphinx_evidence.sources.model import Quote, Status, Weakness
+
+_NOT_THE_PRODUCT = (
+    re.compile(
+        r"(?:^|/)(?:t|tests?|testing|test[-_]\w+|\w+[-_]tests?|testdata|__tests__|specs?|e2e|(?:__)?mocks?(?:__)?"
+        r"|fixtures?|fakes?|stubs?)/|(?:^|/)(?:test[-_][^/]*|tests?\.\w+|testing\.\w+|conftest\.py|Test[A-Z]\w*\.java)$"
+        r"|[._-](?:tests?|spec|mock)\.\w+$|(?:Tests?|IT)\.java$"
+    ),
+    re.compile(
+        r"(?:^|/)(?:examples?|samples?|demos?|bench\w*|_?vendor|third[-_]party)/|[._-](?:example|sample)\."
+    ),
+)
+"""The paths of tests, and those of other code that users do not run."""
+_ALIKE = 60
+"""How alike two names must be, in per cent, for one to be offered in the other's place."""
 
 
 class Unsure(Exception):
@@ -48,23 +62,50 @@ def _names(tree: Tree, path: Path) -> set[Name]:
     return set(module.names() if module else ())
 
 
-def declaration_now(old: Definition, then: Tree, now: Tree, touched: list[Path]) -> Definition:
-    """The one new declaration that has the old one's name, or else its very words under another name."""
-    files = [path for path in touched if language_module(path) == language_module(old.file)]
+def places_it_may_go(path: Path, touched: Iterable[Path], root: Path) -> list[Path]:
+    """The touched files, less those where a copy of the product's code would no longer be the product's."""
+
+    def roles(file: Path) -> set[int]:
+        name = file.relative_to(root).as_posix()
+        return {role for role, pattern in enumerate(_NOT_THE_PRODUCT) if pattern.search(name)}
+
+    own = roles(path)
+    return [file for file in touched if roles(file) <= own]
+
+
+def _new_names(old: Definition, then: Tree, now: Tree, touched: list[Path]) -> list[tuple[Path, Name]]:
     new: list[tuple[Path, Name]] = []
-    for path in files:
-        with contextlib.suppress(Unsure):
-            new += ((path, name) for name in sorted(_names(now, path) - _names(then, path)))
-    # The name in the file that defined it, which an import may have changed.
-    own = next(
-        (d.name for d in definitions(then, old.file) if (d.first, d.name[-1:]) == (old.first, old.name[-1:])),
-        old.name,
-    )
+    for path in touched:
+        if language_module(path) == language_module(old.file):
+            with contextlib.suppress(Unsure):
+                new += ((path, name) for name in sorted(_names(now, path) - _names(then, path)))
+    return new
+
+
+def _own_name(old: Definition, then: Tree) -> Name:
+    """Its name in the file that defined it, which an import may have changed."""
+    for name in sorted(_names(then, old.file), key=lambda name: name != old.name):
+        with contextlib.suppress(Unknown):
+            if name[-1] == old.name[-1] and then.code.find(old.file, name).first == old.first:
+                return name
+    return old.name
+
+
+def declaration_now(old: Definition, then: Tree, now: Tree, touched: list[Path]) -> Definition:
+    """The one new declaration with the old one's name or, for a function or a type, with its very words.
+
+    A value is never followed to another name: `verify_tls: true` is not `skip_tls_verify: true`.
+    """
+    new, own = _new_names(old, then, now, touched), _own_name(old, then)
     found = [now.code.find(path, name) for path, name in new if name == own]
+    if old.kind == "value":
+        found = [each for each in found if _value_moved(old, each, then, now, touched)]
+        if not found:
+            raise Unsure("it has not moved under the same name; `review` offers what may have replaced it")
+    alike = [now.code.find(path, name) for path, name in new if _is_alike(old, own, path, name, now)]
     if not found:
-        alike = (now.code.find(path, name) for path, name in new if _is_alike(old, own, path, name, now))
-        found = [each for each in alike if _took_its_place(old, own, each, then, now, new)]
-    elif len(found) == 1 and not _has_same_pin(old, found[0]) and _is_renamed_in_place(old, then, now, new):
+        found = [each for each in alike if _took_its_place(old, own, each, then, now)]
+    elif not _has_same_pin(old, found[0]) and any(each.file == old.file for each in alike):
         raise Unsure("its name and its words went to different places")
     if len(found) != 1:
         raise Unsure(
@@ -73,8 +114,31 @@ def declaration_now(old: Definition, then: Tree, now: Tree, touched: list[Path])
     return found[0]
 
 
-def _is_renamed_in_place(old: Definition, then: Tree, now: Tree, new: list[tuple[Path, Name]]) -> bool:
-    return any(path == old.file and _is_alike(old, old.name, path, name, now) for path, name in new)
+def _value_moved(old: Definition, found: Definition, then: Tree, now: Tree, touched: list[Path]) -> bool:
+    """Whether a value of the same name in another file is the old one, and not a namesake."""
+    is_gone, is_new = now.content(old.file) is None, then.content(found.file) is None
+    if is_new:
+        return is_gone or _has_same_pin(old, found)
+    # Between two files that were both there, as from `prod.py` to `dev.py`, code that reads it must follow.
+    if isinstance(now.code.module(found.file), DataModule) or not _has_same_pin(old, found):
+        return False
+    word = re.compile(rf"(?<![\w$]){re.escape(found.name[0])}(?![\w$])")
+    code = (path for path in touched if language_module(path) == language_module(found.file))
+    return sum(len(word.findall(now.text(path) or "")) for path in code) > 1
+
+
+def successors(old: Definition, then: Tree, now: Tree, touched: list[Path]) -> list[Definition]:
+    """For a person to choose from: the new declarations that are like the old one, the likeliest first."""
+    from rapidfuzz.fuzz import ratio
+
+    ranked = []
+    for path, name in _new_names(old, then, now, touched):
+        with contextlib.suppress(Unknown):
+            found = now.code.find(path, name)
+            likeness = ratio(name[-1].lower(), old.name[-1].lower()) + 100 * _has_same_pin(old, found)
+            if found.kind == old.kind and likeness >= _ALIKE:
+                ranked.append((likeness, found))
+    return [found for _likeness, found in sorted(ranked, key=lambda pair: -pair[0])]
 
 
 def _has_same_pin(old: Definition, new: Definition) -> bool:
@@ -89,8 +153,6 @@ def _is_alike(old: Definition, own: Name, path: Path, name: Name, now: Tree) -> 
     differs = [step for step, other in zip(own, name, strict=False) if step != other]
     if name[-1] != own[-1] and (len(name) != len(own) or len(differs) != 1):
         return False
-    if unit_in(own[-1]).dimension and unit_in(own[-1]) != unit_in(name[-1]):
-        return False  # 30 under `TIMEOUT_S` is not 30 under `TIMEOUT_MS`
     try:
         return _has_same_pin(old, now.code.find(path, name))
     except Unknown:
@@ -102,18 +164,11 @@ def _lines_outside(definition: Definition, text: str) -> list[str]:
     return lines[: definition.first - 1] + lines[definition.last :]
 
 
-def _took_its_place(
-    old: Definition, own: Name, found: Definition, then: Tree, now: Tree, new: list[tuple[Path, Name]]
-) -> bool:
-    """Many constants are 100, so a new name must also be used where the old one was, or stand alone."""
+def _took_its_place(old: Definition, own: Name, found: Definition, then: Tree, now: Tree) -> bool:
+    """Short functions are often alike, so a new name must also be used where the old one was."""
     if len(found.name) != len(own):
         return True
     at = next(at for at, step in enumerate(own) if step != found.name[at])
-    if old.kind == "value" and at < len(own) - 1:
-        # `timeout=30` in one function or class is no sign that another is its successor.
-        holders = then.code.find(old.file, own[: at + 1]), now.code.find(found.file, found.name[: at + 1])
-        if not _has_same_pin(*holders):
-            return False
     before, after = then.text(old.file) or "", now.text(found.file) or ""
     if found.file != old.file:
         after += now.text(old.file) or ""
@@ -123,18 +178,8 @@ def _took_its_place(
         return any(
             "".join(word.sub(lambda _: found.name[at], use).split()) in "".join(after.split()) for use in uses
         )
-    siblings = {
-        name[: at + 1]
-        for path, name in new
-        if path == found.file and name[:at] == own[:at] and len(name) > at
-    }
-    is_alone = len(siblings) == 1 or old.kind != "value" or at < len(own) - 1
     # A name that is still there was not renamed: a part of it went away.
-    return (
-        is_alone
-        and own[: at + 1] not in _names(now, old.file)
-        and (found.file == old.file or old.kind != "value")
-    )
+    return own[: at + 1] not in _names(now, old.file)
 
 
 def cited_test_now(old: Definition, then: Tree, now: Tree, touched: list[Path]) -> tuple[Path, Name]:

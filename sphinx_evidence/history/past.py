@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from sphinx_evidence.claims.subjects import CheckedQuote, Subject
@@ -63,11 +64,10 @@ class Tree:
         return Codebase(self._config.root, read)
 
     def examine(self, path: Path, quote: Quote, earlier: Result | None = None) -> Result:
-        content = self.content(path)
         try:
-            if content:
+            if content := self.content(path):
                 return examine(extract(content, self._config.max_source_bytes), quote, earlier)
-        except Unreadable as error:
+        except (Unreadable, Unknown) as error:
             return Result(Status.UNREACHABLE, str(error))
         return Result(Status.CHANGED, "the file does not exist")
 
@@ -101,10 +101,22 @@ class History:
     def __post_init__(self) -> None:
         self._trees: dict[str, Tree] = {}
         self._touched: dict[str, list[Path]] = {}
+        self._listing = cache(self.repository.files)
+        self._earlier = cache(self._before_changes)
+        self.is_partial = False
+        """A file of an earlier commit was asked for, and this clone does not have it."""
 
     def blob(self, commit: str, path: Path) -> bytes | None:
+        """None if the commit has no such file. Raises ``Unknown`` if this clone lacks its content."""
         name = os.path.relpath(path, self.repository.top).replace(os.sep, "/")
-        return None if "\n" in name else self._blobs(f"{commit}:{name}")
+        entry = self._listing(commit, posixpath.dirname(name)).get(name)
+        if entry is None or not entry.mode.startswith("100"):
+            return None
+        data = self._blobs(entry.id)
+        if data is None:
+            self.is_partial = True
+            raise Unknown(f"this partial clone lacks `{name}` as it was at {commit[:8]}")
+        return data
 
     def last_held(self, subject: Subject, source: CheckedQuote, files: set[Path]) -> Tree | None:
         """A quote held only where its place was in no doubt."""
@@ -125,12 +137,14 @@ class History:
         if not self._head:
             return
         yield self._head
+        yield from self._earlier(frozenset(files))
+
+    def _before_changes(self, files: frozenset[Path]) -> list[str]:
         paths = [f":(literal){os.path.relpath(file, self.repository.top)}" for file in sorted(files)]
         rows = self.repository.text("rev-list", f"-n{_MOST_COMMITS}", "HEAD", "--", *paths, may_fail=True)
         changes = [f"{commit}^@" for commit in rows.split()]
-        yield from dict.fromkeys(
-            self.repository.text("rev-parse", *changes, may_fail=True).split() if changes else ()
-        )
+        parents = self.repository.text("rev-parse", *changes, may_fail=True) if changes else ""
+        return list(dict.fromkeys(parents.split()))
 
     @cached_property
     def _head(self) -> str:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from sphinx_evidence.history.moves import (
     declaration_now,
     definitions,
     enclosing,
+    places_it_may_go,
     quote_now,
 )
 from sphinx_evidence.history.past import History, Tree, history_of
@@ -57,7 +59,7 @@ def plan_repairs(project: Project, *, naming: bool) -> Relocation:
 def fix_project(project: Project, *, write: bool) -> Relocation:
     """The workflow behind ``check --fix``."""
     plan = plan_repairs(project, naming=True)
-    done = relocate(plan.fixed, project.quotes, write=write)
+    done = relocate(plan.fixed, write=write)
     # A source that still holds needs no word of why it could not be given a name.
     check = project.index.checker.check
     refused = {quote: why for quote, why in done.refused.items() if check(quote).status is not Status.MATCHED}
@@ -99,22 +101,22 @@ class _Planner:
             raise Unsure("with no git history, nothing shows where it went")
         tree = self._history.last_held(subject, source, self._checker.consulted(source.quote))
         if tree is None:
-            is_shallow = bool(self._history.repository.shallow_commits())
-            raise Unsure(
-                f"it holds at no commit{' of this shallow clone' if is_shallow else ' that was tried'}"
-            )
+            is_cut = self._history.is_partial or self._history.repository.shallow_commits()
+            which = "that this shallow or partial clone has" if is_cut else "that was tried"
+            raise Unsure(f"it holds at no commit {which}")
         return tree
+
+    def _destinations(self, path: Path, then: Tree) -> list[Path]:
+        assert self._history
+        return places_it_may_go(path, self._history.touched_since(then), self._root)
 
     def _follow_name(self, subject: Subject, source: CheckedQuote, path: Path) -> Quote:
         quote, named, then = source.quote, parse_address(source.quote.address), self._then(subject, source)
-        assert named and self._history
-        new = declaration_now(
-            then.code.find(path, named.name), then, self._now, self._history.touched_since(then)
-        )
-        ending = (
-            f"={named.value}" if named.value is not None else "" if named.pin is None else f"@{named.pin}"
-        )
-        return replace(quote, address=f"{self._spelt(new.file, path, quote)}#{dotted(new.name)}{ending}")
+        assert named
+        old = then.code.find(path, named.name)
+        new = declaration_now(old, then, self._now, self._destinations(old.file, then))
+        _refuse_old_names(subject, (*named.name, path.name), (*new.name, new.file.name))
+        return replace(quote, address=readdressed(quote, path, new, self._root))
 
     def _follow_test(self, subject: Subject, source: CheckedQuote, path: Path) -> Quote:
         quote, then = source.quote, self._then(subject, source)
@@ -122,11 +124,12 @@ class _Planner:
         file, written = split_test_address(quote.address)
         old = find_test(then.code, path, written)
         other, name = cited_test_now(old.definition, then, self._now, self._history.touched_since(then))
+        _refuse_old_names(subject, (*old.definition.name, path.name), (*name, other.name))
         mark = "#" if quote.address.strip().startswith(f"{file}#") else "::"
         if name != old.definition.name:
             is_title = isinstance(then.code.module(path), Script)
             written = (" > " if is_title else "::" if mark == "::" else ".").join(name) + old.case
-        address = f"{self._spelt(other, path, quote)}{mark}{written}"
+        address = f"{_spelt(other, path, quote, self._root)}{mark}{written}"
         # A test that became a helper is no longer run, though nothing in it changed.
         if is_test_address(quote.address) and not is_test_address(address):
             raise Unsure(f"`{address}` is not named as a test")
@@ -153,10 +156,12 @@ class _Planner:
                 return self._follow_shift(subject, source, path)
             raise Unsure("its words have been edited")
         then = self._then(subject, source)
-        assert self._history
-        other, found = quote_now(quote, path, then, self._now, self._history.touched_since(then))
+        other, found = quote_now(quote, path, then, self._now, self._destinations(path, then))
+        _refuse_old_names(subject, [path.name], [other.name])
         fragment = quote.address.partition("#")[2]
-        right = replace(quote, address=self._spelt(other, path, quote) + (f"#{fragment}" if fragment else ""))
+        right = replace(
+            quote, address=_spelt(other, path, quote, self._root) + (f"#{fragment}" if fragment else "")
+        )
         there = self._now.examine(other, right, then.examine(path, quote))
         if there.status is Status.MOVED:
             right = corrected_quote(right, there.suggested_locator, there.suggested_fragment)
@@ -271,12 +276,34 @@ class _Planner:
                 return None
         return right
 
-    def _spelt(self, file: Path, old: Path, quote: Quote) -> str:
-        """A path in the manner in which the old one was written."""
-        written = re.split("#|::", quote.address)[0]
-        if file == old:
-            return written
-        if written.startswith("/"):
-            return f"/{file.relative_to(self._root).as_posix()}"
-        relative = Path(os.path.relpath(file, os.path.realpath(Path(quote.place.file).parent))).as_posix()
-        return relative if relative.startswith("../") or not written.startswith(".") else f"./{relative}"
+
+def _refuse_old_names(subject: Subject, old: Iterable[str], new: Collection[str]) -> None:
+    """A new address would hide that the sentence now names something that is gone."""
+    if name := name_still_given(subject, old, new):
+        raise Unsure(f"the statement gives the old name, `{name}`; correct it with `review`")
+
+
+def name_still_given(subject: Subject, old: Iterable[str], new: Collection[str]) -> str | None:
+    """The first of the old names that is not among the new ones, and that the statement has."""
+    gone = (name for name in old if name not in new)
+    return next(
+        (name for name in gone if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", subject.wording)), None
+    )
+
+
+def readdressed(quote: Quote, path: Path, new: Definition, root: Path) -> str:
+    """The address of another declaration, with the value or the pin that the quote's own address ends in."""
+    named = parse_address(quote.address)
+    assert named
+    return f"{_spelt(new.file, path, quote, root)}#{dotted(new.name)}{named.ending}"
+
+
+def _spelt(file: Path, old: Path, quote: Quote, root: Path) -> str:
+    """A path in the manner in which the old one was written."""
+    written = re.split("#|::", quote.address)[0]
+    if file == old:
+        return written
+    if written.startswith("/"):
+        return f"/{file.relative_to(root).as_posix()}"
+    relative = Path(os.path.relpath(file, os.path.realpath(Path(quote.place.file).parent))).as_posix()
+    return relative if relative.startswith("../") or not written.startswith(".") else f"./{relative}"

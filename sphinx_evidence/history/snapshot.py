@@ -9,12 +9,13 @@ from functools import partial
 from pathlib import Path
 
 from sphinx_evidence.claims.collect import read_map
-from sphinx_evidence.claims.evidence import decisions_of, dependants, parts_of, short_title
+from sphinx_evidence.claims.evidence import Part, decisions_of, dependants, parts_of, short_title
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.rules import how_fallen
 from sphinx_evidence.claims.subjects import CHAIN_END, CheckedQuote, ProjectMap, Risk, Subject
 from sphinx_evidence.history.versions import Lines, SourceVersion, Version, claim_version, map_version, plain
 from sphinx_evidence.maps.document import MapDocument
+from sphinx_evidence.sources.code_checks import value_text
 from sphinx_evidence.sources.nearest import source_text
 
 OPEN, ACKNOWLEDGED = "open", "acknowledged"
@@ -60,17 +61,29 @@ def snapshot(project: Project, source: Path, top: Path) -> Snapshot:
 
     def described(source: SourceVersion, quote: CheckedQuote) -> SourceVersion:
         check, fact = quote.check, quote.check.code
-        parts = parts_of(quote, project.index.checker.code)
-        meaning = (
-            quote.quoted_words or (fact and (fact.pin or (fact.shown if fact.value else fact.kind))) or ""
-        )
+        checker = project.index.checker
+        meaning = quote.quoted_words
+        if fact and not meaning:
+            meaning = fact.pin or (value_text(fact) if fact.value else fact.kind)
+
+        def lines(part: Part) -> Lines:
+            is_code = (
+                project.config.show_code
+                and not (fact and fact.is_private)
+                and not checker.is_ignored(part.file)
+            )
+            return Lines(
+                named(part.file), part.first, part.name, part.text, is_code or bool(quote.quoted_words)
+            )
+
         return replace(
             source,
             check=check.status.value,
             reason=plain(check.reason.replace("`", "")),
             now_says=plain(source_text(check.diff)),
             meaning=plain(meaning),
-            parts=tuple(Lines(named(part.file), part.first, part.name, part.text) for part in parts),
+            value=fact.assignment if fact else "",
+            parts=tuple(map(lines, parts_of(quote, checker.code))),
         )
 
     def reach(subjects: list[Subject]) -> Reach:

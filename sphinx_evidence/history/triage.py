@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
+import re
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from pathlib import Path
 
 from sphinx_evidence.claims import rewrite
-from sphinx_evidence.claims.evidence import decisions_of, dependants, live_sources, parts_of
+from sphinx_evidence.claims.evidence import decisions_of, dependants, live_sources
 from sphinx_evidence.claims.model import Claim
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import CheckedQuote, Subject
 from sphinx_evidence.code.address import parse_address
-from sphinx_evidence.code.definitions import Unknown
-from sphinx_evidence.code.spelling import in_address
+from sphinx_evidence.code.spelling import in_address, literal_value
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding, Place
 from sphinx_evidence.core.suggest import did_you_mean
-from sphinx_evidence.english.amounts import not_quoted
-from sphinx_evidence.history.past import History, history_of
+from sphinx_evidence.history.changed_evidence import ChangedEvidence, changed_evidence, declarations
+from sphinx_evidence.history.old_values import constant_given, text_given, value_given
+from sphinx_evidence.history.past import Tree, history_of
+from sphinx_evidence.history.repair import name_still_given
 from sphinx_evidence.sources.local import file_of
 from sphinx_evidence.sources.model import Quote
 from sphinx_evidence.sources.nearest import source_text
-from sphinx_evidence.sources.relocate import relocate
 
 
 @dataclass
@@ -51,15 +54,6 @@ class Item:
         return self.subject.claim
 
 
-@dataclass(frozen=True)
-class BeforeAndAfter:
-    address: str
-    before: str
-    after: str
-    commit: str = ""
-    """The last at which the source held, if git knows one."""
-
-
 def items_of(project: Project) -> list[Item]:
     """Causes come before what rests on them, since mending one may mend the rest."""
     lost: dict[Subject, list[CheckedQuote]] = {}
@@ -70,12 +64,14 @@ def items_of(project: Project) -> list[Item]:
     waiting.sort(
         key=lambda subject: max((len(risk.chain) + risk.skipped for risk in subject.risks), default=0)
     )
+    findings = defaultdict(list)
+    for item in project.findings:
+        if item.claim and (item.severity != "info" or item.rule == "overdue"):
+            findings[item.claim.anchor].append(item)
     items = []
     for subject in dict.fromkeys([*lost, *waiting]):
         place = subject.claim.place if subject.claim else lost[subject][0].quote.place
-        about = [item for item in project.findings if item.claim and item.claim.anchor == subject.anchor]
-        shown = [item for item in about if item.severity != "info" or item.rule == "overdue"]
-        items.append(Item(subject, place, lost.get(subject, []), shown))
+        items.append(Item(subject, place, lost.get(subject, []), findings[subject.anchor]))
     return items
 
 
@@ -104,30 +100,13 @@ def _stands_at(item: Item, file: str, line: int) -> bool:
     return os.path.realpath(item.place.file) == file and item.place.line <= line <= max(last, item.place.line)
 
 
-def evidence_of(item: Item, project: Project) -> list[BeforeAndAfter]:
+def evidence_of(items: Sequence[Item], project: Project) -> list[list[ChangedEvidence]]:
+    """For each item, what happened to each of its lost sources."""
     with history_of(project.config) as history:
-        return [_before_and_after(item.subject, source, project, history) for source in item.lost]
-
-
-def _before_and_after(
-    subject: Subject, source: CheckedQuote, project: Project, history: History | None
-) -> BeforeAndAfter:
-    quote, checker = source.quote, project.index.checker
-    path, named = file_of(quote, project.config.root), parse_address(quote.address)
-    parts = parts_of(source, checker.code)
-    after = "\n".join(part.text for part in parts) if parts else source_text(source.check.diff)
-    told = BeforeAndAfter(quote.address, source.quoted_words, after)
-    then = (
-        history.last_held(subject, source, checker.consulted(quote))
-        if history and path and not quote.form
-        else None
-    )
-    if not then:
-        return told
-    if named and not quote.excerpt:
-        with contextlib.suppress(Unknown):
-            told = replace(told, before="\n".join(part.text for part in parts_of(source, then.code)))
-    return replace(told, commit=then.commit)
+        return [
+            [changed_evidence(item.subject, source, project, history) for source in item.lost]
+            for item in items
+        ]
 
 
 def resting_on(item: Item, project: Project) -> tuple[list[Subject], list[str]]:
@@ -141,51 +120,100 @@ def confirm(item: Item, project: Project) -> list[str]:
     corrections = {source.quote: _confirmed(item, source, project) for source in item.lost}
     if item.findings and not (corrections or item.subject.reworded):
         raise EvidenceError(f"`{item.name}` has no changed evidence to confirm")
-    written = []
-    for link in item.claim.links if item.subject.reworded else ():
-        target = project.index.named.get(link.target)
-        if target in item.subject.reworded and link.pin:
-            written.append(f"{link.target}@{target.fingerprint}")
-            rewrite.replace_words(item.claim, f"{link.target}@{link.pin}", written[-1])
-    done = relocate(corrections, project.quotes)
-    for reason in done.refused.values():
-        raise EvidenceError(f"cannot edit {shown_path(item.place.file)}: {reason}")
-    return written + [
-        new.address if new.address != old.address else new.excerpt for old, new in done.fixed.items()
-    ]
+    targets = (
+        ((link, project.index.named.get(link.target)) for link in item.claim.links)
+        if item.subject.reworded
+        else ()
+    )
+    pins = {
+        link: target.fingerprint for link, target in targets if link.pin and target in item.subject.reworded
+    }
+    return rewrite.renew(item.place, corrections, pins)
 
 
 def _confirmed(item: Item, source: CheckedQuote, project: Project) -> Quote:
-    quote, fact, named = source.quote, source.check.code, parse_address(source.quote.address)
-    claim = item.subject.claim
-    stem = quote.address[: max(quote.address.rfind("@"), 0)]
-    if fact and named and fact.rule == "code-changed":
-        return replace(quote, address=f"{stem}@{fact.pin}")
-    if fact and named and fact.value and named.value is not None:
+    """The source as it must be written to hold again."""
+    checker, claim = project.index.checker, item.subject.claim
+    quote, named = source.quote, parse_address(source.quote.address)
+    check = checker.check_in_full(quote)
+    fact, path = check.code, file_of(quote, project.config.root)
+    if (fact and fact.is_private) or (path and checker.is_ignored(path)):
+        raise EvidenceError(
+            f"git ignores the file, so its text is not copied into a page; edit `{item.name}` by hand"
+        )
+    if fact and fact.rule == "code-changed":
+        right = replace(quote, address=f"{quote.address.rpartition('@')[0]}@{fact.pin}")
+    elif fact and named and fact.value and named.value is not None:
         right = replace(quote, address=f"{named.bare}={in_address(fact.value.data)}")
-    elif source.check.diff and not (fact and fact.rule) and not (claim and claim.marked):
-        right = replace(quote, excerpt=source_text(source.check.diff))
+    elif check.diff and not (fact and fact.rule) and not (claim and claim.marked):
+        right = replace(quote, excerpt=source_text(check.diff))
     else:
         raise EvidenceError(f"`{item.name}` cannot be confirmed as it is written: {source.check.reason}")
-    _refuse_other_figures(item, source, right, project)
+    if checker.check(right).lost:
+        raise EvidenceError("the nearest passage is no exact quote; choose one with `sphinx-evidence cite`")
+    # New evidence under a statement that still gives the old value would only hide the change.
+    if given := _old_value_given(item, source, right, project):
+        raise EvidenceError(
+            f"the statement still says {given}, and the evidence no longer does; edit it first"
+        )
     return right
 
 
-def _refuse_other_figures(item: Item, source: CheckedQuote, right: Quote, project: Project) -> None:
-    """New evidence under a statement that still gives the old figure would only hide the change."""
+def _old_value_given(item: Item, source: CheckedQuote, right: Quote, project: Project) -> str | None:
+    statement, checker = item.subject.wording, project.index.checker
+    quote, named, fact = source.quote, parse_address(source.quote.address), source.check.code
+    if right.excerpt != quote.excerpt:
+        return text_given(statement, quote.excerpt, right.excerpt)
+    assert named and fact
+    if named.value is not None and fact.value:
+        return value_given(statement, named.name[-1], literal_value(named.value), fact.value.data)
+    now = Tree(project.config)
+    with history_of(project.config) as history:
+        then = history.last_held(item.subject, source, checker.consulted(quote)) if history else None
+        if then is None:
+            return None
+        given = constant_given(statement, source, then.code, now.code)
+        return given or text_given(statement, declarations(source, then), declarations(source, now))
+
+
+def set_source(item: Item, address: str, project: Project) -> tuple[str, str | None]:
+    """Put an address in the place of the item's lost one.
+
+    Returns what was written, and any name of the old address that the statement still gives.
+    """
+    missing = [
+        source for source in item.lost if source.check.code and source.check.code.rule == "name-missing"
+    ]
+    lost = missing or item.lost
+    if len(lost) != 1 or lost[0].quote.form == "absence":
+        problem = "several lost sources" if len(lost) > 1 else "no lost address"
+        raise EvidenceError(f"`{item.name}` has {problem}; edit {shown_path(item.place.file)} by hand")
+    quote = lost[0].quote
+    old, right = (
+        parse_address(quote.address),
+        replace(quote, address=_as_from_page(address.strip(), quote, project)),
+    )
+    new = parse_address(right.address)
+    if old and new and not (new.ending or quote.form):  # a pin or a value must not be dropped by a slip
+        right = replace(right, address=right.address + old.ending)
     check = project.index.checker.check(right)
-    if check.lost:
-        raise EvidenceError("the nearest passage is no exact quote; choose one with `sphinx-evidence cite`")
-    words = item.subject.claim.checked_words if item.subject.claim else item.subject.text
-    named = parse_address(source.quote.address)
-    old = source.quote.excerpt or (named and named.value) or ""
-    new = right.excerpt or (check.code.shown if check.code else "")
-    newly_missing = set(not_quoted(words, new)) - set(not_quoted(words, old))
-    if newly_missing:
-        figure = min(amount.text for amount in newly_missing)
-        raise EvidenceError(
-            f"the statement still says {figure}, and the evidence no longer does; edit it first"
-        )
+    is_there = check.found or (check.code.rule != "name-missing" if check.code else check.diff or check.link)
+    if not is_there:
+        raise EvidenceError(f"`{address}` cannot be the source: {check.reason}")
+    (written,) = rewrite.renew(item.place, {quote: right}, {})
+    return written, name_still_given(item.subject, old.name, new.name) if old and new else None
+
+
+def _as_from_page(address: str, quote: Quote, project: Project) -> str:
+    """An address that was typed from the working folder, as the page must spell it."""
+    root, as_typed = project.config.root, replace(quote, address=address)
+    from_page, from_here = (
+        file_of(replace(as_typed, place=place), root) for place in (quote.place, Place(str(Path.cwd() / "-")))
+    )
+    if (from_page and from_page.exists()) or not (from_here and from_here.exists()):
+        return address
+    rest = address[len(re.split("#|::", address)[0]) :]
+    return f"/{from_here.relative_to(root).as_posix()}{rest}"
 
 
 def accept(item: Item, reason: str, cause: str | None) -> str:
@@ -214,5 +242,5 @@ def reword(item: Item, statement: str) -> str:
     claim, statement = item.claim, " ".join(statement.split())
     if not statement:
         raise EvidenceError("the statement cannot be empty")
-    rewrite.replace_words(claim, claim.written or claim.checked_words, statement)
+    rewrite.set_statement(claim, statement)
     return statement

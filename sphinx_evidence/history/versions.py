@@ -27,6 +27,8 @@ class Lines(NamedTuple):
     first: int
     name: str
     text: str
+    is_shown: bool = True
+    """Whether its text may be published. Otherwise it serves only to find the line that changed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,8 @@ class SourceVersion:
     now_says: str = field(default="", compare=False)
     meaning: str = field(default="", compare=False)
     """The value, the pin or the quoted words: what stays the same when code is moved or reformatted."""
+    value: str = field(default="", compare=False)
+    """The cited value with its name, if that may be published."""
     parts: tuple[Lines, ...] = field(default=(), compare=False)
 
     @property

@@ -41,6 +41,7 @@ def _source(document: MapDocument, index: int, source: Item, name: str) -> Sourc
         excerpt=_safe(source["excerpt"]),
         place=document.place(("sources", index, "excerpt")),
         locator_place=document.place(("sources", index, "locator")),
+        address_place=document.place(("sources", index, "url")),
         archive=_safe(archive) if isinstance(archive, str) else "",
     )
     title, publisher = _safe(source["title"]), _safe(source["publisher"])

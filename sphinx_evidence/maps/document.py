@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
 from sphinx_evidence.core.files import Decoded
 from sphinx_evidence.core.findings import Finding, Place
 from sphinx_evidence.core.positioned import DataPath, Lines, Span, Tree
 
 Syntax = Literal["json", "yaml"]
+
+if TYPE_CHECKING:
+    from sphinx_evidence.markup.writer.document import Document
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,6 +64,13 @@ class MapDocument:
             return self.origin
         line, column = self._lines.position(offset)
         return Place(self.file, self.origin.line + line - 1, self.origin.column + column - 1)
+
+    def editable(self) -> Document:
+        """The map's file as it was read, for the writer."""
+        from sphinx_evidence.markup.writer.document import Document
+        from sphinx_evidence.markup.writer.syntaxes import Data
+
+        return Document(Path(self.file), self.decoded, Data(is_yaml=self.syntax == "yaml"))
 
     def _extent(self, path: DataPath, first: int) -> Span | None:
         if self.tree is None or not self.decoded.text:

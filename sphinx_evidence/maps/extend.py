@@ -6,15 +6,15 @@ import itertools
 import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.core.files import replace_unless_edited, shown_path
+from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.suggest import did_you_mean
 from sphinx_evidence.maps.document import MapDocument
-from sphinx_evidence.maps.edit import Writer, edited
 from sphinx_evidence.maps.model import EvidenceMap
+from sphinx_evidence.maps.read import edited
 from sphinx_evidence.maps.validate import validate_map
+from sphinx_evidence.markup.writer.edit import Refused
 
 
 @dataclass(frozen=True)
@@ -51,17 +51,15 @@ def add_evidence(document: MapDocument, evidence: Evidence) -> str:
         "edges": {"from": new, "to": target, "relation": evidence.relation, "note": evidence.note},
         "sources": {**evidence.source, "id": new},
     }
-    dated = {"updatedAt": max(before.updated_at, evidence.source["retrievedAt"])}
-    writer = Writer(document)
-    edits = [*writer.update((), document.data, dated), *(writer.add_item(*item) for item in items.items())]
-    after = edited(document, edits)
-    if after.data != document.data | dated | {
-        key: [*document.data[key], item] for key, item in items.items()
-    }:
-        raise EvidenceError(f"cannot add to {name} as it is laid out; paste the output of `--format map`")
-    _valid(after, f"this would make {name} invalid, so it was left as it is")
-    saved = document.decoded
-    replace_unless_edited(Path(document.file), saved.encode(saved.text), saved.encode(after.decoded.text))
+    wanted = document.data | {key: [*document.data[key], item] for key, item in items.items()}
+    wanted["updatedAt"] = max(before.updated_at, evidence.source["retrievedAt"])
+    file = document.editable()
+    try:
+        file.set_data(wanted)
+    except Refused as error:
+        raise EvidenceError(f"cannot add to {name}: {error}, or paste the output of `--format map`") from None
+    _valid(edited(document, file.text), f"this would make {name} invalid, so it was left as it is")
+    file.save()
     return new
 
 

@@ -98,6 +98,11 @@ def parse_text(decoded: Decoded, origin: Place, syntax: Syntax) -> MapDocument:
     return _within_limits(document, tree)
 
 
+def edited(document: MapDocument, text: str) -> MapDocument:
+    """The map with another text, in the same file and encoding."""
+    return parse_text(replace(document.decoded, text=text), document.origin, document.syntax)
+
+
 def from_data(data: object) -> MapDocument:
     """A map that a program holds. It has no text, so all its findings are at ``<map>``, line 1."""
     document = MapDocument(Place("<map>"), "json", _NO_TEXT)

@@ -8,10 +8,11 @@ from typing import Any
 
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.maps.document import MapDocument
-from sphinx_evidence.maps.edit import Writer, edited
+from sphinx_evidence.markup.writer.document import Document
+from sphinx_evidence.markup.writer.edit import Refused
 
 
-def stamp(document: MapDocument, day: str, blocks: Sequence[Mapping[str, Any]]) -> MapDocument:
+def stamp(document: MapDocument, day: str, blocks: Sequence[Mapping[str, Any]]) -> Document:
     """The valid map with a block for each source, and with ``day`` as its dates of retrieval and update."""
     wanted = copy.deepcopy(document.data)
     wanted["updatedAt"] = day
@@ -21,16 +22,9 @@ def stamp(document: MapDocument, day: str, blocks: Sequence[Mapping[str, Any]]) 
         if "archived" in earlier:
             source["verification"]["archived"] = block.get("archived", False)
 
-    writer = Writer(document)
-    edits = list(writer.update((), document.data, {"updatedAt": day}))
-    for index, (old, new) in enumerate(zip(document.data["sources"], wanted["sources"], strict=True)):
-        edits += writer.update(
-            ("sources", index), old, {key: new[key] for key in ("retrievedAt", "verification")}
-        )
-    stamped = edited(document, edits)
-    if stamped.data != wanted:
-        raise EvidenceError(
-            f"cannot write the results into {document.file} without changing its other values:"
-            " write out the YAML anchors and aliases of its dates and sources"
-        )
-    return stamped
+    file = document.editable()
+    try:
+        file.set_data(wanted)
+    except Refused as error:
+        raise EvidenceError(f"cannot write the results into {document.file}: {error}") from None
+    return file

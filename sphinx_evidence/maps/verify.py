@@ -8,18 +8,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.dates import now
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path, write_atomic
+from sphinx_evidence.core.ignored import Ignored
 from sphinx_evidence.core.reporters import report
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.model import EvidenceMap
-from sphinx_evidence.maps.read import load_map
+from sphinx_evidence.maps.read import edited, load_map
 from sphinx_evidence.maps.receipt import excerpt_digest
 from sphinx_evidence.maps.stamp import stamp
 from sphinx_evidence.maps.validate import check_contract
 from sphinx_evidence.sources.address import is_web
 from sphinx_evidence.sources.model import Status
+from sphinx_evidence.sources.publishing import Exposure, published
 from sphinx_evidence.sources.readings import Progress, Reader, Reading
 from sphinx_evidence.sources.relocate import MAYBE_TWIN, Relocation, relocate
 from sphinx_evidence.sources.rules import weak_advice
@@ -64,6 +67,7 @@ def verify_map(
     if fix:
         readings, relocation = _fix(readings)
         document = load_map(document.file)
+    readings = [_published(reading, reader.config) for reading in readings]
     results = [_result(*each) for each in zip(document.data["sources"], readings, strict=True)]
     verification = MapVerification(checked_at, readings, results, relocation)
     if not verification.ok:
@@ -75,9 +79,23 @@ def verify_map(
 
 def _fix(readings: list[Reading]) -> tuple[list[Reading], Relocation]:
     moved = {reading.quote: reading.corrected for reading in readings if reading.corrected}
-    done = relocate({quote: right.quote for quote, right in moved.items()}, [r.quote for r in readings])
+    done = relocate({quote: right.quote for quote, right in moved.items()})
     done.refused |= {reading.quote: MAYBE_TWIN for reading in readings if reading.result.maybe_twin}
     return [moved[reading.quote] if reading.quote in done.fixed else reading for reading in readings], done
+
+
+def _published(reading: Reading, config: Config) -> Reading:
+    """The reading, less the words of a local file that a log may not show."""
+    if is_web(reading.quote.address) or not reading.origin.final_address:
+        return reading
+    is_ignored = Path(reading.origin.final_address) in Ignored(config.root)
+    check = published(
+        reading.result.as_check(), Exposure.of(is_ignored=is_ignored, show_code=config.show_code)
+    )
+    shown = {
+        name: getattr(check, name) for name in ("diff", "omitted", "suggested_locator", "suggested_fragment")
+    }
+    return replace(reading, result=replace(reading.result, **shown))
 
 
 def _result(source: dict[str, Any], reading: Reading) -> dict[str, Any]:
@@ -117,7 +135,7 @@ def _message(reading: Reading) -> str:
     if result.weakness:
         text += f"; it is weak: {weak_advice(result.weakness)[0]}"
     if result.omitted:
-        text += "; it leaves out " + ", ".join(f'"{words}"' for words in result.omitted)
+        text += "; it leaves out " + ", ".join(f'"{words}"' if words else "words" for words in result.omitted)
     return f"{text} (archived copy)" if reading.archived else text
 
 
@@ -133,13 +151,16 @@ def _record(
     document: MapDocument, blocks: list[dict[str, Any]], checked_at: str, output: str | None
 ) -> str | None:
     """The receipt of the map with its results in it, which is saved if ``output`` names a file."""
-    stamped = stamp(document, checked_at[:10], [{"checkedAt": checked_at} | block for block in blocks])
+    file = stamp(document, checked_at[:10], [{"checkedAt": checked_at} | block for block in blocks])
+    stamped = edited(document, file.text)
     validation = check_contract(stamped)
     if not validation.valid:
         raise EvidenceError(
             f"with today's date the map would be invalid\n{report(validation.findings, 'text')}"
         )
-    if output:
+    if output == document.file:
+        file.save()
+    elif output:
         write_atomic(Path(output), _encoded(stamped, output))
     return validation.receipt
 

@@ -18,6 +18,7 @@ _YAML_OPTION = re.compile(r"(\s*)([A-Za-z][\w-]*):(?:\s+|$)")
 _NEAR_MISS = re.compile(r"(\s*:\s*)?([A-Za-z]+(?:[ _-][A-Za-z]+)?)(?:\s*:(?!`)|(?(1)\s|(?!)))")
 _FENCE = re.compile(r"\s*(```|~~~|:::)")
 _SENTENCE_END = re.compile(r"""[.!?。]["'”’)*_]*$""")
+_OPENS_CLAIM = re.compile(r"\.\. +(?:evidence:)?(?:claim|evidence-map)::")
 _PROSE = ("excerpt", "accept-risk", "stake", "title")
 """Options whose value goes on over following lines even when they are not indented."""
 
@@ -42,6 +43,7 @@ class Block:
     place: Place
     last_line: int = 0
     argument: str = ""
+    argument_place: Place | None = None
     options: list[Option] = field(default_factory=list)
     body: Sequence[Line] = ()
     findings: list[Finding] = field(default_factory=list)
@@ -85,9 +87,17 @@ def _unbracket(value: str) -> str:
     return value[1:-1] if value.startswith("[") and value.endswith("]") else value
 
 
+def with_options_indented(docstring: list[str]) -> list[str]:
+    """Python takes the indent off all but a docstring's first line, which cuts a claim from its options."""
+    if len(docstring) > 1 and _OPENS_CLAIM.match(docstring[0]) and docstring[1][:1].strip():
+        return [docstring[0], *(line and f"   {line}" for line in docstring[1:])]
+    return docstring
+
+
 def split_block(lines: Sequence[Line], known: Collection[str], *, markdown: bool, wraps: bool) -> Block:
     """``lines[0]`` is the rest of the directive's first line. With ``wraps``, the argument may go on."""
     block = Block(Place(lines[0].place.file, lines[0].place.line), lines[-1].place.line)
+    block.argument_place = lines[0].place
     texts = [line.text for line in lines]
     end = head_end = _head_end(texts, markdown)
     start = next(

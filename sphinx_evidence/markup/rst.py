@@ -29,6 +29,8 @@ from sphinx_evidence.markup.model import (
 _DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]+\| +)?([\w.+:-]+?) ?::(?: +|$)")
 _LABEL = re.compile(r"\.\. +_`?([^`]+?)`?:\s*$")
 _ROLE_TARGET = re.compile(r"\s*<[^<>]+>$")
+FAILURES = (AssertionError, AttributeError, LookupError, ValueError)
+"""What docutils raises on some malformed tables."""
 
 
 def read_rst(text: str, enter: Callable[[Element], bool] = holds_markup, *, inline: bool = False) -> Markup:
@@ -76,7 +78,7 @@ class _Reading:
             self._finish_headings(self.parse(rows, inline=inline))
         except RecursionError:
             self.markup.problems.append(SyntaxProblem(4, "It is nested too deeply", 1))
-        except (AssertionError, AttributeError, LookupError, ValueError):  # as on some malformed tables
+        except FAILURES:
             self.markup.problems.append(SyntaxProblem(4, "Docutils fails on it", 1))
 
     def parse(self, rows: list[str], *, inline: bool) -> nodes.document:

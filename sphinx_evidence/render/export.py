@@ -191,7 +191,7 @@ def _code(fact: CodeFact) -> Json:
         "file": fact.file or None,
         "line": fact.first or None,
         "last_line": fact.last or None,
-        "value": fact.shown if fact.value else None,
+        "value": (fact.shown or None) if fact.value else None,
         "is_default": bool(fact.value and fact.value.is_default),
         "pin": fact.pin or None,
     }

@@ -13,6 +13,7 @@ from sphinx_evidence.history.changes import Change, Runs, changed_words
 from sphinx_evidence.history.events import Event
 from sphinx_evidence.history.trail import UNCOMMITTED, Item, Trail, trail_of
 from sphinx_evidence.history.versions import plain
+from sphinx_evidence.history.withheld import WITHHELD, withheld_until, without_earlier_texts
 from sphinx_evidence.render import words
 from sphinx_evidence.render.blocks import (
     Block,
@@ -92,7 +93,7 @@ def _story(item: Item, history: Trail, project: Project, is_first: bool, *, alon
         kind, name, title = _("Claim"), item.name, item.text
     events = [
         (event, changes)
-        for event in history.events.get(item, ())
+        for event in without_earlier_texts(history.events.get(item, ()), withheld_until(item, project))
         if (changes := _public(event, item, project)) or event.what != "changed"
     ]
     rows = [_event(event, changes, history, at) for event, changes in events]
@@ -163,7 +164,9 @@ def _lead(event: Event) -> Iterator[Para]:
     elif event.what != "changed":
         label = _("Appeared") if event.what == "appeared" else _("Oldest version in this clone")
         yield para(Span(label, "strong"), " · ", Span(plain(version.file), "code"))
-        if version.kind == "claim":
+        if WITHHELD in (version.wording if version.kind == "claim" else version.facts["verdict", ""]):
+            yield para(_withheld(), role="note")
+        elif version.kind == "claim":
             yield para(f"“{version.wording}”", role="quoted")
         elif verdict := version.facts["verdict", ""]:
             yield para(_("Verdict: {verdict}", verdict=verdict), role="quoted")
@@ -186,6 +189,11 @@ def _change(change: Change) -> Iterator[Para]:
     elif change.aspect == "receipt":
         receipts = joined([Span(value[:12], "code") for value in values], " → ")
         yield para(label, " ", *receipts, role="small")
+    elif WITHHELD in values:
+        yield para(*joined(named, " "))
+        if change.after not in ("", WITHHELD):
+            yield para(_("After:"), " ", change.after, role="quoted")
+        yield para(_withheld(), role="note")
     elif change.aspect in _SHORT:
         yield para(*joined(named, " "), " · ", *joined([_value(change, value) for value in values], " → "))
     else:
@@ -196,6 +204,10 @@ def _change(change: Change) -> Iterator[Para]:
             before, after = changed_words(*values)
             yield _marked(_("Before:"), before)
             yield _marked(_("After:"), after)
+
+
+def _withheld() -> str:
+    return _("An earlier text is withheld by this site.")
 
 
 def _marked(lead: str, runs: Runs) -> Para:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
-from textwrap import dedent
 
 from sphinx_evidence.code.address import CodeAddress
 from sphinx_evidence.code.codebase import Codebase, Missing
@@ -15,6 +14,7 @@ from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.sources.examine import examine
 from sphinx_evidence.sources.formats import Content, extract
 from sphinx_evidence.sources.model import Check, CodeFact, Quote, Status, Weakness
+from sphinx_evidence.sources.publishing import IS_IGNORED, Exposure
 
 _SNIPPET_LINES = 20
 _LONGEST_LINE = 200
@@ -26,6 +26,7 @@ def check_code(
     address: CodeAddress,
     quote: Quote,
     own_lines: Callable[[Path], Iterable[tuple[int, int]]],
+    exposure: Exposure = Exposure.CITED,
 ) -> Check:
     """A bare name is only found here. ``claims.values`` then sets the statement against its value."""
     fact = CodeFact(
@@ -33,7 +34,9 @@ def check_code(
     )
     try:
         definition = code.find(path, address.name)
-        fact = described(code, definition, fact.kind)
+        fact = replace(described(code, definition, fact.kind), is_private=exposure is Exposure.TYPED)
+        if exposure is Exposure.CODE:
+            fact = replace(fact, snippet=snippet_of(code, definition))
         check = _by_address(definition, address, fact, has_excerpt=bool(quote.excerpt))
         if quote.excerpt and check.found:
             return _inside(code, definition, quote, check, own_lines(definition.file))
@@ -43,14 +46,33 @@ def check_code(
         lead = (
             f"cannot find `{address.bare}`" if is_missing else f"cannot work out `{fact.name}` ({fact.where})"
         )
-        return failed(fact, "name-missing" if is_missing else "value-unknown", f"{lead}: {error}", error.fix)
+        rule = "name-missing" if is_missing else "value-unknown"
+        if exposure is Exposure.TYPED:  # a parser's message, or the nearest name, may quote the file
+            return failed(fact, rule, f"{lead}: the cause is not shown, since {IS_IGNORED}")
+        return failed(fact, rule, f"{lead}: {error}", error.fix)
 
 
 def described(code: Codebase, definition: Definition, kind: str) -> CodeFact:
-    lines = [line[:_LONGEST_LINE] for line in code.lines(definition)]
-    snippet = dedent("\n".join(lines[:_SNIPPET_LINES])) + ("\n…" if len(lines) > _SNIPPET_LINES else "")
     file = shown_path(definition.file, code.root)
-    return CodeFact(kind, dotted(definition.name), file, definition.first, definition.last, snippet)
+    return CodeFact(kind, dotted(definition.name), file, definition.first, definition.last)
+
+
+def snippet_of(code: Codebase, definition: Definition) -> str:
+    """The start of a declaration, for a page."""
+    lines = [line[:_LONGEST_LINE] for line in code.declaration(definition).split("\n")]
+    return "\n".join(lines[:_SNIPPET_LINES]) + ("\n…" if len(lines) > _SNIPPET_LINES else "")
+
+
+def value_text(fact: CodeFact) -> str:
+    """The whole value, in the words of its file's language."""
+    assert fact.value
+    return shown(fact.value.data, python=fact.file.lower().endswith((".py", ".pyi")))
+
+
+def is_flat(value: Value) -> bool:
+    """Whether it is one value or a list of such. A table holds other settings than the one that is meant."""
+    items = value.data if isinstance(value.data, list | tuple | set | frozenset) else [value.data]
+    return all(Value(item).is_single for item in items)
 
 
 def failed(fact: CodeFact, rule: str, message: str, fix: str = "") -> Check:
@@ -64,20 +86,31 @@ def _by_address(definition: Definition, address: CodeAddress, fact: CodeFact, *,
             return Check(Status.MATCHED, code=fact)
         news = "has changed since it was pinned" if address.pin else "has no pin yet"
         fix = f"Read it; if the statement holds, write `{address.bare}@{fact.pin}`."
+        if fact.is_private:  # a short secret can be guessed from its pin
+            fact, fix = (
+                replace(fact, pin=""),
+                "Read it; if the statement holds, `sphinx-evidence cite` gives the pin.",
+            )
         return failed(fact, "code-changed", f"`{fact.name}` {news} ({fact.where})", fix)
     if address.value is None and has_excerpt:
         return Check(Status.MATCHED, code=replace(fact, kind="quote"))
     if address.value is None and definition.kind != "value":
         return _exists(definition, address, fact)
     value = _value(definition, address)
-    text = shown(value.data, python=definition.file.suffix.lower().startswith(".py"))
-    fact = replace(fact, value=value, shown=text)
+    fact = replace(fact, value=value)
+    is_cited = value.is_single or (address.value is not None and is_flat(value))
+    if is_cited and not fact.is_private:
+        fact = replace(fact, shown=value_text(fact))
     if address.value is None:
         return _exists(definition, address, fact)
     fact = replace(fact, kind="value")
     if is_written(address.value, value.data):
-        return Check(Status.MATCHED, code=fact)
-    fix = f"If the statement still holds, write `{address.bare}={in_address(value.data)}`."
+        return Check(Status.MATCHED, code=replace(fact, shown=fact.shown or address.value))
+    fix = (
+        f"If the statement still holds, write `{address.bare}={in_address(value.data)}`."
+        if fact.shown
+        else ""
+    )
     return failed(fact, "value-changed", f"this says {address.value}, but {fact.now}", fix)
 
 
@@ -96,7 +129,9 @@ def _pin_advice(definition: Definition, address: CodeAddress) -> str:
 
 
 def _exists(definition: Definition, address: CodeAddress, fact: CodeFact) -> Check:
-    advice = "" if fact.value and fact.value.is_single else _pin_advice(definition, address)
+    advice = (
+        "" if fact.is_private or (fact.value and fact.value.is_single) else _pin_advice(definition, address)
+    )
     return Check(Status.MATCHED, weakness=Weakness.EXISTS, fix=advice, code=fact)
 
 

@@ -76,19 +76,32 @@ class CodeFact:
     first: int = 0
     last: int = 0
     snippet: str = ""
+    """The declaration, if it may be published."""
     value: Value | None = field(default=None, compare=False)
     shown: str = ""
-    """The value as text. Of an absence, the number of files that were searched; of a test, its date."""
+    """The value as text, if it may be published. Of an absence, the files searched; of a test, its date."""
     pin: str = ""
     rule: str = ""
     """The one that reports this check, if any does. Its message is the check's reason."""
+
+    is_private: bool = False
+    """It rests on a file that git ignores."""
 
     @property
     def where(self) -> str:
         return f"{self.file}:{self.first}" if self.first else self.file
 
     @property
+    def assignment(self) -> str:
+        """The name with its value, if that may be published."""
+        return f"{self.name} = {self.shown}" if self.value and self.shown else ""
+
+    @property
     def now(self) -> str:
+        if self.is_private:
+            return f"`{self.name}` has a value that is not shown, since git ignores its file ({self.where})"
+        if not self.shown:
+            return f"`{self.name}` is a table or a list ({self.where})"
         value = self.shown if len(self.shown) <= 80 else f"{self.shown[:79]}…"
         verb = "defaults to" if self.value and self.value.is_default else "is"
         return f"`{self.name}` {verb} {value} ({self.where})"

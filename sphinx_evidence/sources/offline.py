@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,12 +18,13 @@ from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.core.cache import Cache, digest_of
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.findings import Finding
-from sphinx_evidence.core.inputs import Answers, Inputs, Leads, Question
+from sphinx_evidence.core.inputs import Answers, Inputs, IsIgnored, Leads, Question
 from sphinx_evidence.sources.address import is_web, local_path, local_spellings
 from sphinx_evidence.sources.formats import LFS_POINTER, Content, extract
 from sphinx_evidence.sources.local import how_to_reach, is_build_output, is_path, meant_files, read_file
 from sphinx_evidence.sources.matching import GAVE_UP, is_one_word, quote_parts
 from sphinx_evidence.sources.model import Check, Gone, Quote, Status, Unreadable, Weakness
+from sphinx_evidence.sources.publishing import Exposure, published
 
 # The search and the lock are imported where they are used: a rebuild often has no quote to look for.
 if TYPE_CHECKING:
@@ -66,6 +67,7 @@ class OfflineChecker:
         self.checks: dict[str, KeptChecks] = defaultdict(dict)
         self.asked: dict[str, set[Question]] = defaultdict(set)
         """By citing file, all that its checks rest on."""
+        self._made: dict[tuple[str, Hashable], KeptCheck] = {}
         self._distinct: dict[Check, Check] = {}
         self._states: dict[tuple[str, str], Hashable] = {}
         self._paths: dict[tuple[str, str], Path] = {}
@@ -80,6 +82,13 @@ class OfflineChecker:
         from sphinx_evidence.code.codebase import Codebase
 
         return Codebase(self._root, self._code_text)
+
+    @cached_property
+    def _public_code(self) -> Codebase:
+        """The code as it is in a fresh clone."""
+        from sphinx_evidence.code.codebase import Codebase
+
+        return Codebase(self._root, lambda path: None if self.is_ignored(path) else self._code_text(path))
 
     @cached_property
     def lock(self) -> Lock:
@@ -101,18 +110,31 @@ class OfflineChecker:
 
     def check(self, quote: Quote) -> Check:
         citing, key = quote.place.file, self._key(quote)
-        kept = self.checks[citing].get(key) or self._earlier(citing).get(key)
+        kept = self._made.get((citing, key)) or self._earlier(citing).get(key)
         if kept is None or not self.inputs.unchanged(kept.others):
-            check = self._check(quote)
-            check = self._distinct.setdefault(check, check)  # most are alike, and one is quicker to store
+            check = self._check(quote, self._exposure)
+            if not _holds_more_than_it_shows(check):
+                check = self._distinct.setdefault(check, check)  # most are alike, and one is quicker to store
             kept = KeptCheck(check, {other: self.inputs.ask(other) for other in self._others(quote, check)})
-        self.checks[citing][key] = kept
+        self._made[citing, key] = kept
+        if not _holds_more_than_it_shows(kept.check):  # Sphinx's cache is often inside the published folder
+            self.checks[citing][key] = kept
         self.asked[citing].update(kept.others)
         return kept.check
 
+    def check_in_full(self, quote: Quote) -> Check:
+        """For ``review``, which shows its user the code: a check that withholds only what git ignores."""
+        return self._check(quote, partial(self._exposure, show_code=True))
+
+    def is_ignored(self, path: Path) -> bool:
+        return bool(self.inputs.ask(IsIgnored(path)))
+
+    def _exposure(self, path: Path, *, show_code: bool = False) -> Exposure:
+        return Exposure.of(is_ignored=self.is_ignored(path), show_code=show_code or self._config.show_code)
+
     def consulted(self, quote: Quote) -> set[Path]:
         """The file that a checked source names, and those that its imports led to."""
-        kept = None if quote.form else self.checks[quote.place.file].get(self._key(quote))
+        kept = None if quote.form else self._made.get((quote.place.file, self._key(quote)))
         others = (Path(other) for other in (kept.others if kept else ()) if isinstance(other, str))
         with contextlib.suppress(Unreadable):
             return {self._locate(_path_in(quote), quote.place.file), *others}
@@ -151,24 +173,27 @@ class OfflineChecker:
         return tuple((state, frozenset(self._own_lines.get(state[0], ()))) for state in states)
 
     def _others(self, quote: Quote, check: Check) -> list[Question]:
+        path = self._paths.get((_path_in(quote), quote.place.file))
+        if path is None:
+            return []
         if quote.form == "test":
             # Reports are matched with the help of manifests, which are read only once for all tests.
-            return [*sorted(self._code_files), *self._results.questions(self.inputs)]
-        path = self._paths.get((_path_in(quote), quote.place.file))
-        return [*map(str, sorted(self.code.consulted(path)))] if check.code and path else []
+            return [IsIgnored(path), *sorted(self._code_files), *self._results.questions(self.inputs)]
+        files = sorted(self.code.consulted(path)) if check.code else []
+        return [*map(str, files), *map(IsIgnored, files or [path])]
 
     def is_stale(self, check: Check) -> bool:
         if not check.found or check.last_matched is None:
             return False
         return (self._today - check.last_matched).days > self._config.max_age_days
 
-    def _check(self, quote: Quote) -> Check:
+    def _check(self, quote: Quote, exposure_of: Callable[[Path], Exposure]) -> Check:
         from sphinx_evidence.sources.links import link
 
         if quote.form == "absence":
             return self._check_absence(quote)
         if quote.form == "test":
-            return self._check_test(quote)
+            return self._check_test(quote, exposure_of)
         has_excerpt = bool(quote_parts(quote.excerpt))
         nothing = Check(Status.UNCHECKED, "there is no excerpt to look for", link=link(quote))
         if not quote.address.strip():
@@ -183,20 +208,31 @@ class OfflineChecker:
             return Check(Status.UNCHECKED, str(error), fix=fix) if has_excerpt or fix else nothing
         # Beside an excerpt, the fragment of a file in another language is only a hint for readers.
         if named and (language_module(path) or not has_excerpt or named.value or named.pin):
-            return self._dated(self._check_code(quote, path, named))
+            return self._dated(self._check_code(quote, path, named, exposure_of(path)))
         if not has_excerpt and (os.path.lexists(path) or not is_path(quote.address)):
             return nothing
-        return self._dated(self._check_file(quote, path))
+        return self._dated(published(self._check_file(quote, path), exposure_of(path)))
 
     def _dated(self, check: Check) -> Check:
         return replace(
             check, local=True, checked=self._today, last_matched=self._today if check.found else None
         )
 
-    def _check_code(self, quote: Quote, path: Path, named: CodeAddress) -> Check:
+    def _check_code(self, quote: Quote, path: Path, named: CodeAddress, exposure: Exposure) -> Check:
         from sphinx_evidence.sources.code_checks import check_code
 
-        check = check_code(self.code, path, named, quote, lambda file: self._own_lines.get(str(file), ()))
+        def checked(code: Codebase, exposure: Exposure) -> Check:
+            check = check_code(
+                code, path, named, quote, lambda file: self._own_lines.get(str(file), ()), exposure
+            )
+            return published(check, exposure)
+
+        check = checked(self.code, exposure)
+        # An import may have led to an ignored file. It counts only if the result is another without it.
+        if exposure is not Exposure.TYPED and any(map(self.is_ignored, self.code.consulted(path))):
+            without = checked(self._public_code, exposure)
+            if without != check or (check.code and without.code and check.code.value != without.code.value):
+                check = checked(self.code, Exposure.TYPED)
         if not os.path.lexists(path):
             return replace(check, fix=how_to_reach(named.path, quote.place.file, self._root))
         return check
@@ -206,14 +242,14 @@ class OfflineChecker:
 
         return self._dated(check_absence(quote, self._root, self._document))
 
-    def _check_test(self, quote: Quote) -> Check:
+    def _check_test(self, quote: Quote, exposure_of: Callable[[Path], Exposure]) -> Check:
         file, name = split_test_address(quote.address)
         self._results.questions(self.inputs)  # asked before the reports are read
         try:
             path = self._locate(file, quote.place.file)
         except Unreadable as error:
             return Check(Status.UNCHECKED, str(error), fix="Name a test in the project, as `FILE::TEST`.")
-        return self._dated(self._results.check(path, name))
+        return self._dated(self._results.check(path, name, exposure_of(path)))
 
     @cached_property
     def _results(self) -> Results:
@@ -275,6 +311,10 @@ class OfflineChecker:
             except Unreadable as error:
                 self._documents[path] = error
         return self._documents[path]
+
+
+def _holds_more_than_it_shows(check: Check) -> bool:
+    return bool(check.code and check.code.value and not check.code.shown)
 
 
 def _path_in(quote: Quote) -> str:

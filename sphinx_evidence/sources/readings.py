@@ -67,7 +67,7 @@ class Reader:
         allow_private: bool = False,
         history: Callable[[Quote], Record | None] = lambda quote: None,
     ) -> None:
-        self._config = config
+        self.config = config
         self._fetcher = Fetcher(config, allow_private=allow_private)
         self._history = history
 
@@ -75,8 +75,8 @@ class Reader:
         """One source, from the web or from anywhere on this machine. Raises `Unreadable`."""
         if is_web(address):
             return self._parse(self._fetcher.fetch(address))
-        path = local_path(address, citing_file.parent, self._config.root)
-        content = read_file(path, self._config.max_source_bytes)
+        path = local_path(address, citing_file.parent, self.config.root)
+        content = read_file(path, self.config.max_source_bytes)
         if path == citing_file.resolve():
             content = replace(content, own_lines=((1, sys.maxsize),))
         return self._parse(Fetched(content, str(path)))
@@ -116,7 +116,7 @@ class Reader:
         digest = hashlib.sha256(content.data).hexdigest()
         extractor = f"{content.format}/{EXTRACTOR_VERSION}"
         origin = Origin(fetched.final_address, digest, content.content_type or "text/plain", extractor)
-        document = extract(content, self._config.max_source_bytes)
+        document = extract(content, self.config.max_source_bytes)
         return OpenedSource(replace(document, doubt=fetched.doubt or document.doubt), origin)
 
     def _examine(self, quote: Quote, source: OpenedSource | Unreadable, *, archived: bool = False) -> Reading:
@@ -141,7 +141,7 @@ class Reader:
 
     @cached_property
     def _offline(self) -> OfflineChecker:
-        return OfflineChecker(self._config, today())
+        return OfflineChecker(self.config, today())
 
     def _wants_archive(self, reading: Reading, source: OpenedSource | Unreadable) -> bool:
         """A passing failure must not let an old copy paper over what the original was seen to say."""
@@ -150,7 +150,7 @@ class Reader:
             return False
         record = self._history(reading.quote)
         seen = record is not None and not record.archive and record.result.status is not Status.UNREACHABLE
-        return (isinstance(source, Gone) or not seen) and not is_skipped(archive, self._config.skip_hosts)
+        return (isinstance(source, Gone) or not seen) and not is_skipped(archive, self.config.skip_hosts)
 
     def _better(self, original: Reading, copy: Reading) -> Reading:
         record = self._history(original.quote)

@@ -17,6 +17,7 @@ from sphinx_evidence.core.cache import digest
 from sphinx_evidence.core.findings import Place
 
 _SPELT_OUT = ("claim", "rating", "quotes", "outgoing", "incoming", "reworded", "falls", "standing", "risks")
+_POSITIONS = ("last_line", "option_places")
 _other_fields = attrgetter(*(f.name for f in fields(Subject) if f.name not in _SPELT_OUT))
 _quoted = attrgetter("address", "locator", "excerpt", "archive")
 _described = attrgetter(*(f.name for f in fields(CheckedQuote) if f.name not in ("quote", "check")))
@@ -35,7 +36,9 @@ def without_positions(value: object) -> object:
 
 @cache
 def _field_names(kind: type) -> list[str]:
-    return [field.name for field in fields(kind) if field.name != "last_line"] if is_dataclass(kind) else []
+    return (
+        [field.name for field in fields(kind) if field.name not in _POSITIONS] if is_dataclass(kind) else []
+    )
 
 
 def standing(project: Project, page: str) -> object:

@@ -288,7 +288,7 @@ def test_a_value_that_two_forms_read_is_linked_once(acme):
     acme.write("docs/conf.py", "extensions = ['myst_parser']")
     page = acme.write("docs/index.md", "## TIMEOUT\n\n:Type: number\n:Default: 30\n")
     assert "values stated: 1," in acme.run("docs", "--code", "src", "--link").stderr
-    assert page.read_text().endswith(":Default: {evidence}`30 </src/acme.py#TIMEOUT>`\n")
+    assert page.read_text().endswith(':Default: [30](../src/acme.py#TIMEOUT "evidence")\n')
 
 
 @pytest.mark.parametrize("label", ["Default: ``30``", ":Default: ``30``"])

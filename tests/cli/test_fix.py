@@ -34,8 +34,14 @@ def after_fix(repo, before, after, statement="It is 100.", **options):
     [
         ({"a.py": None, "b/c.py": "LIMIT = 100\nuse(LIMIT)\n"}, "b/c.py#LIMIT", 0),
         ({"a.py": "", "old.py": "LIMIT = 100\n# edited\n", "b.py": "LIMIT = 100\n"}, "b.py#LIMIT", 0),
-        ({"a.py": "CAP = 100\nuse(CAP)\n"}, "a.py#CAP", 0),
-        ({"a.py": "class C:\n    LIMIT = 100\nuse(C.LIMIT)\n"}, "a.py#C.LIMIT", 0),
+        ({"a.py": "CAP = 100\nuse(CAP)\n"}, "a.py#LIMIT", 1),
+        ({"a.py": "class C:\n    LIMIT = 100\nuse(C.LIMIT)\n"}, "a.py#LIMIT", 1),
+        ({"a.py": "", "tests/test_a.py": "LIMIT = 100\nuse(LIMIT)\n"}, "a.py#LIMIT", 1),
+        ({"a.py": None, "conftest.py": "LIMIT = 100\nuse(LIMIT)\n"}, "a.py#LIMIT", 1),
+        ({"a.py": "", "b.py": "LIMIT = 5\n"}, "a.py#LIMIT", 1),
+        ({"a.py": "", "dev.py": "DEBUG = True\nLIMIT = 100\n"}, "a.py#LIMIT", 1),
+        ({"a.py": "", "dev.py": "LIMIT = 100\nuse(LIMIT)\n"}, "dev.py#LIMIT", 0),
+        ({"a.py": None, "my app/b c.py": "LIMIT = 100\n"}, "my app/b c.py#LIMIT", 0),
         ({"a.py": None, "b.py": "LIMIT = 60\n"}, "b.py#LIMIT", 1),
         ({"a.py": "LIMIT = 60\nuse(LIMIT)\n"}, "a.py#LIMIT", 1),
         ({"a.py": "CAP = 60\nBURST = 100\nuse(CAP)\n"}, "a.py#LIMIT", 1),
@@ -44,7 +50,7 @@ def after_fix(repo, before, after, statement="It is 100.", **options):
     ],
 )
 def test_a_value(repo, after, source, status):
-    before = {"a.py": "LIMIT = 100\nuse(LIMIT)\n", "old.py": "LIMIT = 100\n"}
+    before = {"a.py": "LIMIT = 100\nuse(LIMIT)\n", "old.py": "LIMIT = 100\n", "dev.py": "DEBUG = True\n"}
     assert after_fix(repo, before, after, source="a.py#LIMIT") == (f":source: {source}", status)
 
 
@@ -195,16 +201,40 @@ def test_a_pin_is_renewed_only_for_the_same_types_spelt_anew(repo, old, new, sta
     assert after_fix(repo, *files, source=f"a.py#send@{pin}") == (":source: a.py#send", status)
 
 
-@pytest.mark.parametrize(("body", "name", "status"), [("put()", "send", 0), ("get()", "upload", 1)])
-def test_a_default_follows_only_a_function_that_is_the_same(repo, body, name, status):
-    files = {"a.py": "def upload(wait=100):\n    put()\n"}, {"a.py": f"def send(wait=100):\n    {body}\n"}
-    assert after_fix(repo, *files, source="a.py#upload.wait") == (f":source: a.py#{name}.wait", status)
+def test_a_default_does_not_follow_a_renamed_function(repo):
+    files = {"a.py": "def upload(wait=100):\n    put()\n"}, {"a.py": "def send(wait=100):\n    put()\n"}
+    assert after_fix(repo, *files, source="a.py#upload.wait") == (":source: a.py#upload.wait", 1)
 
 
-def test_a_call_that_gained_an_argument_is_shown_whole(repo):
+@pytest.mark.parametrize(
+    ("statement", "after"),
+    [
+        ("`gives_up` ends it.", {"a.py": FUNCTION.replace("gives_up", "stops")}),
+        ("The rule is in a.py.", {"a.py": None, "b.py": FUNCTION}),
+    ],
+)
+def test_a_statement_that_gives_the_old_name_is_left_for_review(repo, statement, after):
+    statement = statement.replace("`", "*")
+    found = after_fix(repo, {"a.py": FUNCTION}, after, statement, source="a.py#gives_up@")
+    assert found == (":source: a.py#gives_up", 1)
+
+
+def test_a_partial_clone_follows_a_committed_move_from_a_path_with_a_space(repo, tmp_path):
+    repo.write("my app/a.py", "LIMIT = 100\n")
+    repo.page("a", claim("It is 100.", source="my app/a.py#LIMIT"))
+    repo.commit()
+    repo.git("mv", repo.source / "my app/a.py", repo.source / "b.py")
+    repo.commit()
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "--filter=blob:none", repo.folder.as_uri(), tmp_path / "clone")
+    assert run("check", tmp_path / "clone/src", "--fix").exit_code == 0
+    assert ":source: b.py#LIMIT" in (tmp_path / "clone/src/a.md").read_text()
+
+
+def test_review_shows_the_whole_of_a_call_that_gained_an_argument(repo):
     files = {"a.py": "warn(text, Old)\nsend()\n"}, {"a.py": "warn(text, Old, level=2)\nsend()\n"}
     after_fix(repo, *files, "It warns.", source="a.py", excerpt="warn(text, Old)")
-    assert 'now says "warn(text, Old, level=2)"' in run("check", repo.source).output
+    assert "+ warn(text, Old, level=2)" in run("review", repo.source).output
 
 
 OPTIONS = 'option("--host", "-h", default="any")\noption("--port", "-p", default=5000)\n'

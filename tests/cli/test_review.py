@@ -165,3 +165,61 @@ def test_what_needs_a_close_look(changed, code, old, new, section, status):
     changed.replace("guide.md", old, new)
     result = run("diff", "--exit-code")
     assert (section in result.stdout, result.exit_code) == (True, status), result.stdout
+
+
+def pinned(repo, code, statement, name="f"):
+    file = repo.write("a.py", code)
+    pin = run("cite", f"{file}#{name}").stdout.split("@")[1].split()[0]
+    page = repo.page("a", claim(statement, id="it", source=f"a.py#{name}@{pin}"))
+    repo.commit()
+    return page
+
+
+@pytest.mark.parametrize(
+    ("code", "old", "new", "statement"),
+    [
+        ("N = 100\ndef f(n):\n    return n * 100 <= N\n", "N = 100", "N = 60", "Over 100 are refused."),
+        ("N = 50 * 2**20\ndef f(n):\n    return n <= N\n", "2**20", "2**10", "Over 50 MiB is refused."),
+        ("WAIT_S = 300\ndef f():\n    sleep(WAIT_S)\n", "300", "30", "It waits 5 minutes."),
+        ("def f(n):\n    return n < 12\n", "12", "3", "It gives up after twelve tries."),
+        ("def f(t):\n    return sign(t, 'RS256')\n", "RS256", "HS256", "Tokens are signed with RS256."),
+        ("M = ['GET', 'HEAD']\ndef f(m):\n    return m in M\n", ", 'HEAD'", "", "GET and HEAD are safe."),
+    ],
+)
+def test_confirm_refuses_a_pin_while_the_statement_gives_the_old_value(repo, code, old, new, statement):
+    page = pinned(repo, code, statement)
+    repo.replace("a.py", old, new)
+    before = page.read_text()
+    refused = run("review", repo.source, "--item", "it", "--confirm")
+    assert (refused.exit_code, "still says" in refused.stderr, page.read_text()) == (2, True, before)
+    assert run("review", repo.source, "--item", "it", "--statement", "It is so.", "--confirm").exit_code == 0
+    assert run("check", repo.source).exit_code == 0
+
+
+def test_confirm_refuses_a_recorded_word_that_the_statement_still_gives(repo):
+    repo.write("a.py", "MODE = 'DELETE'\n")
+    repo.page("a", claim("The journal is in WAL mode.", id="it", source="a.py#MODE=WAL"))
+    assert "still says WAL" in run("review", repo.source, "--item", "it", "--confirm").stderr
+
+
+def test_review_shows_only_the_changed_lines_of_a_class(repo):
+    methods = "".join(f"    def m{n}(self):\n        return {n}\n" for n in range(20))
+    pinned(repo, f"class C:\n{methods}", "It works.", "C")
+    repo.replace("a.py", "return 7", "return -7")
+    shown = [
+        line.split() for line in run("review", repo.source).stdout.splitlines() if line.startswith("    ")
+    ]
+    assert shown == [["-", "return", "7"], ["+", "return", "-7"]]
+
+
+def test_a_renamed_value_is_offered_and_taken_as_the_new_source(repo):
+    repo.write("a.py", "TIMEOUT = 30\n")
+    page = repo.page("a", claim("Set TIMEOUT, which is 30.", id="it", source="a.py#TIMEOUT=30"))
+    repo.commit()
+    repo.write("a.py", "PAGE_SIZE = 30\nREQUEST_TIMEOUT = 30\nHOST = 'a'\n")
+    (item,) = json.loads(run("review", repo.source, "--json").stdout)["items"]
+    assert item["evidence"][0]["candidates"] == ["a.py#REQUEST_TIMEOUT=30", "a.py#PAGE_SIZE=30"]
+    assert run("review", repo.source, "--item", "it", "--source", "a.py#TYPO").exit_code == 2
+    done = run("review", repo.source, "--item", "it", "--source", "a.py#REQUEST_TIMEOUT")
+    assert "still says `TIMEOUT`" in done.stderr
+    assert ":source: a.py#REQUEST_TIMEOUT=30\n" in page.read_text()

@@ -10,7 +10,7 @@ import threading
 import pytest
 import yaml
 
-from tests.site import LIMIT, NOTES, a_map, claim, quoted
+from tests.site import CONF, LIMIT, NOTES, a_map, claim, quoted
 from tests.sources.support import reply, run, server
 
 __all__ = ["server"]
@@ -144,10 +144,14 @@ def test_fix_rewrites_locators_wherever_they_are_and_nothing_else(site, server):
     assert verify(site, "--check").exit_code == 0
 
 
-def test_fix_reports_a_locator_that_it_cannot_rewrite(site):
-    page = site.page("a", quoted(locator="lines\n  1-2"))
+FILL = "def fill(app, name, source):\n    source[0] = source[0].replace('LINES', 'L1')\n"
+
+
+def test_fix_says_what_to_write_where_it_cannot_edit(site):
+    page = site.page("a", quoted(locator="LINES"))
+    site.write("conf.py", CONF + "def setup(app):\n    app.connect('source-read', fill)\n" + FILL)
     before = page.read_bytes()
-    assert "a.md:5: cannot fix" in verify(site, "--fix").stdout
+    assert "change the locator to `L3` by hand" in verify(site, "--fix").stdout
     assert page.read_bytes() == before
 
 

@@ -7,11 +7,12 @@ from itertools import islice
 from pathlib import Path
 
 from sphinx_evidence.claims.decisions.read import read_decision
-from sphinx_evidence.claims.decisions.restyle import Draft
+from sphinx_evidence.claims.decisions.restyle import Record
 from sphinx_evidence.code.address import parse_address, split_test_address
 from sphinx_evidence.code.codebase import Codebase
 from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.code.spelling import shown
+from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.positioned import ParseError
 from sphinx_evidence.core.positioned.from_json import parse_json
 from sphinx_evidence.core.positioned.from_yaml import parse_yaml
@@ -26,6 +27,9 @@ from sphinx_evidence.features.knowledge.terms import terms, title_key
 from sphinx_evidence.features.obligations.model import Unparsed
 from sphinx_evidence.features.obligations.readers import markdown, prisma, python
 from sphinx_evidence.features.obligations.tags import read_starred
+from sphinx_evidence.markup.writer.document import Document
+from sphinx_evidence.markup.writer.edit import Refused
+from sphinx_evidence.markup.writer.syntaxes import Markdown, Rst
 from sphinx_evidence.sources.examine import examine
 from sphinx_evidence.sources.formats import Content, extract
 from sphinx_evidence.sources.locators import parse_fragment, parse_locator
@@ -103,12 +107,15 @@ def components(text):
     before = read.parse("components/facts/FA-00001.md", text)
     if before is None or before.broken:
         return
-    edits = {
-        "tags": edit.FrontMatter(text).with_items("tags", ["new"]),
-        "sources": edit.FrontMatter(text).with_items("sources", [{"url": "new"}]),
-        "updated": edit.FrontMatter(text).with_field("updated", "2026-01-02"),
-        "links": edit.with_lines(text, "Related", ["- **New**: [EV-98765]"]),
-    }
+    try:
+        edits = {
+            "tags": edit.FrontMatter(text).with_items("tags", ["new"]),
+            "sources": edit.FrontMatter(text).with_items("sources", [{"url": "new"}]),
+            "updated": edit.FrontMatter(text).with_field("updated", "2026-01-02"),
+            "links": edit.with_lines(text, "Related", ["- **New**: [EV-98765]"]),
+        }
+    except EvidenceError:  # to refuse is safe
+        return
     for name, edited in edits.items():
         after = read.parse(before.file, edited)
         if not after.broken:
@@ -161,11 +168,12 @@ def reports(text):
 
 
 def records(text):
-    for markdown_it_is in (True, False):
-        draft = Draft(text.replace("\r", ""), markdown=markdown_it_is)
-        draft.set_title("T")
-        draft.set_status("Accepted")
-        read_decision(str(draft), markdown=markdown_it_is)
+    for syntax in (Markdown(), Rst()):
+        record = Record(Document.of(text, syntax))
+        with contextlib.suppress(Refused):
+            record.set_title("T")
+            record.set_status("Accepted")
+        read_decision(record.document.text, markdown=syntax.is_markdown)
 
 
 def _example(*globs):

@@ -217,11 +217,11 @@ def test_a_weak_quote_gets_advice_with_the_stronger_form(tmp_path):
     ("name", "text", "excerpt", "now"),
     [
         ("a.py", "DEPTH = 6", "DEPTH = 8", "DEPTH = 6"),
-        ("a.py", "DEPTH = 8 * 2", "DEPTH = 8", "DEPTH = 8 * 2"),
+        ("a.py", "DEPTH = 8 * 2", "DEPTH = 8", "DEPTH = 8 […]"),
         ("a.py", "WIDTH_LIMIT = 8", "DEPTH_LIMIT = 8", None),
         ("a.py", "self.crawler.stats.open(spider)", "self.crawler.engine.close(spider)", None),
         ("a.txt", "Logs are kept for 7 days.", "Logs are kept for 30 days.", "Logs are kept for 7 days."),
-        ("a.txt", "No logs are kept.", "Logs are kept.", "No logs are kept."),
+        ("a.txt", "No logs are kept.", "Logs are kept.", "[…] logs are kept."),
         ("a.txt", "The files are sent to the server.", "The logs are kept on the disk.", None),
     ],
 )

@@ -65,10 +65,8 @@ def test_tables_and_nested_fences(site):
     assert_fixed(site, *(site.write(name, text.encode()) for name, text in PAGES.items()))
 
 
-@pytest.mark.parametrize(
-    ("old", "width", "fixed"), [("L1", 80, True), ("L100-L101", 80, True), ("L1", 0, False)]
-)
-def test_a_table_keeps_its_columns(site, old, width, fixed):
+@pytest.mark.parametrize(("old", "width", "growth"), [("L1", 80, 0), ("L100-L101", 80, 0), ("L1", 0, 2)])
+def test_a_table_keeps_its_columns(site, old, width, growth):
     site.write("notes.txt", "\n" * 11 + "Ten a day.\n")
     rows = [".. claim:: S.", "   :source:", "     notes.txt", f"   :locator: {old}", "   :excerpt:"]
     rows += ["     Ten a day."]
@@ -76,8 +74,8 @@ def test_a_table_keeps_its_columns(site, old, width, fixed):
     border = f"+{'-' * width}+\n"
     page = site.write("grid.rst", border + "".join(f"|{row.ljust(width)}|\n" for row in rows) + border)
     run("verify", site.source, "--fix")
-    assert {len(line) for line in page.read_text().splitlines()} == {width + 2}
-    assert (":locator: L12" in page.read_text()) == fixed
+    assert {len(line) for line in page.read_text().splitlines()} == {width + 2 + growth}
+    assert ":locator: L12" in page.read_text()
 
 
 BASE = f'''\

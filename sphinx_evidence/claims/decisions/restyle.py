@@ -1,94 +1,140 @@
-"""Setting a record's title, status and date in the style that its text already has. Lines end in LF."""
+"""Setting a record's title, status and date in the style that its text already has."""
 
 from __future__ import annotations
 
-import json
 import re
 
 from docutils.utils import column_width
 
+from sphinx_evidence.core.files import LINE_BREAK
 from sphinx_evidence.markup import Element, read_markup
+from sphinx_evidence.markup.writer import fields, readings
+from sphinx_evidence.markup.writer.data import scalar
+from sphinx_evidence.markup.writer.document import Document
+from sphinx_evidence.markup.writer.edit import Edit, Splice
 
 _BARE = re.compile(r"[\W_]*+(?:[^\W\d]++[\W_]*+){0,3}|[^{<|]*+.[^}>|]*+.+|\W*\{.*|YYYY.*")
 """A status of a few words with no date or link, or a template's blank: nothing is lost by replacing it."""
 
 
-class Draft:
-    def __init__(self, text: str, *, markdown: bool) -> None:
-        self.markdown = markdown
-        front = re.match(r"---[ \t]*\n(.*?)\n---[ \t]*\n", text, re.DOTALL) if markdown else None
-        self.front = front[1].split("\n") if front else []
-        self.lines = text[front.end() if front else 0 :].split("\n")
+class Record:
+    """A decision record that is being edited. Its methods may raise ``Refused``."""
 
-    def __str__(self) -> str:
-        return "\n".join([*(("---", *self.front, "---") if self.front else ()), *self.lines])
+    def __init__(self, document: Document) -> None:
+        self.document, self.markdown = document, document.syntax.is_markdown
 
-    def headings(self) -> list[Element]:
-        return list(read_markup("\n".join(self.lines), markdown=self.markdown).walk("heading"))
+    @property
+    def lines(self) -> list[str]:
+        return LINE_BREAK.split(self.document.text)
 
-    def words_of(self, heading: Element) -> str:
-        return self.lines[max(heading.first, heading.last - 1) - 1].strip("#* :")
+    def elements(self, kind: str) -> list[Element]:
+        markup = read_markup(self.document.text, markdown=self.markdown)
+        return [element for element in markup.walk() if element.kind == kind]
+
+    def front_lines(self) -> range:
+        """The numbers of the lines inside its front matter."""
+        front = self.elements("front-matter")
+        return range(front[0].first + 1, front[0].last) if front else range(0)
 
     def set_title(self, title: str) -> None:
-        self.front = [
-            f"title: {json.dumps(title)}" if line.startswith("title:") else line for line in self.front
-        ]
-        first = next(iter(self.headings()), None)
+        self._set_in_front("title", title)
+        first = next(iter(self.elements("heading")), None)
         if first is None:
-            self.lines[:0] = [f"# {title}", ""] if self.markdown else [title, "=" * column_width(title), ""]
-        elif first.first == first.last:
-            self.lines[first.first - 1] = f"{'#' * first.level} {title}"
-        else:
-            rule = self.lines[first.last - 1][0] * max(column_width(title), 3)
-            self.lines[first.first - 1 : first.last] = [rule, title, rule][first.first - first.last + 2 :]
+            heading = f"# {title}" if self.markdown else f"{title}\n{'=' * column_width(title)}"
+            self._add_block(self.front_lines().stop, heading)
+            return
+        line = max(first.first, first.last - 1)
+        found = re.fullmatch(r"(?:\s*#+ +|\s*)(.*?)(?: +#+)?\s*", self.lines[line - 1])
+        assert found
+        self._replace(line, found.span(1), title)
 
     def set_status(self, status: str, in_front_matter: str = "") -> None:
-        if not (self.set_field("status", status, in_front_matter) or self._set_section(status)):
-            if self.front:
-                self.front.append(f"status: {_lowered(in_front_matter or status)}")
-            else:
-                self.add_line(f"Status: {status}")
+        if self.set_field("status", status, in_front_matter) or self._set_section(status):
+            return
+        if front := self.front_lines():
+            end = self.document.line_span(front[-1])[1]
+            line = f"\nstatus: {_yaml(_lowered(in_front_matter or status))}"
+            self.document.apply(fields.add_blocks(self.document, end, line))
+        else:
+            self.add_line(f"Status: {status}")
 
     def add_line(self, line: str) -> None:
-        """In the Status section, or else under the title."""
-        section = self._status_section()
-        at = section[1] if section else next((heading.last for heading in self.headings()), 0)
-        while section and not self.lines[at - 1].strip():
-            at -= 1
-        self.lines[at:at] = ["", line, *[""] * any(self.lines[at : at + 1])]
+        """Add a paragraph to the Status section, or else under the title."""
+        if section := self._status_section():
+            after = max(
+                number for number in range(section.start - 1, section.stop) if self.lines[number - 1].strip()
+            )
+        else:
+            after = next((heading.last for heading in self.elements("heading")), self.front_lines().stop)
+        self._add_block(after, line)
 
     def set_field(self, key: str, value: str, in_front_matter: str = "") -> bool:
-        """False if the record has no such line in its front matter, or before its first section."""
-        for at, line in enumerate(self.front):
-            if found := re.fullmatch(rf"(?:# *)?({key}): *(.*)", line, re.I):
-                old = found[2].strip("\"'")
-                new = _after(old, _lowered(in_front_matter or value), key)
-                self.front[at] = f"{found[1]}: {json.dumps(new) if ': ' in new or new[0] in '[{' else new}"
-                return True
-        end = next((heading.first for heading in self.headings()[1:]), len(self.lines))
-        for at, line in enumerate(self.lines[:end]):
-            if found := re.fullmatch(rf"([\W_]*{key}[*_ ]*[:|][*_]* +)(.*?)( *\|?\s*)", line, re.I):
-                self.lines[at] = found[1] + _after(found[2], value, key) + found[3]
+        """Returns False if the record has no such line in its front matter, or before its first section."""
+        if self._set_in_front(key, in_front_matter or value):
+            return True
+        lines = self.lines
+        end = next((heading.first for heading in self.elements("heading")[1:]), len(lines))
+        for number in range(self.front_lines().stop + 1, end + 1):
+            if found := re.fullmatch(rf"[\W_]*{key}[*_ ]*[:|][*_]* +(.*?) *\|?\s*", lines[number - 1], re.I):
+                self._replace(number, found.span(1), _after(found[1], value, key))
                 return True
         return False
 
-    def _status_section(self) -> tuple[int, int] | None:
-        headings = self.headings()
+    def _set_in_front(self, key: str, value: str) -> bool:
+        """Line by line, since many records' front matter is not quite YAML, or has the key in a comment."""
+        lines = self.lines
+        for number in self.front_lines():
+            if found := re.fullmatch(rf"(?:# *)?({key}): *(.*)", lines[number - 1], re.I):
+                new = value if key == "title" else _after(found[2].strip("\"'"), _lowered(value), key)
+                line = f"{found[1]}: {_yaml(new)}"
+                splice = Splice(*self.document.line_span(number), line)
+                self.document.apply(
+                    Edit(splice, readings.of_front_matter(found[0]), readings.of_front_matter(line))
+                )
+                return True
+        return False
+
+    def _status_section(self) -> range | None:
+        """The numbers of the lines under the Status heading."""
+        headings, lines = self.elements("heading"), self.lines
         for heading, after in zip(headings, [*headings[1:], None], strict=False):
-            if self.words_of(heading).lower() == "status":
-                return heading.last, after.first - 1 if after else len(self.lines)
+            if lines[max(heading.first, heading.last - 1) - 1].strip("#* :").lower() == "status":
+                return range(heading.last + 1, after.first if after else len(lines) + 1)
         return None
 
     def _set_section(self, status: str) -> bool:
-        section = self._status_section()
+        section, lines = self._status_section(), self.lines
         if section is None:
             return False
-        at = next((at for at in range(*section) if self.lines[at].strip()), None)
-        if at is not None and _BARE.fullmatch(self.lines[at]):
-            self.lines[at] = status
+        first = next((number for number in section if lines[number - 1].strip()), None)
+        is_prose = first in {element.first for element in self.elements("prose")}
+        if first and is_prose and _BARE.fullmatch(lines[first - 1]):
+            found = re.fullmatch(r"(?:\s|[-*+>] )*(.*?)\s*", lines[first - 1])
+            assert found
+            self._replace(first, found.span(1), status)
         else:
             self.add_line(status)
         return True
+
+    def _replace(self, line: int, columns: tuple[int, int], markup: str) -> None:
+        start = self.document.line_span(line)[0]
+        self.document.apply(
+            fields.set_markup(self.document, (start + columns[0], start + columns[1]), markup)
+        )
+
+    def _add_block(self, after: int, block: str) -> None:
+        """``after`` is the number of a line, or 0 for the top."""
+        if not after:
+            self.document.apply(fields.add_blocks(self.document, 0, f"{block}\n\n"))
+            return
+        gap = "\n" if "".join(self.lines[after : after + 1]).strip() else ""
+        end = self.document.line_span(after)[1]
+        self.document.apply(fields.add_blocks(self.document, end, f"\n\n{block}{gap}"))
+
+
+def _yaml(text: str) -> str:
+    is_plain = re.match(r"[^\W\d]|\d{4}-\d\d-\d\d$", text) and not re.search(r": | #|:$", text)
+    return text if is_plain else scalar(text, '"')
 
 
 def _after(old: str, new: str, key: str) -> str:

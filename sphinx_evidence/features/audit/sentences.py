@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import takewhile
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from sphinx_evidence.core.findings import Place
@@ -32,6 +33,12 @@ _OF_ITS_DAY = re.compile(
     r"(?:rfcs?|peps?|adrs?|decisions|decision[-_]records|propos(?:als|ed)|blog|_?posts|newsletters?)(?:[-_]?\d.*)?",
     re.IGNORECASE,
 )
+_OLD_RELEASE = re.compile(
+    r"(?:(?:version|release)[-_]?|v)?\d+(?:[._][\dx]+)+|(?:version|release)[-_]?\d+"
+    r"|versions|versioned[-_]\w+|archived?|archives|legacy|old|previous|releases",
+    re.IGNORECASE,
+)
+_TOP_FILES = (".git", "evidence.toml", "pyproject.toml")
 _SPECIMENS = re.compile(
     r"(?:^|[-_ ])(?:examples|exercises|(?<!asked[-_ ])questions|quiz|template|style[-_ ]?guide)$",
     re.IGNORECASE,
@@ -240,10 +247,23 @@ def is_reference_page(file: str) -> bool:
     return below or any(_REFERENCE.search(name) for name in (path.stem, path.parent.name))
 
 
+@lru_cache(maxsize=1)  # each sentence of a page asks
 def is_of_its_day(file: str) -> bool:
-    """A proposal, a decision record or a post tells how things stood, and nobody keeps it up to date."""
-    path = PurePath(file)
-    return any(_OF_ITS_DAY.fullmatch(name) for name in (path.stem, path.parent.name))
+    """Whether the page tells how things stood: a proposal, a record, a post or an old release's manual."""
+    path = Path(file)
+    if any(_OF_ITS_DAY.fullmatch(name) for name in (path.stem, path.parent.name)):
+        return True
+    # Folders above the project, such as an unpacked `acme-1.2`, say nothing of its pages.
+    tops = (folder for folder in path.parents if any(os.path.lexists(folder / name) for name in _TOP_FILES))
+    top = next(tops, path.parent.parent)
+    return any(_is_old_release(folder) for folder in path.parents if top in folder.parents)
+
+
+def _is_old_release(folder: Path) -> bool:
+    """`v1` may be the version of today's API, so it is old only beside a later one."""
+    if major := re.fullmatch(r"v(\d+)", folder.name):
+        return folder.with_name(f"v{int(major[1]) + 1}").is_dir()
+    return bool(_OLD_RELEASE.fullmatch(folder.name))
 
 
 def _supposes(lead: Paragraph | None) -> bool:

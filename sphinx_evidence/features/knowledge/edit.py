@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
+from urllib.parse import unquote
 
+from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.positioned import Tree
 from sphinx_evidence.core.positioned.from_yaml import parse_yaml
 from sphinx_evidence.features.knowledge.model import Component
@@ -21,49 +22,26 @@ from sphinx_evidence.features.knowledge.text import (
     newline_of,
     references,
 )
+from sphinx_evidence.markup.writer.data import block_lines, end_of_value, scalar, with_data
+from sphinx_evidence.markup.writer.document import Document
+from sphinx_evidence.markup.writer.edit import Edit, Refused, Splice
+from sphinx_evidence.markup.writer.syntaxes import Markdown
 
 SECTIONS = ("Summary", "Details", "Related", "Evidence", "Notes")
-_BARE = re.compile(r"[A-Za-z][\w./-]*(?: [\w./-]+)*|\d{4}-\d\d-\d\d", re.ASCII)
-_NOT_TEXT = ("null", "true", "false", "yes", "no", "on", "off", "y", "n")
 Item = str | Mapping[str, str]
-Edit = tuple[int, int, str]
 
 
-def scalar(value: str) -> str:
-    """Text to any YAML reader, whichever version of YAML it follows."""
-    value = clean(value)
-    return (
-        value
-        if _BARE.fullmatch(value) and value.lower() not in _NOT_TEXT
-        else json.dumps(value, ensure_ascii=False)
-    )
-
-
-def _block(item: Item, indent: str) -> list[str]:
-    pairs = (
-        [scalar(item)]
-        if isinstance(item, str)
-        else [f"{key}: {scalar(value)}" for key, value in item.items()]
-    )
-    return [f"{indent}{'  ' if at else '- '}{pair}" for at, pair in enumerate(pairs)]
-
-
-def _flow(item: Item) -> str:
-    return (
-        scalar(item)
-        if isinstance(item, str)
-        else f"{{{', '.join(f'{k}: {scalar(v)}' for k, v in item.items())}}}"
-    )
+def _cleaned(item: Item) -> Item:
+    return clean(item) if isinstance(item, str) else {key: clean(value) for key, value in item.items()}
 
 
 def new_text(component: Component, summary: str, details: str, *, every_section: bool) -> str:
     """``summary`` and ``details`` are Markdown."""
     fields = {"code": component.code, "type": component.type.name, "title": component.title}
     fields |= {key: getattr(component, key) for key in ("status", "created", "updated", "confidence")}
-    lines = ["---", *(f"{key}: {scalar(value)}" for key, value in fields.items() if value)]
-    lines.append(f"tags: [{', '.join(map(scalar, component.tags))}]")
-    lines.append("sources:" if component.sources else "sources: []")
-    lines += (line for source in component.sources for line in _block(source.fields(), "  "))
+    lines = ["---", *block_lines({key: clean(value) for key, value in fields.items() if value})]
+    lines.append(f"tags: [{', '.join(scalar(clean(tag)) for tag in component.tags)}]")
+    lines += block_lines({"sources": [_cleaned(source.fields()) for source in component.sources]})
     lines += ("---", "", f"# {escaped(component.title)}")
     for name, content in zip(SECTIONS, (summary, details, "", "", ""), strict=True):
         content = re.sub(r"(?m)^#{1,2}(?=\s)", "###", "\n".join(content.strip().splitlines()))
@@ -74,12 +52,22 @@ def new_text(component: Component, summary: str, details: str, *, every_section:
     return "\n".join(lines).encode("utf-8", "replace").decode() + "\n"
 
 
-def applied(text: str, edits: Iterable[Edit]) -> str:
-    parts, done = list[str](), 0
-    for start, end, new in sorted(edits):
-        parts += (text[done:start], new)
-        done = end
-    return "".join([*parts, text[done:]])
+def _edited(text: str, *edits: Edit) -> str:
+    document = Document.of(text, Markdown())
+    try:
+        document.apply(*edits)
+    except Refused as error:
+        raise _cannot_edit(text, error) from None
+    return document.text
+
+
+def _cannot_edit(text: str, error: Refused) -> EvidenceError:
+    code = re.search(r"(?im)^code: *\W?([\w-]+)", text)
+    return EvidenceError(f"cannot edit `{code[1] if code else 'a component'}`: {error}; nothing was changed")
+
+
+def _inserted(text: str, offset: int, new: str) -> str:
+    return _edited(text, Edit(Splice(offset, offset, new), "", None))
 
 
 class FrontMatter:
@@ -98,86 +86,41 @@ class FrontMatter:
     def written(self, key: str) -> str:
         """A field's own lines."""
         start, _key_end, _value, end = self.tree.find((key,))[0]
-        return self.yaml[start : self._end_of(start, end)]
-
-    def _end_of(self, start: int, end: int) -> int:
-        """A block's span runs on to the next key, over the comments before it."""
-        rows = self.yaml[start:end].rstrip().splitlines(keepends=True)
-        while len(rows) > 1 and rows[-1].strip()[:1] in ("", "#") and rows[-1][:1] != " ":
-            rows.pop()
-        return start + len("".join(rows).rstrip())
-
-    def _with(self, start: int, end: int, new: str) -> str:
-        return applied(self.text, [(self.start + start, self.start + end, new)])
-
-    def _with_lines(self, at: int, lines: Sequence[str]) -> str:
-        """After the line that holds the offset ``at``."""
-        end = at + len(re.split(r"[\r\n]", self.yaml[at:], maxsplit=1)[0])
-        return self._with(end, end, "".join(self.newline + line for line in lines))
+        return self.yaml[start : end_of_value(self.yaml, start, end)]
 
     def appended(self, lines: Sequence[str]) -> str:
+        """The text with these fields, as they are written, at the end of its front matter."""
         first = self.tree.root.start
         indent = " " * (first - max(self.yaml.rfind("\n", 0, first), self.yaml.rfind("\r", 0, first)) - 1)
-        return self._with_lines(len(self.yaml.rstrip()), [indent + line for line in lines])
+        added = "".join(self.newline + indent + line for line in lines)
+        return _inserted(self.text, self.start + len(self.yaml.rstrip("\r\n")), added)
 
-    def with_field(self, name: str, value: str) -> str:
-        if (key := self.key(name)) is None:
-            return self.appended([f"{name}: {scalar(value)}"])
-        start, end = self.tree.find((key,))[0][2:]
-        mark = self.yaml[start : start + 1] if self.yaml[start : start + 1] in ("'", '"') else ""
-        return self._with(
-            start, self._end_of(start, end), f"{mark}{value}{mark}" if start < end else f" {value}"
-        )
+    def with_field(self, name: str, value: object) -> str:
+        try:
+            yaml = with_data(self.yaml, self.data | {self.key(name) or name: value}, is_yaml=True)
+        except Refused as error:
+            raise _cannot_edit(self.text, error) from None
+        return self.text[: self.start] + yaml + self.text[self.start + len(self.yaml) :]
 
     def with_addresses(self, new: Mapping[str, str]) -> str:
         """Replace the sources' addresses that are keys of ``new``."""
-        key = self.key("sources") or ""
-        value, edits = self.data.get(key), []
-        listed = (
-            [((key, at), item) for at, item in enumerate(value)]
-            if isinstance(value, list)
-            else [((key,), value)]
-        )
-        for path, item in listed:
-            name = (
-                next((name for name in item if name.lower() == "url"), None)
-                if isinstance(item, dict)
-                else None
-            )
-            url = item[name] if isinstance(item, dict) and name else item
-            if isinstance(url, str) and new.get(url, url) != url:
-                start, end = self.tree.find((*path, name) if name else path)[0][2:]
-                edits.append((self.start + start, self.start + end, scalar(new[url])))
-        return applied(self.text, edits)
+
+        def moved(source: Any) -> Any:
+            if isinstance(source, list):
+                return list(map(moved, source))
+            if isinstance(source, dict):
+                return {key: moved(value) if key.lower() == "url" else value for key, value in source.items()}
+            return new.get(source, source) if isinstance(source, str) else source
+
+        key = self.key("sources")
+        return self.with_field(key, moved(self.data[key])) if key else self.text
 
     def with_items(self, name: str, items: Sequence[Item]) -> str:
-        """Add to a list, in the style in which it is written."""
-        key, block = self.key(name), [line for item in items for line in _block(item, "  ")]
-        if key is None:
-            return self.appended([f"{name}:", *block])
-        _key, key_end, start, end = self.tree.find((key,))[0]
-        value = self.data[key]
-        if value in (None, "", []):
-            emptied = FrontMatter(self._with(key_end, max(end, self.yaml.index(":", key_end) + 1), ":"))
-            return emptied._with_lines(key_end, block)
-        if not isinstance(value, list):
-            old = [part.strip() for part in str(value).split(",")] if name == "tags" else [value]
-            return self._with(
-                key_end,
-                self._end_of(start, end),
-                f": [{', '.join([*map(_as_flow, old), *map(_flow, items)])}]",
-            )
-        last = self.tree.find((key, len(value) - 1))[0]
-        if self.yaml[end - 1] == "]" and self.yaml[start] == "[":
-            return self._with(last[3], last[3], "".join(f", {_flow(item)}" for item in items))
-        dashes = re.findall(r"(?<![^\r\n])( *)-(?!\S)", self.yaml[key_end:end])
-        return self._with_lines(
-            self._end_of(last[2], last[3]), [row for item in items for row in _block(item, dashes[0])]
-        )
-
-
-def _as_flow(value: Any) -> str:
-    return scalar(value) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        """Add to a list. One value that stands in a list's place becomes its first item."""
+        old = self.data.get(self.key(name) or name) or []
+        if not isinstance(old, list):
+            old = [tag.strip() for tag in str(old).split(",")] if name == "tags" else [old]
+        return self.with_field(name, [*old, *map(_cleaned, items)])
 
 
 def with_lines(text: str, section: str, lines: Sequence[str], *, apart: bool = False) -> str:
@@ -195,7 +138,7 @@ def with_lines(text: str, section: str, lines: Sequence[str], *, apart: bool = F
     last = (listed or inside)[-1]
     at = last.start + len(last.text)
     added = lines if listed else ["", *lines]
-    return applied(text, [(at, at, "".join(newline + line for line in added))])
+    return _inserted(text, at, "".join(newline + line for line in added))
 
 
 def _with_section(text: str, rows: Sequence[Row], section: str, lines: Sequence[str]) -> str:
@@ -205,9 +148,10 @@ def _with_section(text: str, rows: Sequence[Row], section: str, lines: Sequence[
     following = next((row for row in rows if row.is_heading and row.section in later), None)
     new = newline.join([f"## {section}", "", *lines, ""])
     if following:
-        return applied(text, [(following.start, following.start, new + newline)])
+        return _inserted(text, following.start, new + newline)
     ends_blank = rows and not rows[-1].text.strip()
-    return _ended(text, newline) + ("" if ends_blank else newline) + new
+    text = _ended(text, newline)
+    return _inserted(text, len(text), ("" if ends_blank else newline) + new)
 
 
 def _ended(text: str, newline: str) -> str:
@@ -221,7 +165,9 @@ def remapped(text: str, new_for: Callable[[Reference, str], tuple[str | None, st
         for reference in () if row.is_code else references(row.text):
             code, path = new_for(reference, row.text)
             if code and code != reference.code:
-                edits.append((row.start + reference.start, row.start + reference.end, code))
+                splice = Splice(row.start + reference.start, row.start + reference.end, code)
+                edits.append(Edit(splice, text[splice.start : splice.end], code))
             if path and reference.path:
-                edits.append((row.start + reference.path[0], row.start + reference.path[1], path))
-    return applied(text, edits)
+                splice = Splice(row.start + reference.path[0], row.start + reference.path[1], path)
+                edits.append(Edit(splice, unquote(text[splice.start : splice.end]), unquote(path)))
+    return _edited(text, *edits) if edits else text

@@ -15,6 +15,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from sphinx_evidence.core import locking
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path, write_atomic
 
@@ -25,30 +26,10 @@ _CHANGES = "changes.json"
 @contextlib.contextmanager
 def locked(root: Path) -> Iterator[None]:
     """Hold the base, with any interrupted change finished. The lock dies with the process."""
-    with _lock(root):
+    with locking.locked(root):
         if os.path.lexists(root / JOURNAL):
             _finish(root)
         yield
-
-
-@contextlib.contextmanager
-def _lock(root: Path) -> Iterator[None]:
-    if sys.platform == "win32":
-        from filelock import FileLock
-
-        with FileLock(root / ".lock"):
-            yield
-    else:
-        import fcntl
-
-        with contextlib.ExitStack() as stack:
-            try:
-                folder = os.open(root, os.O_RDONLY)  # locking the folder itself leaves no file behind
-                stack.callback(os.close, folder)
-                fcntl.flock(folder, fcntl.LOCK_EX)
-            except OSError as error:
-                raise EvidenceError(f"cannot lock {shown_path(root)}: {error.strerror}") from None
-            yield
 
 
 def is_interrupted(root: Path) -> bool:

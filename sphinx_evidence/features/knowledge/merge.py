@@ -27,6 +27,7 @@ from sphinx_evidence.features.knowledge.read import parse
 from sphinx_evidence.features.knowledge.settings import Settings, name_of
 from sphinx_evidence.features.knowledge.taxonomy import LEVELS, TYPES
 from sphinx_evidence.features.knowledge.text import Reference, body_rows, clean, references, slug
+from sphinx_evidence.markup.writer.edit import Splice, spliced
 
 _OURS = ("code", "type", "created", "updated", "tags", "sources")
 """The fields of a duplicate that need no keeping, or are joined."""
@@ -172,12 +173,12 @@ class Merge:
             ) if code in self._files else None
 
         head = edit.FrontMatter(edit.remapped(self._texts[component.file], new_for))
-        edits: list[edit.Edit] = []
+        edits: list[Splice] = []
         for key in (key for key in head.data if key.lower() not in ("code", "sources")):
             start, written = head.start + head.tree.find((key,))[0][0], head.written(key)
             known = (r for r in references(written) if r.code in self._other.by_code)
-            edits += ((start + r.start, start + r.end, self._codes[r.code]) for r in known)
-        moved = edit.FrontMatter(edit.applied(head.text, edits))
+            edits += (Splice(start + r.start, start + r.end, self._codes[r.code]) for r in known)
+        moved = edit.FrontMatter(spliced(head.text, edits))
         addresses = {source.url: self._address(source.url, component, file) for source in component.sources}
         return edit.FrontMatter(moved.with_addresses(addresses)).with_field(
             "code", self._codes[component.code]
@@ -252,11 +253,11 @@ def _with_front_matter(result: str, text: str) -> tuple[str, list[str]]:
 
 def _comparable(text: str) -> str:
     """With each code in five digits, and without the address of its file."""
-    edits: list[edit.Edit] = []
+    edits: list[Splice] = []
     for reference in references(text):
-        edits.append((reference.start, reference.end, reference.code))
-        edits += [(reference.path[0] - 1, reference.path[1] + 1, "")] if reference.path else []
-    return clean(edit.applied(text, edits))
+        edits.append(Splice(reference.start, reference.end, reference.code))
+        edits += [Splice(reference.path[0] - 1, reference.path[1] + 1, "")] if reference.path else []
+    return clean(spliced(text, edits))
 
 
 def _with_sections(result: str, text: str, duplicate: Component) -> str:

@@ -25,7 +25,8 @@ class CitedSource(NamedTuple):
     publisher: str = ""
     line: int = 1
     locator_at: Sequence[int] = ()
-    """The line and column of the locator's value."""
+    url_at: Sequence[int] = ()
+    """The line and column of the locator's value, and of the address."""
 
     def fields(self) -> dict[str, str]:
         return {name: value for name, value in self._asdict().items() if value and isinstance(value, str)}

@@ -20,6 +20,7 @@ def sources_of(component: Component, root: Path) -> list[ClaimSource]:
                 s.excerpt,
                 Place(file, s.line),
                 Place(file, *s.locator_at) if s.locator_at else None,
+                address_place=Place(file, *s.url_at) if s.url_at else None,
             ),
             title=s.title,
             publisher=s.publisher,

@@ -179,6 +179,7 @@ class _Fields:
                     self.text(*at, "publisher"),
                     self.line(*at, "excerpt"),
                     self.position(*at, "locator") if self.value(*at, "locator") else (),
+                    self.position(*at, "url"),
                 )
             if source.url.lower() not in ("", "none", "n/a", "tbd"):
                 yield source

@@ -100,6 +100,7 @@ class Ledger:
                 text(given, "excerpt"),
                 self.place((*at, "source", "excerpt")),
                 self.place((*at, "source", "locator")) if given.get("locator") else None,
+                address_place=self.place((*at, "source", "url")),
             )
             dates = {key: text(given, key) for key in ("published", "accessed")}
             source = ClaimSource(quote, kind=given["kind"], **dates)

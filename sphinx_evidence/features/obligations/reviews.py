@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.core.files import LINE_BREAK, write_atomic
+from sphinx_evidence.core.files import LINE_BREAK
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.suggest import did_you_mean
 from sphinx_evidence.features.obligations import ttsc
 from sphinx_evidence.features.obligations.model import Tag, TaggedFile, Unit, Unparsed, digest
 from sphinx_evidence.features.obligations.results import Answer, Obligation, Trace
+from sphinx_evidence.markup.writer.document import Document
+from sphinx_evidence.markup.writer.edit import Edit, Refused, Splice
+from sphinx_evidence.markup.writer.readings import part, words
+from sphinx_evidence.markup.writer.syntaxes import Syntax
 
 _ENDS_COMMENT = {
     "python": ("\\", '"""', "'''"),
@@ -134,44 +138,45 @@ def write_review(trace: Trace, answer: Answer, text: str) -> int:
         if mark in text.removeprefix(f"@{tag.review_name} {tag.target}"):
             raise EvidenceError(f"the note cannot hold `{mark}` in this file")
 
-    breaks = list(LINE_BREAK.finditer(decoded.text))
-    starts = [0, *(found.end() for found in breaks)]
+    document = Document(Path(file), decoded, _Tagged(library.reader(markup), file))
     old = next((t for t in answer.host.tags if (t.name, t.target) == (tag.review_name, tag.target)), None)
     line, length = (old or tag).end
-    end = starts[line - 1] + length
-    start = starts[old.place.line - 1] + old.place.column - 1 if old else end
-    newline = breaks[min(line, len(breaks)) - 1][0] if breaks else "\n"
-    inserted = text if old else tag.joint.replace("\n", newline) + text
-    changed = decoded.text[:start] + inserted + decoded.text[end:]
-    line = old.place.line if old else line + tag.joint.count("\n")
+    end = document.line_span(line)[0] + length
+    if old:
+        edit = Edit(Splice(document.offset(old.place), end, text), _reading(old), part("tag", words(text)))
+    else:
+        added = tag.joint.replace("\n", document.newline) + text
+        edit = Edit(Splice(end, end, added), _reading(tag), _reading(tag) + part("tag", words(text)))
     try:
-        after = library.reader(markup)(file, LINE_BREAK.sub("\n", changed))
-        data = decoded.encode(changed)
-    except (Unparsed, UnicodeError):
-        after = before
-    if after is before or not _only_adds(before, after, tag, text):
+        document.apply(edit)
+    except Refused:
         raise EvidenceError(
             f"the comment at {trace.where(tag)} has no room for a review; add it yourself: {text}"
-        )
-    write_atomic(Path(file), data)
-    return line
+        ) from None
+    document.save()
+    return old.place.line if old else line + tag.joint.count("\n")
 
 
-def _only_adds(before: TaggedFile, after: TaggedFile, tag: Tag, text: str) -> bool:
-    """Whether the review is read back beside its tag, with all else as it was."""
-
-    def summary(source: TaggedFile, reviews: bool) -> list[list[str]]:
-        return [
-            [
-                f"@{t.name} {t.target} #{t.fingerprint} {t.reason}"
-                for t in unit.tags
-                if (t.is_review and t.target == tag.target) == reviews
-            ]
-            for unit in source.units
-        ]
-
-    if summary(before, False) != summary(after, False) or len(before.findings) != len(after.findings):
-        return False
-    return all(
-        text in new for unit, new in zip(before.units, summary(after, True), strict=True) if tag in unit.tags
+def _reading(tag: Tag) -> str:
+    return part(
+        "tag", words(f"@{tag.name} {tag.target} {tag.fingerprint and '#'}{tag.fingerprint} {tag.reason}")
     )
+
+
+class _Tagged(Syntax):
+    """A file as obligations read it: its units, each with its tags."""
+
+    def __init__(self, reader: Callable[[str, str], TaggedFile], file: str) -> None:
+        self._reader, self._file = reader, file
+
+    def read(self, text: str) -> str:
+        try:
+            source = self._reader(self._file, LINE_BREAK.sub("\n", text))
+        except Unparsed:
+            return ""
+        units, seen = [], set[Tag]()
+        for unit in source.units:
+            own = [tag for tag in unit.tags if tag not in seen]  # one comment may serve several units
+            seen.update(own)
+            units.append(part(unit.title, "".join(map(_reading, own))))
+        return "".join(units) + part("findings", str(len(source.findings)))

@@ -15,9 +15,10 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.inputs import Inputs, Question
 from sphinx_evidence.core.walk import project_files
-from sphinx_evidence.sources.code_checks import described, failed
+from sphinx_evidence.sources.code_checks import described, failed, snippet_of
 from sphinx_evidence.sources.local import read_file
 from sphinx_evidence.sources.model import Check, CodeFact, Status, Unreadable, Weakness
+from sphinx_evidence.sources.publishing import IS_IGNORED, Exposure
 from sphinx_evidence.sources.tests.junit import Case, read_report
 from sphinx_evidence.sources.tests.matching import Matcher
 
@@ -26,13 +27,15 @@ class Results:
     def __init__(self, config: Config, code: Codebase, read: Callable[[Path], str | None]) -> None:
         self._config, self._code, self._read = config, code, read
 
-    def check(self, path: Path, name: str) -> Check:
+    def check(self, path: Path, name: str, exposure: Exposure = Exposure.CITED) -> Check:
         fact = CodeFact("test", name, shown_path(path, self._code.root))
         try:
             if not name:
                 raise Missing("the address names no test", "Write it as `FILE::TEST`.")
             test = find_test(self._code, path, name)
             fact = replace(described(self._code, test.definition, "test"), name=name)
+            if exposure is Exposure.CODE:
+                fact = replace(fact, snippet=snippet_of(self._code, test.definition))
             if test.is_skipped:
                 return failed(
                     fact, "test-skipped", f"`{name}` is skipped, or expected to fail ({fact.where})"
@@ -49,7 +52,10 @@ class Results:
             return self._judge(fact, list(self._matcher.matches(test)))
         except Unknown as error:
             rule = "name-missing" if isinstance(error, Missing) else "value-unknown"
-            return failed(fact, rule, f"cannot find the test `{name}` in `{fact.file}`: {error}", error.fix)
+            lead = f"cannot find the test `{name}` in `{fact.file}`"
+            if exposure is Exposure.TYPED:
+                return failed(fact, rule, f"{lead}: the cause is not shown, since {IS_IGNORED}")
+            return failed(fact, rule, f"{lead}: {error}", error.fix)
 
     @cached_property
     def _matcher(self) -> Matcher | Unknown | None:
@@ -83,7 +89,9 @@ class Results:
             return failed(fact, "test-skipped", f"no test report has `{fact.name}` ({fact.where})")
         if bad := [case for case in own if case.outcome == "failed"]:
             return failed(
-                fact, "test-failed", f"`{bad[0].name}` failed ({fact.where}), says {self._source(bad[0])}"
+                fact,
+                "test-failed",
+                f"{_which(fact, bad[0], cases)} failed ({fact.where}), says {self._source(bad[0])}",
             )
         # What one report skips, as on another platform, another may pass.
         skips = {(case.report, case.name) for case in cases if case.outcome == "skipped"}
@@ -91,14 +99,14 @@ class Results:
         for case in cases:
             if case.outcome == "failed":
                 message = (
-                    f"a test named `{case.name}` failed, and {self._source(case)} does not say in which file"
+                    f"a test named `{fact.name}` failed, and {self._source(case)} does not say in which file"
                 )
                 return failed(fact, "test-failed", message)
             if case.name not in passed:
                 return failed(
                     fact,
                     "test-skipped",
-                    f"`{case.name}` was skipped ({fact.where}), says {self._source(case)}",
+                    f"{_which(fact, case, cases)} was skipped ({fact.where}), says {self._source(case)}",
                 )
         if not own:
             return _no_result(
@@ -108,6 +116,13 @@ class Results:
 
     def _source(self, case: Case) -> str:
         return f"`{shown_path(case.report, self._code.root)}`" + (f" of {case.day}" if case.day else "")
+
+
+def _which(fact: CodeFact, case: Case, cases: list[Case]) -> str:
+    """Names a case by its number. Its name in the report holds its arguments, which may be secrets."""
+    names = list(dict.fromkeys(each.name for each in cases))
+    number = f"case {names.index(case.name) + 1} of {len(names)} of " if len(names) > 1 else ""
+    return f"{number}`{fact.name}`"
 
 
 def _reports(root: Path, globs: tuple[str, ...]) -> list[Path] | None:

@@ -127,4 +127,4 @@ def _applied(function: Callable[..., Any], arguments: list[Any], named: dict[str
     try:
         return bounded(function(*arguments, **named))
     except (ArithmeticError, TypeError, ValueError) as error:
-        raise Unknown(f"its value cannot be worked out: {str(error)[:100]}") from None
+        raise Unknown(f"its value cannot be worked out ({type(error).__name__})") from None

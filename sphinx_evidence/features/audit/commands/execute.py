@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import json
 import os
@@ -20,8 +21,9 @@ from sphinx_evidence.cli.verify_shared import config_for
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.features import offered
-from sphinx_evidence.core.files import replace_unless_edited, shown_path, write_atomic
+from sphinx_evidence.core.files import shown_path, write_atomic
 from sphinx_evidence.core.findings import Finding
+from sphinx_evidence.core.locking import locked
 from sphinx_evidence.core.reporters import one_line
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.features.audit.config import audit_table
@@ -60,9 +62,10 @@ def execute(options: Options) -> int:
     stdin = len(named) < len(options.paths)
     _refuse_conflicts(options, config, files, stdin=stdin)
     piped = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1) if stdin else None
-    result = audit(files, piped, config, options, _progress)
-    if options.link:
-        _link(result, options)
+    with locked(config.root) if options.link else contextlib.nullcontext():
+        result = audit(files, piped, config, options, _progress)
+        if options.link:
+            _link(result, options)
     _output(result, config, options)
     return int(
         not (options.emit or options.top)
@@ -72,16 +75,17 @@ def execute(options: Options) -> int:
 
 def _link(result: AuditResult, options: Options) -> None:
     from sphinx_evidence.features.audit.in_code.link import plan_links
+    from sphinx_evidence.sphinxext.site_pages import site_pages
 
-    links = plan_links(result.pairs, lambda folder: config_for(folder, None))
-    for file, old, new in links.rewrites:
+    links = plan_links(result.pairs, lambda folder: config_for(folder, None), site_pages)
+    for document in links.documents:
+        name = shown_path(document.path)
         if options.dry_run:
-            name = shown_path(file)
-            rows = difflib.unified_diff(old.text.splitlines(), new.splitlines(), name, name, n=0, lineterm="")
-            click.echo("\n".join(rows))
+            old, new = document.saved.text.splitlines(), document.text.splitlines()
+            click.echo("\n".join(difflib.unified_diff(old, new, name, name, n=0, lineterm="")))
         else:
-            replace_unless_edited(file, old.encode(old.text), old.encode(new))
-            click.echo(f"wrote {shown_path(file)}", err=True)
+            document.save()
+            click.echo(f"wrote {name}", err=True)
     click.echo(f"values {'to link' if options.dry_run else 'linked'}: {links.made}", err=True)
     for why, count in links.left.most_common():
         click.echo(f"not linked, as {why}: {count}", err=True)

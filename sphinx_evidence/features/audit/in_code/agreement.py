@@ -31,6 +31,8 @@ class Pair(NamedTuple):
     agrees: bool
     has_rivals: bool = False
     """It may as well be about a namesake with the same value."""
+    is_overwritten: bool = False
+    """It only holds the place of a value that other code puts there."""
 
     @property
     def shown(self) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ from sphinx_evidence.features.audit.in_code.defaults import Default, defaults_in
 from sphinx_evidence.features.audit.in_code.stated import PYTHON, Stated
 
 _AGREEMENTS = 3
+_OF_A_FUNCTION = re.compile(r"` (?:keyword )?(?:argument|parameter)\b|\b(?:argument|parameter) `")
+_STORE = re.compile(r"""(?:\.(?P<attribute>\w+)|\[["'](?P<key>\w+)["']\]) *=(?!=)(?P<value>.*)""")
 
 
 class _Change(NamedTuple):
@@ -62,13 +64,48 @@ def pairs_of(
     documented = {key_of(item.entry.name) for item in stated}
     candidates = [list(_candidates(item, defaults, documented, code)) for item in stated]
     described = _Described(stated, candidates)
+    stores = _stores(texts.values())
     for item, found in zip(stated, candidates, strict=True):
         if item.entry.name == PYTHON:
             yield from least_python(item, code)
             continue
         meant, is_sure = _meant(item, found, pages[item.place.file], described, code.root)
         if pair := _settled(meant, found, is_sure):
-            yield pair
+            has_rivals = pair.has_rivals or _has_namesakes(pair, meant, found, described)
+            yield pair._replace(has_rivals=has_rivals, is_overwritten=_is_overwritten(pair, stores))
+
+
+def _has_namesakes(
+    pair: Pair, meant: Sequence[_Candidate], found: Sequence[_Candidate], described: _Described
+) -> bool:
+    """Whether the page leaves open which of the things of that name it means."""
+    stated, default = pair.stated, pair.default
+    if _OF_A_FUNCTION.search(stated.text) and default.kind == "value" and not stated.entry.name.isupper():
+        return True
+    titled = set(re.findall(r"\w+", " ".join(stated.entry.headings)))
+    if stated.entry.owners or titled.intersection(default.owners) or described.among(stated, found):
+        return False
+    places = {(c.default.file, c.default.line) for c in meant}
+    others = (c for c in found if c.is_exact and (c.default.file, c.default.line) not in places)
+    return any(c.default.address and not c.is_handed_on for c in others)
+
+
+def _stores(texts: Iterable[str]) -> dict[str, list[str]]:
+    """By the name of an attribute or a key, each expression that some line assigns to it."""
+    stores = defaultdict(list)
+    for text in texts:
+        for found in _STORE.finditer(text):
+            stores[found["attribute"] or found["key"]].append(found["value"])
+    return stores
+
+
+def _is_overwritten(pair: Pair, stores: Mapping[str, Sequence[str]]) -> bool:
+    """Whether it is filled in from a setting of its name, or is empty until something fills it in."""
+    name = pair.default.name[-1]
+    if pair.default.kind != "value":
+        return False
+    from_setting = re.compile(rf"""[."']{re.escape(name)}\b""", re.IGNORECASE)
+    return any(pair.data in (None, "") or from_setting.search(value) for value in stores.get(name, ()))
 
 
 def _settled(meant: Sequence[_Candidate], found: Sequence[_Candidate], is_sure: bool) -> Pair | None:

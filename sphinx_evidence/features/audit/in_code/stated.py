@@ -181,7 +181,7 @@ def _in_cells(prose: Prose, sentences: Sequence[Sentence], outline: Outline) -> 
         if not match or not name or EVERYTHING in paragraph.ignored or tells_of_the_past(near, outline):
             continue
         written = _token(match["value"]).match(outline.row(cell.line), cell.column)
-        span = written.span() if written and cell.may_grow else None
+        span = written.span() if written and cell.takes_role else None
         entry = replace(outline.named(name, paragraph), line=cell.line)
         place = Place(outline.file, cell.line, cell.column + 1)
         ignored = prose.ignored | paragraph.ignored

@@ -28,8 +28,8 @@ class Cell(NamedTuple):
     text: str
     line: int
     column: int
-    may_grow: bool
-    """In a drawn table of rST, a longer cell would break the frame."""
+    takes_role: bool
+    """A role can stand there. It cannot in a term, or in an option that is shown as it is written."""
 
 
 def default_cells(outline: Outline) -> Iterator[Cell]:
@@ -48,25 +48,25 @@ def default_cells(outline: Outline) -> Iterator[Cell]:
             continue
         elif term := _TERM.fullmatch(outline.row(line)):
             if outline.row(line + 1).startswith(f"{term[1]} "):  # a term of rST, which is no paragraph
-                yield Cell(term[2], term[3], line, term.start(3), may_grow=False)
+                yield Cell(term[2], term[3], line, term.start(3), takes_role=False)
         elif option or outline.row(line).lower() == "default":
             titles = [heading.text for heading in outline.markup.walk("heading") if heading.first < line]
             value = option or re.fullmatch(r" +(.*\S)", outline.row(line + 1))
             if titles and value and not outline.row(line)[0].isspace():
-                yield Cell(titles[-1], value[1], line + (not option), value.start(1), may_grow=True)
+                yield Cell(titles[-1], value[1], line + (not option), value.start(1), takes_role=True)
         elif holder and holder.name == "list-table":
-            yield from _defaults(list(_listed(outline, holder.first, holder.last)), may_grow=True)
+            yield from _defaults(list(_listed(outline, holder.first, holder.last)))
         else:
-            yield from _defaults(list(_drawn(outline, line)), may_grow=outline.format == "markdown")
+            yield from _defaults(list(_drawn(outline, line)))
 
 
-def _defaults(rows: list[_Row], *, may_grow: bool) -> Iterator[Cell]:
+def _defaults(rows: list[_Row]) -> Iterator[Cell]:
     columns = [at for at, cell in enumerate(rows[0] if rows else ()) if at and _HEADER.fullmatch(cell[2])]
     for row, below in pairwise([*rows[1:], []]) if len(columns) == 1 else ():
         at = columns[0]
         goes_on = len(below) > at and below[at][2] and not below[0][2]
         if len(row) > at and not goes_on:
-            yield Cell(row[0][2], row[at][2], *row[at][:2], may_grow)
+            yield Cell(row[0][2], row[at][2], *row[at][:2], takes_role=True)
 
 
 def _listed(outline: Outline, first: int, last: int) -> Iterator[_Row]:

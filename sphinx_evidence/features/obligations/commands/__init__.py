@@ -11,6 +11,7 @@ import click
 from sphinx_evidence.cli.options import (
     advice_option,
     counted,
+    editing,
     fail_on_option,
     finish,
     format_choice,
@@ -107,6 +108,8 @@ def review(target: str, folder: Path | None, at: str | None, note: str | None, w
     """
     if (note is not None and not note.strip()) or (write and note is None):
         raise click.UsageError("a review needs --note, which says what you checked")
+    if write:
+        click.get_current_context().with_resource(editing(folder))
     trace = _trace(folder)
     for answers in tags_to_review(trace, target, at, only_one=bool(note)):
         answer, tag = answers[0], answers[0].tag

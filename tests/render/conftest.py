@@ -1,0 +1,3 @@
+from tests.history.conftest import repo
+
+__all__ = ["repo"]
