@@ -21,12 +21,10 @@ def rate(
 ) -> Iterator[tuple[Subject, Finding]]:
     """Set ``falls``, ``rating``, ``reason`` and ``overdue``; yield each attempt to raise a rating."""
     for subject in subjects:
-        # A record that was later replaced did once take effect. A rejected one never did.
-        subject.falls = [
-            Fall("superseded", by)
-            for by in subject.incoming.get("supersedes", ())
-            if not (by.history and decisions[by.page].rejected)
-        ]
+        subject.may_supersede = subject.page not in decisions or decisions[subject.page].took_effect
+    for subject in subjects:
+        successors = subject.incoming.get("supersedes", ())
+        subject.falls = [Fall("superseded", by) for by in successors if by.may_supersede]
     for subject in subjects:
         subject.falls += (*subject.standing, *_falls(subject))
         subject.rating, subject.reason = _own_rating(subject)

@@ -122,6 +122,8 @@ class Subject:
     rating: Rating = Rating.UNVERIFIED
     reason: str = ""
     overdue: bool = False
+    may_supersede: bool = True
+    """False in a decision record that has not been accepted."""
     reworded: list[Subject] = field(default_factory=list, repr=False)
     """What it links to with a pin that no longer fits."""
     falls: list[Fall] = field(default_factory=list, repr=False)

@@ -231,12 +231,18 @@ def _alerts(subject: Subject) -> Iterator[Block | None]:
         yield group(_review(subject), role="alert", tone="warn")
 
 
+def _link_tag(start: Subject, relation: str, *, inverse: bool) -> Span:
+    if relation == "supersedes" and not start.may_supersede:
+        return tag(_("would be superseded by") if inverse else _("would supersede"), "plain")
+    return words.relation_tag(relation, inverse=inverse)
+
+
 def link_lines(subject: Subject) -> list[Block]:
     """Every link at this end, in the other claim's own words, so that a dispute shows both sides."""
     lines = [
         group(
             para(
-                words.relation_tag(relation, inverse=inverse),
+                _link_tag(other if inverse else subject, relation, inverse=inverse),
                 " ",
                 Span(other.text, link=trouble.link_to(other)),
                 " ",

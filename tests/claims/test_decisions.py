@@ -6,7 +6,8 @@ import pytest
 
 from sphinx_evidence.claims.decisions.log import decision_log
 from sphinx_evidence.claims.decisions.read import read_decision
-from tests.site import SHARED, directive
+from tests.site import SHARED, claim, directive, quoted
+from tests.sphinxext.rebuilds import same_as_clean
 
 NEW = "# 2. New\n\n## Status\n\nAccepted\n"
 
@@ -269,6 +270,14 @@ WHOLE = "\n## Context\n\n## Decision\n"
         ("log/02-v1-api", DEPRECATED, False),
         ("log/0002-queue", DEPRECATED, True),
         ("design-decisions/queue", DEPRECATED, True),
+        ("loan-decisions/v1", DEPRECATED + "\n## Decision\n", False),
+        ("api/decisions/v1", DEPRECATED, False),
+        ("decisions/0004-queue", DEPRECATED, True),
+        ("decisions/queue", DEPRECATED + "\n## Context\n", True),
+        ("adr-reporting/forms", DEPRECATED, False),
+        ("hotel/adr-report", DEPRECATED, False),
+        ("freight/adr-2023-classes", DEPRECATED, False),
+        ("rates", DEPRECATED.replace("# T", "# ADR and occupancy"), False),
         ("notes/adr-7", DEPRECATED, True),
         ("queue", DEPRECATED.replace("# T", "# ADR 7: T"), True),
         ("queue", DEPRECATED + WHOLE, True),
@@ -285,3 +294,43 @@ def test_a_guessed_record_retires_no_other():
     texts = {"adr/0001-old": NEW, "guide/02-api": f"{NEW}\nSupersedes ADR-1\n"}
     found = decision_log({name: read_decision(text, markdown=True) for name, text in texts.items()})
     assert not found["adr/0001-old"].retired
+
+
+@pytest.mark.parametrize(
+    ("status", "counts"),
+    [
+        *[(s, True) for s in ("Adopted", "✅ Approved", "Accepted and implemented", "Accepted with changes")],
+        *[(s, True) for s in ("Deprecated", "Superseded by ADR-9", "Partly superseded")],
+        *[(s, False) for s in ("Proposed", "Provisional", "Idea", "Not accepted", "Approved for discussion")],
+        *[
+            (s, False)
+            for s in ("Rejected", "Accepted | Rejected | Deprecated", "Proposed\n\nReplaced by ADR-9")
+        ],
+    ],
+)
+@pytest.mark.parametrize(
+    ("old", "remark"),
+    [("Accepted", "Supersedes ADR-1"), ("Superseded by ADR-2", ""), ("Superseded", "Supersedes ADR-1")],
+)
+def test_only_an_accepted_record_retires_another(status, counts, old, remark):
+    found = log(
+        _0001_old=f"# 1. Old\n\n## Status\n\n{old}\n",
+        _0002_new=f"# 2. New\n\n## Status\n\n{status}\n\n{remark}\n",
+    )["0001-old"]
+    assert (found.retired, found.superseded_by) == (counts, ["adr/0002-new"] * counts)
+
+
+@pytest.mark.parametrize(("old", "retired"), [("# 1. Old\n", True), (NEW, False)])
+def test_no_status_means_accepted_only_where_no_record_says_accepted(old, retired):
+    assert log(_0001_old=old, _0002_new="# 2. New\n\nSupersedes ADR-1\n")["0001-old"].retired == retired
+
+
+def test_a_claim_supersedes_only_once_its_record_is_accepted(site):
+    site.page("limits", quoted(id="old", excerpt="Words that the notes never had."))
+    site.page("adr/0002-more", "\nStatus: trial\n", claim(id="new", supersedes="old"))
+    built = site.build()
+    assert (built.rules, built.claims["old"]["flags"]) == (["quote-changed"], [])
+    assert built.text("limits", ".evidence-links").startswith("would be superseded by")
+    site.replace("adr/0002-more.md", "trial", "decided")
+    built = same_as_clean(site)
+    assert (built.rules, built.claims["old"]["flags"]) == ([], ["superseded"])

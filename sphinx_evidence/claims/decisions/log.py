@@ -17,20 +17,21 @@ from sphinx_evidence.claims.decisions.references import Reference
 
 NUMBERED = re.compile(r"^(?:(?:[a-z]+[-_])?m?adr[-_ ]?)?(\d+)(?:[-_. ]|$)", re.I)
 _FOLDER = re.compile(r"(?:^|[/_-])(?:m?adrs?|decisions?)(?:$|[/_-])", re.I)
+_SUBJECT = r"(?:(?:architectur(?:e|al)|arch|design|technical|tech|engineering)[-_ ])"
 _OWN_FOLDER = re.compile(
-    r"(?:^|[/_-])(?:m?adrs?(?:$|[/_-])|(?:decisions?|decision[-_](?:records?|logs?))(?:$|/))", re.I
+    r"(?:^|/)(?:\d+[-_])?"
+    rf"(?:{_SUBJECT}?(?:m?adrs?|decision[-_ ](?:records?|logs?))|{_SUBJECT}decisions?)(?:$|/)",
+    re.I,
 )
-"""Unlike ``decision-engine``, a name that can only mean records."""
-_ADR_NAME = re.compile(r"(?:^|[-_])m?adr[-_ \d]", re.I)
+"""Unlike ``credit-decisions`` or ``adr-reporting``, a name that can only mean records."""
+_PLAIN_FOLDER = re.compile(r"(?:^|/)(?:\d+[-_])?decisions?(?:$|/)", re.I)
+"""It may also hold the pages of an API."""
+_ADR_NUMBER = re.compile(r"\W*(?:[a-z]+[-_])?m?adr[-_ #:]{0,2}(?!(?:19|20)\d\d(?!\d|-\d))\d", re.I)
+"""Not with a year: ADR is also the name of a treaty and of a hotel's daily rate."""
 _TEMPLATE = re.compile(
     r"(?:[\dxn]|(?:^[a-z]+-)?m?adr|short|long|bare|minimal|full|decision|record|template|[-_. ])+", re.I
 )
 _SUFFIX = re.compile(r"\.(?:md|markdown|rst|txt|html)$", re.I)
-_NOT_IN_EFFECT = re.compile(
-    r"propos|draft|pending|withdraw|on hold|review|discuss|consider|progress|"
-    r"\b(?:wip|rfc|open)\b|defer|abandon",
-    re.I,
-)
 _INDEXES = ("index", "readme", "toc")
 
 
@@ -42,6 +43,8 @@ class Decision:
     """As written; empty when the record states none."""
     retired_as: str
     date: date | None
+    took_effect: bool
+    """It was accepted, whatever has become of it since. No other record supersedes anything."""
     superseded_by: list[str] = field(default_factory=list)
     amended_by: list[str] = field(default_factory=list)
     partly_superseded_by: list[str] = field(default_factory=list)
@@ -53,10 +56,6 @@ class Decision:
     @property
     def retired(self) -> bool:
         return bool(self.retired_as)
-
-    @property
-    def rejected(self) -> bool:
-        return self.retired_as == "rejected"
 
 
 def matches(page: str, globs: Sequence[str]) -> bool:
@@ -82,8 +81,16 @@ def decision_log(texts: Mapping[str, DecisionText], globs: Sequence[str] = ()) -
     records = {name: texts[name] for name in names}
     # Retiring a page silences its warnings, so a guess is enough only to list it.
     sure = set(names) if globs else _sure_records(records)
+    accepted = _accepted_records(records)
     log = {
-        name: Decision(name, text.title, text.status, text.retired_as if name in sure else "", text.date)
+        name: Decision(
+            name,
+            text.title,
+            text.status,
+            text.retired_as if name in sure else "",
+            text.date,
+            name in accepted,
+        )
         for name, text in records.items()
     }
     finder = _Finder(records)
@@ -92,8 +99,9 @@ def decision_log(texts: Mapping[str, DecisionText], globs: Sequence[str] = ()) -
         for kind, reference in texts[name].revised_by:
             for newer in finder.named([reference], name):
                 log[name].note_revision(kind, newer)
+    _revive_until_accepted(log, records, finder)
     for name in names:
-        if name not in sure or _NOT_IN_EFFECT.search(texts[name].status) or log[name].rejected:
+        if name not in sure or name not in accepted:
             continue
         for kind, reference in texts[name].revises:
             for older in finder.named([reference], name):
@@ -108,6 +116,34 @@ def decision_log(texts: Mapping[str, DecisionText], globs: Sequence[str] = ()) -
     for decision in log.values():
         decision.superseded_by = list(dict.fromkeys(decision.superseded_by))
     return log
+
+
+def _accepted_records(records: Mapping[str, DecisionText]) -> set[str]:
+    """In a folder where no record says "accepted", as is usual with MADR, to have no status means that."""
+    saying_so = {
+        posixpath.dirname(name) for name, text in records.items() if text.was_accepted and not text.retired_as
+    }
+    return {
+        name
+        for name, text in records.items()
+        if text.was_accepted or (not text.status and posixpath.dirname(name) not in saying_so)
+    }
+
+
+def _revive_until_accepted(
+    log: Mapping[str, Decision], records: Mapping[str, DecisionText], finder: _Finder
+) -> None:
+    """A record that calls itself superseded stays live while all its successors have another status."""
+    claiming = defaultdict(list)
+    for name, text in records.items():
+        for older in finder.named(text.supersedes, name):
+            claiming[older].append(name)
+    for name, decision in log.items():
+        successors = decision.superseded_by if records[name].superseded_by else claiming[name]
+        waiting = [page for page in successors if records[page].status and not log[page].took_effect]
+        decision.superseded_by = [page for page in decision.superseded_by if page not in waiting]
+        if decision.retired_as == "superseded" and waiting and waiting == successors:
+            decision.status, decision.retired_as = "To be superseded", ""
 
 
 def _stem(page: str) -> str:
@@ -146,16 +182,19 @@ def _records(texts: Mapping[str, DecisionText], globs: Sequence[str]) -> Collect
 
 def _sure_records(records: Mapping[str, DecisionText]) -> set[str]:
     """A number, a status or a Context heading can each stand on an ordinary page, and so can all three."""
-    sure = {
-        name
-        for name, text in records.items()
-        if _OWN_FOLDER.search(posixpath.dirname(name))
-        or _ADR_NAME.search(_stem(name))
-        or re.match(r"\W*m?adr(?![a-z])", text.title, re.I)
-        or text.has_context_and_decision
-    }
+    sure = {name for name, text in records.items() if _proves_itself(name, text)}
     series = {_series(name) for name in sure} - {None}
     return sure | {name for name in records if _series(name) in series}
+
+
+def _proves_itself(page: str, text: DecisionText) -> bool:
+    folder = posixpath.dirname(page)
+    if _PLAIN_FOLDER.search(folder) and (_number(page) is not None or text.has_usual_headings):
+        return True
+    is_named_so = (
+        _OWN_FOLDER.search(folder) or _ADR_NUMBER.match(_stem(page)) or _ADR_NUMBER.match(text.title)
+    )
+    return bool(is_named_so) or text.has_context_and_decision
 
 
 def _series(page: str) -> tuple[str, int] | None:

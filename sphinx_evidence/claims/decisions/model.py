@@ -19,6 +19,8 @@ class DecisionText:
     """As written, without markup, date or successor."""
     retired_as: str = ""
     """``superseded``, ``deprecated`` or ``rejected``, however it was spelt."""
+    was_accepted: bool = False
+    """Its status means accepted, or is one that only an accepted record gets later."""
     date: date | None = None
     superseded_by: tuple[Reference, ...] = ()
     supersedes: tuple[Reference, ...] = ()

@@ -13,6 +13,18 @@ from sphinx_evidence.claims.decisions.words import DATES, find_date, plain
 
 _RETIRED = {"superseded": SUPERSEDED, "deprecated": r"depr[ei]ci?ated", "rejected": r"re?jec?ted"}
 _USUAL = "|".join(["proposed|draft|pending|accepted|approved|implemented", *_RETIRED.values()])
+_ACCEPTED_WORD = (
+    r"(?:(?:fully|partly|partially) )?"
+    r"(?:ac+epted|ap+roved|adopted|agreed|decided|ratified|final|finali[sz]ed|implemented|done|completed?"
+    r"|active|current|effective|in effect|in force|amended|updated"
+    r"|akzeptiert|angenommen|acceptée?|aceptad[oa]|aceit[oa])"
+)
+_ACCEPTED = re.compile(
+    rf"{_ACCEPTED_WORD}(?:(?: and | ?[/&] ?){_ACCEPTED_WORD})*(?: with .*| as amended| ?\(?{PARTLY}\)?)?"
+    rf"|(?:(?:partly|partially) )?(?:{SUPERSEDED}|{_RETIRED['deprecated']})\b[^|/]*",
+    re.I,
+)
+"""The whole status must match, since "Approved for discussion" and "Accepted if it scales" decide nothing."""
 _RELATION = re.compile(rf"(?:{SUPERSEDES}|amend(?:s|ed)|extend(?:s|ed)|implemented by|see)\b", re.I)
 _SENTENCE = re.compile(r"^this(?: \w+){0,2}? (?:is|was|has been) (?:now )?", re.I)
 _NEXT_STATUS = re.compile(rf"\s*(?:→|->|=>|[,;](?: then| now)?)\s*(?=[*_]*(?:{_USUAL})\b)", re.I)
@@ -40,6 +52,8 @@ def with_status(text: DecisionText, fields: Iterable[Field]) -> DecisionText:
     stated = _current([line for line in statuses if not _is_relation(line)])
     status = _status_words(stated) or plain(choices)
     retired_as = _retired_as(status) if stated else ""
+    # A proposal can be replaced too, and has then never been accepted.
+    was_accepted = bool(_ACCEPTED.fullmatch(status) if stated else replaced)
     if replaced and not retired_as:
         status, retired_as = "Superseded", "superseded"
 
@@ -47,6 +61,7 @@ def with_status(text: DecisionText, fields: Iterable[Field]) -> DecisionText:
         text,
         status=status,
         retired_as=retired_as,
+        was_accepted=was_accepted,
         date=next(filter(None, map(find_date, [*dates, stated])), None),
         superseded_by=tuple(reference for found in replaced for reference in found),
         supersedes=tuple(reference for line, own in said for reference in predecessors(line, in_status=own)),
