@@ -93,7 +93,7 @@ def _target(project: Project, asked: str) -> Target:
 def _rests_on(source: CheckedQuote, target: Target, project: Project) -> bool:
     quote, code = source.quote, project.index.checker.code
     if quote.form == "absence":
-        from sphinx_evidence.sources.absence import searched_files
+        from sphinx_evidence.sources.searched import searched_files
 
         with contextlib.suppress(Unknown):
             files = searched_files(quote.address, Path(quote.place.file).parent, code.root)

@@ -21,6 +21,7 @@ from sphinx_evidence.sources.relocate import Relocation
 @advice_option
 @fail_on_option
 @click.option("-t", "--tag", "tags", multiple=True, help="A tag for `only`, as for sphinx-build.")
+@click.option("-E", "--fresh-env", "fresh", is_flag=True, help="Use nothing that an earlier run has kept.")
 @format_option
 def command(
     source: Path | None,
@@ -29,6 +30,7 @@ def command(
     advice: bool,
     fail_on: set[str],
     tags: tuple[str, ...],
+    fresh: bool,
     output_format: str,
 ) -> None:
     """Run every offline check for a Sphinx project.
@@ -49,7 +51,7 @@ def command(
     if fix:
         from sphinx_evidence.history.repair import fix_project
 
-        project = read_project(source, tags=tags)
+        project = read_project(source, tags=tags, fresh=fresh)
         done = fix_project(project, write=not dry_run)
         more = _repairs_as_json(done)
         for line in (
@@ -60,7 +62,7 @@ def command(
             project = read_project(source, tags=tags)
         summary = summary_of_project(project)
     else:
-        summary = read_summary(source, tags=tags)
+        summary = read_summary(source, tags=tags, fresh=fresh)
     read = f"{counted(summary.claims, 'claims')} and {counted(summary.maps, 'maps')}"
     muted = [{"page": it.page, "file": shown_path(it.file), "status": it.status} for it in summary.muted]
     if output_format != "json":

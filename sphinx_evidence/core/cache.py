@@ -20,6 +20,17 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def file_digest(path: str | Path) -> str | None:
+    """None for anything but a readable file."""
+    try:
+        if not os.path.isfile(path):  # noqa: PTH113 (reading a pipe might never end)
+            return None
+        with open(path, "rb", buffering=0) as stream:  # noqa: PTH123
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError:
+        return None
+
+
 def digest_of(value: object) -> str:
     """For plain values, whose ``repr`` says all that they hold."""
     return digest(repr(value).encode())
@@ -49,23 +60,25 @@ class Cache:
 
     def __init__(self, folder: Path, context: object) -> None:
         self._folder = folder
-        self._context = digest_of((code_digest(), sys.version, _libraries(), context))
+        self._context = digest_of((code_digest(), sys.version, libraries(), context))
         self._parts = folder / "evidence-parts"
         self._made: dict[str, object] = {}
 
     def load(self, name: str, key: str = "") -> Any:
-        """None when nothing was saved in this context and with this key."""
-        header = (self._context + key).encode()
+        """None when nothing was saved in this context and with this key, or the file was altered since."""
         try:
-            with self._path(name).open("rb") as stream:
-                return pickle.load(stream) if stream.read(len(header)) == header else None
-        except Exception:  # a damaged pickle can raise anything
+            seal, _, data = self._path(name).read_bytes().partition(b"\n")
+            return pickle.loads(data) if seal == self._seal(name, key, data) else None
+        except Exception:  # unpickling can raise anything
             return None
 
     def save(self, name: str, value: object, key: str = "") -> None:
-        header = (self._context + key).encode()
+        data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
         with contextlib.suppress(EvidenceError):  # a full disk must cost only speed
-            write_atomic(self._path(name), header + pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+            write_atomic(self._path(name), [self._seal(name, key, data), b"\n", data])
+
+    def _seal(self, name: str, key: str, data: bytes) -> bytes:
+        return digest_of((self._context, name, key, digest(data))).encode()
 
     def put(self, value: object) -> str:
         """Keep a large part of a result in a file of its own, and give the name by which to ``get`` it."""
@@ -97,7 +110,10 @@ class Cache:
         return self._folder / f"evidence-{name}.pickle"
 
 
-def _libraries() -> list[int]:
-    """Installing or upgrading a library, which may read a source differently, touches its folder."""
-    folders = (path for path in map(os.fspath, sys.path) if path.endswith("-packages"))
-    return [Path(folder).stat().st_mtime_ns for folder in folders if Path(folder).is_dir()]
+def libraries() -> list[str]:
+    """The name and version of each installed library, since another may read a source differently."""
+    names = []
+    for folder in (path for path in map(os.fspath, sys.path) if path.endswith("-packages")):
+        with contextlib.suppress(OSError):
+            names += [name for name in os.listdir(folder) if name.endswith("-info")]  # noqa: PTH208
+    return sorted(names)

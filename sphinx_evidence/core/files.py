@@ -128,10 +128,12 @@ def replace_unless_edited(path: Path, old: bytes, new: bytes) -> None:
 
 def cache_dir() -> Path:
     """The user's cache folder for this tool. Deleting it loses nothing."""
-    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+    # A relative path would lead into the checkout, whose files would then be unpickled.
+    given = (os.environ.get(name, "") for name in ("XDG_CACHE_HOME", "LOCALAPPDATA"))
+    base = next(filter(os.path.isabs, given), "")
     home = os.path.expanduser("~")  # noqa: PTH111 (never raises)
     # With no home, nothing can be made under this path, and every user of the cache does without it.
-    return Path(base or (os.devnull if home == "~" else Path(home, ".cache")), "sphinx-evidence")
+    return Path(base or (Path(home, ".cache") if Path(home).is_absolute() else os.devnull), "sphinx-evidence")
 
 
 def shown_path(file: str | Path, base: Path | None = None) -> str:

@@ -12,6 +12,9 @@ from typing import Any, NamedTuple
 State = tuple[str, object]
 """Where a path leads, and a digest of what is there."""
 
+_LARGEST_OWN_FILE = 100 * 2**20
+"""A lock or a map is read up to this size, whatever the limit for sources."""
+
 
 class Leads(NamedTuple):
     """Asks only where a path leads."""
@@ -29,7 +32,7 @@ class Inputs:
 
     def __init__(self, root: Path, max_bytes: int) -> None:
         self._inside = os.path.join(os.path.realpath(root), "")  # noqa: PTH118
-        self._max_bytes = max_bytes
+        self._max_bytes = max(max_bytes, _LARGEST_OWN_FILE)
         self._answers: dict[Question, Any] = {}
         self._folders: dict[str, str] = {}
 
@@ -59,14 +62,16 @@ class Inputs:
         return f"{self._folders[folder]}{os.sep}{last}"
 
     def _state(self, name: str) -> State:
-        """By content, since an edit may keep a file's size and time. What may not be read goes by those."""
+        """By content, since an edit may keep a file's size and time. A folder's is its names."""
         path = name
         try:
             path = self._resolve(name)
             status = os.lstat(path)
-            readable = stat.S_ISREG(status.st_mode) and status.st_size <= self._max_bytes
-            if not (readable and path.startswith(self._inside)):
-                return path, (status.st_mode, status.st_size, status.st_mtime_ns)
+            is_inside = f"{path}{os.sep}".startswith(self._inside)
+            if is_inside and stat.S_ISDIR(status.st_mode):
+                return path, hashlib.sha256(repr(sorted(os.listdir(path))).encode()).digest()  # noqa: PTH208
+            if not (is_inside and stat.S_ISREG(status.st_mode) and status.st_size <= self._max_bytes):
+                return path, (status.st_mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
             with open(path, "rb", buffering=0) as stream:  # noqa: PTH123
                 return path, hashlib.sha256(stream.read()).digest()
         except (OSError, ValueError) as error:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.sources.address import is_web, local_path
-from sphinx_evidence.sources.formats import Content, size_limit
+from sphinx_evidence.sources.formats import Content, is_our_export, size_limit
 from sphinx_evidence.sources.model import Gone, Quote, Unreadable
 
 _HOST = re.compile(r"www\.|[\w.-]+\.(?:com|org|net|edu|gov|io|dev|eu|uk|de)(?:$|[/#])")
@@ -66,12 +66,21 @@ def how_to_reach(address: str, citing_file: str, root: Path) -> str:
 
 def is_build_output(path: Path, root: Path) -> bool:
     """Every builder writes our exports beside its pages, which repeat the excerpts."""
-    folders = (folder for folder in path.parents if folder.is_relative_to(root) and folder != root)
-    return any(
-        all(os.path.lexists(folder / name) for name in ("evidence.json", "evidence.csv"))
-        and not os.path.lexists(folder / "conf.py")
-        for folder in folders
-    )
+    return any(holds_exports(f) for f in path.parents if f.is_relative_to(root) and f != root)
+
+
+def holds_exports(folder: Path) -> bool:
+    """Whether a build has written its pages here."""
+    for path in (folder / "evidence.json", folder / "evidence.csv"):
+        if not os.path.isfile(path):  # noqa: PTH113 (never raises)
+            return False
+        try:
+            with path.open("rb") as stream:
+                if not is_our_export(Content(stream.read(2000), path.name)):
+                    return False
+        except OSError:
+            return False
+    return not os.path.lexists(folder / "conf.py")
 
 
 def file_of(quote: Quote, root: Path) -> Path | None:

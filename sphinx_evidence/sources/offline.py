@@ -121,7 +121,7 @@ class OfflineChecker:
     def _key(self, quote: Quote) -> Hashable:
         citing = quote.place.file
         if quote.form == "absence":
-            from sphinx_evidence.sources.absence import files_or_reason
+            from sphinx_evidence.sources.searched import files_or_reason
 
             question = (files_or_reason, quote.address, Path(citing).parent, self._root)
             self.asked[citing].add(question)
@@ -204,7 +204,7 @@ class OfflineChecker:
     def _check_absence(self, quote: Quote) -> Check:
         from sphinx_evidence.sources.absence import check_absence
 
-        return self._dated(check_absence(quote, self._root, self._document))
+        return self._dated(check_absence(quote, self._root, self._content, self._config.max_source_bytes))
 
     def _check_test(self, quote: Quote) -> Check:
         file, name = split_test_address(quote.address)
@@ -264,14 +264,17 @@ class OfflineChecker:
             return replace(check, fix="Quote more words, so that fewer places are like them.")
         return check
 
+    def _content(self, path: Path) -> Content:
+        own = tuple(sorted(self._own_lines.get(self.inputs.ask(Leads(str(path))), ())))
+        return replace(read_file(path, self._config.max_source_bytes), own_lines=own)
+
     def _document(self, path: Path) -> Document | Unreadable:
         if path not in self._documents:
-            limit, own = self._config.max_source_bytes, tuple(sorted(self._own_lines.get(str(path), ())))
             try:
-                content = replace(read_file(path, limit), own_lines=own)
+                content = self._content(path)
                 if content.format != "html" and is_build_output(path, self._root):
                     content = Content(b"")
-                self._documents[path] = extract(content, limit)
+                self._documents[path] = extract(content, self._config.max_source_bytes)
             except Unreadable as error:
                 self._documents[path] = error
         return self._documents[path]

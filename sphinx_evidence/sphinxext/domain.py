@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from sphinx_evidence.claims.project import Project
     from sphinx_evidence.sphinxext.build import Build
     from sphinx_evidence.sphinxext.record import Record
+    from sphinx_evidence.sphinxext.setup_state import SetupState
 
 _UNESCAPED = str.maketrans("'\"<>&", "\u2019\u201d\u2039\u203a\uff06")
 """Sphinx's search page escapes an object's name twice, so these get lookalikes."""
@@ -91,6 +92,7 @@ class EvidenceDomain(Domain):
         self.records: dict[str, Record] = self.data["pages"]
         self.contents: dict[str, dict[str, str | None]] = self.data["contents"]
         """For each page, the digests of the files that it was read from."""
+        self.setup_state: SetupState | None = None
         self.sources: list[tuple[Path, str]] = []
         """The path and text of the page being read, then of each file that it includes."""
         self.builder: Builder | None = None

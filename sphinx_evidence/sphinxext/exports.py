@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import hashlib
 from pathlib import Path
 
-from sphinx_evidence.core.cache import digest_of
+from sphinx_evidence.core.cache import digest_of, file_digest
 from sphinx_evidence.core.files import write_atomic
 from sphinx_evidence.sphinxext.build import Build
 
@@ -30,11 +29,6 @@ def write_exports(build: Build, folder: Path) -> None:
 
 
 def _contents(paths: list[Path]) -> list[str] | None:
-    def content(path: Path) -> str:
-        with path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-
-    try:
-        return list(map(content, paths)) if all(path.is_file() for path in paths) else None
-    except OSError:
-        return None
+    """None unless all can be read."""
+    digests = list(filter(None, map(file_digest, paths)))
+    return digests if len(digests) == len(paths) else None

@@ -90,4 +90,4 @@ def _collect(app: Sphinx, doctree: document) -> None:
     from sphinx_evidence.sphinxext.collector import collect
 
     collect(app, doctree)
-    restored.note_contents(app.env)
+    restored.note_contents(app, doctree)

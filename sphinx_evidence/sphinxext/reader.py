@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import io
 import sys
-import tempfile
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
@@ -18,14 +16,17 @@ from sphinx.util.logging import is_suppressed_warning
 
 from sphinx_evidence.core.config_file import load_config
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.core.files import cache_dir, shown_path
+from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.sphinxext.build import Build
 from sphinx_evidence.sphinxext.context import READER
 from sphinx_evidence.sphinxext.summary import Summary, summary_of_build
+from sphinx_evidence.sphinxext.workspace import kept_workspace, temporary_workspace
 
 if TYPE_CHECKING:
+    from sphinx.environment import BuildEnvironment
+
     from sphinx_evidence.claims.project import Project
 
 _Taken = TypeVar("_Taken")
@@ -38,6 +39,16 @@ class ReaderBuilder(DummyBuilder):
     epilog = ""
     take: Callable[[Build], object] = staticmethod(lambda build: None)
     """Works out what the command wants, once all pages are read."""
+    reading: list[str]
+    """The file of the page being read, if any."""
+
+    def init(self) -> None:
+        self.events.connect("env-purge-doc", self._note_page, 500)
+        self.events.connect("env-updated", lambda app, env: self.reading.clear(), 0)
+
+    def _note_page(self, app: Sphinx, env: BuildEnvironment, page: str) -> None:
+        """Sphinx clears a page just before it opens the file, and its own errors do not name that."""
+        self.reading[:] = [str(env.doc2path(page))]
 
     def get_outdated_docs(self) -> set[str]:
         return set()
@@ -77,21 +88,23 @@ def source_around(page: Path) -> Path:
     return next((f for f in folders if not config.conf_dir and (f / "conf.py").is_file()), config.root)
 
 
-def read_project(path: Path | None, *, tags: Sequence[str] = (), cache: bool = True) -> Project:
-    """The project as an HTML build with these ``tags`` would see it."""
-    return _read(path, tags, cache, _whole_project)
+def read_project(
+    path: Path | None, *, tags: Sequence[str] = (), cache: bool = True, fresh: bool = False
+) -> Project:
+    """The project as an HTML build with these ``tags`` would see it. ``fresh`` empties the cache first."""
+    return _read(path, tags, _whole_project, cache=cache, fresh=fresh)
 
 
-def read_summary(path: Path | None, *, tags: Sequence[str] = ()) -> Summary:
+def read_summary(path: Path | None, *, tags: Sequence[str] = (), fresh: bool = False) -> Summary:
     """Quicker than ``read_project``: like a rebuild, it analyses only what has changed since last time."""
-    return _read(path, tags, True, _summary)
+    return _read(path, tags, _summary, fresh=fresh)
 
 
 def read_reached(path: Path | None, targets: Sequence[str]) -> Project:
     """As much of the project as ``impact`` needs for these targets."""
     from sphinx_evidence.sphinxext.reach import project_reached
 
-    return _read(path, (), True, lambda build: project_reached(build, targets))
+    return _read(path, (), lambda build: project_reached(build, targets))
 
 
 def _whole_project(build: Build) -> Project:
@@ -104,25 +117,54 @@ def _summary(build: Build) -> Summary:
     return summary._replace(findings=_not_suppressed(summary.findings, build))
 
 
-def _read(path: Path | None, tags: Sequence[str], cache: bool, take: Callable[[Build], _Taken]) -> _Taken:
-    taken: list[_Taken] = []
+def _read(
+    path: Path | None,
+    tags: Sequence[str],
+    take: Callable[[Build], _Taken],
+    *,
+    cache: bool = True,
+    fresh: bool = False,
+) -> _Taken:
     source = find_source(path)
+    if cache:
+        # A cache that is busy, full or not writable costs only speed. Any other trouble shows again below.
+        with contextlib.suppress(OSError, _FileTrouble), kept_workspace(source, tags, fresh=fresh) as work:
+            return _read_in(work, source, tags, take)
+    with temporary_workspace() as work:
+        return _read_in(work, source, tags, take)
+
+
+def _read_in(work: Path, source: Path, tags: Sequence[str], take: Callable[[Build], _Taken]) -> _Taken:
+    taken: list[_Taken] = []
+    reading: list[str] = []
     config = load_config(source)[0]
     conf = config.root / config.conf_dir if config.conf_dir else source
-    # What conf.py or an extension prints is not a result, so it stays off stdout.
-    with _workspace(source, tags, cache) as work, contextlib.redirect_stdout(sys.stderr):
-        try:
-            with patch_docutils(conf), docutils_namespace():
-                app = _start(source, conf, work, tags)
-                cast(ReaderBuilder, app.builder).take = lambda build: taken.append(take(build))
-                app.build()
-        except EvidenceError:
-            raise
-        except Exception as error:  # conf.py and other extensions can raise anything
-            lines = [line for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
-            reason = lines[0] if len(lines) == 1 else f"{lines[0]} {lines[-1]}"
-            raise EvidenceError(f"Sphinx cannot read {shown_path(source)}: {reason}") from None
+    try:
+        # What conf.py or an extension prints is not a result, so it stays off stdout.
+        with contextlib.redirect_stdout(sys.stderr), patch_docutils(conf), docutils_namespace():
+            app = _start(source, conf, work, tags)
+            cast(ReaderBuilder, app.builder).take = lambda build: taken.append(take(build))
+            cast(ReaderBuilder, app.builder).reading = reading
+            app.build()
+    except EvidenceError:
+        raise
+    except Exception as error:  # conf.py and other extensions can raise anything
+        raise _failure(error, reading[0] if reading else source) from None
     return taken[0]
+
+
+def _failure(error: Exception, where: str | Path) -> EvidenceError:
+    lines = [line for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
+    reason = lines[0] if len(lines) == 1 else f"{lines[0]} {lines[-1]}"
+    if isinstance(error, UnicodeDecodeError):
+        reason = f"it is not {error.encoding.upper().removesuffix('-SIG')} text ({reason})"
+    is_of_a_file = isinstance(error, OSError) or isinstance(error.__cause__, OSError)
+    kind = _FileTrouble if is_of_a_file else EvidenceError
+    return kind(f"Sphinx cannot read {shown_path(where)}: {reason}")
+
+
+class _FileTrouble(EvidenceError):
+    """Sphinx could not read or write some file, which may be one of the cache."""
 
 
 def _not_suppressed(findings: list[Finding], build: Build) -> list[Finding]:
@@ -148,19 +190,3 @@ def _start(source: Path, conf: Path, work: Path, tags: Sequence[str]) -> Sphinx:
 
 class ExtensionOff(EvidenceError):
     """The project does not use the extension."""
-
-
-@contextlib.contextmanager
-def _workspace(source: Path, tags: Sequence[str], cache: bool) -> Iterator[Path]:
-    key = hashlib.sha256(repr((str(source), sorted(tags), sys.prefix)).encode()).hexdigest()[:16]
-    folder = cache_dir() / "projects" / key
-    try:
-        if cache:
-            folder.mkdir(parents=True, exist_ok=True)
-    except OSError:  # a read-only home folder costs only speed
-        cache = False
-    if cache:
-        yield folder
-    else:
-        with tempfile.TemporaryDirectory(prefix="sphinx-evidence-") as temporary:
-            yield Path(temporary)

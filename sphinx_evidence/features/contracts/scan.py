@@ -22,6 +22,8 @@ _SCRIPT = re.compile(rb"#![^\n]*\b(?:(python)|(?:ba|z|k|da)?sh\b)")
 _FIRST_READ = 2**16
 _COARSEST_CLOCK = 2 * 10**9
 """In nanoseconds. A file that is younger could be edited again and keep its times."""
+_FIXED_TIMES = 10**18
+"""September 2001. An older time of change comes from an image that gives all its files the same."""
 
 
 @dataclass
@@ -35,6 +37,8 @@ class FoundRecords:
 
 def scan_project(config: Config, skip: Collection[str], cache: Cache) -> FoundRecords:
     """A rebuild opens only the files that have changed, or that hold a record."""
+    if os.name == "nt":  # there, every time of a file can be set back
+        return scan(config.root, config, skip)
     empty = _EmptyFiles(cache.load("without-contracts") or set())
     found = scan(config.root, config, skip, empty)
     if empty.now != empty.earlier:
@@ -54,7 +58,7 @@ class _EmptyFiles:
         # Unlike the time of modification, no program can set the time of change back.
         stamp = hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
         read = None if stamp in self.earlier else _read(path, language, limit)
-        if not read and status.st_ctime_ns < self._settled:
+        if not read and _FIXED_TIMES < status.st_ctime_ns < self._settled:
             self.now.add(stamp)
         return read
 

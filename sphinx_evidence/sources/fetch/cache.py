@@ -11,6 +11,7 @@ from email.utils import parsedate_to_datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from sphinx_evidence.core.cache import digest, digest_of
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import write_atomic
 
@@ -33,12 +34,15 @@ class Cache:
     def get(self, url: str) -> Entry | None:
         path = self._path(url)
         try:
-            head, _, body = path.read_bytes().partition(b"\n")
-            conditions, content_type, digest = json.loads(head)
+            seal, _, data = path.read_bytes().partition(b"\n")
+            if seal != _seal(url, data):
+                return None
+            head, _, body = data.partition(b"\n")
+            conditions, content_type = json.loads(head)
             path.touch()
         except (OSError, ValueError, TypeError):
             return None
-        return Entry(conditions, content_type, body) if digest == hashlib.sha256(body).hexdigest() else None
+        return Entry(conditions, content_type, body)
 
     def put(self, url: str, headers: Mapping[str, str], body: bytes) -> None:
         conditions = _conditions(headers)
@@ -46,8 +50,8 @@ class Cache:
             if not conditions or "no-store" in headers.get("Cache-Control", "").lower():
                 self._path(url).unlink(missing_ok=True)
                 return
-            head = json.dumps([conditions, headers.get("Content-Type", ""), hashlib.sha256(body).hexdigest()])
-            write_atomic(self._path(url), head.encode() + b"\n" + body)
+            data = json.dumps([conditions, headers.get("Content-Type", "")]).encode() + b"\n" + body
+            write_atomic(self._path(url), [_seal(url, data), b"\n", data])
 
     def drop_unused(self) -> None:
         with contextlib.suppress(OSError):
@@ -57,6 +61,10 @@ class Cache:
 
     def _path(self, url: str) -> Path:
         return self._folder / hashlib.sha256(url.encode("utf-8", "replace")).hexdigest()
+
+
+def _seal(url: str, data: bytes) -> bytes:
+    return digest_of((url, digest(data))).encode()
 
 
 def _conditions(headers: Mapping[str, str]) -> dict[str, str]:

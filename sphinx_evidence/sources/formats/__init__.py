@@ -48,6 +48,8 @@ class Content:
     """From a disk or a repository, where it has lines, and not served as a page."""
     own_lines: tuple[tuple[int, int], ...] = ()
     """Where claims and excerpts are known to be written in it."""
+    trusts_name: bool = False
+    """Its first bytes are no guide to its format."""
 
     @property
     def suffix(self) -> str:
@@ -57,6 +59,9 @@ class Content:
     @property
     def format(self) -> str:
         """The bytes outrank the content type, which servers often get wrong, and that outranks the name."""
+        by_name = next((name for name, (ends, _) in _FORMATS.items() if self.suffix in ends), None)
+        if self.trusts_name:
+            return by_name or "plain"
         if re.match(rb"[^<]{0,1000}?(?<![ -~])%PDF-\d", self.data[:1024]) and b"%%EOF" in self.data[-2048:]:
             return "pdf"
         if self.data.startswith((b"%PDF-", b"PK\x03\x04")):
@@ -64,7 +69,6 @@ class Content:
         head = self.data[:2048].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")
         media_type = self.content_type.partition(";")[0].strip().lower()
         by_type = next((name for name, (_, types) in _FORMATS.items() if media_type in types), None)
-        by_name = next((name for name, (ends, _) in _FORMATS.items() if self.suffix in ends), None)
         if _CAPTIONS_START.match(head):
             return "captions"
         if _HTML_START.match(head) and not (self.is_file and by_name in ("markdown", "rst")):
@@ -78,7 +82,7 @@ def extract(content: Content, max_bytes: int) -> Document:
     """Read a source, or raise `Unreadable`."""
     if _LFS_POINTER.match(content.data):
         raise Unreadable(LFS_POINTER)
-    if _is_our_export(content):
+    if is_our_export(content):
         return Document([View()])
     name = content.format
     reader = importlib.import_module(f"{__name__}.{name}")
@@ -91,7 +95,7 @@ def extract(content: Content, max_bytes: int) -> Document:
     return document
 
 
-def _is_our_export(content: Content) -> bool:
+def is_our_export(content: Content) -> bool:
     """It repeats every excerpt, so it is read as empty."""
     name, head = PurePosixPath(content.name).name, content.data[:2000]
     return name in _OUR_EXPORTS and _OUR_EXPORTS[name] in head
