@@ -19,6 +19,7 @@ from sphinx_evidence.sources.offline import OfflineChecker
 
 if TYPE_CHECKING:
     from sphinx_evidence.maps.document import MapDocument
+    from sphinx_evidence.sources.site_records import SiteRecord
 
 Slot = tuple[str, int]
 """A page's name and an entry's serial number."""
@@ -63,6 +64,8 @@ class Index:
     anchors: dict[Slot, str] = field(default_factory=dict)
     """Unique in the project. Only the first showing of a claim or map has the plain anchor."""
     findings: list[Finding] = field(default_factory=list)
+    site_records: dict[tuple[str, str], SiteRecord] = field(default_factory=dict)
+    """What is known of other sites' claims: from the lock, or from a site that is in the project."""
     _validations: dict[object, Validation] = field(default_factory=dict)
     _seen: dict[Place, Subject] = field(default_factory=dict)
     """By place, which is far quicker to hash than a claim, and nearly always tells claims apart."""

@@ -36,7 +36,7 @@ class Resolver:
 
     def unknown(self, name: str, place: Place, what: str, known: Collection[str]) -> Iterator[Finding]:
         if key := key_of(name, self.index.config):
-            if key in self.index.checker.lock.sites:
+            if key in self.index.site_records:
                 yield finding(
                     "unknown-id", place, f"`{key[0]}` had no claim called `{key[1]}` when it was read"
                 )

@@ -43,7 +43,7 @@ declare(
          "A link is pinned with `id@fingerprint`, and its target has been reworded since.",
          "Read the new wording; if the link still holds, pin the new fingerprint."),
     Rule("site-unchecked", Severity.WARNING,
-         "A link or role names a claim of another site, and the lock has no record of it.",
+         "A link or role names a claim of another site, which the lock lacks or whose file is damaged.",
          "Run `sphinx-evidence verify`, and commit the lock."),
     Rule("pin-not-checked", Severity.INFO,
          "A citation that only intersphinx resolves has a pin, which nothing can check.",

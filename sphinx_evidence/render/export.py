@@ -14,6 +14,7 @@ from sphinx_evidence.claims.decisions.log import Decision
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import CheckedQuote, ProjectMap, Subject
 from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.render.printable import printable
 from sphinx_evidence.render.quotes import address_shown
 from sphinx_evidence.sources.model import CodeFact
 from sphinx_evidence.sources.site_records import Way
@@ -89,7 +90,7 @@ def _items(items: list[Json]) -> bytes:
 
 
 def _encoded(text: str) -> bytes:
-    return text.encode("utf-8", "replace")
+    return printable(text).encode()
 
 
 def decision_json(decision: Decision, project: Project) -> Json:

@@ -30,6 +30,7 @@ from sphinx_evidence.render.blocks import (
 )
 from sphinx_evidence.render.code import tokens
 from sphinx_evidence.render.figure import layout_of, legend, undrawn
+from sphinx_evidence.render.printable import printable
 
 STATIC = Path(__file__).parent.parent / "static"
 _FIGURE = re.compile(r"^\d+ \w|\d{4}-\d\d-\d\d")
@@ -83,7 +84,7 @@ class HtmlWriter:
     """The level of a view's top heading."""
 
     def write(self, blocks: Sequence[Block]) -> str:
-        return f'<div class="evidence">\n{self.blocks(blocks)}</div>\n'
+        return printable(f'<div class="evidence">\n{self.blocks(blocks)}</div>\n')
 
     def blocks(self, blocks: Sequence[Block]) -> Markup:
         return Markup("".join(map(self._block, blocks)))

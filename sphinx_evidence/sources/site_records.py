@@ -60,3 +60,9 @@ class SiteRecord:
 
 def way_from_json(way: dict[str, Any]) -> Way:
     return Way(tuple(way["chain"]), way["statement"], tuple(way["how"]), tuple(way["borders"]))
+
+
+def export_of(site: str) -> str:
+    """The address or path of a site's ``evidence.json``."""
+    is_file = site.partition("?")[0].lower().endswith(".json")
+    return site if is_file else f"{site.rstrip('/')}/evidence.json"

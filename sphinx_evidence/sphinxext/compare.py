@@ -23,6 +23,7 @@ from sphinx_evidence.history.review import Entry, review
 from sphinx_evidence.history.snapshot import Snapshot, snapshot
 from sphinx_evidence.history.versions import Lines
 from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sphinxext.base_imports import import_from_base
 from sphinx_evidence.sphinxext.reader import ExtensionOff, find_source, read_project
 
 # With `-P` the base's own files, among which the reader runs, cannot stand in for ours.
@@ -79,7 +80,7 @@ def _read_base(repository: Repository, base: Base, source: Path, tags: Sequence[
             inside = here.resolve().is_relative_to(top) and here.is_dir()
             ours = Path(__file__).parents[2]
             process = subprocess.run(
-                [sys.executable, "-P", "-c", _READER, ours, answer, folder, top, *tags],
+                [sys.executable, "-P", "-c", _READER, ours, answer, folder, top, repository.top, *tags],
                 cwd=here if inside else top,
                 env=environment(),
                 stdin=subprocess.DEVNULL,
@@ -94,9 +95,10 @@ def _read_base(repository: Repository, base: Base, source: Path, tags: Sequence[
     return found
 
 
-def save_base(answer: str, source: str, top: str, *tags: str) -> None:
+def save_base(answer: str, source: str, top: str, working: str, *tags: str) -> None:
     """The base's process. It saves a snapshot, an error's words, or None if the extension is off."""
     found: Snapshot | str | None
+    import_from_base(Path(working), Path(top))
     try:
         found = snapshot(read_project(Path(source), tags=tags, cache=False), Path(source), Path(top))
         found.reach.clear()  # only the head is asked, and functions cannot be pickled

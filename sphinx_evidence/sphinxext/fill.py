@@ -10,6 +10,7 @@ from sphinx.builders import Builder
 
 from sphinx_evidence.render.claim_view import Card, MarkedWords, Mention
 from sphinx_evidence.render.page_view import PageView
+from sphinx_evidence.render.printable import printable
 from sphinx_evidence.sphinxext.assets import writes_web_pages
 from sphinx_evidence.sphinxext.html_output import HtmlOutput
 from sphinx_evidence.sphinxext.plain_output import PlainOutput
@@ -24,9 +25,18 @@ def output_for(builder: Builder, page: str, level: int) -> PlainOutput:
     return {"latex": LatexOutput, "html": EpubOutput}.get(builder.format, PlainOutput)(builder, page, level)
 
 
+def _make_printable(claim: nodes.Element) -> None:
+    """A claim's own words stay in the page's tree, and are in no view."""
+    for text in list(claim.findall(nodes.Text)):
+        if (cleaned := printable(text.astext())) != text.astext():
+            text.parent.replace(text, nodes.Text(cleaned))
+
+
 def fill(node: nodes.Element, view: PageView | None, output: PlainOutput) -> list[nodes.Node]:
     view = view or PageView()
     part: object = getattr(view, node["edge"]) if "edge" in node else view.parts.get(node.get("serial", -1))
+    if isinstance(part, Card | MarkedWords):
+        _make_printable(node)
     if isinstance(part, Card):
         return output.card(part, node.children)
     if isinstance(part, MarkedWords):

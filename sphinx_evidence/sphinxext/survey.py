@@ -10,7 +10,7 @@ from itertools import chain
 from sphinx_evidence.claims.model import Citation, ClaimEntry, Entry, FeatureEntry, MapEntry, ViewEntry
 from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.project import names_of
-from sphinx_evidence.claims.sites.subjects import names_used
+from sphinx_evidence.claims.sites.subjects import local_exports, names_used
 from sphinx_evidence.claims.subjects import Subject
 from sphinx_evidence.core.cache import digest_of
 from sphinx_evidence.core.findings import Finding, settle
@@ -19,6 +19,7 @@ from sphinx_evidence.core.reporters import describe, one_line
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.graph import engine
 from sphinx_evidence.render import badge, export
+from sphinx_evidence.render.printable import printable
 from sphinx_evidence.render.views import VIEWS
 from sphinx_evidence.sphinxext import settings, states
 from sphinx_evidence.sphinxext.analysis import Analysis, draws_graph
@@ -69,7 +70,8 @@ class Survey:
         written = sorted({*_files_written_in(entries), page.file})
         read = {q for file in self._citing_files(name, subjects) for q in self._index.checker.asked[file]}
         held = [entry.file for entry in entries if isinstance(entry, MapEntry) and entry.file]
-        held += [str(project.config.lock_path)] * is_foreign
+        if is_foreign:
+            held += map(str, (project.config.lock_path, *local_exports(project.config).values()))
         around = list(self._surroundings_of(page, subjects, views))
         questions = chain(map(Leads, written), read, held, around, _settings_asked(page))
         inputs = {question: context.ask(question) for question in questions}
@@ -110,7 +112,7 @@ class Survey:
         page = self._analysis.read[name]
         writes = not self._context.only_reads
         shows_anything = page.entries or name in self._analysis.annotated
-        view = self._analysis.view(name) if writes and shows_anything else None
+        view = printable(self._analysis.view(name)) if writes and shows_anything else None
         own = [subject for subject in self._subjects(name) if subject.page == name]
         maps = [m for m in project.maps_on(name) if m.page == name and self._index.maps[m.entry.name] is m]
         return Shown(
@@ -199,7 +201,7 @@ class Survey:
             kind = "claim" if subject.claim else "node" if subject.node else "component"
             rank = 1 if name == subject.name else -1  # an alias can be linked to, but is not listed
             named.append((" ".join(name.split()), kind, subject.anchor, rank))
-        return Listing(named, [(s.name, s.anchor, s.text, s.live) for s in own if s.claim])
+        return printable(Listing(named, [(s.name, s.anchor, s.text, s.live) for s in own if s.claim]))
 
 
 def _are_plain(entries: Iterable[Entry], subjects: Iterable[Subject]) -> bool:

@@ -1,1 +1,1 @@
-"""Claims of other sites: `verify` records their state in the lock, and a build links to that."""
+"""Claims of other sites: `verify` records their state in the lock, unless a build can read it itself."""

@@ -6,17 +6,19 @@ import json
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urljoin
 
 from sphinx_evidence.claims.model import fingerprint
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.sources.address import is_web, without_credentials
-from sphinx_evidence.sources.fetch.client import Fetcher
 from sphinx_evidence.sources.local import read_file
 from sphinx_evidence.sources.lock import validator
 from sphinx_evidence.sources.model import Gone, Unreadable
-from sphinx_evidence.sources.site_records import SiteRecord, Way, way_from_json
+from sphinx_evidence.sources.site_records import SiteRecord, Way, export_of, way_from_json
+
+if TYPE_CHECKING:
+    from sphinx_evidence.sources.fetch.client import Fetcher
 
 EXPORT_VERSION = 1
 _MOST_WAYS = 20
@@ -26,11 +28,11 @@ _MALFORMED = "it is not an `evidence.json` as sphinx-evidence writes it"
 class Published:
     """Every method may raise ``Unreadable``."""
 
-    def __init__(self, address: str, config: Config, fetcher: Fetcher) -> None:
+    def __init__(self, address: str, config: Config, fetcher: Fetcher | None = None) -> None:
+        """With no ``fetcher``, the address is a path."""
         self._site, self._fetcher = without_credentials(address), fetcher
-        is_file = address.partition("?")[0].lower().endswith(".json")
-        self._file = address if is_file else f"{address.rstrip('/')}/evidence.json"
-        if is_web(address):
+        self._file = export_of(address)
+        if fetcher and is_web(address):
             content = fetcher.fetch(self._file).content
         else:
             content = read_file(config.root / self._file, config.max_source_bytes)
@@ -98,6 +100,7 @@ class Published:
     @cached_property
     def _has_folders(self) -> bool:
         """Every HTML builder writes a search page, and `dirhtml` gives it a folder."""
+        assert self._fetcher
         try:
             self._fetcher.fetch(urljoin(self._file, "search.html"))
         except Gone:

@@ -1,9 +1,12 @@
-"""Making the lock's records of other sites into subjects that links and roles can name."""
+"""Making the records of other sites into subjects that links and roles can name."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import date
+from pathlib import Path
 
 from sphinx_evidence.claims.collect import Index
 from sphinx_evidence.claims.model import Citation, ClaimEntry, Rating, ViewEntry, fingerprint
@@ -12,8 +15,9 @@ from sphinx_evidence.claims.subjects import Fall, Subject, anchor
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.core.i18n import _
-from sphinx_evidence.sources.address import without_credentials
-from sphinx_evidence.sources.site_records import SiteRecord
+from sphinx_evidence.sources.address import is_web, without_credentials
+from sphinx_evidence.sources.model import Unreadable
+from sphinx_evidence.sources.site_records import SiteRecord, export_of
 
 
 def key_of(name: str, config: Config) -> tuple[str, str] | None:
@@ -39,15 +43,48 @@ def names_used(pages: Iterable[Page], config: Config) -> dict[str, Place]:
     return used
 
 
+def local_exports(config: Config) -> dict[str, Path]:
+    """For each site that is given as a path, its ``evidence.json``, whether or not that is there."""
+    return {site: config.root / export_of(path) for site, path in config.sites.items() if not is_web(path)}
+
+
 def add_foreign(index: Index, used: dict[str, Place], today: date) -> None:
+    if not used:
+        return
+    index.site_records = dict(index.checker.lock.sites)
+    for site, export in local_exports(index.config).items():
+        names = [name for name in used if name.partition(":")[0] == site]
+        real = index.checker.inputs.ask(str(export))[0]
+        if names and Path(real).is_relative_to(index.config.root) and os.path.lexists(real):
+            _read_local(index, index.config.sites[site], {name: used[name] for name in names}, today)
     for name, place in sorted(used.items()):
         key = key_of(name, index.config)
-        record = index.checker.lock.sites.get(key) if key else None
+        record = index.site_records.get(key) if key else None
         if record and record.id:
             site = name.partition(":")[0]
             subject = index.named.setdefault(f"{site}:{record.id}", _subject(site, record))
             index.named[name] = subject
             index.findings += _age(name, record, place, index.config, today)
+
+
+def _read_local(index: Index, path: str, used: dict[str, Place], today: date) -> None:
+    """Put today's records in the place of the lock's."""
+    from sphinx_evidence.claims.sites.published import Published
+
+    records = index.site_records
+    keys = {name: key for name in used if (key := key_of(name, index.config))}
+    try:
+        site = Published(path, index.config)
+        records |= {key: site.record(name, records.get(key), today) for name, key in keys.items()}
+    except Unreadable as error:
+        # The lock's good news is no answer for a file that is there and says something else.
+        for name, key in keys.items():
+            message = f"`{name}` is not checked: cannot read `{path}`: {error}"
+            index.findings.append(
+                finding("site-unchecked", used[name], message, fix="Build that site again.")
+            )
+            if key in records:
+                records[key] = replace(records[key], failure=str(error))
 
 
 def _subject(site: str, record: SiteRecord) -> Subject:
