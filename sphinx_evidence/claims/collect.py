@@ -121,6 +121,7 @@ class Index:
         earlier = self._seen.setdefault(claim.place, subject)
         if earlier is not subject and earlier.claim != claim:
             earlier = self._sharing_a_place.setdefault(claim, subject)
+        earlier.translation = max(earlier.translation, entry.translation)
         if earlier is not subject:  # an included file is read once for each page that includes it
             self.claim_at[slot], self.anchors[slot] = earlier, anchor("claim", slot[0], str(slot[1]))
             return

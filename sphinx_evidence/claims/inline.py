@@ -16,14 +16,6 @@ MARK = "evidence"
 """The role's name, and the title that makes a Markdown link a claim."""
 
 
-def split_role(content: str) -> tuple[str, str]:
-    """The words, which may be none, and the address."""
-    content = content.strip()
-    found = re.fullmatch(r"(.*\S)\s+<(\S.*)>", content, re.DOTALL)
-    words, address = found.groups() if found else ("", content.removeprefix("<").removesuffix(">"))
-    return words, " ".join(address.split())
-
-
 def stand_in(address: str) -> str:
     """What a role with no words reads as, until its value is known."""
     named = parse_address(address)

@@ -9,7 +9,7 @@ import hashlib
 import unicodedata
 from dataclasses import dataclass
 from datetime import date
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.sources.model import Quote
@@ -34,6 +34,15 @@ class Rating(StrEnum):
 
 
 _HEIGHTS = {rating: -rank for rank, rating in enumerate(Rating)}
+
+
+class Translation(IntEnum):
+    """How a translation gives the figures of a claim, from the best to the worst."""
+
+    AGREES = 0
+    UNSURE = 1
+    """A figure is in only one of the two, as when it is spelt out."""
+    DIFFERS = 2
 
 
 def fingerprint(text: str) -> str:
@@ -111,6 +120,7 @@ class ClaimEntry:
     """The statement as the page shows it, which may be a translation."""
     written: str = ""
     """The statement with its markup. Empty when the claim has no directive, and another view shows it."""
+    translation: Translation = Translation.AGREES
 
 
 @dataclass(frozen=True, slots=True)

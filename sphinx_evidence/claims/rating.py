@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
 from sphinx_evidence.claims.decisions.log import Decision
-from sphinx_evidence.claims.model import Rating
+from sphinx_evidence.claims.model import Rating, Translation
 from sphinx_evidence.claims.subjects import CheckedQuote, Fall, Subject
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.i18n import _, ngettext
@@ -75,12 +75,17 @@ def _own_rating(subject: Subject) -> tuple[Rating, str]:
         lost = next(quote.check for quote in subject.quotes if quote.check.status is Status.CHANGED)
         is_of_code = lost.code and lost.code.rule
         return Rating.UNVERIFIED, lost.reason if is_of_code else _("the quote is no longer in its source")
+    if subject.translation is Translation.DIFFERS:
+        return Rating.UNVERIFIED, _("the translation gives another figure")
     if not subject.quotes:
         return Rating.UNVERIFIED, _("no source is given")
     statement = subject.claim.checked_words if subject.claim else ""
-    return max(
+    rating, reason = max(
         (_quote_rating(quote, statement) for quote in subject.quotes), key=lambda rated: rated[0].height
     )
+    if subject.translation is Translation.UNSURE and rating is not Rating.UNVERIFIED:
+        return Rating.PLAUSIBLE, ", ".join([reason, _("but the translation's figures could not be compared")])
+    return rating, reason
 
 
 def found_in_code(fact: CodeFact) -> str:
@@ -161,7 +166,8 @@ def _spread_support(subjects: Sequence[Subject]) -> None:
     while queue:
         giver = queue.popleft()
         for taker in giver.outgoing.get("supports", ()):
-            if taker.rating is Rating.UNVERIFIED and not any(quote.check.lost for quote in taker.quotes):
+            is_wrong = taker.translation is Translation.DIFFERS or any(q.check.lost for q in taker.quotes)
+            if taker.rating is Rating.UNVERIFIED and not is_wrong:
                 taker.rating, taker.reason = Rating.PLAUSIBLE, _("supported by {name}", name=giver.label)
                 if lends(taker):
                     queue.append(taker)

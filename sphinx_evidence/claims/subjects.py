@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from sphinx_evidence.claims.model import Acceptance, Claim, MapEntry, Rating, fingerprint
+from sphinx_evidence.claims.model import Acceptance, Claim, MapEntry, Rating, Translation, fingerprint
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.maps.model import Node, Validation
 from sphinx_evidence.sources.model import Check, Quote
@@ -121,6 +121,8 @@ class Subject:
     incoming: dict[str, list[Subject]] = field(default_factory=dict, repr=False)
     rating: Rating = Rating.UNVERIFIED
     reason: str = ""
+    translation: Translation = Translation.AGREES
+    """The worst on any page that shows it."""
     overdue: bool = False
     may_supersede: bool = True
     """False in a decision record that has not been accepted."""

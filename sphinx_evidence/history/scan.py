@@ -20,12 +20,13 @@ from sphinx_evidence.claims.read import (
 )
 from sphinx_evidence.core.files import Decoded, NotText, decode
 from sphinx_evidence.core.findings import Place
-from sphinx_evidence.history.inline import MAY_HAVE_ONE, inline_claims
+from sphinx_evidence.history.inline import inline_claims
 from sphinx_evidence.history.versions import Version, claim_version, map_version, plain
 from sphinx_evidence.maps.limits import MAX_BYTES
 from sphinx_evidence.maps.read import SUFFIXES, parse_map, parse_text, syntax_of
 from sphinx_evidence.markup import Element, holds_markup, read_markup
 from sphinx_evidence.markup.directive import Block, Line, split_block
+from sphinx_evidence.markup.marks import MAY_HAVE_ONE
 from sphinx_evidence.markup.notebook import as_markdown
 
 MARKDOWN = (".md", ".markdown", ".myst")

@@ -20,12 +20,13 @@ from sphinx_evidence.core.features import features
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.markup.notebook import as_markdown
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
+from sphinx_evidence.sphinxext.inline_marks import PageMarks
 from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry, evidence_source, is_mark
 from sphinx_evidence.sphinxext.places import place_of, places_of
 from sphinx_evidence.sphinxext.record import Record
 
 if TYPE_CHECKING:
-    from sphinx_evidence.claims.model import Citation, Entry
+    from sphinx_evidence.claims.model import Citation, ClaimEntry, Entry
 
 _BROKEN_FENCE = re.compile(r"^[ >]*`{3,}\{(?:evidence:)?(claim|claim-source|evidence-map)\}.*`", re.MULTILINE)
 
@@ -60,14 +61,30 @@ def _wording(node: evidence_entry, doctree: nodes.document, app: Sphinx) -> str:
     return " ".join("".join(parts).split())
 
 
-def _record(node: evidence_entry, doctree: nodes.document, app: Sphinx) -> Entry | None:
+def _record(node: evidence_entry, doctree: nodes.document, app: Sphinx, found: list[Finding]) -> Entry | None:
     from sphinx_evidence.claims.model import ClaimEntry
 
     record: Entry | None = node.attributes.pop("record")
     if not isinstance(record, ClaimEntry):
         return record
     claim = replace(record.claim, statement=_wording(node, doctree, app))
-    return ClaimEntry(claim, " ".join(node[0].astext().split()), record.written)
+    entry = ClaimEntry(claim, " ".join(node[0].astext().split()), record.written)
+    statement = node[0]
+    if isinstance(statement, nodes.Element) and statement.get("translated"):
+        return _compared(entry, statement, found)
+    return entry
+
+
+def _compared(entry: ClaimEntry, statement: nodes.Element, found: list[Finding]) -> ClaimEntry:
+    from sphinx_evidence.claims.model import Translation
+    from sphinx_evidence.claims.translated import compare, differs
+    from sphinx_evidence.sphinxext.inline_claims import words_of
+
+    original = entry.claim.statement
+    translation = compare(original, original, words_of(statement))
+    if translation is Translation.DIFFERS:
+        found.append(differs(original, entry.shown, entry.claim.place))
+    return replace(entry, translation=translation)
 
 
 def collect(app: Sphinx, doctree: nodes.document) -> None:
@@ -82,13 +99,13 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
             node = _taken_by_a_feature(node)
         if isinstance(node, evidence_entry):
             page.findings += node.attributes.pop("findings")
-            record = _record(node, doctree, app)
+            record = _record(node, doctree, app, page.findings)
         elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") == "evidence":
             record = _citation(node, cited)
         elif is_mark(node) and not _is_a_copy(node):
             from sphinx_evidence.sphinxext.inline_claims import entry_of
 
-            record = entry_of(node, page.findings)
+            record = entry_of(node, PageMarks.of(doctree).originals, page.findings)
         elif isinstance(node, evidence_source):
             fix = "Put it directly in a claim's body; in Markdown, give the claim the longer fence."
             page.findings.append(

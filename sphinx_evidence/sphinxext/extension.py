@@ -33,6 +33,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         app.add_node(node)
     app.add_post_transform(FillPlaceholders)
     app.add_transform(inline_marks.NoteOriginals)
+    app.add_transform(inline_marks.RestoreMarks)
     app.add_builder(ReaderBuilder)
 
     # Just before Sphinx settles the source suffixes, which a feature may add to.
@@ -43,8 +44,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", inline_marks.register_short_name, priority=900)
     app.connect("source-read", _note_source, priority=900)
     app.connect("include-read", _note_include, priority=900)
-    app.connect("doctree-read", inline_marks.unlink_marks, priority=400)
     app.connect("doctree-read", _collect, priority=900)
+    app.connect("doctree-read", inline_marks.reduce_messages, priority=901)
     app.connect("env-updated", hooks.after_reading)
     app.connect("html-page-context", assets.link_assets)
     app.connect("build-finished", hooks.after_writing)

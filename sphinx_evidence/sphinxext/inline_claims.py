@@ -5,22 +5,24 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import unquote
 
 from docutils import nodes
 from docutils.utils import get_source_line
 
-from sphinx_evidence.claims.inline import MARK, inline_claim, sentence_around, split_role, stand_in
-from sphinx_evidence.claims.model import Claim, ClaimEntry
+from sphinx_evidence.claims.inline import MARK, inline_claim, sentence_around, stand_in
+from sphinx_evidence.claims.model import Claim, ClaimEntry, Translation
+from sphinx_evidence.claims.translated import differs
 from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.markup.marks import split_role
 from sphinx_evidence.sphinxext.nodes import is_marked_link
 from sphinx_evidence.sphinxext.places import place_of, places_of
 
-_ORIGINALS = "evidence_originals"
-"""The attribute in which a paragraph keeps its claims while the page is read."""
+ORIGINAL = "evidence_original"
+"""The attribute in which a mark has the index of its ``Original`` while the page is read."""
 _NOT_WORDS = (
     nodes.footnote_reference,
     nodes.citation_reference,
@@ -28,6 +30,16 @@ _NOT_WORDS = (
     nodes.system_message,
     nodes.image,
 )
+
+
+@dataclass
+class Original:
+    """A claim as its author wrote it, and what translation has made of it."""
+
+    claim: Claim
+    translation: Translation = Translation.AGREES
+    shown: str = ""
+    """The translated paragraph, if the mark stands in no sentence of it."""
 
 
 def role_node(raw: str, content: str) -> nodes.inline:
@@ -40,30 +52,34 @@ def role_node(raw: str, content: str) -> nodes.inline:
     )
 
 
-def note_originals(marks: list[nodes.Element], page_text: str) -> None:
+def note_originals(marks: list[nodes.Element], page_text: str) -> list[Original]:
     """Before translation and smart quotes: a claim is checked as its author wrote it."""
+    originals: list[Original] = []
     for block, own in _by_block(marks).items():
-        block[_ORIGINALS] = list(zip(map(_key, own), _claims(block, own, page_text), strict=True))
+        if isinstance(block, nodes.substitution_definition):  # its sentence is where it is used
+            continue
+        for mark, claim in zip(own, _claims(block, own, page_text), strict=True):
+            (unlink(mark) if is_marked_link(mark) else mark)[ORIGINAL] = len(originals)
+            originals.append(Original(claim))
+    return originals
 
 
-def unlink(link: nodes.Element) -> None:
-    """Before Sphinx copies the file that a link names, or warns that there is none."""
+def unlink(link: nodes.Element) -> nodes.inline:
+    """The mark that takes its place, before Sphinx copies the file that it names or warns of it."""
     words = link.children if link.get("refexplicit", True) else []
     key = _key(link)
     mark = nodes.inline("", "", *(words or [nodes.literal("", key)]), evidence_address=key, prints=not words)
     for inner in mark.findall(nodes.inline, include_self=False):
         inner["classes"] = [name for name in inner["classes"] if name not in ("xref", "download", "myst")]
     link.parent.replace(link, mark)
+    return mark
 
 
-def entry_of(mark: nodes.Element, findings: list[Finding]) -> ClaimEntry | None:
-    block = _block_of(mark)
-    originals: list[tuple[str, Claim]] = block.get(_ORIGINALS, [])
-    at = next((at for at, (key, _claim) in enumerate(originals) if key == _key(mark)), None)
-    # One that came in through a substitution or a translation has no original.
-    claim = _claims(block, [mark], "")[0] if at is None else originals.pop(at)[1]
-    if not originals:
-        block.attributes.pop(_ORIGINALS, None)
+def entry_of(mark: nodes.Element, originals: list[Original], findings: list[Finding]) -> ClaimEntry | None:
+    block, at = _block_of(mark), mark.attributes.pop(ORIGINAL, None)
+    # One that came in through a substitution has no original.
+    original = Original(_claims(block, [mark], "")[0]) if at is None else originals[at]
+    claim = original.claim
     address = claim.sources[0].quote.address
     if "<autosummary>" in claim.place.file:  # a copy of a docstring's first sentence
         return None
@@ -73,18 +89,18 @@ def entry_of(mark: nodes.Element, findings: list[Finding]) -> ClaimEntry | None:
             finding("invalid-directive", claim.place, message, fix="Write `the words <ADDRESS>`.")
         )
         return None
-    before, words, after = _text_around(block, mark)
-    if _digits(words) and _digits(claim.checked_words) not in ("", _digits(words)):
-        message = f"the translation says “{words}”, but the original says “{claim.checked_words}”"
-        findings.append(finding("value-changed", claim.place, message, fix="Correct the translation."))
-    if claim.prints:
-        words = claim.checked_words
-    return ClaimEntry(claim, sentence_around(before, words, after)[0], claim.checked_words)
+    before, words, after = text_around(block, mark)
+    shown = (
+        original.shown or sentence_around(before, claim.checked_words if claim.prints else words, after)[0]
+    )
+    if original.translation is Translation.DIFFERS:
+        findings.append(differs(claim.statement, shown, claim.place))
+    return ClaimEntry(claim, shown, claim.checked_words, original.translation)
 
 
-def _digits(words: str) -> str:
-    """Languages group and order numbers in their own ways."""
-    return "".join(sorted(re.findall(r"[0-9]", words)))
+def words_of(block: nodes.Element) -> str:
+    """Its text, without the numbers of footnotes and the like."""
+    return text_around(block, nodes.inline())[0]
 
 
 def _key(mark: nodes.Element) -> str:
@@ -105,7 +121,7 @@ def _by_block(marks: list[nodes.Element]) -> dict[nodes.Element, list[nodes.Elem
     return blocks
 
 
-def _text_around(block: nodes.Element, mark: nodes.Element) -> tuple[str, str, str]:
+def text_around(block: nodes.Element, mark: nodes.Element) -> tuple[str, str, str]:
     parts: list[list[str]] = [[]]
     pending: list[nodes.Node] = block.children[::-1]
     while pending:
@@ -127,7 +143,7 @@ def _claims(block: nodes.Element, marks: list[nodes.Element], page_text: str) ->
     claims, done = [], 0
     for mark in marks:
         address = next(addresses, _key(mark)) if is_marked_link(mark) else _key(mark)
-        before, words, after = _text_around(block, mark)
+        before, words, after = text_around(block, mark)
         if mark.get("prints") or not mark.get("refexplicit", True):
             words = ""
         at = _start(written, done, mark, words)

@@ -1,15 +1,39 @@
-"""The hooks for claims in running text. They load the rest only for a page that has one."""
+"""The hooks for claims in running text. They load the rest only for a page that has one, or is translated."""
 
 from __future__ import annotations
 
-from typing import Any
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
+from docutils.parsers.rst import roles
 from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
 from sphinx.util.docutils import SphinxRole, is_role_registered, register_role
 
+from sphinx_evidence.markup.marks import Marks, defined_links
+from sphinx_evidence.sphinxext.catalogue import Catalogue, messages_of
 from sphinx_evidence.sphinxext.nodes import elements, is_mark, is_marked_link
+
+if TYPE_CHECKING:
+    from sphinx_evidence.sphinxext.inline_claims import Original
+    from sphinx_evidence.sphinxext.translated_marks import Untranslated
+
+_KEY = "evidence_marks"
+
+
+@dataclass
+class PageMarks:
+    """What is known of a page's marks while it is read."""
+
+    syntax: Marks = field(default_factory=Marks)
+    originals: list[Original] = field(default_factory=list)
+    untranslated: list[Untranslated] = field(default_factory=list)
+
+    @staticmethod
+    def of(document: nodes.document) -> PageMarks:
+        marks: PageMarks = document.get(_KEY) or PageMarks()
+        return marks
 
 
 class EvidenceRole(SphinxRole):
@@ -23,13 +47,33 @@ class NoteOriginals(SphinxTransform):
     default_priority = 15  # before translation
 
     def apply(self, **kwargs: Any) -> None:
-        marks = [node for node in elements(self.document) if is_mark(node) or is_marked_link(node)]
-        if marks:
-            from sphinx_evidence.sphinxext.inline_claims import note_originals
+        found = [node for node in elements(self.document) if is_mark(node) or is_marked_link(node)]
+        messages = messages_of(self.env)
+        if not (found or messages):
+            return
+        from sphinx_evidence.sphinxext.inline_claims import note_originals
 
-            sources = vars(self.env.get_domain("evidence"))["sources"]
-            note_originals(marks, "\n\n".join(text for _path, text in sources))
-            self.document["has_inline_claims"] = True
+        text = "\n\n".join(text for _path, text in vars(self.env.get_domain("evidence"))["sources"])
+        has_short_role = isinstance(vars(roles)["_roles"].get("evidence"), EvidenceRole)
+        marks = self.document[_KEY] = PageMarks(Marks(defined_links(text), has_short_role))
+        marks.originals = note_originals(found, text)
+        if messages:
+            from sphinx_evidence.sphinxext.translated_marks import offer_translations
+
+            marks.untranslated = offer_translations(
+                self.document, Catalogue(self.env, messages, marks.syntax)
+            )
+
+
+class RestoreMarks(SphinxTransform):
+    default_priority = 21  # just after translation
+
+    def apply(self, **kwargs: Any) -> None:
+        marks = PageMarks.of(self.document)
+        for before in marks.untranslated:
+            from sphinx_evidence.sphinxext.translated_marks import restore_marks
+
+            restore_marks(before, marks.originals)
 
 
 def register_short_name(app: Sphinx) -> None:
@@ -38,9 +82,13 @@ def register_short_name(app: Sphinx) -> None:
         register_role("evidence", EvidenceRole())
 
 
-def unlink_marks(app: Sphinx, doctree: nodes.document) -> None:
-    if doctree.attributes.pop("has_inline_claims", False):
-        from sphinx_evidence.sphinxext.inline_claims import unlink
-
-        for link in filter(is_marked_link, elements(doctree)):
-            unlink(link)
+def reduce_messages(app: Sphinx, doctree: nodes.document) -> None:
+    """Take the addresses out of what `gettext` extracts. Until now, positions were looked up by that text."""
+    marks: PageMarks | None = doctree.attributes.pop(_KEY, None)
+    if marks is None:
+        return
+    for mark in filter(is_mark, elements(doctree)):
+        above = mark.parent
+        while isinstance(above, nodes.TextElement):
+            above.rawsource = marks.syntax.reduce(above.rawsource)
+            above = above.parent

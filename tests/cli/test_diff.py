@@ -1,6 +1,8 @@
 import json
 import os
 import re
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -9,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from sphinx_evidence.cli import main
 from tests.history.support import with_map, without
-from tests.site import CONF, a_map, claim, quoted
+from tests.site import CONF, REPOSITORY, a_map, claim, quoted
 
 
 @pytest.fixture
@@ -226,3 +228,41 @@ def test_conf_py_may_be_in_another_folder(repo, diff):
 def test_a_commit_given_as_the_folder_is_pointed_to_base(weakened, diff):
     result = diff(source="HEAD")
     assert (result.exit_code, "`--base HEAD`" in result.stderr) == (2, True)
+
+
+EDITABLE = """
+import importlib.util, sys
+class Finder:
+    def find_spec(name, path=None, target=None):
+        return importlib.util.spec_from_file_location(name, {!r}) if name == "tolls" else None
+sys.meta_path.append(Finder)
+"""
+
+
+@pytest.mark.parametrize("by_finder", [False, True])
+def test_autodoc_imports_the_base_s_own_code(repo, tmp_path_factory, by_finder):
+    text = (
+        'from tolls import _built\nFEE = 4\ndef pay():\n    """It is :evidence:`4 <fees.py#FEE>` coins."""\n'
+    )
+    repo.write("../lib/tolls/__init__.py", "from tolls.fees import pay\n")
+    repo.write("../lib/tolls/fees.py", text)
+    repo.write("../lib/tolls/_built.py", "")
+    repo.write("../.gitignore", "_built.py\n")
+    repo.write("api.rst", "API\n===\n\n.. autofunction:: tolls.fees.pay\n")
+    repo.configure(extensions=["myst_parser", "sphinx_evidence", "sphinx.ext.autodoc"])
+    repo.commit()
+    installed = tmp_path_factory.mktemp("installed") if by_finder else repo.folder / "lib"
+    if by_finder:
+        (installed / "sitecustomize.py").write_text(
+            EDITABLE.format(str(repo.folder / "lib/tolls/__init__.py"))
+        )
+
+    def changes():
+        path = os.pathsep.join(map(str, (installed, REPOSITORY)))
+        command = [sys.executable, "-B", "-m", "sphinx_evidence", "diff", "src", "--json"]
+        output = subprocess.check_output(command, cwd=repo.folder, env=os.environ | {"PYTHONPATH": path})
+        return [change["kind"] for change in json.loads(output)["changes"]]
+
+    assert changes() == []
+    repo.replace("../lib/tolls/fees.py", "coins", "gold coins")
+    assert len(changes()) == 1

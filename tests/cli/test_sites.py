@@ -5,8 +5,9 @@ import json
 import pytest
 
 from tests.command import run
-from tests.site import Site, claim
+from tests.site import Site, claim, directive
 from tests.sources.support import reply, server
+from tests.sphinxext.rebuilds import same_as_clean
 
 __all__ = ["server"]
 
@@ -174,3 +175,37 @@ def test_a_pin_through_intersphinx_gets_advice(platform, site):
     site.configure(intersphinx_mapping={"p": ("https://example.org/", inventory)})
     site.page("a", "{claim}`p:limit@00000000`")
     assert "[pin-not-checked]" in run("check", site.source, "--advice").stdout
+
+
+@pytest.fixture
+def near(site):
+    """A site that has another's export among its own files."""
+    other = Site(site.folder / "other")
+    other.write("limits.py", "LIMIT = 100\n")
+    other.page("a", claim("It allows 100 calls.", id="limit", source="limits.py#LIMIT"))
+    site.write("evidence.toml", '[sites]\nnear = "vendor"\n')
+    site.page("a", claim(id="worker", depends_on="near:limit"), "\n{claim}`near:limit`\n")
+    site.write("vendor/evidence.json", other.build().read("evidence.json").encode())
+    return other
+
+
+def test_a_site_inside_the_project_is_read_by_every_build(site, near):
+    assert (site.build().rules, run("verify", site.source).exit_code) == ([], 0)
+    near.replace("limits.py", "100", "60")
+    export = site.write("vendor/evidence.json", near.build().read("evidence.json").encode())
+    assert (same_as_clean(site).rules, run("check", site.source).exit_code) == (["at-risk"], 1)
+    export.write_text("{")
+    assert "site-unchecked" in same_as_clean(site).rules
+    export.unlink()
+    assert same_as_clean(site).rules == []
+
+
+@pytest.mark.parametrize("builder", ["html", "latex", "text"])
+def test_control_characters_reach_no_output(site, near, builder):
+    site.replace("vendor/evidence.json", "It allows", r"It \u001b[2J \u009b \u0000 allows")
+    own = claim("Ring \a twice.", id="bell", owner="A\x1bB", depends_on="near:limit")
+    site.page("b", own, directive("claim-graph"), directive("claim-table"))
+    written = [file for file in site.build(builder).out.glob("*.*") if file.suffix != ".inv"]
+    texts = {file.name: file.read_text("utf-8", "replace") for file in written}
+    assert [name for name, text in texts.items() if set(text) & set("\0\a\x1b\x9b")] == []
+    assert any("It \ufffd" in text for text in texts.values())

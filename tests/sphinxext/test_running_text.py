@@ -123,7 +123,8 @@ def test_a_translation_is_shown_and_its_original_is_checked(coded, name, number,
     built = coded.build(language="de")
     assert (built.rules, len(built.log.splitlines())) == (rules, len(rules))
     assert built.texts(page, ".evidence-inline") == [f"{number} Versuchen"]
-    assert (built.data["claims"][0]["statement"], built.data["claims"][0]["rating"]) == (SENTENCE, "verified")
+    (claim,) = built.data["claims"]
+    assert (claim["statement"], claim["rating"]) == (SENTENCE, "unverified" if rules else "verified")
 
 
 def test_a_role_of_that_name_is_not_displaced(coded):
