@@ -17,6 +17,7 @@ from sphinx.environment import BuildEnvironment
 
 from sphinx_evidence.core.cache import file_digest
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
+from sphinx_evidence.sphinxext.nodes import elements
 from sphinx_evidence.sphinxext.setup_state import SetupState, modules_of_hooks
 
 _MEDIA = re.compile(r"\.(?:png|jpe?g|gif|webp|svgz?|pdf|mp[34]|webm|zip|gz|xz)", re.I)
@@ -30,8 +31,8 @@ def note_contents(app: Sphinx, doctree: nodes.document) -> None:
     files |= modules_of_hooks(app, domain.setup_state)
     domain.contents[env.docname] = {file: file_digest(file) for file in files}
     # docutils notes no dependency on a file that it could not open.
-    failures = (message for message in doctree.parse_messages if message["level"] >= 3)
-    if any(_INSERTS_A_FILE.search(message.astext()) for message in failures):
+    messages = (node for node in elements(doctree) if isinstance(node, nodes.system_message))
+    if any(message["level"] >= 3 and _INSERTS_A_FILE.search(message.astext()) for message in messages):
         env.note_reread()
 
 
