@@ -242,6 +242,13 @@ def _view_findings(project: Project, entry: ViewEntry, resolver: Resolver) -> It
     for glob in entry.pages:
         if not any(matches(name, [glob]) for name in project.pages):
             yield finding("unknown-page", entry.place, f"no page matches `{glob}`")
+    for name in project.config.withhold if entry.directive == "evidence-trail" else ():
+        # A slip here would publish what was meant to be withheld.
+        if not (
+            name in index.maps or name in index.named or any(matches(page, [name]) for page in project.pages)
+        ):
+            place = project.config.places["withhold"]
+            yield from resolver.unknown(name, place, "claim, map or page", [*index.named, *index.maps])
     for name in entry.targets:
         if name not in index.maps and name not in index.named:
             yield from resolver.unknown(name, entry.place, "claim or map", [*index.named, *index.maps])

@@ -5,12 +5,12 @@ from __future__ import annotations
 import contextlib
 import importlib
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from textwrap import dedent
 
-import re
 from sphinx_evidence.code.definitions import Definition, Module, Name, Unknown, dotted
 from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.code.model import Unparsed

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from pathlib import Path
 
 from docutils.nodes import document
@@ -18,8 +17,6 @@ from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.reader import ReaderBuilder
 from sphinx_evidence.sphinxext.transform import FillPlaceholders
 
-_OPENS_CLAIM = re.compile(r"\.\. +(?:evidence:)?(?:claim|evidence-map)::")
-
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Called by Sphinx when ``"sphinx_evidence"`` is in ``extensions``."""
@@ -33,6 +30,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         app.add_node(node)
     app.add_post_transform(FillPlaceholders)
     app.add_transform(inline_marks.NoteOriginals)
+    app.add_transform(inline_marks.RestoreMarks)
     app.add_builder(ReaderBuilder)
 
     # Just before Sphinx settles the source suffixes, which a feature may add to.
@@ -43,8 +41,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", inline_marks.register_short_name, priority=900)
     app.connect("source-read", _note_source, priority=900)
     app.connect("include-read", _note_include, priority=900)
-    app.connect("doctree-read", inline_marks.unlink_marks, priority=400)
     app.connect("doctree-read", _collect, priority=900)
+    app.connect("doctree-read", inline_marks.reduce_messages, priority=901)
     app.connect("env-updated", hooks.after_reading)
     app.connect("html-page-context", assets.link_assets)
     app.connect("build-finished", hooks.after_writing)
@@ -70,9 +68,9 @@ def _watch_docstrings(app: Sphinx, _config: object) -> None:
 
 
 def _keep_options(app: Sphinx, what: str, name: str, obj: object, options: object, lines: list[str]) -> None:
-    """Python takes the indent off all but a docstring's first line, which cuts a claim from its options."""
-    if len(lines) > 1 and _OPENS_CLAIM.match(lines[0]) and lines[1][:1].strip():
-        lines[1:] = [line and f"   {line}" for line in lines[1:]]
+    from sphinx_evidence.markup.directive import with_options_indented
+
+    lines[:] = with_options_indented(lines)
 
 
 def _note_source(app: Sphinx, docname: str, source: list[str]) -> None:
@@ -90,4 +88,4 @@ def _collect(app: Sphinx, doctree: document) -> None:
     from sphinx_evidence.sphinxext.collector import collect
 
     collect(app, doctree)
-    restored.note_contents(app.env)
+    restored.note_contents(app, doctree)

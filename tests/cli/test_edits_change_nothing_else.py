@@ -95,16 +95,16 @@ def write_site(repo, chance, module):
     texts = {
         "one.rst": "\n\n".join(rst) + "\n",
         "two.md": "\n\n".join(myst) + "\n",
-        f"{module}.py": 'def f():\n    """Words.\n\n' + indent("\n\n".join(docstring), "    ") + '\n    """\n',
+        f"{module}.py": 'def f():\n    """Words.\n\n'
+        + indent("\n\n".join(docstring), "    ")
+        + '\n    """\n',
     }
     for name, text in texts.items():
         repo.write(name, text.replace("\n", chance.choice(["\n", "\r\n"])).encode())
     repo.write("a.py", "".join(f"N{n} = 10{n}\n" for n in range(6)))
     repo.write("settings.py", "".join(f"MAX_SIZE_{n} = {n + 2}\n" for n in range(6)))
     path = f"import sys\nsys.dont_write_bytecode = True\nsys.path.insert(0, {str(repo.source)!r})\n"
-    repo.write(
-        "conf.py", f"{CONF}extensions.append('sphinx.ext.autodoc')\n{path}"
-    )
+    repo.write("conf.py", f"{CONF}extensions.append('sphinx.ext.autodoc')\n{path}")
     return list(texts)
 
 

@@ -142,7 +142,7 @@ def test_data_keeps_its_comments_and_quotes():
     wanted = {"a": "it's", "list": [{"k": 1}, {"k": "no"}], "empty": ["e"], "flow": ["a", "b"], "new": "n"}
     assert with_data(text, wanted, is_yaml=True) == (
         "a: 'it''s'  # one\nlist:\n- k: 1\n- k: \"no\"\n# two\n"
-        "empty:  # three\n  - e\nflow: [a, b]\nnew: \"n\"\n"
+        'empty:  # three\n  - e\nflow: [a, b]\nnew: "n"\n'
     )
 
 

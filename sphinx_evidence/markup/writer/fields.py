@@ -9,6 +9,7 @@ from functools import partial
 from urllib.parse import quote, unquote
 
 from sphinx_evidence.core.findings import Place
+from sphinx_evidence.markup.marks import Marks
 from sphinx_evidence.markup.writer import readings
 from sphinx_evidence.markup.writer.data import scalar
 from sphinx_evidence.markup.writer.document import Document
@@ -20,8 +21,6 @@ _PLAIN_IN_DATA = re.compile(r"""(?:^|[^:\w-])[\w-]+["']?: +$|- +$""")
 _OPTION_LEAD = re.compile(r"""(?P<lead>(?:[\s>]|#:|")*:?)[\w-]+: *""")
 _ROLE = r"(?:\{(?:evidence:)?evidence\}|:(?:evidence:)?evidence:)"
 _OPENS_MARK = re.compile(rf"\[|{_ROLE}")
-_MYST_ROLE = re.compile(r"\{(?:evidence:)?evidence\}(?P<ticks>`+)(?P<content>.+?)(?P=ticks)(?!`)", re.DOTALL)
-_RST_ROLE = re.compile(r":(?:evidence:)?evidence:`(?P<content>(?:\\.|[^`\\])+)`", re.DOTALL)
 _LINK_END = re.compile(
     r"""\]\(\s*(?:<(?P<angled>[^<>\r\n]*)>|(?P<bare>\S+))\s+\\?["'(]evidence\\?["')]""", re.IGNORECASE
 )
@@ -186,16 +185,15 @@ def set_address(document: Document, place: Place, old: str, new: str) -> Edit:
 
 def set_marked_words(document: Document, place: Place, address: str, new: str) -> Edit:
     """Write the whole mark again, since new words may need other backticks around them."""
-    found = _address_of_mark(document, place, address)
     text, start = document.text, document.offset(place)
-    if found["role"]:
-        roles = (pattern.match(text, start) for pattern in (_MYST_ROLE, _RST_ROLE))
-        mark = next(filter(None, roles), None)
-        if mark is None:
-            raise Refused(f"line {place.line} does not hold the marked words as plain text")
-        span, markup = mark.span(), role(new, address, is_myst=mark.re is _MYST_ROLE)
-    else:
+    own = text[start : _paragraph_end(document, start)]
+    found = _address_of_mark(document, place, address)
+    if not found["role"]:
         span, markup = (text.rfind("[", start, found.start()) + 1, found.start()), new
+    elif (mark := next(Marks().find(own), None)) and mark.role and not mark.start:
+        span, markup = (start, start + mark.end), role(new, address, is_myst=mark.role.startswith("{"))
+    else:
+        raise Refused(f"line {place.line} does not hold the marked words as plain text")
     old = re.sub(document.syntax.gap, " ", text[slice(*span)])
     return set_markup(document, span, markup, old)
 

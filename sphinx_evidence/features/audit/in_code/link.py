@@ -118,6 +118,8 @@ def _edit(pair: Pair, document: Document, code: Codebase) -> Edit:
     if written.strip("` ") != stated.words.strip("` "):
         raise Refused(_NO_ROOM)
     if not document.syntax.is_markdown:
+        if re.match("`[^`]", written):  # the default role, which the project may have made a link
+            raise Refused(_NO_ROOM)
         return fields.set_markup(document, (start, end), fields.role(stated.words, address, is_myst=False))
     # GitHub starts a leading `/` at the repository's top, which need not be the project's root.
     path = Path(os.path.relpath(default.file, document.path.parent)).as_posix()

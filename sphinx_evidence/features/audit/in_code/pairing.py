@@ -87,7 +87,8 @@ def _has_namesakes(
         return False
     places = {(c.default.file, c.default.line) for c in meant}
     others = (c for c in found if c.is_exact and (c.default.file, c.default.line) not in places)
-    return any(c.default.address and not c.is_handed_on for c in others)
+    # One that is known to have another value is not what the page describes.
+    return any(c.default.address and not c.is_handed_on and (not c.pair or c.pair.agrees) for c in others)
 
 
 def _stores(texts: Iterable[str]) -> dict[str, list[str]]:
