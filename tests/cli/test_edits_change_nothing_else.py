@@ -86,10 +86,10 @@ def write_site(repo, chance, module):
         (rst if n % 3 else docstring).append(in_rst(chance, role, headings=bool(n % 3)))
         myst.append(in_myst(chance, f"Up to {mark} calls a day"))
         if n % 2:
-            text = f".. claim:: Statement {n}.\n{indent(options, '   ')}"
+            text = f".. claim:: Statement {chr(65 + n)}.\n{indent(options, '   ')}"
             chance.choice([rst, docstring]).append(in_rst(chance, text))
         else:
-            myst.append(in_myst(chance, f"```{{claim}} Statement {n}.\n{options}\n```"))
+            myst.append(in_myst(chance, f"```{{claim}} Statement {chr(65 + n)}.\n{options}\n```"))
         rst.append(in_rst(chance, f"``MAX_SIZE_{n}`` defaults to ``{n + 2}``.", headings=False))
         myst.append(in_myst(chance, f"`MAX_SIZE_{n}` defaults to {n + 2}.").replace("## ", ""))
     texts = {
@@ -140,7 +140,7 @@ def test_each_command_changes_only_its_own_field(repo, monkeypatch, seed):
         statement = f"A longer statement, with {code}code{code}."
         step(
             [*review, "--statement", statement],
-            lambda old, n=n, s=statement: old.replace(f"Statement {n}.", s),
+            lambda old, n=n, s=statement: old.replace(f"Statement {chr(65 + n)}.", s),
         )
         repo.replace(new, f"N{n} = 10{n}000", f"N{n} = 10{n}")
         step([*review, "--confirm"], lambda old, n=n: old.replace(f"N{n}=10{n}000", f"N{n}=10{n}"))
