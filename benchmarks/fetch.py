@@ -17,7 +17,7 @@ from fetch_support import add_peer_argument, serve, tools, verified, verify
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.sources.formats import pdf as pdf_reader
-from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.model import WrittenSource
 from sphinx_evidence.sources.readings import Reader
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
@@ -80,7 +80,7 @@ def count_parses(quotes: list[tuple[str, str, str]]) -> int:
         mock.patch.dict(os.environ, XDG_CACHE_HOME=cache, no_proxy="*"),
         mock.patch.object(pdf_reader, "read", wraps=pdf_reader.read) as read,
     ):
-        list(Reader(Config(Path()), allow_private=True).read(Quote(*q, Place("")) for q in quotes))
+        list(Reader(Config(Path()), allow_private=True).read(WrittenSource(*q, Place("")) for q in quotes))
     return read.call_count
 
 

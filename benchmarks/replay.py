@@ -33,7 +33,7 @@ from sphinx_evidence.claims.project import Project
 from sphinx_evidence.code.codebase import Codebase
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.history.repair import fix_project
-from sphinx_evidence.sphinxext.reader import read_project
+from sphinx_evidence.sphinxext.commands.reader import read_project
 
 HERE = Path(__file__).parent
 COMMITS = 100
@@ -111,7 +111,7 @@ def anchor(root: Path, binding: Binding) -> Anchor:
 
 def followed(root: Path, project: Project, name: str, binding: Binding) -> Binding:
     """At the place of its definition, if the cited file now only imports or inherits it."""
-    fact = project.index.named[name].quotes[0].check.code
+    fact = project.index.named[name].sources[0].verdict.seen
     if fact and fact.first and fact.file != binding.path:
         found = declarations(text_of(root / fact.file))
         around = [symbol for symbol, (first, last) in found.items() if first <= fact.first <= last]
@@ -163,7 +163,7 @@ class Claims:
     def fix(self, project: Project) -> Project:
         fixed = fix_project(project, write=True).fixed
         for name, binding in self.bindings.items():
-            if new := fixed.get(project.index.named[name].quotes[0].quote):
+            if new := fixed.get(project.index.named[name].sources[0].written):
                 self.bindings[name] = Binding(binding.statement, new.address[1:], new.excerpt, new.locator)
         return self.read() if fixed else project
 
@@ -218,7 +218,12 @@ def replay(
             if broken := claims.alarms(state):
                 sys.exit(f"{project}: as bound at {previous[:8]}, these do not hold: {broken}")
         before = dict(claims.bindings)
-        files = {file for quote in state.quotes for file in state.index.checker.consulted(quote)}
+        files = {
+            file
+            for subject in state.index.claims
+            for source in subject.sources
+            for file in state.index.checker.files_read(source.evidence, subject.statement)
+        }
         files |= {root / binding.path for binding in before.values()}
         touched = git(root, "diff", "--name-only", "--no-renames", previous, commit).splitlines()
         if not files & {root / name for name in touched}:

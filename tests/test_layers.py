@@ -18,6 +18,7 @@ LAYERS = [
     "code",
     "sources",
     "english",
+    "evidence",
     "maps",
     "claims",
     "history",

@@ -17,18 +17,20 @@ from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.code.spelling import in_address, shown
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.dates import today
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.core.walk import project_files
+from sphinx_evidence.evidence.checker import Checker
+from sphinx_evidence.evidence.findings import weak_advice
+from sphinx_evidence.evidence.kinds import parse_source
 from sphinx_evidence.sources.address import host_of, is_web, without_credentials, without_fragment
 from sphinx_evidence.sources.examine import examine
 from sphinx_evidence.sources.formats import Content, extract
-from sphinx_evidence.sources.model import MAX_EXCERPT, MIN_EXCERPT, DiffPart, Quote, Status, Unreadable
+from sphinx_evidence.sources.model import MAX_EXCERPT, MIN_EXCERPT, DiffPart, Status, WrittenSource
 from sphinx_evidence.sources.nearest import word_diff
 from sphinx_evidence.sources.normalise import one_line, tidy
-from sphinx_evidence.sources.offline import OfflineChecker
 from sphinx_evidence.sources.passage import Passage, find_passages
 from sphinx_evidence.sources.readings import OpenedSource, Reader
-from sphinx_evidence.sources.rules import weak_advice
 
 _MOST = 200
 _MANIFESTS = {
@@ -56,8 +58,8 @@ class Citer:
 
     def __post_init__(self) -> None:
         self._reader = Reader(self.config, allow_private=self.allow_private)
-        self._checker = OfflineChecker(self.config, today())
-        self._code = self._checker.code
+        self._checker = Checker(self.config, today())
+        self._code = self._checker.files.code
 
     def candidates(self, address: str, words: str) -> list[Citation]:
         """The likeliest first. Raises ``NotThere`` or ``Unreadable``."""
@@ -104,10 +106,12 @@ class Citer:
         bare = Citation(suggested_id(name), "", f"{address}#{name}", is_outside=not path.is_relative_to(root))
         if words or self.for_map:
             return self._quotes_inside(definition, bare, words)
-        fact = self._checker.check(Quote(f"{path}#{name}", "", "", Place(str(root / "-")))).code
+        is_private = self._checker.is_private(
+            parse_source(WrittenSource(f"{path}#{name}", "", "", Place(str(root / "-"))))
+        )
         with contextlib.suppress(Unknown):
             value = definition.value()
-            if value.is_single and not (fact and fact.is_private) and "\n" not in str(value.data):
+            if value.is_single and not is_private and "\n" not in str(value.data):
                 text = shown(value.data, python=path.suffix == ".py").replace("`", "'")
                 verb = "defaults to" if value.is_default else "is"
                 text = f"`{text}`" if isinstance(value.data, str) else text
@@ -129,7 +133,7 @@ class Citer:
                 f"{definition.file}#L{definition.first}-L{definition.last}", passages[0].excerpt
             )
             return [replace(around[0], id=bare.id)]
-        if self._checker.is_ignored(definition.file):
+        if self._checker.tree.is_ignored(definition.file):
             if not words:
                 raise NotThere("git ignores the file, so give the words to quote")
             passages = [Passage(words, "")]
@@ -146,14 +150,14 @@ class Citer:
             raise Unreadable(source.document.doubt)
         if not passages:
             raise NotThere("the words are not in the source", word_diff(source.document.views, words))
-        if not is_web(address) and self._checker.is_ignored(Path(source.origin.final_address)):
+        if not is_web(address) and self._checker.tree.is_ignored(Path(source.origin.final_address)):
             passages = [Passage(words, "")]  # the rest of the line may be a secret
         return [self._quote(source, address, words, passage) for passage in passages]
 
     def _quote(self, source: OpenedSource, address: str, words: str, passage: Passage) -> Citation:
         document, day = source.document, today().isoformat()
         address = without_credentials(address).replace(" ", "%20")
-        result = examine(document, Quote(address, passage.locator, passage.excerpt, Place("")))
+        result = examine(document, WrittenSource(address, passage.locator, passage.excerpt, Place("")))
         if is_web(address):
             # A fragment that points somewhere else is left out.
             cited = address if result.status is Status.MATCHED else without_fragment(address)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,12 +9,14 @@ from typing import TYPE_CHECKING
 
 from sphinx_evidence.claims.model import Claim, ClaimEntry, ClaimSource, MapEntry
 from sphinx_evidence.claims.page import Page
-from sphinx_evidence.claims.subjects import CheckedQuote, ProjectMap, Subject, anchor
+from sphinx_evidence.claims.subjects import CheckedSource, ProjectMap, Subject, anchor
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.evidence.checker import Checker
+from sphinx_evidence.evidence.kinds import parse_source
+from sphinx_evidence.evidence.model import Statement
 from sphinx_evidence.maps.model import EvidenceMap, Validation
-from sphinx_evidence.sources.offline import OfflineChecker
 
 if TYPE_CHECKING:
     from sphinx_evidence.maps.document import MapDocument
@@ -33,27 +34,27 @@ def read_map(entry: MapEntry) -> MapDocument:
     return load_map(entry.file)
 
 
-def check_map(evidence_map: EvidenceMap, checker: OfflineChecker) -> dict[str, CheckedQuote]:
-    quotes = {}
+def check_map(evidence_map: EvidenceMap, checker: Checker) -> dict[str, CheckedSource]:
+    """Each source of the map with its verdict, by its id."""
+    checked = {}
     for source in evidence_map.sources:
-        check = checker.check(source.quote)
+        evidence = parse_source(source.quote)
         details = (source.title, source.publisher, source.date, source.retrieved_at[:10])
-        quotes[source.id] = CheckedQuote(
-            source.quote, check, checker.is_stale(check), *details, recorded=source.recorded
+        checked[source.id] = CheckedSource(
+            evidence, checker.check(evidence), *details, recorded=source.recorded
         )
-    return quotes
+    return checked
 
 
-def checked_source(source: ClaimSource, checker: OfflineChecker) -> CheckedQuote:
-    check = checker.check(source.quote)
+def checked_source(source: ClaimSource, checker: Checker, statement: Statement) -> CheckedSource:
     details = (source.title, source.publisher, source.published, source.accessed, source.kind, source.stake)
-    return CheckedQuote(source.quote, check, checker.is_stale(check), *details)
+    return CheckedSource(source.evidence, checker.check(source.evidence, statement), *details)
 
 
 @dataclass
 class Index:
     config: Config
-    checker: OfflineChecker
+    checker: Checker
     claims: list[Subject] = field(default_factory=list)
     maps: dict[str, ProjectMap] = field(default_factory=dict)
     components: list[Subject] = field(default_factory=list)
@@ -87,7 +88,7 @@ class Index:
             if isinstance(entry, ClaimEntry) and entry.claim.last_line:
                 yield entry.claim.place.file, entry.claim.place.line, entry.claim.last_line
             elif isinstance(entry, ClaimEntry) and not entry.claim.marked:
-                quotes = [source.quote for source in entry.claim.sources]
+                quotes = [source.written for source in entry.claim.sources]
             elif isinstance(entry, MapEntry) and (valid := self.validate(entry).map):
                 quotes = [source.quote for source in valid.sources]
             yield from ((quote.place.file, quote.place.line, 0) for quote in quotes)
@@ -107,17 +108,15 @@ class Index:
     def _validate(self, entry: MapEntry) -> Validation:
         from sphinx_evidence.maps.validate import validate_map
 
-        if entry.file:
-            self.checker.inputs.ask(entry.file)
-        if entry.file and not _inside(entry.file, self.config.root):
+        if entry.file and not self.checker.tree.resolve(Path(entry.file))[0].is_relative_to(self.config.root):
             message = f"`{Path(entry.file).name}` is outside the project root, so it is not read"
             fix = "Move the map into the project, or put an `evidence.toml` in a folder that holds both."
             return Validation(False, None, {}, (finding("missing-map", entry.place, message, fix=fix),))
         return validate_map(read_map(entry), old_source_days=self.config.old_source_days)
 
-    def _add_claim(self, slot: Slot, entry: ClaimEntry, history: bool) -> None:
+    def _add_claim(self, slot: Slot, entry: ClaimEntry, is_retired: bool) -> None:
         claim = entry.claim
-        subject = Subject(claim.id or "", entry.shown, claim.statement, slot[0], "", history, claim)
+        subject = Subject(claim.id or "", entry.shown, claim.statement, slot[0], "", is_retired, claim)
         earlier = self._seen.setdefault(claim.place, subject)
         if earlier is not subject and earlier.claim != claim:
             earlier = self._sharing_a_place.setdefault(claim, subject)
@@ -132,18 +131,17 @@ class Index:
             elif name == claim.id:
                 subject.anchor = anchor("claim", name)
         subject.anchor = subject.anchor or anchor("claim", slot[0], str(slot[1]))
-        subject.quotes += (checked_source(source, self.checker) for source in claim.sources)
-        if any(source.check.code for source in subject.quotes):
-            from sphinx_evidence.claims.values import bind
-
-            bind(subject, claim)
+        statement = claim.as_statement
+        subject.sources += (checked_source(source, self.checker, statement) for source in claim.sources)
+        if claim.prints:
+            _print_value(subject, claim)
         self.claims.append(subject)
         self.claim_at[slot] = subject
         self.anchors[slot] = subject.anchor
 
-    def _add_map(self, slot: Slot, entry: MapEntry, history: bool) -> None:
+    def _add_map(self, slot: Slot, entry: MapEntry, is_retired: bool) -> None:
         validation = self.validate(entry)
-        shown = ProjectMap(entry, slot[0], anchor("map", entry.name), validation, history)
+        shown = ProjectMap(entry, slot[0], anchor("map", entry.name), validation, is_retired)
         first = self.maps.setdefault(entry.name, shown)
         if first is not shown:
             shown = replace(shown, anchor=anchor("copy", slot[0], str(slot[1])))
@@ -155,12 +153,12 @@ class Index:
             self._duplicate(f"the map name `{entry.name}`", entry.place, first.entry.place)
         if validation.map is None:
             return
-        shown.quotes = check_map(validation.map, self.checker)
+        shown.sources = check_map(validation.map, self.checker)
         for node in validation.map.nodes:
             name = f"{entry.name}#{node.id}"
-            quotes = [shown.quotes[node.source_id]] if node.type == "evidence" and node.source_id else []
+            quotes = [shown.sources[node.source_id]] if node.type == "evidence" and node.source_id else []
             at = anchor("node", entry.name, node.id)
-            subject = Subject(name, node.text, node.text, slot[0], at, history, node=node, quotes=quotes)
+            subject = Subject(name, node.text, node.text, slot[0], at, is_retired, node=node, sources=quotes)
             shown.nodes[node.id] = subject
             if first is shown:
                 self.named[name] = subject
@@ -170,9 +168,16 @@ class Index:
         self.findings.append(finding("duplicate-id", place, f"{what} is already used at {where}"))
 
 
+def _print_value(subject: Subject, claim: Claim) -> None:
+    """Put today's value in the sentence of a claim that has no words of its own."""
+    seen = subject.sources[0].verdict.seen
+    if claim.marked and seen and seen.printed:
+        subject.printed = seen.printed
+        subject.wording = (
+            claim.statement[: claim.marked[0]] + seen.printed + claim.statement[claim.marked[1] :]
+        )
+        subject.text = subject.text.replace(claim.checked_words, seen.printed, 1)
+
+
 def _origin(entry: MapEntry) -> object:
     return entry.file or (entry.origin, entry.inline)
-
-
-def _inside(file: str, root: Path) -> bool:
-    return Path(os.path.realpath(file)).is_relative_to(root)

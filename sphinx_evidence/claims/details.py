@@ -5,45 +5,41 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
-from sphinx_evidence.claims.subjects import CheckedQuote, Subject
-from sphinx_evidence.code.address import parse_address
+from sphinx_evidence.claims.subjects import CheckedSource, Subject
 from sphinx_evidence.core.findings import ClaimDetails, Finding
+from sphinx_evidence.evidence.files import ProjectFiles
 from sphinx_evidence.sources.address import without_credentials
-from sphinx_evidence.sources.local import file_of
 from sphinx_evidence.sources.nearest import source_text
 
 
-def with_details(item: Finding, subject: Subject, root: Path) -> Finding:
+def with_details(item: Finding, subject: Subject, files: ProjectFiles) -> Finding:
     """A finding at the place of a source is about that source."""
     details = item.claim or ClaimDetails()
     details = replace(details, id=subject.name, statement=subject.wording, anchor=subject.anchor)
-    for source in subject.quotes:
-        places = (source.quote.place, source.quote.locator_place)
+    for source in subject.sources:
+        places = (source.written.place, source.written.locator_place)
         if any(at and (at.file, at.line, at.column) == (item.file, item.line, item.column) for at in places):
-            details = _of_source(details, subject, source, root)
+            details = _of_source(details, subject, source, files)
     return replace(item, claim=details)
 
 
-def _of_source(details: ClaimDetails, subject: Subject, source: CheckedQuote, root: Path) -> ClaimDetails:
-    quote, check, fact = source.quote, source.check, source.check.code
-    file = root / fact.file if fact and fact.file else file_of(quote, root)
-    line = check.lines[0] if check.lines else fact.first if fact else 0
-    named = parse_address(quote.address)
-    old, new = quote.excerpt, quote.excerpt if check.found else source_text(check.diff)
-    if fact and not source.quoted_words:
-        written = named and (named.pin or named.value)
-        old = written or (subject.claim.checked_words if subject.claim and fact.value else "")
-        new = fact.pin or (fact.shown if fact.value else "")
+def _of_source(
+    details: ClaimDetails, subject: Subject, source: CheckedSource, files: ProjectFiles
+) -> ClaimDetails:
+    evidence, verdict, seen = source.evidence, source.verdict, source.verdict.seen
+    old, new = evidence.expected, evidence.excerpt if verdict.found else source_text(verdict.diff)
+    if seen and not evidence.excerpt:
+        old = old or (subject.claim.checked_words if subject.claim and seen.value else "")
+        new = seen.pin or seen.value
     return replace(
         details,
-        address=without_credentials(quote.address),
-        file=str(file or ""),
-        line=line,
+        address=without_credentials(evidence.address),
+        file=str(files.root / seen.file if seen and seen.file else evidence.file(files) or ""),
+        line=verdict.lines[0] if verdict.lines else seen.first if seen else 0,
         old=old,
         new=new,
-        code=(fact.snippet or fact.assignment) if fact else "",
+        code=(seen.snippet or seen.assignment) if seen else "",
     )
 
 

@@ -7,16 +7,17 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from sphinx_evidence.claims.evidence import decisions_of, dependants, live_sources, parts_of
+from sphinx_evidence.claims.evidence import decisions_of, dependants, live_sources
 from sphinx_evidence.claims.project import Project
-from sphinx_evidence.claims.subjects import CheckedQuote, Subject
+from sphinx_evidence.claims.subjects import CheckedSource, Subject
 from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.code.codebase import Codebase
 from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.features import offered
 from sphinx_evidence.core.findings import Place
-from sphinx_evidence.sources.local import file_of
+from sphinx_evidence.evidence.checker import Checker
+from sphinx_evidence.evidence.model import Statement
 from sphinx_evidence.sources.locators import Lines, parse_fragment
 
 
@@ -34,7 +35,7 @@ class Target:
 @dataclass(frozen=True)
 class Impact:
     asked: str
-    direct: list[tuple[Subject, CheckedQuote]]
+    direct: list[tuple[Subject, CheckedSource]]
     indirect: list[Subject]
     decisions: list[str]
     obligations: list[tuple[Place, str]]
@@ -43,7 +44,9 @@ class Impact:
 def impact(project: Project, asked: str) -> Impact:
     target = _target(project, asked)
     direct = [
-        (subject, source) for subject, source in live_sources(project) if _rests_on(source, target, project)
+        (subject, source)
+        for subject, source in live_sources(project)
+        if _rests_on(source, subject.statement, target, project.index.checker)
     ]
     subjects = list(dict.fromkeys(subject for subject, _source in direct))
     indirect = dependants(subjects)
@@ -75,12 +78,12 @@ def _target(project: Project, asked: str) -> Target:
     """A file that is gone is a target too, if a claim still names it."""
     root, named = project.config.root, parse_address(asked)
     path = _path(asked, root)
-    cited = (file_of(source.quote, root) for _subject, source in live_sources(project))
+    cited = (source.evidence.file(project.index.checker.files) for _subject, source in live_sources(project))
     if not os.path.lexists(path) and path not in cited:
         raise EvidenceError(f"{_written_path(asked)} does not exist, and no claim names it")
     if named:
         try:
-            found = project.index.checker.code.find(path, named.name)
+            found = project.index.checker.files.code.find(path, named.name)
         except Unknown as error:
             raise EvidenceError(
                 "; ".join(filter(None, (f"cannot find `{asked}`: {error}", error.fix)))
@@ -90,17 +93,13 @@ def _target(project: Project, asked: str) -> Target:
     return Target(path, (lines[0].first, lines[0].last) if lines else None)
 
 
-def _rests_on(source: CheckedQuote, target: Target, project: Project) -> bool:
-    quote, code = source.quote, project.index.checker.code
-    if quote.form == "absence":
-        from sphinx_evidence.sources.searched import searched_files
-
-        with contextlib.suppress(Unknown):
-            files = searched_files(quote.address, Path(quote.place.file).parent, code.root)
-            return any(file.is_relative_to(target.path) for file in files)
-    path = file_of(quote, code.root)
-    if path is None or (target.lines is None and path.is_relative_to(target.path)):
-        return path is not None
-    if not any(file.is_relative_to(target.path) for file in {path, *project.index.checker.consulted(quote)}):
+def _rests_on(source: CheckedSource, statement: Statement, target: Target, checker: Checker) -> bool:
+    evidence, files = source.evidence, checker.files
+    whole = [*evidence.searched(files), *([evidence.file(files)] if target.lines is None else [])]
+    if any(file and file.is_relative_to(target.path) for file in whole):
+        return True
+    if not any(file.is_relative_to(target.path) for file in checker.files_read(evidence, statement)):
         return False
-    return any(target.covers(part.file, part.first, part.last) for part in parts_of(source, code))
+    return any(
+        target.covers(part.file, part.first, part.last) for part in evidence.places(source.verdict, files)
+    )

@@ -6,11 +6,12 @@ import re
 from dataclasses import replace
 
 from sphinx_evidence.claims.model import Claim, ClaimSource
-from sphinx_evidence.code.address import is_test_address, parse_address
+from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.code.definitions import dotted
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.english.sentences import split_sentences
-from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.evidence.kinds import parse_source
+from sphinx_evidence.sources.model import WrittenSource
 
 MARK = "evidence"
 """The role's name, and the title that makes a Markdown link a claim."""
@@ -37,11 +38,7 @@ def inline_claim(before: str, words: str, after: str, address: str, place: Place
     """The words give a value in code, and are the quote from anything else."""
     statement, marked = sentence_around(before, words or stand_in(address), after)
     claim = Claim(statement, place, marked=marked, prints=not words)
-    if is_test_address(address):
-        quote = Quote(address, "", "", place, address_place=place, form="test")
-    elif parse_address(address):
-        quote = Quote(address, "", "", place, address_place=place)
-    else:
-        quote = Quote(address, "", claim.checked_words, place, address_place=place)
-        claim = replace(claim, last_line=place.line + words.count("\n"))
-    return replace(claim, sources=(ClaimSource(quote),))
+    written = WrittenSource(address, "", "", place, address_place=place, option="mark")
+    evidence = parse_source(written).for_marked_words(claim.checked_words)
+    last_line = place.line + words.count("\n") if evidence.excerpt else 0
+    return replace(claim, sources=(ClaimSource(evidence),), last_line=last_line)

@@ -83,7 +83,7 @@ def connect(resolver: Resolver) -> Iterator[tuple[Subject, Finding]]:
             if link.relation != "evidence":
                 continue
             if target.node and target.node.type == "evidence":
-                subject.quotes += (replace(quote, kind=subject.claim.kind) for quote in target.quotes)
+                subject.sources += (replace(quote, kind=subject.claim.kind) for quote in target.sources)
             else:
                 yield (
                     subject,

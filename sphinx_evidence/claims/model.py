@@ -13,7 +13,8 @@ from datetime import date
 from enum import IntEnum, StrEnum
 
 from sphinx_evidence.core.findings import Place
-from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.evidence.model import Evidence, Statement
+from sphinx_evidence.sources.model import WrittenSource
 
 RELATIONS = ("supports", "contradicts", "qualifies", "depends-on", "supersedes")
 DISPLAYS = ("paragraph", "card")
@@ -73,13 +74,17 @@ class Acceptance:
 
 @dataclass(frozen=True)
 class ClaimSource:
-    quote: Quote
+    evidence: Evidence
     title: str = ""
     publisher: str = ""
     kind: str = "primary"
     stake: str = ""
     published: str = ""
     accessed: str = ""
+
+    @property
+    def written(self) -> WrittenSource:
+        return self.evidence.written
 
 
 @dataclass(frozen=True)
@@ -112,6 +117,11 @@ class Claim:
     """Where the value of its first option starts, and those of the options that ``review`` edits."""
     display: str = ""
     """One of ``DISPLAYS``, or empty for the project's setting."""
+
+    @property
+    def as_statement(self) -> Statement:
+        evidence = tuple(source.evidence for source in self.sources)
+        return Statement(self.statement, self.marked, self.written, self.prints, evidence)
 
     @property
     def checked_words(self) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain
-from pathlib import Path
 
 from sphinx_evidence.claims.collect import Index
 from sphinx_evidence.claims.decisions.log import Decision, decision_log, matches
@@ -23,9 +22,11 @@ from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.findings import Finding, Place, finding, settle
 from sphinx_evidence.core.rules import RULES, Severity
-from sphinx_evidence.sources.model import Quote
-from sphinx_evidence.sources.offline import OfflineChecker
-from sphinx_evidence.sources.rules import quote_findings
+from sphinx_evidence.evidence.checker import Checker
+from sphinx_evidence.evidence.files import ProjectFiles
+from sphinx_evidence.evidence.findings import findings_of
+from sphinx_evidence.evidence.kinds import parse_source
+from sphinx_evidence.evidence.model import Evidence
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,9 @@ class Project:
     index: Index
     page_risks: dict[str, list[PageRisk]] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
-    quotes: list[Quote] = field(default_factory=list)
-    """Every quote, also those that this build leaves out."""
-    live_quotes: list[Quote] = field(default_factory=list)
+    evidence: list[Evidence] = field(default_factory=list)
+    """All of it, also what this build leaves out."""
+    live_evidence: list[Evidence] = field(default_factory=list)
     complete: bool = True
     """False when an invalid map or a broken directive may be hiding quotes."""
     hidden: set[str] = field(default_factory=set)
@@ -110,7 +111,7 @@ def analyse(
     *,
     holds: Callable[[Condition], bool],
     is_external: Callable[[Citation], bool],
-    checker: OfflineChecker | None = None,
+    checker: Checker | None = None,
     earlier: Iterable[Finding] = (),
     extend: Callable[[Index], None] = lambda index: None,
 ) -> Project:
@@ -124,7 +125,7 @@ def analyse(
 
     texts = {name: page.decision for name, page in pages.items() if page.decision}
     decisions = decision_log(texts, config.decisions)
-    index = Index(config, checker or OfflineChecker(config, today))
+    index = Index(config, checker or Checker(config, today))
     index.checker.leave_out(index.written_lines(read.values()))
     index.add_pages(pages.values(), {name for name, decision in decisions.items() if decision.retired})
     extend(index)
@@ -142,14 +143,19 @@ def analyse(
     project.page_risks = {name: risk for name in pages if (risk := _page_risks(project, name))}
 
     found_on = project.found_on = {name: [] for name in pages}
-    found_on[""] = [*earlier, *index.findings, *index.checker.findings, *cycles(index, risks.loops)]
+    found_on[""] = [*earlier, *index.findings, *_lock_findings(index), *cycles(index, risks.loops)]
     for subject, item in about_claims:
         if subject.live or _is_error(item):
-            found_on[subject.page].append(with_details(item, subject, config.root))
+            found_on[subject.page].append(with_details(item, subject, index.checker.files))
     _add_page_findings(project, hidden, resolver, is_external)
     project.settle()
-    _list_quotes(project, read)
+    _list_evidence(project, read)
     return project
+
+
+def _lock_findings(index: Index) -> list[Finding]:
+    files = index.checker.files
+    return files.lock.findings if files.snapshot.resolve(index.config.lock_path)[1] else []
 
 
 def _shown_and_hidden(
@@ -218,7 +224,7 @@ def _page_findings(
             shown = index.map_at[page.name, serial]
             validation = index.validate(entry)
             yield from (*validation.findings, *validation.advice)
-            yield from _map_source_findings(shown, project.config.root)
+            yield from _map_source_findings(shown, index.checker.files)
         elif isinstance(entry, ViewEntry):
             yield from _view_findings(project, entry, resolver)
         elif isinstance(entry, Citation):
@@ -254,26 +260,26 @@ def _view_findings(project: Project, entry: ViewEntry, resolver: Resolver) -> It
             yield from resolver.unknown(name, entry.place, "claim or map", [*index.named, *index.maps])
 
 
-def _map_source_findings(shown: ProjectMap, root: Path) -> Iterator[Finding]:
-    nodes = {node.node.source_id: node for node in shown.nodes.values() if node.node and node.quotes}
-    for name, quote in shown.quotes.items():
-        for item in quote_findings(quote.quote, quote.check, stale=quote.stale):
-            yield with_details(item, nodes[name], root) if name in nodes else item
+def _map_source_findings(shown: ProjectMap, files: ProjectFiles) -> Iterator[Finding]:
+    nodes = {node.node.source_id: node for node in shown.nodes.values() if node.node and node.sources}
+    for name, quote in shown.sources.items():
+        for item in findings_of(quote.evidence, quote.verdict):
+            yield with_details(item, nodes[name], files) if name in nodes else item
 
 
-def _list_quotes(project: Project, read: Mapping[str, Page]) -> None:
-    """A quote may be listed more than once, as it is when two pages include it."""
+def _list_evidence(project: Project, read: Mapping[str, Page]) -> None:
+    """A source may be listed more than once, as it is when two pages include it."""
     for name, page in sorted(read.items()):
         project.complete &= page.whole and not any(map(_is_error, page.findings))
         for serial, entry in page.entries.items():
             quotes = []
             if isinstance(entry, ClaimEntry):
-                quotes = [source.quote for source in entry.claim.sources]
+                quotes = [source.evidence for source in entry.claim.sources]
             elif isinstance(entry, MapEntry):
                 valid = project.index.validate(entry).map
                 project.complete &= valid is not None
-                quotes = [source.quote for source in valid.sources] if valid else []
-            project.quotes += quotes
+                quotes = [parse_source(source.quote) for source in valid.sources] if valid else []
+            project.evidence += quotes
             subject = project.index.claim_at.get((name, serial))
             if subject.live if subject else not project.is_retired(name):
-                project.live_quotes += quotes
+                project.live_evidence += quotes

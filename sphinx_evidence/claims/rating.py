@@ -8,12 +8,12 @@ from datetime import date
 
 from sphinx_evidence.claims.decisions.log import Decision
 from sphinx_evidence.claims.model import Rating, Translation
-from sphinx_evidence.claims.subjects import CheckedQuote, Fall, Subject
+from sphinx_evidence.claims.subjects import CheckedSource, Fall, Subject
 from sphinx_evidence.core.findings import Finding, finding
-from sphinx_evidence.core.i18n import _, ngettext
+from sphinx_evidence.core.i18n import _
 from sphinx_evidence.english.amounts import has_other_figures
-from sphinx_evidence.sources.model import CodeFact, Status, Weakness
-from sphinx_evidence.sources.offline import NOT_CHECKED_YET
+from sphinx_evidence.evidence.problems import NotCheckedYet
+from sphinx_evidence.sources.model import Status, Weakness
 
 
 def rate(
@@ -48,17 +48,17 @@ def rate(
 
 
 def _falls(subject: Subject) -> list[Fall]:
-    statuses = {quote.check.status for quote in subject.quotes}
+    statuses = {quote.verdict.status for quote in subject.sources}
     falls = [
         Fall("disputed", by)
         for by in subject.incoming.get("contradicts", ())
-        if by.live and not any(quote.check.lost for quote in by.quotes)
+        if by.live and not any(quote.verdict.lost for quote in by.sources)
     ]
     if Status.NOT_FOUND in statuses:
         falls.append(Fall("fabrication-risk"))
     if Status.CHANGED in statuses:
         falls.append(Fall("changed"))
-    if subject.history:
+    if subject.in_retired_record:
         falls.append(Fall("retired"))
     return falls
 
@@ -72,43 +72,20 @@ def _own_rating(subject: Subject) -> tuple[Rating, str]:
         listed = ", ".join(names[:3]) + (", …" if len(names) > 3 else "")
         return Rating.DISPUTED, _("contradicted by {names}", names=listed)
     if "changed" in kinds:
-        lost = next(quote.check for quote in subject.quotes if quote.check.status is Status.CHANGED)
-        is_of_code = lost.code and lost.code.rule
-        return Rating.UNVERIFIED, lost.reason if is_of_code else _("the quote is no longer in its source")
+        lost = next(quote.verdict for quote in subject.sources if quote.verdict.status is Status.CHANGED)
+        has_own_words = lost.problem and lost.problem.rule
+        return Rating.UNVERIFIED, lost.reason if has_own_words else _("the quote is no longer in its source")
     if subject.translation is Translation.DIFFERS:
         return Rating.UNVERIFIED, _("the translation gives another figure")
-    if not subject.quotes:
+    if not subject.sources:
         return Rating.UNVERIFIED, _("no source is given")
     statement = subject.claim.checked_words if subject.claim else ""
     rating, reason = max(
-        (_quote_rating(quote, statement) for quote in subject.quotes), key=lambda rated: rated[0].height
+        (_quote_rating(quote, statement) for quote in subject.sources), key=lambda rated: rated[0].height
     )
     if subject.translation is Translation.UNSURE and rating is not Rating.UNVERIFIED:
         return Rating.PLAUSIBLE, ", ".join([reason, _("but the translation's figures could not be compared")])
     return rating, reason
-
-
-def found_in_code(fact: CodeFact) -> str:
-    if fact.kind == "absence":
-        count = int(fact.shown)
-        return ngettext(
-            "`{name}` is not in the {n} file searched",
-            "`{name}` is in none of {n} files",
-            count,
-            name=fact.name,
-        )
-    if fact.kind == "test" and not fact.rule:
-        if fact.shown:
-            return _("`{name}` passed on {date}", name=fact.name, date=fact.shown)
-        return _("`{name}` passed, in a report with no date", name=fact.name)
-    if fact.kind == "pin":
-        return _("`{name}` is as it was when it was pinned", name=fact.name)
-    if fact.kind in ("name", "test"):
-        return _("`{name}` exists", name=fact.name)
-    value = fact.shown if len(fact.shown) <= 80 else f"{fact.shown[:79]}…"
-    if fact.value and fact.value.is_default:
-        return _("`{name}` defaults to {value}", name=fact.name, value=value)
-    return _("`{name}` is {value}", name=fact.name, value=value)
 
 
 def weakness_words(weakness: str) -> str:
@@ -127,20 +104,20 @@ def weakness_words(weakness: str) -> str:
     return words.get(weakness, weakness)
 
 
-def _quote_rating(quote: CheckedQuote, statement: str) -> tuple[Rating, str]:
-    check = quote.check
+def _quote_rating(quote: CheckedSource, statement: str) -> tuple[Rating, str]:
+    check = quote.verdict
     if not check.found:
         if quote.recorded:
             return Rating.PLAUSIBLE, _("check recorded in the map on {date}, not by us", date=quote.recorded)
         if check.status is Status.UNREACHABLE:
             return Rating.UNVERIFIED, _("the source could not be read: {reason}", reason=check.reason)
-        if check.reason == NOT_CHECKED_YET:
+        if isinstance(check.problem, NotCheckedYet):
             return Rating.UNVERIFIED, _("not checked yet, run `verify`")
         return Rating.UNVERIFIED, _("not checked: {reason}", reason=check.reason)
     day = check.last_matched or check.checked
     found = _("quote found {date}", date=day)
-    if check.code and check.code.kind != "quote":
-        found = found_in_code(check.code)
+    if check.summary:
+        found = check.summary
     elif check.archived:
         found = _("quote found in an archived copy {date}", date=day)
     doubts = (
@@ -148,8 +125,8 @@ def _quote_rating(quote: CheckedQuote, statement: str) -> tuple[Rating, str]:
         check.gapped and _("with words left out"),
         check.status is Status.MOVED and not check.only_line_shifted and _("outside its locator"),
         check.weakness and weakness_words(check.weakness),
-        has_other_figures(statement, quote.quoted_words) and weakness_words(Weakness.FIGURES),
-        quote.stale and _("too long ago to count as verified"),
+        has_other_figures(statement, quote.evidence.excerpt) and weakness_words(Weakness.FIGURES),
+        quote.verdict.is_stale and _("too long ago to count as verified"),
     )
     weaknesses = [doubt for doubt in doubts if doubt and isinstance(doubt, str)]
     return Rating.PLAUSIBLE if weaknesses else Rating.VERIFIED, ", ".join([found, *weaknesses])
@@ -166,7 +143,7 @@ def _spread_support(subjects: Sequence[Subject]) -> None:
     while queue:
         giver = queue.popleft()
         for taker in giver.outgoing.get("supports", ()):
-            is_wrong = taker.translation is Translation.DIFFERS or any(q.check.lost for q in taker.quotes)
+            is_wrong = taker.translation is Translation.DIFFERS or any(q.verdict.lost for q in taker.sources)
             if taker.rating is Rating.UNVERIFIED and not is_wrong:
                 taker.rating, taker.reason = Rating.PLAUSIBLE, _("supported by {name}", name=giver.label)
                 if lends(taker):

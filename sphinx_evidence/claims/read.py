@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import takewhile
 
@@ -20,14 +20,15 @@ from sphinx_evidence.claims.model import (
 from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.core.dates import parse_date
 from sphinx_evidence.core.findings import Place, finding
+from sphinx_evidence.evidence.kinds import kinds, parse_source
 from sphinx_evidence.markup.directive import Block, Line, Option
-from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.model import WrittenSource
 
 SOURCE_OPTIONS = ("locator", "title", "publisher", "published", "accessed", "archive", "kind", "stake")
 CLAIM_OPTIONS = (
     *("id", "aliases", "category", "tags", "owner", "rating", "review-by", "source", "excerpt"),
     *SOURCE_OPTIONS,
-    *("absent", "in", "test"),
+    *(option for kind in kinds() for option in (kind.option, kind.companion) if option),
     *("evidence", *RELATIONS, "accept-risk", "display"),
 )
 _ID = re.compile(r"\w[\w.-]*")
@@ -71,9 +72,7 @@ def read_claim(block: Block, statement: str, nested: Sequence[ClaimSource] = ())
         message = f"`:{stray[0].name}:` has no `:source:`, so it is neither checked nor shown"
         block.findings.append(finding("incomplete-source", stray[0].place, message))
 
-    own += _absences(block)
-    for test in block.all("test"):
-        own.append(ClaimSource(Quote(test.value, "", "", test.place, address_place=test.place, form="test")))
+    own += _sources_in_options(block)
     written, body = split_statement(block)
     rating = block.one("rating")
     lowered = block.choose(rating, list(Rating)) if rating else None
@@ -109,21 +108,29 @@ def _option_places(block: Block) -> dict[str, Place]:
     return {option.name: option.place for option in wanted}
 
 
-def _absences(block: Block) -> list[ClaimSource]:
-    absent, globs = block.all("absent"), " ".join(option.value for option in block.all("in"))
-    if bool(absent) != bool(globs):
-        given, needed = ("absent", "in") if absent else ("in", "absent")
-        fix = "Write both, as in `:absent: requests` and `:in: /src/**/*.py`."
-        block.reject(block.all(given)[0], f"`:{given}:` needs `:{needed}:`", fix)
-        return []
-    return [ClaimSource(Quote(globs, "", option.value, option.place, form="absence")) for option in absent]
+def _sources_in_options(block: Block) -> Iterator[ClaimSource]:
+    """The evidence of each kind that has an option of its own."""
+    for kind in (kind for kind in kinds() if kind.option):
+        given, companion = block.all(kind.option), " ".join(each.value for each in block.all(kind.companion))
+        if kind.companion and bool(given) != bool(companion):
+            has, lacks = (kind.option, kind.companion) if given else (kind.companion, kind.option)
+            block.reject(
+                block.all(has)[0], f"`:{has}:` needs `:{lacks}:`", f"Write both. {kind.example}".strip()
+            )
+            continue
+        for option in given:
+            at = option.place
+            written = WrittenSource(
+                option.value, "", "", at, address_place=at, option=kind.option, companion=companion
+            )
+            yield ClaimSource(parse_source(written))
 
 
 def read_source(
     block: Block, address: str, excerpt: str, at: Place | None, kind: str = "primary"
 ) -> ClaimSource:
     locator = block.one("locator")
-    quote = Quote(
+    quote = WrittenSource(
         address.removeprefix("<").removesuffix(">"),
         block.text("locator"),
         excerpt,
@@ -133,7 +140,7 @@ def read_source(
         address_place=sources[0].place if (sources := block.all("source")) else block.argument_place,
     )
     return ClaimSource(
-        quote,
+        parse_source(quote),
         title=block.text("title"),
         publisher=block.text("publisher"),
         kind=read_kind(block, kind),

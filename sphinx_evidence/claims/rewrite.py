@@ -13,7 +13,7 @@ from sphinx_evidence.core.findings import Place
 from sphinx_evidence.markup.writer import fields
 from sphinx_evidence.markup.writer.document import Document
 from sphinx_evidence.markup.writer.edit import Edit, Refused
-from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.model import WrittenSource
 from sphinx_evidence.sources.relocate import edits_for
 
 
@@ -22,7 +22,7 @@ def set_statement(claim: Claim, statement: str) -> None:
 
     def edits(document: Document) -> Iterator[Edit]:
         if claim.marked:
-            yield fields.set_marked_words(document, claim.place, claim.sources[0].quote.address, statement)
+            yield fields.set_marked_words(document, claim.place, claim.sources[0].written.address, statement)
         elif claim.written:
             yield fields.set_statement(document, claim.place.line, claim.last_line, claim.written, statement)
         else:
@@ -54,7 +54,9 @@ def accept_risk(claim: Claim, cause: str, pin: str, reason: str) -> None:
     _edit(claim.place, edits, f":accept-risk: {value}")
 
 
-def renew(place: Place, sources: Mapping[Quote, Quote], pins: Mapping[Link, str]) -> list[str]:
+def renew(
+    place: Place, sources: Mapping[WrittenSource, WrittenSource], pins: Mapping[Link, str]
+) -> list[str]:
     """Correct the sources and link pins of what stands at ``place``, all or none. Returns the new texts."""
     written = [f"{link.target}@{pin}" for link, pin in pins.items()]
     written += (new.address if new.address != old.address else new.excerpt for old, new in sources.items())

@@ -12,7 +12,7 @@ from sphinx_evidence.claims.subjects import CHAIN_END, Fall, Risk, Subject
 from sphinx_evidence.core.findings import ClaimDetails, Finding, finding
 from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.english.amounts import has_other_figures, not_quoted
-from sphinx_evidence.sources.rules import never_checked, quote_findings
+from sphinx_evidence.evidence.findings import findings_of, never_checked
 from sphinx_evidence.sources.site_records import SiteRecord
 
 # fmt: off
@@ -104,9 +104,9 @@ _FALLS = {
 def claim_findings(subject: Subject, resolver: Resolver, risks: Risks) -> Iterator[Finding]:
     claim = subject.claim
     assert claim
-    for quote in subject.quotes[: len(claim.sources)]:  # a lent quote is reported in its map
-        yield from quote_findings(quote.quote, quote.check, stale=quote.stale)
-        yield from never_checked(quote.quote, quote.check)
+    for source in subject.sources[: len(claim.sources)]:  # a lent source is reported in its map
+        yield from findings_of(source.evidence, source.verdict)
+        yield from never_checked(source.evidence, source.verdict)
     yield from _at_risk(subject, resolver)
     yield from _acceptances(subject, claim, resolver, risks)
     yield from _figures(subject, claim)
@@ -182,8 +182,8 @@ def _acceptances(subject: Subject, claim: Claim, resolver: Resolver, risks: Risk
 
 
 def _figures(subject: Subject, claim: Claim) -> Iterator[Finding]:
-    excerpts = " ; ".join(filter(None, (quote.quoted_words for quote in subject.quotes)))
-    values = " ; ".join(quote.check.code.shown for quote in subject.quotes if quote.check.code)
+    excerpts = " ; ".join(filter(None, (quote.evidence.excerpt for quote in subject.sources)))
+    values = " ; ".join(quote.verdict.seen.value for quote in subject.sources if quote.verdict.seen)
     missing = (
         not_quoted(claim.checked_words, f"{excerpts} ; {values}" if values else excerpts) if excerpts else []
     )

@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from sphinx_evidence.claims.model import Acceptance, Claim, MapEntry, Rating, Translation, fingerprint
 from sphinx_evidence.core.findings import Place
+from sphinx_evidence.evidence.model import Evidence, Statement
+from sphinx_evidence.evidence.verdict import Verdict
 from sphinx_evidence.maps.model import Node, Validation
-from sphinx_evidence.sources.model import Check, Quote
+from sphinx_evidence.sources.model import WrittenSource
 from sphinx_evidence.sources.site_records import SiteRecord
 
 _UNSAFE = re.compile(r"[^a-z0-9]+")
@@ -27,12 +29,11 @@ def anchor(kind: str, *names: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class CheckedQuote:
-    """A source of a claim or map, with its check."""
+class CheckedSource:
+    """A source of a claim or map, with its verdict."""
 
-    quote: Quote
-    check: Check
-    stale: bool
+    evidence: Evidence
+    verdict: Verdict
     title: str
     publisher: str
     published: str
@@ -47,9 +48,8 @@ class CheckedQuote:
     """A quote of code, as its file lays it out."""
 
     @property
-    def quoted_words(self) -> str:
-        """Tokens that must be absent are no quote."""
-        return "" if self.quote.form else self.quote.excerpt
+    def written(self) -> WrittenSource:
+        return self.evidence.written
 
 
 @dataclass(eq=False)
@@ -58,8 +58,8 @@ class ProjectMap:
     page: str
     anchor: str
     validation: Validation
-    history: bool
-    quotes: dict[str, CheckedQuote] = field(default_factory=dict)
+    in_retired_record: bool
+    sources: dict[str, CheckedSource] = field(default_factory=dict)
     """By source id."""
     nodes: dict[str, Subject] = field(default_factory=dict)
     trail: tuple[str, Place] | None = None
@@ -112,11 +112,10 @@ class Subject:
     """What the fingerprint is taken from."""
     page: str
     anchor: str
-    history: bool
-    """It stands in a retired decision record."""
+    in_retired_record: bool
     claim: Claim | None = None
     node: Node | None = None
-    quotes: list[CheckedQuote] = field(default_factory=list)
+    sources: list[CheckedSource] = field(default_factory=list)
     outgoing: dict[str, list[Subject]] = field(default_factory=dict, repr=False)
     incoming: dict[str, list[Subject]] = field(default_factory=dict, repr=False)
     rating: Rating = Rating.UNVERIFIED
@@ -147,6 +146,11 @@ class Subject:
     credits: dict[str, tuple[Credit, ...]] = field(default_factory=dict)
     """By the name of each cause that it accepts: who did so, then who last reworded the reason."""
 
+    @property
+    def statement(self) -> Statement:
+        """What its evidence is checked against. A map's node and a component give no words to compare."""
+        return self.claim.as_statement if self.claim else Statement()
+
     @cached_property
     def fingerprint(self) -> str:
         return fingerprint(self.wording)
@@ -164,7 +168,7 @@ class Subject:
 
     @property
     def disagrees_with_code(self) -> bool:
-        return any(quote.check.lost and quote.check.code for quote in self.quotes)
+        return any(quote.verdict.lost and quote.verdict.seen for quote in self.sources)
 
     @property
     def superseded(self) -> bool:
@@ -176,7 +180,7 @@ class Subject:
 
     @property
     def live(self) -> bool:
-        return not (self.history or self.superseded or self.deprecated)
+        return not (self.in_retired_record or self.superseded or self.deprecated)
 
     @property
     def open_risk(self) -> bool:

@@ -21,15 +21,19 @@ from sphinx_evidence.core.files import UnreadableFile, read_text
 from sphinx_evidence.core.findings import Finding, finding, settle
 from sphinx_evidence.core.rules import RULES, Severity
 from sphinx_evidence.core.walk import project_files
+from sphinx_evidence.evidence.checker import aged
+from sphinx_evidence.evidence.findings import findings_of
+from sphinx_evidence.evidence.kinds import parse_source
+from sphinx_evidence.evidence.problems import NotChecked
+from sphinx_evidence.evidence.refresh import Refresh
+from sphinx_evidence.evidence.verdict import Verdict
 from sphinx_evidence.sources.address import is_web, without_credentials
 from sphinx_evidence.sources.local import is_build_output
 from sphinx_evidence.sources.lock import Key
 from sphinx_evidence.sources.matching import quote_parts
-from sphinx_evidence.sources.model import Check, Quote, Status
-from sphinx_evidence.sources.readings import Progress, Reading, corrected_quote
-from sphinx_evidence.sources.refresh import Refresh
-from sphinx_evidence.sources.relocate import MAYBE_TWIN, Relocation, relocate
-from sphinx_evidence.sources.rules import quote_findings
+from sphinx_evidence.sources.model import Status, WrittenSource
+from sphinx_evidence.sources.readings import Progress, Reading
+from sphinx_evidence.sources.relocate import MAYBE_TWIN, Relocation, corrected_quote, relocate
 from sphinx_evidence.sources.site_records import SiteRecord
 
 _MAY_CITE = (".md", ".myst", ".rst", ".txt", ".ipynb", ".py", ".json", ".yaml", ".yml")
@@ -52,8 +56,8 @@ class VerifyOptions:
 
 @dataclass
 class Verification:
-    checks: dict[Quote, Check] = field(default_factory=dict)
-    retired: set[Quote] = field(default_factory=set)
+    checks: dict[WrittenSource, Verdict] = field(default_factory=dict)
+    retired: set[WrittenSource] = field(default_factory=set)
     """Quotes in retired decision records: they are recorded, and never need attention."""
     findings: list[Finding] = field(default_factory=list)
     failed: bool = False
@@ -79,17 +83,18 @@ class _Run:
         self._project = project
         self._config = config
         self._options = options
-        self._offline = project.index.checker
-        self._lock = self._offline.lock
+        self._checker = project.index.checker
+        self._lock = self._checker.files.lock
         self._refresh = Refresh(config, self._lock, today(), older_than=options.older_than)
         self._quotes = sorted(
-            set(project.quotes), key=lambda quote: (quote.place, quote.address, quote.locator)
+            {each.written for each in project.evidence},
+            key=lambda quote: (quote.place, quote.address, quote.locator),
         )
         self._sites = SiteRefresh(project.foreign_names, config, self._lock, today())
-        self._live = set(project.live_quotes)
+        self._live = {each.written for each in project.live_evidence}
         # Only the project has set each value against the statement that cites it.
-        sources = (source for claim in project.index.claims for source in claim.quotes)
-        self._judged = {source.quote: source.check for source in sources if source.check.code}
+        sources = (source for claim in project.index.claims for source in claim.sources)
+        self._judged = {source.written: source.verdict for source in sources if source.verdict.seen}
         self._outcome = Verification()
         # Taken first, since saving the lock changes what it says.
         self._recorded = {quote: self._refresh.check(quote).status for quote in self._quotes}
@@ -187,13 +192,12 @@ class _Run:
         self._live = {result.fixed.get(quote, quote) for quote in self._live}
         self._outcome.relocation = result
 
-    def _check(self, quote: Quote) -> Check:
-        offline = self._judged.get(quote) or self._offline.check(quote)
+    def _check(self, quote: WrittenSource) -> Verdict:
         if not is_web(quote.address) or not quote_parts(quote.excerpt):
-            return offline
-        check = self._refresh.check(quote)
+            return self._judged.get(quote) or self._checker.check(parse_source(quote))
+        check = aged(self._refresh.check(quote), self._checker.files)
         if check.status is Status.UNCHECKED and self._refresh.skips(quote):
-            return replace(check, reason="its host is in `skip-hosts`")
+            return replace(check, problem=NotChecked("its host is in `skip-hosts`"))
         return check
 
     def _judge(self) -> None:
@@ -209,7 +213,7 @@ class _Run:
         for quote, check in outcome.checks.items():
             if quote in self._live:
                 difference = self._difference(quote, check)
-                found = quote_findings(quote, check, stale=self._offline.is_stale(check))
+                found = findings_of(parse_source(quote), check)
                 # `--check` confirms the lock. What the lock already admits is for the build to weigh.
                 admitted = self._options.check and not check.local and not difference
                 for item in found:
@@ -226,7 +230,7 @@ class _Run:
         outcome.failed = any(item.severity is not Severity.INFO for item in failing)
         outcome.findings = sorted([*failing, *settle(confirmed, severities)], key=lambda f: (f.file, f.line))
 
-    def _difference(self, quote: Quote, check: Check) -> Sequence[Finding]:
+    def _difference(self, quote: WrittenSource, check: Verdict) -> Sequence[Finding]:
         if not self._options.check or not is_web(quote.address):
             return ()
         recorded = self._recorded[quote]

@@ -10,7 +10,7 @@ from sphinx_evidence.cli.options import advice_option, counted, editing, fail_on
 from sphinx_evidence.cli.verify_shared import repair_lines
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.reporters import one_line
-from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.model import WrittenSource
 from sphinx_evidence.sources.relocate import Relocation
 
 
@@ -42,8 +42,8 @@ def command(
     statement or accepts a new value: `review` is for those.
     """
     from sphinx_evidence.claims.details import causes_first
-    from sphinx_evidence.sphinxext.reader import read_project, read_summary
-    from sphinx_evidence.sphinxext.summary import summary_of_project
+    from sphinx_evidence.sphinxext.commands.reader import read_project, read_summary
+    from sphinx_evidence.sphinxext.commands.summary import summary_of_project
 
     if dry_run and not fix:
         raise click.UsageError("--dry-run goes with --fix")
@@ -74,10 +74,10 @@ def command(
 
 
 def _repairs_as_json(done: Relocation) -> dict[str, object]:
-    def place(quote: Quote) -> dict[str, object]:
+    def place(quote: WrittenSource) -> dict[str, object]:
         return {"file": shown_path(quote.place.file), "line": quote.place.line}
 
-    def source(quote: Quote) -> dict[str, str]:
+    def source(quote: WrittenSource) -> dict[str, str]:
         return {"address": quote.address, "locator": quote.locator, "excerpt": quote.excerpt}
 
     return {

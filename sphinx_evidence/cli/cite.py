@@ -14,11 +14,10 @@ from sphinx_evidence.cli.options import editing
 from sphinx_evidence.cli.verify_shared import config_for, network_options, shown_diff
 from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.core.dates import today
-from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.errors import EvidenceError, Unreadable
 from sphinx_evidence.core.reporters import one_line as printable
 from sphinx_evidence.sources.address import without_credentials
 from sphinx_evidence.sources.matching import quote_parts
-from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.normalise import one_line
 
 _FORM_OF_SUFFIX = {".rst": "rst", ".json": "map", ".yaml": "map", ".yml": "map"}

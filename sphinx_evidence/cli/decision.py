@@ -46,7 +46,7 @@ def new(title: str, supersedes: tuple[int, ...], folder: Path | None) -> None:
 
 
 def _folder_of_records() -> Path:
-    from sphinx_evidence.sphinxext.reader import find_source, read_project
+    from sphinx_evidence.sphinxext.commands.reader import find_source, read_project
 
     project = read_project(None)
     folders = sorted({Path(project.pages[page].file).parent for page in project.decisions})
@@ -62,7 +62,7 @@ def list_records(source: Path | None, output_format: str) -> None:
     """List each record with its status and the health of its evidence."""
     from sphinx_evidence.render.export import decision_json
     from sphinx_evidence.render.tables import decision_health
-    from sphinx_evidence.sphinxext.reader import read_project
+    from sphinx_evidence.sphinxext.commands.reader import read_project
 
     project = read_project(source)
     rows = [

@@ -14,7 +14,7 @@ from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.reporters import FORMATS, one_line
 
 if TYPE_CHECKING:
-    from sphinx_evidence.sphinxext.compare import Comparison
+    from sphinx_evidence.sphinxext.commands.compare import Comparison
 
 
 @click.command("diff")
@@ -46,7 +46,7 @@ def command(
     breaks a claim, removed counterevidence, changed verdicts, new risks, replaced evidence, reworded claims
     and dropped ratings. SOURCE is the folder with conf.py; without it, the usual places are tried.
     """
-    from sphinx_evidence.sphinxext.compare import compare_with
+    from sphinx_evidence.sphinxext.commands.compare import compare_with
 
     if source and not os.path.lexists(source):
         raise EvidenceError(f"{source} is not a folder; to compare with a commit, write `--base {source}`")

@@ -29,7 +29,7 @@ def command(targets: tuple[str, ...], source: Path | None, output_format: str) -
     Exit status: 0 it ran, whatever it found; 2 could not run.
     """
     from sphinx_evidence.claims.impact import impact
-    from sphinx_evidence.sphinxext.reader import read_reached
+    from sphinx_evidence.sphinxext.commands.reader import read_reached
 
     project = read_reached(source, targets)
     found = [_as_json(impact(project, target), project) for target in targets]
@@ -41,7 +41,7 @@ def command(targets: tuple[str, ...], source: Path | None, output_format: str) -
 
 def _as_json(found: Impact, project: Project) -> dict[str, Any]:
     def claim(subject: Subject) -> dict[str, Any]:
-        place = subject.claim.place if subject.claim else subject.quotes[0].quote.place
+        place = subject.claim.place if subject.claim else subject.sources[0].written.place
         return {
             "id": subject.name or None,
             "statement": subject.wording,
@@ -51,7 +51,7 @@ def _as_json(found: Impact, project: Project) -> dict[str, Any]:
 
     return {
         "target": found.asked,
-        "claims": [claim(subject) | {"source": source.quote.address} for subject, source in found.direct],
+        "claims": [claim(subject) | {"source": source.written.address} for subject, source in found.direct],
         "dependants": [claim(subject) for subject in found.indirect],
         "decisions": [
             {"page": page, "title": project.pages[page].title, "file": shown_path(project.pages[page].file)}

@@ -20,8 +20,7 @@ from sphinx_evidence.core.reporters import as_json, one_line
 
 if TYPE_CHECKING:
     from sphinx_evidence.claims.project import Project
-    from sphinx_evidence.history.changed_evidence import ChangedEvidence
-    from sphinx_evidence.history.triage import Item
+    from sphinx_evidence.history.triage import ChangedEvidence, Item
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 _COLOURS = {"-": "red", "+": "green"}
@@ -48,7 +47,7 @@ def command(source: Path | None, name: str | None, output_format: str, **answers
     Exit status: 0 nothing is left or the answer was written, 1 something needs review, 2 could not run.
     """
     from sphinx_evidence.history.triage import evidence_of, find_item, items_of
-    from sphinx_evidence.sphinxext.reader import read_project
+    from sphinx_evidence.sphinxext.commands.reader import read_project
 
     read = partial(read_project, source)
     if any(answer is not None and answer is not False for answer in answers.values()):
@@ -123,7 +122,7 @@ def _set_source(item: Item, address: str, project: Project, *, notes: bool = Tru
 def _converse(source: Path | None, project: Project) -> list[Item]:
     """Returns what was skipped. After each answer the project is read again, as it may have mended others."""
     from sphinx_evidence.history.triage import evidence_of, items_of
-    from sphinx_evidence.sphinxext.reader import read_project
+    from sphinx_evidence.sphinxext.commands.reader import read_project
 
     skipped: set[tuple[str, str]] = set()
     while waiting := [

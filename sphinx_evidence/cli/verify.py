@@ -126,7 +126,7 @@ def _read_project(path: Path | None) -> Project:
             project: Project | None = feature.load(feature.read_folder)(path) if feature.read_folder else None
             if project:
                 return project
-    from sphinx_evidence.sphinxext.reader import read_project
+    from sphinx_evidence.sphinxext.commands.reader import read_project
 
     return read_project(path)
 

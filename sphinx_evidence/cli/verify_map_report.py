@@ -12,8 +12,10 @@ from sphinx_evidence.cli.verify_shared import shown_diff
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.reporters import one_line
 from sphinx_evidence.core.rules import Severity
+from sphinx_evidence.evidence.findings import findings_of
+from sphinx_evidence.evidence.kinds import parse_source
+from sphinx_evidence.evidence.kinds.quote import verdict_for
 from sphinx_evidence.maps.verify import MapVerification
-from sphinx_evidence.sources.rules import quote_findings
 
 
 def echo_verification(run: MapVerification, output_format: str) -> None:
@@ -27,7 +29,7 @@ def echo_verification(run: MapVerification, output_format: str) -> None:
     elif output_format == "text":
         _echo_text(run)
     else:  # any of these fails this run, whatever a build makes of it
-        found = (f for r in run.readings for f in quote_findings(r.quote, r.result.as_check(), stale=False))
+        found = (f for r in run.readings for f in findings_of(parse_source(r.quote), verdict_for(r.result)))
         failures = (replace(item, severity=Severity.ERROR) for item in found if item.rule != "quote-weak")
         echo_findings(failures, output_format)
 

@@ -16,8 +16,9 @@ from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.core.reporters import as_json, one_line
 from sphinx_evidence.core.rules import Severity
+from sphinx_evidence.evidence.verdict import Verdict
 from sphinx_evidence.sources.address import without_credentials
-from sphinx_evidence.sources.model import Check, Quote, Status
+from sphinx_evidence.sources.model import Status, WrittenSource
 from sphinx_evidence.sources.site_records import SiteRecord
 
 _IN_THE_TABLE = ("quote-changed", "quote-not-found", "quote-moved", "quote-unchecked", "source-unreachable")
@@ -50,7 +51,7 @@ def _site_state(record: SiteRecord) -> str:
     return f"cannot be read: {record.failure}; kept as {state} on {record.read}" if record.failure else state
 
 
-def _shown_status(check: Check) -> Status:
+def _shown_status(check: Verdict) -> Status:
     """What this run learnt: a good result that could not be confirmed counts as unreachable."""
     return Status.UNREACHABLE if check.unreachable_since and check.status is Status.MATCHED else check.status
 
@@ -84,7 +85,7 @@ def _echo_table(outcome: Verification) -> None:
     click.echo()
 
 
-def _details(quote: Quote, check: Check) -> list[str]:
+def _details(quote: WrittenSource, check: Verdict) -> list[str]:
     details = [shown_diff(check.diff)] if check.diff else []
     if check.status is Status.MOVED and (check.suggested_locator or check.suggested_fragment):
         now = check.suggested_locator or f"#{check.suggested_fragment}"
@@ -132,7 +133,7 @@ def _as_json(outcome: Verification) -> dict[str, Any]:
     }
 
 
-def _quote_json(quote: Quote, check: Check, outcome: Verification) -> dict[str, Any]:
+def _quote_json(quote: WrittenSource, check: Verdict, outcome: Verification) -> dict[str, Any]:
     return {
         "file": shown_path(quote.place.file),
         "line": quote.place.line,

@@ -16,7 +16,7 @@ from sphinx_evidence.core.config_file import load_config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.reporters import one_line
 from sphinx_evidence.sources.address import without_credentials
-from sphinx_evidence.sources.model import DiffPart, Quote
+from sphinx_evidence.sources.model import DiffPart, WrittenSource
 from sphinx_evidence.sources.relocate import Relocation
 
 T = TypeVar("T")
@@ -72,7 +72,7 @@ def shown_diff(diff: Sequence[DiffPart]) -> str:
 
 
 def repair_lines(done: Relocation, verb: str) -> Iterator[str]:
-    def at(quote: Quote) -> str:
+    def at(quote: WrittenSource) -> str:
         place = quote.locator_place or quote.place
         return f"{shown_path(place.file)}:{place.line}"
 

@@ -7,10 +7,11 @@ import importlib
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from textwrap import dedent
 
+from sphinx_evidence.code.data import DataModule
 from sphinx_evidence.code.definitions import Definition, Module, Name, Unknown, dotted
 from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.code.model import Unparsed
@@ -106,6 +107,15 @@ class Codebase:
             self._by_line[path] = by_line
         return self._by_line[path]
 
+    def constants_read_by(self, start: Definition) -> list[Definition]:
+        pending, seen = [start], {(start.file, start.first)}
+        for definition in pending:
+            for constant in _named_in(definition, self):
+                if (constant.file, constant.first) not in seen and len(seen) <= 50:
+                    seen.add((constant.file, constant.first))
+                    pending.append(constant)
+        return pending[1:]
+
     def _parse(self, path: Path) -> Module | None:
         text, language = self._read(path), language_module(path)
         if text is None:
@@ -132,3 +142,22 @@ def _suggestion(module: Module, name: Name) -> str:
     same_end = (dotted(other) for other in known if other[-1] == name[-1])
     match = next(same_end, None) or nearest(dotted(name), [dotted(other) for other in known])
     return f"did you mean `{match}`?" if match else ""
+
+
+_DOTTED_NAME = re.compile(r"(?<![\w.\"'])[^\W\d]\w*(?:\.[^\W\d]\w*)*")
+
+
+def _named_in(definition: Definition, code: Codebase) -> Iterator[Definition]:
+    """Each word that is the name of a value beside the definition, or at the top of its file."""
+    module = code.module(definition.file)
+    if module is None or isinstance(module, DataModule):
+        return
+    for written in dict.fromkeys(_DOTTED_NAME.findall("\n".join(code.lines(definition)))):
+        steps = tuple(written.split("."))
+        beside = (*definition.name[:-1], *steps[steps[0] in ("self", "cls", "this") :][:1])
+        for name in dict.fromkeys((beside, steps[:1], steps[:2], steps[:3])):
+            with contextlib.suppress(Unknown):
+                found = module.find(name) if name else None
+                if found and found.kind == "value" and found.pin:  # an import from outside has no pin
+                    yield found
+                    break

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.errors import EvidenceError, Gone, Unreadable
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.core.locking import locked
 
@@ -94,6 +94,26 @@ def read_text(path: Path, max_bytes: int) -> Decoded:
         ) from None
     except (OSError, ValueError) as error:
         raise UnreadableFile(file, str(getattr(error, "strerror", None) or error).lower()) from None
+
+
+def read_bytes(path: Path, max_bytes: int) -> bytes:
+    """A source's bytes. Raises ``Unreadable``."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # reading a pipe or a device might never end
+            raise Gone("the path is not a file")
+        if status.st_size > max_bytes:
+            raise size_limit(max_bytes)
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        raise Gone("the file does not exist") from None
+    except OSError as error:
+        raise Unreadable(f"cannot read the file: {(error.strerror or 'unknown error').lower()}") from None
+
+
+def size_limit(max_bytes: int) -> Unreadable:
+    size = f"{max_bytes >> 20} MiB" if max_bytes % 2**20 == 0 else f"{max_bytes} bytes"
+    return Unreadable(f"the source is larger than {size} (`max-source-bytes`)")
 
 
 def write_atomic(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import pkgutil
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -43,7 +44,7 @@ _SUBJECTS = {
     ),
     "Map advice": ("maps.advice",),
     "Claims and pages": ("claims.rules",),
-    "Sources": ("sources.rules",),
+    "Sources": ("evidence.findings", "evidence.problems", "evidence.kinds", "sources.rules"),
 }
 """The modules that declare rules, under the headings of the rule reference. Features add theirs."""
 
@@ -65,8 +66,10 @@ def rules_by_subject() -> dict[str, list[Rule]]:
 
 
 def _rules_of(module: str) -> list[Rule]:
-    importlib.import_module(module)
-    return _by_module[module]
+    """Those that a module declares or, for a package, all its modules."""
+    path = getattr(importlib.import_module(module), "__path__", [])
+    inner = [f"{module}.{each.name}" for each in pkgutil.iter_modules(path)]
+    return [*_by_module.get(module, ()), *(rule for name in inner for rule in _rules_of(name))]
 
 
 class _AllRules(Mapping[str, Rule]):

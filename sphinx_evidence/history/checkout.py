@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from sphinx_evidence.core.config_file import git_root
 from sphinx_evidence.core.git import GitError, Repository
+from sphinx_evidence.core.snapshot import WorkTree
 from sphinx_evidence.history.remote import commit_url
 
 
-def checkout_state(folders: Iterable[str], authors: bool) -> list[object]:
-    """All that links to files, and ``authors`` if they are shown, rest on beside the files themselves."""
-    tops = dict.fromkeys(git_root(Path(folder).resolve()) for folder in folders)
+def checkout_state(tree: WorkTree, source_and_authors: tuple[str, bool]) -> list[object]:
+    """For each repository of a build: its remote, its commit and, if they are shown, its authors."""
+    source, authors = source_and_authors
+    tops = dict.fromkeys(git_root(folder) for folder in (tree.root, Path(source).resolve()))
     return [_state(top, authors) if top else None for top in tops]
 
 

@@ -1,176 +1,120 @@
-"""A source as it was at the last commit at which it held."""
+"""Finding the last commit at which a source held, and setting up its repair or review."""
 
 from __future__ import annotations
 
 import os
-import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
-from sphinx_evidence.claims.subjects import CheckedQuote, Subject
-from sphinx_evidence.claims.values import bind
-from sphinx_evidence.code.address import parse_address, split_test_address
-from sphinx_evidence.code.codebase import Codebase
-from sphinx_evidence.code.definitions import Unknown
-from sphinx_evidence.core.config import Config
+from sphinx_evidence.claims.project import Project
+from sphinx_evidence.claims.subjects import CheckedSource, Subject
+from sphinx_evidence.core.commit_snapshot import CommitSnapshot
 from sphinx_evidence.core.git import BlobReader, GitError, Repository
-from sphinx_evidence.history.annotations import with_plain_annotations
-from sphinx_evidence.sources.code_checks import check_code
-from sphinx_evidence.sources.examine import Result, examine
-from sphinx_evidence.sources.formats import Content, extract
-from sphinx_evidence.sources.formats.charset import decode_text
-from sphinx_evidence.sources.local import file_of, read_file
-from sphinx_evidence.sources.model import Check, Quote, Status, Unreadable, Weakness
-from sphinx_evidence.sources.tests.checks import Results
+from sphinx_evidence.evidence.checker import Checker
+from sphinx_evidence.evidence.files import ProjectFiles
+from sphinx_evidence.evidence.kinds import parse_source
+from sphinx_evidence.evidence.model import Case, Evidence, Statement, Unsure
+from sphinx_evidence.evidence.verdict import Verdict
+from sphinx_evidence.sources.model import Status, Weakness
 
 _MOST_COMMITS = 100
 """Of those that touch a source's file."""
 
 
-class Tree:
-    """The project's files at one commit or, with none, as they are now."""
-
-    def __init__(self, config: Config, history: History | None = None, commit: str = "") -> None:
-        self.commit, self._config, self._history = commit, config, history
-        self.code = Codebase(config.root, self.text)
-
-    def content(self, path: Path) -> Content | None:
-        if self._history is None:
-            try:
-                return read_file(path, self._config.max_source_bytes)
-            except Unreadable:
-                return None
-        data = self._history.blob(self.commit, path)
-        return None if data is None else Content(data, path.name, is_file=True)
-
-    def text(self, path: Path) -> str | None:
-        content = self.content(path)
-        try:
-            return decode_text(content)[0] if content else None
-        except Unreadable as error:
-            raise Unknown(str(error)) from None
-
-    @cached_property
-    def plain_code(self) -> Codebase:
-        """With one spelling for each of Python's type annotations. Its line numbers are not the files'."""
-
-        def read(path: Path) -> str | None:
-            text = self.text(path)
-            return with_plain_annotations(text) if text and path.suffix in (".py", ".pyi") else text
-
-        return Codebase(self._config.root, read)
-
-    def examine(self, path: Path, quote: Quote, earlier: Result | None = None) -> Result:
-        try:
-            if content := self.content(path):
-                return examine(extract(content, self._config.max_source_bytes), quote, earlier)
-        except (Unreadable, Unknown) as error:
-            return Result(Status.UNREACHABLE, str(error))
-        return Result(Status.CHANGED, "the file does not exist")
-
-    def check(self, subject: Subject, source: CheckedQuote) -> Check:
-        """As a build would have judged today's claim."""
-        quote = source.quote
-        path, named = file_of(quote, self._config.root), parse_address(quote.address)
-        assert path
-        if quote.form == "test":  # reports are not in git, so only the source counts
-            without_reports = replace(self._config, test_results=())
-            return Results(without_reports, self.code, self.text).check(
-                path, split_test_address(quote.address)[1]
-            )
-        if not (named and source.check.code):
-            return self.examine(path, quote).as_check()
-        then = replace(source, check=check_code(self.code, path, named, quote, lambda file: ()))
-        if subject.claim is None:
-            return then.check
-        trial = replace(subject, wording=subject.claim.statement)
-        trial.quotes = [then if each is source else each for each in subject.quotes]
-        bind(trial, subject.claim)
-        return trial.quotes[next(at for at, each in enumerate(subject.quotes) if each is source)].check
-
-
-@dataclass
 class History:
-    config: Config
-    repository: Repository
-    _blobs: BlobReader
-
-    def __post_init__(self) -> None:
-        self._trees: dict[str, Tree] = {}
-        self._touched: dict[str, list[Path]] = {}
-        self._listing = cache(self.repository.files)
+    def __init__(self, checker: Checker, repository: Repository | None, blobs: BlobReader) -> None:
+        """``repository`` is None with no git, or outside a repository."""
+        self._checker, self._repository, self._blobs = checker, repository, blobs
+        self._config, self._today = checker.files.config, checker.files.today
+        # Like a commit, and unlike a build's files, this does not know where claims are written.
+        self._now = ProjectFiles(self._config, checker.tree, self._today)
+        self._at, self._touched_since = cache(self._files_at), cache(self._list_touched)
         self._earlier = cache(self._before_changes)
-        self.is_partial = False
-        """A file of an earlier commit was asked for, and this clone does not have it."""
 
-    def blob(self, commit: str, path: Path) -> bytes | None:
-        """None if the commit has no such file. Raises ``Unknown`` if this clone lacks its content."""
-        name = os.path.relpath(path, self.repository.top).replace(os.sep, "/")
-        entry = self._listing(commit, posixpath.dirname(name)).get(name)
-        if entry is None or not entry.mode.startswith("100"):
-            return None
-        data = self._blobs(entry.id)
-        if data is None:
-            self.is_partial = True
-            raise Unknown(f"this partial clone lacks `{name}` as it was at {commit[:8]}")
-        return data
+    def case(
+        self, subject: Subject, source: CheckedSource, verdict: Verdict, *, may_name: bool = False
+    ) -> Case:
+        statement = subject.statement
 
-    def last_held(self, subject: Subject, source: CheckedQuote, files: set[Path]) -> Tree | None:
-        """A quote held only where its place was in no doubt."""
-        for commit in self._commits(files):
-            if commit not in self._trees:
-                self._trees[commit] = Tree(self.config, self, commit)
-            tree = self._trees[commit]
-            check = tree.check(subject, source)
-            if check.status is Status.MATCHED and check.weakness not in (
+        @cache
+        def commit() -> str:
+            return self.last_held(source.evidence, statement)
+
+        return Case(
+            statement,
+            verdict,
+            self._now,
+            then=lambda: self._at(commit()),
+            touched=lambda: self._touched_since(commit()),
+            check=lambda written, words: self._checker.check(parse_source(written), words),
+            may_name=may_name,
+        )
+
+    def last_held(self, evidence: Evidence, statement: Statement) -> str:
+        """The id of the commit. A quote held only where its place was in no doubt. Raises ``Unsure``."""
+        if self._repository is None:
+            raise Unsure("with no git history, nothing shows where it went")
+        if evidence.file(self._now) is None:
+            raise Unsure("it names no file of the project")
+        is_cut = False
+        for commit in self._commits(self._checker.files_read(evidence, statement)):
+            files = self._at(commit)
+            verdict = evidence.check(statement, files)
+            if verdict.status is Status.MATCHED and verdict.weakness not in (
                 Weakness.REPEATED,
                 Weakness.LOOKALIKE,
             ):
-                return tree
-        return None
+                return commit
+            is_cut |= isinstance(files.snapshot, CommitSnapshot) and files.snapshot.is_partial
+        which = "that this shallow or partial clone has" if is_cut or self._is_shallow else "that was tried"
+        raise Unsure(f"it holds at no commit {which}")
+
+    def _files_at(self, commit: str) -> ProjectFiles:
+        assert self._repository
+        config = self._config
+        snapshot = CommitSnapshot(config.root, config.max_source_bytes, self._repository, self._blobs, commit)
+        return ProjectFiles(config, snapshot, self._today)
 
     def _commits(self, files: set[Path]) -> Iterator[str]:
         """HEAD, then the parents of each commit that changed one of the files."""
-        if not self._head:
-            return
-        yield self._head
-        yield from self._earlier(frozenset(files))
+        if self._head:
+            yield self._head
+            yield from self._earlier(frozenset(file for file in files if file.is_relative_to(self._now.root)))
 
     def _before_changes(self, files: frozenset[Path]) -> list[str]:
-        paths = [f":(literal){os.path.relpath(file, self.repository.top)}" for file in sorted(files)]
-        rows = self.repository.text("rev-list", f"-n{_MOST_COMMITS}", "HEAD", "--", *paths, may_fail=True)
+        assert self._repository
+        paths = [f":(literal){os.path.relpath(file, self._repository.top)}" for file in sorted(files)]
+        rows = self._repository.text("rev-list", f"-n{_MOST_COMMITS}", "HEAD", "--", *paths, may_fail=True)
         changes = [f"{commit}^@" for commit in rows.split()]
-        parents = self.repository.text("rev-parse", *changes, may_fail=True) if changes else ""
+        parents = self._repository.text("rev-parse", *changes, may_fail=True) if changes else ""
         return list(dict.fromkeys(parents.split()))
 
     @cached_property
     def _head(self) -> str:
-        return self.repository.commit("HEAD")
+        return self._repository.commit("HEAD") if self._repository else ""
 
-    def touched_since(self, tree: Tree) -> list[Path]:
+    @cached_property
+    def _is_shallow(self) -> bool:
+        return bool(self._repository and self._repository.shallow_commits())
+
+    def _list_touched(self, commit: str) -> list[Path]:
         """The files that are new or edited since, committed or not."""
-        if tree.commit not in self._touched:
-            run = self.repository.run
-            names = run("diff-index", "-z", "--name-only", "--no-renames", "--diff-filter=AMT", tree.commit)
-            names += run("ls-files", "-z", "--others", "--exclude-standard")
-            paths = (self.repository.top / os.fsdecode(name) for name in names.split(b"\0") if name)
-            inside = (
-                path for path in paths if path.is_relative_to(self.config.root) and not path.is_symlink()
-            )
-            self._touched[tree.commit] = sorted(set(inside))
-        return self._touched[tree.commit]
+        assert self._repository
+        run = self._repository.run
+        names = run("diff-index", "-z", "--name-only", "--no-renames", "--diff-filter=AMT", commit)
+        names += run("ls-files", "-z", "--others", "--exclude-standard")
+        paths = {self._repository.top / os.fsdecode(name) for name in names.split(b"\0") if name}
+        return sorted(path for path in paths if path.is_relative_to(self._now.root) and not path.is_symlink())
 
 
 @contextmanager
-def history_of(config: Config) -> Iterator[History | None]:
-    """None with no git, or outside a repository."""
+def history_of(project: Project) -> Iterator[History]:
     try:
-        repository = Repository.around(config.root)
+        repository = Repository.around(project.config.root)
     except GitError:
-        yield None
+        yield History(project.index.checker, None, lambda blob: None)
         return
     with repository.blobs() as blobs:
-        yield History(config, repository, blobs)
+        yield History(project.index.checker, repository, blobs)

@@ -9,13 +9,13 @@ from functools import partial
 from pathlib import Path
 
 from sphinx_evidence.claims.collect import read_map
-from sphinx_evidence.claims.evidence import Part, decisions_of, dependants, parts_of, short_title
+from sphinx_evidence.claims.evidence import decisions_of, dependants, short_title
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.rules import how_fallen
-from sphinx_evidence.claims.subjects import CHAIN_END, CheckedQuote, ProjectMap, Risk, Subject
+from sphinx_evidence.claims.subjects import CHAIN_END, CheckedSource, ProjectMap, Risk, Subject
+from sphinx_evidence.evidence.model import Part
 from sphinx_evidence.history.versions import Lines, SourceVersion, Version, claim_version, map_version, plain
 from sphinx_evidence.maps.document import MapDocument
-from sphinx_evidence.sources.code_checks import value_text
 from sphinx_evidence.sources.nearest import source_text
 
 OPEN, ACKNOWLEDGED = "open", "acknowledged"
@@ -30,7 +30,7 @@ class Remark:
 
 
 Remarks = dict[tuple[str, str], Remark]
-_Describe = Callable[[SourceVersion, CheckedQuote], SourceVersion]
+_Describe = Callable[[SourceVersion, CheckedSource], SourceVersion]
 
 
 @dataclass(frozen=True)
@@ -59,31 +59,25 @@ def snapshot(project: Project, source: Path, top: Path) -> Snapshot:
     def named(file: str | Path) -> str:
         return Path(os.path.relpath(file, top)).as_posix()
 
-    def described(source: SourceVersion, quote: CheckedQuote) -> SourceVersion:
-        check, fact = quote.check, quote.check.code
-        checker = project.index.checker
-        meaning = quote.quoted_words
-        if fact and not meaning:
-            meaning = fact.pin or (value_text(fact) if fact.value else fact.kind)
+    def described(version: SourceVersion, source: CheckedSource) -> SourceVersion:
+        evidence, verdict, files = source.evidence, source.verdict, project.index.checker.files
 
         def lines(part: Part) -> Lines:
-            is_code = (
-                project.config.show_code
-                and not (fact and fact.is_private)
-                and not checker.is_ignored(part.file)
+            shows_code = bool(verdict.seen and verdict.seen.snippet) and not files.snapshot.is_ignored(
+                part.file
             )
             return Lines(
-                named(part.file), part.first, part.name, part.text, is_code or bool(quote.quoted_words)
+                named(part.file), part.first, part.name, part.text, shows_code or bool(evidence.excerpt)
             )
 
         return replace(
-            source,
-            check=check.status.value,
-            reason=plain(check.reason.replace("`", "")),
-            now_says=plain(source_text(check.diff)),
-            meaning=plain(meaning),
-            value=fact.assignment if fact else "",
-            parts=tuple(map(lines, parts_of(quote, checker.code))),
+            version,
+            check=verdict.status.value,
+            reason=plain(verdict.reason.replace("`", "")),
+            now_says=plain(source_text(verdict.diff)),
+            meaning=plain(evidence.meaning(files)),
+            value=verdict.seen.assignment if verdict.seen else "",
+            parts=tuple(map(lines, evidence.places(verdict, files))),
         )
 
     def reach(subjects: list[Subject]) -> Reach:
@@ -111,7 +105,7 @@ def snapshot(project: Project, source: Path, top: Path) -> Snapshot:
 def _claim(subject: Subject, file: str, described: _Describe) -> tuple[Version, Remarks]:
     assert subject.claim
     version = claim_version(subject.claim, file)
-    standing = "superseded" if subject.superseded else "retired" if subject.history else "live"
+    standing = "superseded" if subject.superseded else "retired" if subject.in_retired_record else "live"
     facts = {**version.facts, ("rating", ""): subject.rating.value, ("standing", ""): standing}
     remarks = {("rating", ""): Remark(plain(subject.reason))}
     for risk in subject.risks:
@@ -122,7 +116,7 @@ def _claim(subject: Subject, file: str, described: _Describe) -> tuple[Version, 
         remarks["acknowledgement", item.target] = Remark(line=item.place.line)
     facts["tags", ""] = plain(", ".join(sorted(subject.claim.tags)))
     facts["category", ""], facts["body", ""] = plain(subject.claim.category), subject.claim.body
-    sources = map(described, version.sources, subject.quotes)
+    sources = map(described, version.sources, subject.sources)
     return replace(version, facts=facts, sources=tuple(sources)), remarks
 
 
@@ -143,7 +137,7 @@ def _map(shown: ProjectMap, file: str, described: _Describe) -> tuple[Version, R
         remarks["validity", ""] = Remark(plain(first.message.replace("`", "")), first.line)
 
     def checked(source: SourceVersion) -> SourceVersion:
-        quote = shown.quotes.get(source.id)
+        quote = shown.sources.get(source.id)
         return described(source, quote) if quote else source
 
     return replace(version, sources=tuple(map(checked, version.sources))), remarks

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 from collections import defaultdict
@@ -14,20 +15,20 @@ from sphinx_evidence.claims import rewrite
 from sphinx_evidence.claims.evidence import decisions_of, dependants, live_sources
 from sphinx_evidence.claims.model import Claim
 from sphinx_evidence.claims.project import Project
-from sphinx_evidence.claims.subjects import CheckedQuote, Subject
+from sphinx_evidence.claims.subjects import CheckedSource, Subject
 from sphinx_evidence.code.address import parse_address
-from sphinx_evidence.code.spelling import in_address, literal_value
+from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding, Place
 from sphinx_evidence.core.suggest import did_you_mean
-from sphinx_evidence.history.changed_evidence import ChangedEvidence, changed_evidence, declarations
-from sphinx_evidence.history.old_values import constant_given, text_given, value_given
-from sphinx_evidence.history.past import Tree, history_of
-from sphinx_evidence.history.repair import name_still_given
-from sphinx_evidence.sources.local import file_of
-from sphinx_evidence.sources.model import Quote
-from sphinx_evidence.sources.nearest import source_text
+from sphinx_evidence.evidence.files import ProjectFiles
+from sphinx_evidence.evidence.kinds import parse_source
+from sphinx_evidence.evidence.model import Case, Unsure
+from sphinx_evidence.evidence.moves import name_still_given
+from sphinx_evidence.evidence.problems import FileMissing, NameMissing, NotChecked
+from sphinx_evidence.history.past import History, history_of
+from sphinx_evidence.sources.model import WrittenSource
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Item:
 
     subject: Subject
     place: Place
-    lost: list[CheckedQuote]
+    lost: list[CheckedSource]
     findings: list[Finding]
 
     @property
@@ -54,11 +55,23 @@ class Item:
         return self.subject.claim
 
 
+@dataclass(frozen=True)
+class ChangedEvidence:
+    address: str
+    before: str
+    after: str
+    """The lines that differ, the cited value, or the quote and the passage in its place."""
+    commit: str
+    """The last at which the source held, if git knows one."""
+    candidates: tuple[str, ...]
+    """For a name that is gone, the addresses that may have replaced it."""
+
+
 def items_of(project: Project) -> list[Item]:
     """Causes come before what rests on them, since mending one may mend the rest."""
-    lost: dict[Subject, list[CheckedQuote]] = {}
+    lost: dict[Subject, list[CheckedSource]] = {}
     for subject, source in live_sources(project):
-        if source.check.lost:
+        if source.verdict.lost:
             lost.setdefault(subject, []).append(source)
     waiting = [s for s in project.index.claims if s.live and (s.open_risk or s.overdue or s.reworded)]
     waiting.sort(
@@ -70,7 +83,7 @@ def items_of(project: Project) -> list[Item]:
             findings[item.claim.anchor].append(item)
     items = []
     for subject in dict.fromkeys([*lost, *waiting]):
-        place = subject.claim.place if subject.claim else lost[subject][0].quote.place
+        place = subject.claim.place if subject.claim else lost[subject][0].written.place
         items.append(Item(subject, place, lost.get(subject, []), findings[subject.anchor]))
     return items
 
@@ -102,11 +115,29 @@ def _stands_at(item: Item, file: str, line: int) -> bool:
 
 def evidence_of(items: Sequence[Item], project: Project) -> list[list[ChangedEvidence]]:
     """For each item, what happened to each of its lost sources."""
-    with history_of(project.config) as history:
-        return [
-            [changed_evidence(item.subject, source, project, history) for source in item.lost]
-            for item in items
-        ]
+    with history_of(project) as history:
+        return [[_changed(item, source, project, history) for source in item.lost] for item in items]
+
+
+def _changed(item: Item, source: CheckedSource, project: Project, history: History) -> ChangedEvidence:
+    evidence = source.evidence
+    case = _case(item, source, project, history)
+    if case is None:
+        return ChangedEvidence(evidence.address, evidence.excerpt, "", "", ())
+    commit = ""
+    with contextlib.suppress(Unsure):
+        commit = history.last_held(evidence, item.subject.statement)
+    before, after, candidates = evidence.change(case)
+    return ChangedEvidence(evidence.address, before, after, commit, candidates)
+
+
+def _case(item: Item, source: CheckedSource, project: Project, history: History) -> Case | None:
+    """None if the source rests on a file that git ignores, of which nothing may be shown or copied."""
+    checker, statement = project.index.checker, item.subject.statement
+    if checker.is_private(source.evidence, statement):
+        return None
+    case = history.case(item.subject, source, checker.check_in_full(source.evidence, statement))
+    return replace(case, statement=replace(statement, text=statement.text or item.subject.wording))
 
 
 def resting_on(item: Item, project: Project) -> tuple[list[Subject], list[str]]:
@@ -117,7 +148,7 @@ def resting_on(item: Item, project: Project) -> tuple[list[Subject], list[str]]:
 
 def confirm(item: Item, project: Project) -> list[str]:
     """The reviewer has read the new evidence, and the statement holds. Gives what was written."""
-    corrections = {source.quote: _confirmed(item, source, project) for source in item.lost}
+    corrections = {source.written: _confirmed(item, source, project) for source in item.lost}
     if item.findings and not (corrections or item.subject.reworded):
         raise EvidenceError(f"`{item.name}` has no changed evidence to confirm")
     targets = (
@@ -131,49 +162,16 @@ def confirm(item: Item, project: Project) -> list[str]:
     return rewrite.renew(item.place, corrections, pins)
 
 
-def _confirmed(item: Item, source: CheckedQuote, project: Project) -> Quote:
+def _confirmed(item: Item, source: CheckedSource, project: Project) -> WrittenSource:
     """The source as it must be written to hold again."""
-    checker, claim = project.index.checker, item.subject.claim
-    quote, named = source.quote, parse_address(source.quote.address)
-    check = checker.check_in_full(quote)
-    fact, path = check.code, file_of(quote, project.config.root)
-    if (fact and fact.is_private) or (path and checker.is_ignored(path)):
-        raise EvidenceError(
-            f"git ignores the file, so its text is not copied into a page; edit `{item.name}` by hand"
-        )
-    if fact and fact.rule == "code-changed":
-        right = replace(quote, address=f"{quote.address.rpartition('@')[0]}@{fact.pin}")
-    elif fact and named and fact.value and named.value is not None:
-        right = replace(quote, address=f"{named.bare}={in_address(fact.value.data)}")
-    elif check.diff and not (fact and fact.rule) and not (claim and claim.marked):
-        right = replace(quote, excerpt=source_text(check.diff))
-    else:
-        raise EvidenceError(f"`{item.name}` cannot be confirmed as it is written: {source.check.reason}")
-    if checker.check(right).lost:
-        raise EvidenceError("the nearest passage is no exact quote; choose one with `sphinx-evidence cite`")
-    # New evidence under a statement that still gives the old value would only hide the change.
-    if given := _old_value_given(item, source, right, project):
-        raise EvidenceError(
-            f"the statement still says {given}, and the evidence no longer does; edit it first"
-        )
-    return right
-
-
-def _old_value_given(item: Item, source: CheckedQuote, right: Quote, project: Project) -> str | None:
-    statement, checker = item.subject.wording, project.index.checker
-    quote, named, fact = source.quote, parse_address(source.quote.address), source.check.code
-    if right.excerpt != quote.excerpt:
-        return text_given(statement, quote.excerpt, right.excerpt)
-    assert named and fact
-    if named.value is not None and fact.value:
-        return value_given(statement, named.name[-1], literal_value(named.value), fact.value.data)
-    now = Tree(project.config)
-    with history_of(project.config) as history:
-        then = history.last_held(item.subject, source, checker.consulted(quote)) if history else None
-        if then is None:
-            return None
-        given = constant_given(statement, source, then.code, now.code)
-        return given or text_given(statement, declarations(source, then), declarations(source, now))
+    with history_of(project) as history:
+        case = _case(item, source, project, history)
+        try:
+            if case is None:
+                raise Unsure("git ignores the file, so its text is not copied into a page")
+            return source.evidence.confirmed(case)
+        except (Unsure, Unknown) as reason:
+            raise EvidenceError(f"`{item.name}` cannot be confirmed as it is written: {reason}") from None
 
 
 def set_source(item: Item, address: str, project: Project) -> tuple[str, str | None]:
@@ -181,39 +179,30 @@ def set_source(item: Item, address: str, project: Project) -> tuple[str, str | N
 
     Returns what was written, and any name of the old address that the statement still gives.
     """
-    missing = [
-        source for source in item.lost if source.check.code and source.check.code.rule == "name-missing"
-    ]
-    lost = missing or item.lost
-    if len(lost) != 1 or lost[0].quote.form == "absence":
+    lost = [source for source in item.lost if isinstance(source.verdict.problem, NameMissing)] or item.lost
+    if len(lost) != 1 or not lost[0].evidence.path:
         problem = "several lost sources" if len(lost) > 1 else "no lost address"
         raise EvidenceError(f"`{item.name}` has {problem}; edit {shown_path(item.place.file)} by hand")
-    quote = lost[0].quote
-    old, right = (
-        parse_address(quote.address),
-        replace(quote, address=_as_from_page(address.strip(), quote, project)),
-    )
-    new = parse_address(right.address)
-    if old and new and not (new.ending or quote.form):  # a pin or a value must not be dropped by a slip
+    quote, checker = lost[0].written, project.index.checker
+    right = replace(quote, address=_as_from_page(address.strip(), quote, checker.files))
+    old, new = parse_address(quote.address), parse_address(right.address)
+    if old and new and not new.ending:  # a pin or a value must not be dropped by a slip
         right = replace(right, address=right.address + old.ending)
-    check = project.index.checker.check(right)
-    is_there = check.found or (check.code.rule != "name-missing" if check.code else check.diff or check.link)
-    if not is_there:
-        raise EvidenceError(f"`{address}` cannot be the source: {check.reason}")
+    verdict = checker.check(parse_source(right))
+    is_absent = isinstance(verdict.problem, NameMissing | FileMissing | NotChecked)
+    if is_absent or (verdict.lost and not (verdict.seen or verdict.diff)):
+        raise EvidenceError(f"`{address}` cannot be the source: {verdict.reason}")
     (written,) = rewrite.renew(item.place, {quote: right}, {})
-    return written, name_still_given(item.subject, old.name, new.name) if old and new else None
+    return written, name_still_given(item.subject.statement, old.name, new.name) if old and new else None
 
 
-def _as_from_page(address: str, quote: Quote, project: Project) -> str:
+def _as_from_page(address: str, quote: WrittenSource, files: ProjectFiles) -> str:
     """An address that was typed from the working folder, as the page must spell it."""
-    root, as_typed = project.config.root, replace(quote, address=address)
-    from_page, from_here = (
-        file_of(replace(as_typed, place=place), root) for place in (quote.place, Place(str(Path.cwd() / "-")))
-    )
-    if (from_page and from_page.exists()) or not (from_here and from_here.exists()):
+    path = re.split("#|::", address)[0]
+    from_page, from_here = (files.find(path, citing) for citing in (quote.place.file, str(Path.cwd() / "-")))
+    if (from_page and files.exists(from_page)) or not (from_here and files.exists(from_here)):
         return address
-    rest = address[len(re.split("#|::", address)[0]) :]
-    return f"/{from_here.relative_to(root).as_posix()}{rest}"
+    return f"/{from_here.relative_to(files.root).as_posix()}{address.removeprefix(path)}"
 
 
 def accept(item: Item, reason: str, cause: str | None) -> str:

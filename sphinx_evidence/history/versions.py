@@ -98,9 +98,9 @@ def claim_version(claim: Claim, file: str) -> Version:
         _source(
             file,
             "",
-            source.quote.address,
-            source.quote.excerpt,
-            *(source.quote.locator, source.title, source.publisher, source.published, source.stake),
+            source.evidence.address,
+            source.written.address if source.written.companion else source.evidence.excerpt,
+            *(source.written.locator, source.title, source.publisher, source.published, source.stake),
             source.kind if source.kind != "primary" else "",
         )
         for source in claim.sources

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.model import Edge, EvidenceMap, Node, Source
 from sphinx_evidence.maps.rules.view import Item, MapView
-from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.model import WrittenSource
 
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -35,7 +35,7 @@ def _cited(node: Item) -> str:
 
 def _source(document: MapDocument, index: int, source: Item, name: str) -> Source:
     archive, record = source.get("archiveUrl"), source.get("verification")
-    quote = Quote(
+    quote = WrittenSource(
         address=_safe(source["url"]),
         locator=_safe(source["locator"]),
         excerpt=_safe(source["excerpt"]),

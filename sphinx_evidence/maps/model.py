@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from sphinx_evidence.core.findings import Finding
-from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.model import WrittenSource
 
 NODE_TYPES = ("position", "claim", "evidence", "unknown")
 RELATIONS = ("supports", "contradicts", "qualifies", "missing")
@@ -37,7 +37,7 @@ class Source:
     publisher: str
     date: str
     retrieved_at: str
-    quote: Quote
+    quote: WrittenSource
     recorded: str | None
     """The day in the map's own ``verification`` block, which anyone can type."""
 

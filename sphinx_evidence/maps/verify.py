@@ -9,11 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.dates import now
+from sphinx_evidence.core.dates import now, today
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path, write_atomic
 from sphinx_evidence.core.ignored import Ignored
 from sphinx_evidence.core.reporters import report
+from sphinx_evidence.evidence.checker import Checker
+from sphinx_evidence.evidence.findings import weak_advice
+from sphinx_evidence.evidence.kinds import parse_source
+from sphinx_evidence.evidence.kinds.quote import verdict_for
+from sphinx_evidence.evidence.publishing import Exposure, published
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.model import EvidenceMap
 from sphinx_evidence.maps.read import edited, load_map
@@ -21,11 +26,10 @@ from sphinx_evidence.maps.receipt import excerpt_digest
 from sphinx_evidence.maps.stamp import stamp
 from sphinx_evidence.maps.validate import check_contract
 from sphinx_evidence.sources.address import is_web
+from sphinx_evidence.sources.examine import Result
 from sphinx_evidence.sources.model import Status
-from sphinx_evidence.sources.publishing import Exposure, published
 from sphinx_evidence.sources.readings import Progress, Reader, Reading
 from sphinx_evidence.sources.relocate import MAYBE_TWIN, Relocation, relocate
-from sphinx_evidence.sources.rules import weak_advice
 
 _STATUSES = {Status.MATCHED: "verified", Status.UNREACHABLE: "unreachable"}
 
@@ -58,7 +62,9 @@ def verify_map(
     """If every quote matches, the map is saved to ``output`` with its results."""
     checked_at = now().isoformat(timespec="milliseconds").replace("+00:00", "Z")
     quotes = list(dict.fromkeys(source.quote for source in evidence_map.sources))
-    by_quote = {reading.quote: reading for reading in progress(reader.read(quotes), len(quotes))}
+    checker = Checker(reader.config, today())
+    read = progress(reader.read(quotes), len(quotes))
+    by_quote = {reading.quote: _as_a_build_judges(reading, checker) for reading in read}
     readings = [by_quote[source.quote] for source in evidence_map.sources]
     rewrites = fix or output == Path(document.file)
     if rewrites and document.decoded.text != load_map(document.file).decoded.text:
@@ -84,14 +90,24 @@ def _fix(readings: list[Reading]) -> tuple[list[Reading], Relocation]:
     return [moved[reading.quote] if reading.quote in done.fixed else reading for reading in readings], done
 
 
+def _as_a_build_judges(reading: Reading, checker: Checker) -> Reading:
+    """A name in a file of the project gets a build's verdict, and is not just searched for."""
+    evidence = parse_source(reading.quote)
+    verdict = checker.check(evidence) if evidence.path and reading.origin.final_address else None
+    if not (verdict and verdict.seen):
+        return reading
+    result = Result(verdict.status, verdict.reason, True, omitted=verdict.omitted, diff=verdict.diff)
+    return Reading(reading.quote, replace(result, weakness=verdict.weakness), reading.origin)
+
+
 def _published(reading: Reading, config: Config) -> Reading:
     """The reading, less the words of a local file that a log may not show."""
     if is_web(reading.quote.address) or not reading.origin.final_address:
         return reading
-    is_ignored = Path(reading.origin.final_address) in Ignored(config.root)
-    check = published(
-        reading.result.as_check(), Exposure.of(is_ignored=is_ignored, show_code=config.show_code)
-    )
+    exposure = Exposure.CODE if config.show_code else Exposure.CITED
+    if Path(reading.origin.final_address) in Ignored(config.root):
+        exposure = Exposure.TYPED
+    check = published(verdict_for(reading.result), exposure)
     shown = {
         name: getattr(check, name) for name in ("diff", "omitted", "suggested_locator", "suggested_fragment")
     }

@@ -23,7 +23,7 @@ def counts(claims: Sequence[Subject], maps: Sequence[ProjectMap]) -> dict[str, i
         "verified": sum(claim.rating is Rating.VERIFIED for claim in live),
         "fallen": sum(bool(subject.falls) for subject in subjects),
         "at risk": sum(bool(claim.risks) for claim in live),
-        "urgent": sum(s.open_risk or any(source.check.lost for source in s.quotes) for s in subjects),
+        "urgent": sum(s.open_risk or any(source.verdict.lost for source in s.sources) for s in subjects),
     }
     return {name: count for name, count in found.items() if count}
 

@@ -88,5 +88,5 @@ def _detail(subject: Subject, project: Project) -> Group:
         para(name_link(subject), " ", subject.text),
         rating_line(subject),
         para(*trouble(subject), role="small") if subject.falls or subject.risks else None,
-        *(source_card(source, project.config) for source in subject.quotes),
+        *(source_card(source, project.config) for source in subject.sources),
     )

@@ -77,7 +77,7 @@ class MarkedWords:
 
 def sign(subject: Subject) -> Sign:
     said = ", ".join(tag.text for tag in state_tags(subject))
-    if subject.history:
+    if subject.in_retired_record:
         return Sign("history", "plain", said)
     if (subject.falls and subject.live) or subject.open_risk:
         return Sign("trouble", "bad", said)
@@ -89,7 +89,7 @@ def sign(subject: Subject) -> Sign:
 def marked_words(subject: Subject, anchor: str, config: Config) -> MarkedWords:
     mark = sign(subject)
     tags = (tag(words.rating_word(subject.rating), mark.tone),) if mark.shape == "trouble" else ()
-    sources = (source_card(source, config, brief=True) for source in subject.quotes)
+    sources = (source_card(source, config, brief=True) for source in subject.sources)
     tip = group(rating_line(subject), *sources).blocks
     return MarkedWords(anchor, mark, subject.printed, tags, tip)
 
@@ -124,7 +124,7 @@ def state_tags(subject: Subject) -> list[Span]:
         tags = [tag(subject.kind, "plain"), *(tags if is_wrong else ())]
     if subject.deprecated:
         tags.append(tag(_("deprecated"), "warn"))
-    if subject.history:
+    if subject.in_retired_record:
         tags.append(tag(_("history"), "plain"))
     if subject.superseded:
         tags.append(tag(_("superseded"), "warn"))
@@ -152,10 +152,10 @@ def risk_tag(*, acknowledged: bool) -> Span:
 def rating_line(subject: Subject) -> Para:
     rating, *flags = state_tags(subject)
     reason = subject.reason if subject.claim or subject.foreign else ""
-    if subject.quotes and all(source.check.local for source in subject.quotes):
+    if subject.sources and all(source.verdict.local for source in subject.sources):
         # The day of this build is said once, at the foot of the page.
         reason = reason.replace(
-            _("quote found {date}", date=subject.quotes[0].check.checked), _("quote found")
+            _("quote found {date}", date=subject.sources[0].verdict.checked), _("quote found")
         )
     return para(rating, " ", *coded(reason, "muted"), " ", *joined(flags, " "), role="check")
 
@@ -183,7 +183,7 @@ def card(subject: Subject, anchor: str, old_anchors: tuple[str, ...], project: P
         _("review by {date}", date=claim.review_by) if claim.review_by else None,
         history_link(subject),
     ]
-    sources = [source_card(source, project.config) for source in subject.quotes]
+    sources = [source_card(source, project.config) for source in subject.sources]
     last = [*link_lines(subject), para(*joined(facts), role="small") if any(facts) else None]
     if (claim.display or project.config.claim_display) == "card":
         after = group(*sources, *_alerts(subject), *last)

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 from sphinx_evidence.claims.decisions.log import Decision
 from sphinx_evidence.claims.project import Project
-from sphinx_evidence.claims.subjects import CheckedQuote, ProjectMap, Subject
+from sphinx_evidence.claims.subjects import CheckedSource, ProjectMap, Subject
 from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.evidence.verdict import Seen
 from sphinx_evidence.render.printable import printable
 from sphinx_evidence.render.quotes import address_shown
-from sphinx_evidence.sources.model import CodeFact
 from sphinx_evidence.sources.site_records import Way
 
 VERSION = 1
@@ -132,7 +132,7 @@ def _claim(subject: Subject, project: Project) -> Json:
         "tags": list(claim.tags),
         "owner": claim.owner or None,
         "review_by": _day(claim.review_by),
-        "sources": [_source(source, project) for source in subject.quotes],
+        "sources": [_source(source, project) for source in subject.sources],
         "in_running_text": claim.marked is not None,
         "links": [
             {"relation": relation, "target": target.name}
@@ -161,8 +161,8 @@ def _beyond(cause: Subject) -> list[Json]:
     return [asdict(replace(way, borders=(border, *way.borders))) for way in (*own, *record.ways)]
 
 
-def _source(source: CheckedQuote, project: Project) -> Json:
-    check = source.check
+def _source(source: CheckedSource, project: Project) -> Json:
+    check = source.verdict
     return {
         "address": address_shown(source, project.config),
         "title": source.title or None,
@@ -171,29 +171,29 @@ def _source(source: CheckedQuote, project: Project) -> Json:
         "accessed": source.accessed or None,
         "kind": source.kind,
         "stake": source.stake or None,
-        "locator": source.quote.locator or None,
-        "excerpt": source.quoted_words or None,
+        "locator": source.written.locator or None,
+        "excerpt": source.evidence.excerpt or None,
         "status": check.status.value,
         "reason": check.reason or None,
         "checked": _day(check.checked),
         "last_matched": _day(check.last_matched),
-        "stale": source.stale,
+        "stale": source.verdict.is_stale,
         "archived": check.archived,
         "recorded_in_map": source.recorded,
         "weakness": check.weakness or None,
-        "code": _code(check.code) if check.code else None,
+        "code": _code(check.seen) if check.seen else None,
     }
 
 
-def _code(fact: CodeFact) -> Json:
+def _code(fact: Seen) -> Json:
     return {
         "kind": fact.kind,
         "name": fact.name,
         "file": fact.file or None,
         "line": fact.first or None,
         "last_line": fact.last or None,
-        "value": (fact.shown or None) if fact.value else None,
-        "is_default": bool(fact.value and fact.value.is_default),
+        "value": fact.value or None,
+        "is_default": fact.is_default,
         "pin": fact.pin or None,
     }
 
@@ -231,7 +231,7 @@ def _map(shown: ProjectMap, project: Project) -> Json:
         "edges": [
             {"from": e.start, "to": e.end, "relation": e.relation, "note": e.note} for e in valid.edges
         ],
-        "sources": [{"id": name, **_source(source, project)} for name, source in shown.quotes.items()],
+        "sources": [{"id": name, **_source(source, project)} for name, source in shown.sources.items()],
     }
 
 

@@ -35,9 +35,9 @@ def foot(
 
 def _facts(subjects: Sequence[Subject], maps: Sequence[ProjectMap]) -> list[str]:
     claims = sum(bool(subject.claim) for subject in subjects)
-    sources = [source for subject in subjects for source in subject.quotes]
-    sources += (source for shown in maps for source in shown.quotes.values())
-    checks = {source.quote: source.check for source in sources}.values()
+    sources = [source for subject in subjects for source in subject.sources]
+    sources += (source for shown in maps for source in shown.sources.values())
+    checks = {source.written: source.verdict for source in sources}.values()
     days = [check.checked or check.last_matched for check in checks if check.found or check.lost]
     checked = _("sources checked {when}", when=period(days)) if days else _("no source checked")
     if 0 < len(days) < len(checks):

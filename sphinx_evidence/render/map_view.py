@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from sphinx_evidence.claims.subjects import CheckedQuote
+from sphinx_evidence.claims.subjects import CheckedSource
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.i18n import _, ngettext
 from sphinx_evidence.graph.model import Box, Diagram
@@ -40,7 +40,7 @@ _DEEPEST = 3
 @dataclass
 class MapView:
     validation: Validation
-    checked: Mapping[str, CheckedQuote]
+    checked: Mapping[str, CheckedSource]
     config: Config
     anchor: str
     node_anchor: Callable[[str], str]
@@ -76,7 +76,7 @@ class MapView:
         else:  # other pages and sites link to nodes whether or not they are shown
             blocks += (self._unlisted(node) for node in self.map.nodes)
         if "sources" in self.show and self.checked:
-            lost = any(source.check.lost for source in self.checked.values())
+            lost = any(source.verdict.lost for source in self.checked.values())
             blocks += self._part(_("Sources"), self._source_table(), is_open=lost or not self.drawn)
         if self.alone:
             blocks.append(map_notice(self.checked.values(), self.validation.receipt or "", self.config))
@@ -100,7 +100,7 @@ class MapView:
     def _name(self, node: Node, style: str = "strong") -> Span:
         return Span(node.label, style, Target("", self.node_anchor(node.id)) if self.outlined else "")
 
-    def _source(self, node: Node) -> CheckedQuote | None:
+    def _source(self, node: Node) -> CheckedSource | None:
         return self.checked.get(node.source_id or "")
 
     def _summary(self) -> Iterator[Block]:
@@ -111,15 +111,15 @@ class MapView:
         yield Heading(self.map.question, "question", depth=0)
         yield group(para(_("Verdict"), role="label"), para(self.map.verdict), role="verdict", tone="info")
 
-        doubted = {node.id for node in self.map.nodes if (cited := self._source(node)) and cited.check.lost}
+        doubted = {node.id for node in self.map.nodes if (cited := self._source(node)) and cited.verdict.lost}
         yield group(
             self._lead(_("Strongest counterevidence"), strongest_counterevidence(self.map, doubted), "bad"),
             self._lead(_("Main unknown"), main_unknown(self.map), "open"),
             role="pair",
         )
         counts = self.validation.metrics
-        found = sum(source.check.found for source in self.checked.values())
-        lost = sum(source.check.lost for source in self.checked.values())
+        found = sum(source.verdict.found for source in self.checked.values())
+        lost = sum(source.verdict.lost for source in self.checked.values())
         untried = len(self.checked) - found - lost
         figures = [
             ngettext("{n} claim", "{n} claims", counts["claims"]),
@@ -156,8 +156,8 @@ class MapView:
     def _box(self, node: Node) -> Box:
         shape, tone = words.NODE_LOOKS[node.type]
         caption, source = words.type_word(node.type), self._source(node)
-        if source and source.check.lost:
-            caption, tone = f"{caption}: {words.check_tag(source.check).text}", "bad"
+        if source and source.verdict.lost:
+            caption, tone = f"{caption}: {words.check_tag(source.verdict).text}", "bad"
         elif node.type == "evidence" and any(edge.relation == "contradicts" for edge in self.uses[node.id]):
             tone = "bad"
         return Box(node.id, caption, node.label, shape, tone, strong=node.type == "position")
@@ -242,7 +242,7 @@ class MapView:
         source = self._source(node)
         if source is None:
             return None
-        name, status = quotes.source_name(source, self.config), words.check_tag(source.check)
+        name, status = quotes.source_name(source, self.config), words.check_tag(source.verdict)
         return para(_("Source:"), " ", name, " ", status, role="small")
 
     def _source_table(self) -> Table:

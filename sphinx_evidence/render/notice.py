@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
-from sphinx_evidence.claims.subjects import CheckedQuote, ProjectMap, Subject
+from sphinx_evidence.claims.subjects import CheckedSource, ProjectMap, Subject
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.i18n import _, ngettext
+from sphinx_evidence.evidence.verdict import Verdict
 from sphinx_evidence.render.blocks import Bullets, Group, Heading, Para, Span, coded, filled, group, para
-from sphinx_evidence.sources.model import Check, Status
+from sphinx_evidence.sources.model import Status
 
 _MOST_FINDINGS = 50
 
@@ -42,7 +43,7 @@ def _map_limit() -> str:
     return _("A valid map is not a proven one: nothing checked that the quotes bear out the reasoning.")
 
 
-def map_notice(quotes: Iterable[CheckedQuote], receipt: str, config: Config) -> Group:
+def map_notice(quotes: Iterable[CheckedSource], receipt: str, config: Config) -> Group:
     facts = [_("The map’s structure was validated."), *_quote_facts(quotes)]
     label = para(_("Its receipt changes with any edit:"), role="small")
     return _notice(facts, _map_limit(), config, label, para(Span(receipt, "code"), role="small"))
@@ -55,7 +56,7 @@ def page_notice(subjects: Sequence[Subject], maps: Sequence[ProjectMap], config:
         facts.append(
             ngettext("The ratings here cover {n} claim.", "The ratings here cover {n} claims.", len(claims))
         )
-    if bare := sum(not claim.quotes for claim in claims):
+    if bare := sum(not claim.sources for claim in claims):
         facts.append(ngettext("{n} has no source of its own.", "{n} have no source of their own.", bare))
     if subjects:
         limits.append(
@@ -68,8 +69,8 @@ def page_notice(subjects: Sequence[Subject], maps: Sequence[ProjectMap], config:
         many = _("The structure of each map was validated.")
         facts.append(many if len(maps) > 1 else _("The map’s structure was validated."))
         limits.append(_map_limit())
-    quotes = [source for subject in subjects for source in subject.quotes]
-    facts += _quote_facts([*quotes, *(source for shown in maps for source in shown.quotes.values())])
+    quotes = [source for subject in subjects for source in subject.sources]
+    facts += _quote_facts([*quotes, *(source for shown in maps for source in shown.sources.values())])
     receipt = _("The receipt of the map “{name}” changes with any edit: {receipt}")
     receipts = (
         para(
@@ -82,8 +83,8 @@ def page_notice(subjects: Sequence[Subject], maps: Sequence[ProjectMap], config:
 
 
 def component_notice(subjects: Sequence[Subject], config: Config) -> Group:
-    facts = list(_quote_facts(quote for subject in subjects for quote in subject.quotes))
-    if len(subjects) > 1 and (bare := sum(not subject.quotes for subject in subjects)):
+    facts = list(_quote_facts(quote for subject in subjects for quote in subject.sources))
+    if len(subjects) > 1 and (bare := sum(not subject.sources for subject in subjects)):
         facts.append(ngettext("{n} entry has no source.", "{n} entries have no source.", bare))
     limit = _(
         "Types, links and confidence are the authors’ own, and no statement was compared with its quote."
@@ -104,12 +105,12 @@ def notice(facts: Sequence[str], limits: str, *after: Para) -> Group:
     return group(heading, para(" ".join(facts)), para(limits), *after, role="notice")
 
 
-def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:
-    quotes = list({source.quote: source for source in sources}.values())
-    in_code = [source.check for source in quotes if source.check.code and not source.quoted_words]
-    quotes = [source for source in quotes if source.quoted_words or not source.check.code]
+def _quote_facts(sources: Iterable[CheckedSource]) -> Iterator[str]:
+    quotes = list({source.written: source for source in sources}.values())
+    in_code = [source.verdict for source in quotes if source.verdict.seen and not source.evidence.excerpt]
+    quotes = [source for source in quotes if source.evidence.excerpt or not source.verdict.seen]
     yield from _code_facts(in_code)
-    checks = [source.check for source in quotes]
+    checks = [source.verdict for source in quotes]
     if not in_code and not any(check.found or check.lost for check in checks):
         yield _("No quote was checked against its source.")
     if here := [check.checked for check in checks if check.found and check.local]:
@@ -129,7 +130,7 @@ def _quote_facts(sources: Iterable[CheckedQuote]) -> Iterator[str]:
     yield from _shortcomings(quotes)
 
 
-def _code_facts(in_code: Sequence[Check]) -> Iterator[str]:
+def _code_facts(in_code: Sequence[Verdict]) -> Iterator[str]:
     if holding := [check.checked for check in in_code if check.found]:
         yield ngettext(
             "{n} fact was read from the project’s code by this build ({when}).",
@@ -141,13 +142,13 @@ def _code_facts(in_code: Sequence[Check]) -> Iterator[str]:
         yield ngettext("{n} no longer agrees with the code.", "{n} no longer agree with the code.", n)
 
 
-def _shortcomings(quotes: Sequence[CheckedQuote]) -> Iterator[str]:
-    count = Counter(source.check.status for source in quotes)
+def _shortcomings(quotes: Sequence[CheckedSource]) -> Iterator[str]:
+    count = Counter(source.verdict.status for source in quotes)
     if n := count[Status.MOVED]:
         yield ngettext(
             "{n} of those is not at the place cited.", "{n} of those are not at the place cited.", n
         )
-    if n := sum(source.stale for source in quotes):
+    if n := sum(source.verdict.is_stale for source in quotes):
         yield ngettext("{n} check is out of date.", "{n} checks are out of date.", n)
     if n := count[Status.CHANGED]:
         yield ngettext(
@@ -161,7 +162,7 @@ def _shortcomings(quotes: Sequence[CheckedQuote]) -> Iterator[str]:
         yield ngettext("{n} source could not be read.", "{n} sources could not be read.", n)
     if (n := count[Status.UNCHECKED]) and n < len(quotes):
         yield ngettext("{n} source has not been checked.", "{n} sources have not been checked.", n)
-    if n := sum(bool(s.recorded) and not (s.check.found or s.check.lost) for s in quotes):
+    if n := sum(bool(s.recorded) and not (s.verdict.found or s.verdict.lost) for s in quotes):
         yield ngettext(
             "{n} check is only recorded in a map, where anyone can type it.",
             "{n} checks are only recorded in a map, where anyone can type them.",

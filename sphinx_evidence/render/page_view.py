@@ -114,14 +114,14 @@ class _Parts:
 
         return MapView(
             shown.validation,
-            shown.quotes,
+            shown.sources,
             config,
             at,
             node_anchor,
             entry.show,
             outside_links,
             alone=False,
-            fallen=any(node.falls and not node.history for node in shown.nodes.values()),
+            fallen=any(node.falls and not node.in_retired_record for node in shown.nodes.values()),
             history=history_link(shown),
         ).build()
 

@@ -9,10 +9,11 @@ from pathlib import Path
 from urllib.parse import quote as percent_encode
 
 from sphinx_evidence.claims.rating import weakness_words
-from sphinx_evidence.claims.subjects import CheckedQuote
+from sphinx_evidence.claims.subjects import CheckedSource
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.i18n import _
+from sphinx_evidence.evidence.problems import NotCheckedYet
 from sphinx_evidence.render.blocks import (
     Block,
     Code,
@@ -32,17 +33,16 @@ from sphinx_evidence.render.links import file_address
 from sphinx_evidence.render.words import check_tag, is_missing
 from sphinx_evidence.sources.address import is_web, without_credentials
 from sphinx_evidence.sources.model import Status
-from sphinx_evidence.sources.offline import NOT_CHECKED_YET
 
 _MOST_LINES = 24
 
 
-def address_shown(source: CheckedQuote, config: Config) -> str:
+def address_shown(source: CheckedSource, config: Config) -> str:
     """A project file by its path from the root, which means more to a reader than one from the page."""
-    address = source.quote.address
-    if not source.check.local or source.quote.form == "absence":
+    address = source.evidence.address
+    if not (source.verdict.local and source.evidence.path):
         return without_credentials(address) if is_web(address) else address
-    return _from_root(address, source.quote.place.file, config.root)
+    return _from_root(address, source.written.place.file, config.root)
 
 
 @lru_cache(maxsize=4096)
@@ -53,44 +53,46 @@ def _from_root(address: str, citing_file: str, root: Path) -> str:
     return "".join([shown_path(path, root).lstrip("/"), *rest])
 
 
-def local_file(source: CheckedQuote, config: Config) -> str:
+def local_file(source: CheckedSource, config: Config) -> str:
     """The project's file that was read for it, from the root; empty if there is none."""
-    check = source.check
-    if check.code:
-        return check.code.file if check.code.first else ""
+    check = source.verdict
+    if check.seen:
+        return check.seen.file if check.seen.first else ""
     if not check.local or not (check.found or check.lost) or is_missing(check):
         return ""
     return re.split("#|::", address_shown(source, config))[0]
 
 
-def _link(source: CheckedQuote, config: Config) -> Target | str:
+def _link(source: CheckedSource, config: Config) -> Target | str:
     if source.page:
         return Target(source.page)
     file = local_file(source, config)
     address = file and file_address(config, file)
     if not address:
-        return source.check.link
-    if code := source.check.code:
+        return source.verdict.link
+    if code := source.verdict.seen:
         return f"{address}#L{code.first}"
     fragment = address_shown(source, config).partition("#")[2]
-    locator = source.check.suggested_locator or source.quote.locator
+    locator = source.verdict.suggested_locator or source.written.locator
     if lines := re.search(r"\b(?:L|lines? )(\d+)(?:\s*[-–]\s*L?(\d+))?", locator, re.I):
         fragment = f"L{lines[1]}" + (f"-L{lines[2]}" if lines[2] else "")
     return f"{address}#{percent_encode(fragment)}" if fragment else address
 
 
-def source_name(source: CheckedQuote, config: Config) -> Span:
+def source_name(source: CheckedSource, config: Config) -> Span:
     address, link = address_shown(source, config), _link(source, config)
     if source.title:
         return Span(source.title, link=link)
     return Span(re.sub(r"^https?://", "", address), "" if is_web(address) else "code", link)
 
 
-def source_facts(source: CheckedQuote, config: Config) -> list[list[Span | str]]:
+def source_facts(source: CheckedSource, config: Config) -> list[list[Span | str]]:
     """Who published it and where the quote is; when; and how far to trust it. Any of them may be empty."""
-    address = Span(address_shown(source, config), "code") if source.title and not source.check.link else None
+    address = (
+        Span(address_shown(source, config), "code") if source.title and not source.verdict.link else None
+    )
     return [
-        joined([source.publisher, address, source.quote.locator]),
+        joined([source.publisher, address, source.written.locator]),
         joined([source.published and _("published {date}", date=source.published)]),
         joined([source.accessed and _("accessed {date}", date=source.accessed)]),
         joined(
@@ -102,11 +104,13 @@ def source_facts(source: CheckedQuote, config: Config) -> list[list[Span | str]]
     ]
 
 
-def _evidence(source: CheckedQuote, config: Config) -> list[Block]:
-    code, language = source.check.code, language_of(local_file(source, config))
-    if source.quoted_words:
+def _evidence(source: CheckedSource, config: Config) -> list[Block]:
+    code, language = source.verdict.seen, language_of(local_file(source, config))
+    if source.evidence.excerpt:
         return [
-            Code(source.lines or source.quoted_words, language) if language else Excerpt(source.quoted_words)
+            Code(source.lines or source.evidence.excerpt, language)
+            if language
+            else Excerpt(source.evidence.excerpt)
         ]
     if not (code and code.snippet):
         return []
@@ -116,9 +120,9 @@ def _evidence(source: CheckedQuote, config: Config) -> list[Block]:
     ]
 
 
-def excerpt_blocks(source: CheckedQuote, config: Config) -> list[Block]:
+def excerpt_blocks(source: CheckedSource, config: Config) -> list[Block]:
     """The quote or code, the words that it leaves out, and what the source says in its place."""
-    check, blocks = source.check, _evidence(source, config)
+    check, blocks = source.verdict, _evidence(source, config)
     left_out = (words for words in check.omitted if words)
     blocks += (para(_("Left out: “{words}”", words=words), role="quoted") for words in left_out)
     if check.diff:
@@ -130,19 +134,19 @@ def excerpt_blocks(source: CheckedQuote, config: Config) -> list[Block]:
     return blocks
 
 
-def check_line(source: CheckedQuote) -> Para:
-    check = source.check
+def check_line(source: CheckedSource) -> Para:
+    check = source.verdict
     remarks = []
     if check.found:
         day = check.last_matched or check.checked
         remarks.append("" if check.local else str(day))
         if check.suggested_locator:
             remarks.append(_("now at {locator}", locator=check.suggested_locator))
-        elif source.quote.locator and not check.locator_checked:
+        elif source.written.locator and not check.locator_checked:
             remarks.append(_("locator not machine-checked"))
         if check.weakness:
             remarks.append(weakness_words(check.weakness))
-        if source.stale:
+        if source.verdict.is_stale:
             remarks.append(_("stale"))
     elif check.lost:
         remarks.append("" if check.local else _("checked {date}", date=check.checked))
@@ -153,7 +157,7 @@ def check_line(source: CheckedQuote) -> Para:
     if check.unreachable_since:
         since = check.unreachable_since
         remarks.append(_("unreachable since {date}: {reason}", date=since, reason=check.reason))
-    elif not check.found and not check.diff and check.reason != NOT_CHECKED_YET:
+    elif not check.found and not check.diff and not isinstance(check.problem, NotCheckedYet):
         remarks.append(check.reason)
     recorded = source.recorded and not check.found and not check.lost
     return para(
@@ -165,7 +169,7 @@ def check_line(source: CheckedQuote) -> Para:
     )
 
 
-def source_card(source: CheckedQuote, config: Config, *, brief: bool = False) -> Group:
+def source_card(source: CheckedSource, config: Config, *, brief: bool = False) -> Group:
     """The check comes first, so that a small panel shows it. ``brief`` is for use under a rating's reason."""
     name = source_name(source, config)
     if brief:

@@ -14,13 +14,13 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.config_file import load_config
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.reporters import report
+from sphinx_evidence.evidence.checker import Checker
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.model import Validation
 from sphinx_evidence.maps.validate import validate_map
 from sphinx_evidence.render.html import STATIC, HtmlWriter, templates
 from sphinx_evidence.render.links import forget_remote
 from sphinx_evidence.render.map_view import MapView
-from sphinx_evidence.sources.offline import OfflineChecker
 
 
 def render_map(document: MapDocument | Mapping[str, Any]) -> str:
@@ -36,7 +36,7 @@ def standalone_page(validation: Validation, config: Config) -> str:
     """The page for a valid map, with its quotes checked as a build would check them."""
     assert validation.map
     forget_remote()
-    checked = check_map(validation.map, OfflineChecker(config, today()))
+    checked = check_map(validation.map, Checker(config, today()))
     view = MapView(validation, checked, config, "map", lambda node_id: anchor("node", node_id)).build()
 
     def inline(*names: str) -> Markup:

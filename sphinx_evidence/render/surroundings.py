@@ -12,7 +12,7 @@ from itertools import chain
 
 from sphinx_evidence.claims.model import ViewEntry
 from sphinx_evidence.claims.project import Project
-from sphinx_evidence.claims.subjects import CheckedQuote, Subject
+from sphinx_evidence.claims.subjects import CheckedSource, Subject
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.render.code import language_of, with_line_breaks
@@ -33,16 +33,16 @@ class Surroundings:
         name_of = cache(self._page_name)
         for subject in chain(index.claims, nodes, index.components):
             subject.page_name = name_of(subject.page)
-            subject.quotes = list(map(self._placed, subject.quotes))
+            subject.sources = list(map(self._placed, subject.sources))
         for shown in dict.fromkeys(index.map_at.values()):
-            shown.quotes = {name: self._placed(source) for name, source in shown.quotes.items()}
+            shown.sources = {name: self._placed(source) for name, source in shown.sources.items()}
         self._note_trails()
 
         accepting = {risk.accepted_by for s in index.claims for risk in s.risks if risk.accepted_by}
         if accepting:
             self._note_credits(accepting)
 
-    def links_to_remote(self, source: CheckedQuote) -> bool:
+    def links_to_remote(self, source: CheckedSource) -> bool:
         config = self._project.config
         return not (config.file_url or source.page) and bool(local_file(source, config))
 
@@ -51,12 +51,12 @@ class Surroundings:
         number = _NUMBERED.match(title) if page in self._project.decisions else None
         return _("Decision {number}", number=number[1]) if number else title
 
-    def _placed(self, source: CheckedQuote) -> CheckedQuote:
+    def _placed(self, source: CheckedSource) -> CheckedSource:
         file = local_file(source, self._project.config)
         if file in self._pages:
             return replace(source, page=self._pages[file])
-        if source.check.found and source.quoted_words and language_of(file):
-            return replace(source, lines=with_line_breaks(source.quoted_words, self._text(file)))
+        if source.verdict.found and source.evidence.excerpt and language_of(file):
+            return replace(source, lines=with_line_breaks(source.evidence.excerpt, self._text(file)))
         return source
 
     def _read(self, file: str) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from sphinx_evidence.claims.decisions.log import Decision
 from sphinx_evidence.claims.model import Rating, ViewEntry
 from sphinx_evidence.claims.project import Project
-from sphinx_evidence.claims.subjects import CheckedQuote, Subject, anchor
+from sphinx_evidence.claims.subjects import CheckedSource, Subject, anchor
 from sphinx_evidence.core.i18n import _, ngettext
 from sphinx_evidence.render import quotes, words
 from sphinx_evidence.render.blocks import (
@@ -72,7 +72,7 @@ def _filters(subjects: Sequence[Subject]) -> Iterator[Filter]:
         "live": _("live"),
         "history": _("history"),
     }
-    states = [[*s.flags, *["live"] * s.live, *["history"] * s.history] for s in subjects]
+    states = [[*s.flags, *["live"] * s.live, *["history"] * s.in_retired_record] for s in subjects]
     for name, label, named, rows in (
         ("rating", _("Any rating"), ratings, [[subject.rating.value] for subject in subjects]),
         ("flag", _("Any state"), flags, states),
@@ -87,7 +87,7 @@ def _claim_row(subject: Subject, project: Project) -> tuple[Cell, ...]:
     facts = joined([subject.name and Span(subject.name, "code"), subject.claim.category, *subject.claim.tags])
     sources = [
         block
-        for source in subject.quotes
+        for source in subject.sources
         for block in (para(quotes.source_name(source, project.config)), _remarks(source, subject))
     ]
     return (
@@ -100,11 +100,11 @@ def _claim_row(subject: Subject, project: Project) -> tuple[Cell, ...]:
     )
 
 
-def _remarks(source: CheckedQuote, subject: Subject) -> Para | None:
+def _remarks(source: CheckedSource, subject: Subject) -> Para | None:
     """A check that says no more than the rating beside it is left out."""
     line = quotes.check_line(source)
-    is_told = len(line.spans) <= 2 or (len(subject.quotes) == 1 and source.check.local)
-    return None if source.check.status is Status.MATCHED and is_told else line
+    is_told = len(line.spans) <= 2 or (len(subject.sources) == 1 and source.verdict.local)
+    return None if source.verdict.status is Status.MATCHED and is_told else line
 
 
 def rating_counts(subjects: Sequence[Subject], table: Target | None = None) -> list[Span]:

@@ -45,7 +45,7 @@ def _fall(subject: Subject, fall: Fall, quoting: bool) -> Words:
             _("{who} says otherwise: {words}") if fall.kind == "disputed" else _("{who} replaces it: {words}")
         )
         return filled(long, who=who, words=said(by).text)
-    if fall.kind == "changed" and any(is_missing(source.check) for source in subject.quotes):
+    if fall.kind == "changed" and any(is_missing(source.verdict) for source in subject.sources):
         return [_("The file that it cites is missing.")]
     if fall.kind == "changed" and subject.disagrees_with_code:
         return [_("It no longer agrees with the code.")]
@@ -102,8 +102,8 @@ def how_fallen(subject: Subject, *, quoting: bool = True) -> Words:
 
 def code_now(subject: Subject) -> Words:
     """What the code has in place of what the claim says."""
-    lost = (source.check for source in subject.quotes if source.check.lost)
-    reasons = [check.reason for check in lost if check.code and check.code.rule]
+    lost = (source.verdict for source in subject.sources if source.verdict.lost)
+    reasons = [check.reason for check in lost if check.problem and check.problem.rule]
     return [*coded("".join(f" {reason[:1].upper()}{reason[1:]}." for reason in reasons))]
 
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from sphinx_evidence.claims.model import Rating
 from sphinx_evidence.core.i18n import _
+from sphinx_evidence.evidence.problems import FileMissing
+from sphinx_evidence.evidence.verdict import Verdict
 from sphinx_evidence.graph.model import Arrow, Head, Line, Shape
 from sphinx_evidence.render.blocks import Span, tag
-from sphinx_evidence.sources.model import Check, Status
+from sphinx_evidence.sources.model import Status
 
 PALETTE = {
     "good": "17692F",
@@ -18,7 +20,6 @@ PALETTE = {
 }
 """Each tone on white, for outputs without our stylesheet."""
 
-_GONE = ("the file does not exist", "the path is not a file")
 
 RATING_TONES = {
     Rating.VERIFIED: "good",
@@ -70,11 +71,11 @@ def status_tag(status: Status) -> Span:
     return tag(word, tone)
 
 
-def is_missing(check: Check) -> bool:
-    return check.status is Status.CHANGED and check.reason.startswith(_GONE)
+def is_missing(check: Verdict) -> bool:
+    return isinstance(check.problem, FileMissing)
 
 
-def check_tag(check: Check) -> Span:
+def check_tag(check: Verdict) -> Span:
     return tag(_("file missing"), "bad") if is_missing(check) else status_tag(check.status)
 
 

@@ -1,55 +1,29 @@
-"""Checking that no live code or text in some files holds certain tokens."""
+"""Searching a file for tokens that should be absent from its live code and text."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
-from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.code.lexing import COMMENT, DOCSTRING
-from sphinx_evidence.core.files import shown_path
-from sphinx_evidence.sources.code_checks import failed
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.sources.document import DEAD, HIDDEN, View
 from sphinx_evidence.sources.formats import Content, extract
 from sphinx_evidence.sources.formats.charset import NOT_TEXT
 from sphinx_evidence.sources.matching import Match, comparable
-from sphinx_evidence.sources.model import Check, CodeFact, Quote, Status, Unreadable
-from sphinx_evidence.sources.searched import searched_files
 
-_MOST_NAMED = 3
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _PACKED = re.compile(rb"PK\x03\x04|\x1f\x8b\x08|BZh\d1AY&SY|\xfd7zXZ\x00|\x28\xb5\x2f\xfd|%PDF-")
 
 
-def check_absence(quote: Quote, root: Path, read: Callable[[Path], Content], max_bytes: int) -> Check:
-    """The quote's address holds the globs, and its excerpt the tokens. ``read`` may raise ``Unreadable``."""
-    fact, tokens = CodeFact("absence", quote.excerpt), comparable(quote.excerpt)
-
-    def lines_in(file: Path) -> list[int]:
-        try:
-            views = [view for view in _views(read(file), tokens, max_bytes) if not view.is_all_comment]
-        except Unreadable as error:
-            reason = f"`{shown_path(file, root)}` cannot be read: {error}"
-            raise Unknown(reason, "Leave it out with `!` in `:in:`.") from None
-        return sorted({v.lines.at(m.start) if v.lines else 1 for v in views for m in _live(v, tokens)})
-
-    try:
-        files = searched_files(quote.address, Path(quote.place.file).parent, root)
-        places = [(shown_path(file, root), line) for file in files for line in lines_in(file)]
-    except Unknown as error:
-        message = f"cannot tell whether `{quote.excerpt}` is absent: {error}"
-        return failed(fact, "value-unknown", message, error.fix)
-    if not places:
-        return Check(Status.MATCHED, code=CodeFact("absence", quote.excerpt, shown=str(len(files))))
-    named = ", ".join(f"{file}:{line}" for file, line in places[:_MOST_NAMED])
-    if len(places) > _MOST_NAMED:
-        named += f" and {len(places) - _MOST_NAMED} more"
-    file, line = places[0]
-    fix = f"Remove it there. If the statement allows for it, add `!/{file}` to `:in:`."
-    message = f"this says that `{quote.excerpt}` is absent, but it is in {named}"
-    return failed(CodeFact("absence", quote.excerpt, file, line, line), "not-absent", message, fix)
+def lines_with(name: str, content: Content, max_bytes: int) -> list[int]:
+    """The lines that hold the tokens of ``name``. Raises ``Unreadable``."""
+    tokens = comparable(name)
+    views = [view for view in _views(content, tokens, max_bytes) if not view.is_all_comment]
+    return sorted(
+        {view.lines.at(match.start) if view.lines else 1 for view in views for match in _live(view, tokens)}
+    )
 
 
 def _views(content: Content, tokens: str, max_bytes: int) -> Iterator[View]:

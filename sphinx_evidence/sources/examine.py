@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.sources.document import Document, View
 from sphinx_evidence.sources.locators import (
     Anchor,
@@ -15,7 +16,7 @@ from sphinx_evidence.sources.locators import (
     parse_locator,
 )
 from sphinx_evidence.sources.matching import Match, is_one_word
-from sphinx_evidence.sources.model import Check, DiffPart, Quote, Status, Unreadable, Weakness
+from sphinx_evidence.sources.model import DiffPart, Status, Weakness, WrittenSource
 from sphinx_evidence.sources.nearest import (
     differs_in_one_value,
     is_near_miss,
@@ -54,21 +55,6 @@ class Result:
     lines: tuple[int, ...] = ()
     """Of the quote or the nearest passage. The lock leaves them out, as they change with any edit above."""
 
-    def as_check(self) -> Check:
-        return Check(
-            self.status,
-            self.reason,
-            locator_checked=self.locator_checked,
-            suggested_locator=self.suggested_locator,
-            suggested_fragment=self.suggested_fragment,
-            only_line_shifted=self.only_line_shifted,
-            omitted=self.omitted,
-            diff=self.diff,
-            weakness=self.weakness,
-            maybe_twin=self.maybe_twin,
-            lines=self.lines,
-        )
-
 
 @dataclass(frozen=True, slots=True)
 class _Placed:
@@ -79,7 +65,7 @@ class _Placed:
     missed: list[Region]
 
 
-def examine(document: Document, quote: Quote, earlier: Result | None = None) -> Result:
+def examine(document: Document, quote: WrittenSource, earlier: Result | None = None) -> Result:
     """Look for the quote. ``earlier`` is the last result, which shows what has gone from the source."""
     try:
         return _Search(document, quote, earlier or Result(Status.UNCHECKED)).result()
@@ -88,7 +74,7 @@ def examine(document: Document, quote: Quote, earlier: Result | None = None) -> 
 
 
 class _Search:
-    def __init__(self, document: Document, quote: Quote, earlier: Result) -> None:
+    def __init__(self, document: Document, quote: WrittenSource, earlier: Result) -> None:
         self._document, self._quote, self._earlier = document, quote, earlier
         self._located = parse_locator(quote.locator)
         self._linked = parse_fragment(quote.address.partition("#")[2])

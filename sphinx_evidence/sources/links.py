@@ -8,7 +8,7 @@ from urllib.parse import quote as percent_encode
 from sphinx_evidence.sources.address import is_web, raw_address, without_credentials
 from sphinx_evidence.sources.locators import Lines, Pages, parse_locator
 from sphinx_evidence.sources.matching import quote_parts
-from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.model import WrittenSource
 
 _EDGE_WORDS = 4
 _MARKUP = (
@@ -17,7 +17,7 @@ _MARKUP = (
 )
 
 
-def link(quote: Quote, *, archived: bool = False, page: int = 0, moved_to: str = "") -> str:
+def link(quote: WrittenSource, *, archived: bool = False, page: int = 0, moved_to: str = "") -> str:
     """``page`` is the physical page of the match, and ``moved_to`` its locator if it has moved."""
     address = quote.archive if archived else quote.address
     if not is_web(address):

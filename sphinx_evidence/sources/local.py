@@ -4,29 +4,18 @@ from __future__ import annotations
 
 import os
 import re
-import stat
+from collections.abc import Callable
 from pathlib import Path
 
 from sphinx_evidence.code.address import parse_address
-from sphinx_evidence.sources.address import is_web, local_path
-from sphinx_evidence.sources.formats import Content, is_our_export, size_limit
-from sphinx_evidence.sources.model import Gone, Quote, Unreadable
+from sphinx_evidence.core.files import read_bytes
+from sphinx_evidence.sources.formats import Content, is_our_export
 
 _HOST = re.compile(r"www\.|[\w.-]+\.(?:com|org|net|edu|gov|io|dev|eu|uk|de)(?:$|[/#])")
 
 
 def read_file(path: Path, max_bytes: int) -> Content:
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):  # reading a pipe or a device might never end
-            raise Gone("the path is not a file")
-        if status.st_size > max_bytes:
-            raise size_limit(max_bytes)
-        return Content(path.read_bytes(), path.name, is_file=True)
-    except (FileNotFoundError, NotADirectoryError):
-        raise Gone("the file does not exist") from None
-    except OSError as error:
-        raise Unreadable(f"cannot read the file: {(error.strerror or 'unknown error').lower()}") from None
+    return Content(read_bytes(path, max_bytes), path.name, is_file=True)
 
 
 def is_path(address: str) -> bool:
@@ -37,7 +26,7 @@ def is_path(address: str) -> bool:
     return bool(re.fullmatch(r"[\w./-]+\.[A-Za-z]\w{0,4}(?:#.*)?", address)) and not _HOST.match(address)
 
 
-def meant_files(address: str, citing_file: str, root: Path) -> list[Path]:
+def _meant_files(address: str, citing_file: str, root: Path) -> list[Path]:
     """The files that a path may mean if it has a `../` too many or too few, or `:12` at its end."""
     path = re.sub(r"(?::\d+(?:-\d+)?)?(?:#.*)?$", "", address.strip(), count=1).replace("\\", "/")
     name = re.sub(r"^(?:\.{0,2}/)+", "", path)
@@ -47,11 +36,10 @@ def meant_files(address: str, citing_file: str, root: Path) -> list[Path]:
     return [start / name for start in (folder, *folder.parents) if start.is_relative_to(root)]
 
 
-def how_to_reach(address: str, citing_file: str, root: Path) -> str:
+def how_to_reach(address: str, citing_file: str, root: Path, has_file: Callable[[Path], bool]) -> str:
     """For a path that leads to no file of the project: the cure, or nothing if that may be meant."""
-    for path in meant_files(address, citing_file, root):
-        is_inside = Path(os.path.realpath(path)).is_relative_to(root)
-        if is_inside and os.path.isfile(path):  # noqa: PTH113 (never raises)
+    for path in _meant_files(address, citing_file, root):
+        if has_file(path):
             return f"The project has this file as `/{path.relative_to(root).as_posix()}`: write that."
     if re.fullmatch(r"[\w-]+\.\w+:\d+(?:-\d+)?", address.strip()):
         return "Give the file's path, and its lines in `:locator:`."
@@ -81,16 +69,3 @@ def holds_exports(folder: Path) -> bool:
         except OSError:
             return False
     return not os.path.lexists(folder / "conf.py")
-
-
-def file_of(quote: Quote, root: Path) -> Path | None:
-    """The file of the project that a source names, whether or not it exists."""
-    if is_web(quote.address) or quote.form == "absence" or not quote.address.strip():
-        return None
-    named = parse_address(quote.address)
-    address = named.path if named else quote.address.partition("::")[0]
-    try:
-        path = local_path(address, Path(quote.place.file).parent, root)
-    except Unreadable:
-        return None
-    return path if path.is_relative_to(root) else None

@@ -21,7 +21,7 @@ from sphinx_evidence.core.files import LINE_BREAK, Decoded, NotText, decode, wri
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.sources.address import without_credentials, without_fragment
 from sphinx_evidence.sources.examine import Result
-from sphinx_evidence.sources.model import Quote, Status
+from sphinx_evidence.sources.model import Status, WrittenSource
 from sphinx_evidence.sources.normalise import one_line
 from sphinx_evidence.sources.site_records import SiteRecord
 
@@ -43,7 +43,7 @@ class Key(NamedTuple):
     excerpt_sha256: str
 
     @classmethod
-    def of(cls, quote: Quote) -> Key:
+    def of(cls, quote: WrittenSource) -> Key:
         """Wrapping an excerpt differently keeps its key; any other edit makes it a new quote."""
         digest = hashlib.sha256(one_line(quote.excerpt).encode("utf-8", "replace")).hexdigest()
         return cls(without_credentials(quote.address), one_line(quote.locator), digest)
@@ -73,7 +73,7 @@ class Record:
     unknown: dict[str, Any] = field(default_factory=dict)
     """Fields that a later release added, kept until the record is replaced."""
 
-    def serves(self, quote: Quote) -> bool:
+    def serves(self, quote: WrittenSource) -> bool:
         """A result from an archived copy counts only for a citation that names that copy."""
         return self.archive in ("", without_credentials(quote.archive))
 
@@ -94,13 +94,13 @@ class Lock:
     def findings(self) -> list[Finding]:
         return self.conflicts + self.damage
 
-    def record_for(self, quote: Quote) -> Record | None:
+    def record_for(self, quote: WrittenSource) -> Record | None:
         """Its own record. Without one, words that are known to be lost stay so under any locator."""
         key = Key.of(quote)
         if key in self.records:
             return self.records[key]
         latest = max(self.by_words.get(key.words, ()), key=_recency, default=None)
-        return latest if latest and latest.result.as_check().lost else None
+        return latest if latest and latest.result.status.is_lost else None
 
     @cached_property
     def by_words(self) -> dict[tuple[str, str], list[Record]]:

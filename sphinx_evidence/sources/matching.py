@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, islice
 
-from sphinx_evidence.sources.model import Unreadable
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.sources.normalise import BARRIER, SHAPERS, fold, is_unspaced, is_word, one_line, tidy
 
 MAX_GAP = 400

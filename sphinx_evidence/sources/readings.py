@@ -7,13 +7,12 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.dates import today
+from sphinx_evidence.core.errors import Gone, Unreadable
 from sphinx_evidence.sources.address import (
     is_skipped,
     is_web,
@@ -27,8 +26,8 @@ from sphinx_evidence.sources.fetch.client import Fetched, Fetcher
 from sphinx_evidence.sources.formats import EXTRACTOR_VERSION, extract
 from sphinx_evidence.sources.local import read_file
 from sphinx_evidence.sources.lock import Record
-from sphinx_evidence.sources.model import Gone, Quote, Status, Unreadable
-from sphinx_evidence.sources.offline import OfflineChecker
+from sphinx_evidence.sources.model import Status, WrittenSource
+from sphinx_evidence.sources.relocate import corrected_quote
 
 
 class Origin(NamedTuple):
@@ -47,7 +46,7 @@ class OpenedSource(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    quote: Quote
+    quote: WrittenSource
     result: Result
     origin: Origin = field(default_factory=Origin)
     archived: bool = False
@@ -65,7 +64,7 @@ class Reader:
         config: Config,
         *,
         allow_private: bool = False,
-        history: Callable[[Quote], Record | None] = lambda quote: None,
+        history: Callable[[WrittenSource], Record | None] = lambda quote: None,
     ) -> None:
         self.config = config
         self._fetcher = Fetcher(config, allow_private=allow_private)
@@ -81,11 +80,11 @@ class Reader:
             content = replace(content, own_lines=((1, sys.maxsize),))
         return self._parse(Fetched(content, str(path)))
 
-    def read(self, quotes: Iterable[Quote]) -> Iterator[Reading]:
+    def read(self, quotes: Iterable[WrittenSource]) -> Iterator[Reading]:
         """One reading for each quote, as its source arrives."""
-        failed: dict[Quote, Reading] = {}
+        failed: dict[WrittenSource, Reading] = {}
         for quote, source in self._sources(quotes, _file_or_page):
-            reading = self._examine_code(quote, source) or self._examine(quote, source)
+            reading = self._examine(quote, source)
             if self._wants_archive(reading, source):
                 failed[quote] = reading
             else:
@@ -94,8 +93,8 @@ class Reader:
             yield self._better(failed[quote], self._examine(quote, source, archived=True))
 
     def _sources(
-        self, quotes: Iterable[Quote], address_of: Callable[[Quote], str]
-    ) -> Iterator[tuple[Quote, OpenedSource | Unreadable]]:
+        self, quotes: Iterable[WrittenSource], address_of: Callable[[WrittenSource], str]
+    ) -> Iterator[tuple[WrittenSource, OpenedSource | Unreadable]]:
         web, files = defaultdict(list), defaultdict(list)
         for quote in quotes:
             address = address_of(quote)
@@ -119,7 +118,9 @@ class Reader:
         document = extract(content, self.config.max_source_bytes)
         return OpenedSource(replace(document, doubt=fetched.doubt or document.doubt), origin)
 
-    def _examine(self, quote: Quote, source: OpenedSource | Unreadable, *, archived: bool = False) -> Reading:
+    def _examine(
+        self, quote: WrittenSource, source: OpenedSource | Unreadable, *, archived: bool = False
+    ) -> Reading:
         if isinstance(source, Unreadable):
             return Reading(quote, Result(Status.UNREACHABLE, str(source)))
         record = self._history(quote)
@@ -130,18 +131,6 @@ class Reader:
             right = corrected_quote(quote, result.suggested_locator, result.suggested_fragment)
             corrected = Reading(right, examine(source.document, right), source.origin, archived)
         return Reading(quote, result, source.origin, archived, corrected)
-
-    def _examine_code(self, quote: Quote, source: OpenedSource | Unreadable) -> Reading | None:
-        """A name in a file of the project is judged as a build judges it."""
-        check = self._offline.check(quote) if parse_address(quote.address) else None
-        if isinstance(source, Unreadable) or not (check and check.code):
-            return None
-        result = Result(check.status, check.reason, True, omitted=check.omitted, diff=check.diff)
-        return Reading(quote, replace(result, weakness=check.weakness), source.origin)
-
-    @cached_property
-    def _offline(self) -> OfflineChecker:
-        return OfflineChecker(self.config, today())
 
     def _wants_archive(self, reading: Reading, source: OpenedSource | Unreadable) -> bool:
         """A passing failure must not let an old copy paper over what the original was seen to say."""
@@ -165,7 +154,7 @@ class Reader:
         return replace(original, result=replace(original.result, reason=reason))
 
 
-def _file_or_page(quote: Quote) -> str:
+def _file_or_page(quote: WrittenSource) -> str:
     named = parse_address(quote.address)
     return named.path if named else quote.address
 
@@ -175,12 +164,3 @@ def _attempt(action: Callable[..., OpenedSource], *arguments: object) -> OpenedS
         return action(*arguments)
     except Unreadable as error:
         return error
-
-
-def corrected_quote(quote: Quote, locator: str, fragment: str) -> Quote:
-    """The quote with a move's suggestions taken. One that had no locator is not given one."""
-    return replace(
-        quote,
-        locator=locator if locator and quote.locator.strip() else quote.locator,
-        address=f"{without_fragment(quote.address)}#{fragment}" if fragment else quote.address,
-    )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sphinx_evidence.code.docstrings import open_document
@@ -12,22 +12,22 @@ from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.markup.writer import fields
 from sphinx_evidence.markup.writer.document import Document
 from sphinx_evidence.markup.writer.edit import Edit, Refused
-from sphinx_evidence.sources.address import without_credentials
-from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.address import without_credentials, without_fragment
+from sphinx_evidence.sources.model import WrittenSource
 
 MAYBE_TWIN = "what was found may be another place with the same words; check it, and edit the locator"
 
 
 @dataclass
 class Relocation:
-    fixed: dict[Quote, Quote] = field(default_factory=dict)
-    refused: dict[Quote, str] = field(default_factory=dict)
+    fixed: dict[WrittenSource, WrittenSource] = field(default_factory=dict)
+    refused: dict[WrittenSource, str] = field(default_factory=dict)
     """Why each of the others was left alone."""
 
 
-def relocate(corrections: Mapping[Quote, Quote], *, write: bool = True) -> Relocation:
+def relocate(corrections: Mapping[WrittenSource, WrittenSource], *, write: bool = True) -> Relocation:
     """Make each quote's file say what its correction does. A refusal says what to write by hand."""
-    by_file: dict[str, dict[Quote, Quote]] = defaultdict(dict)
+    by_file: dict[str, dict[WrittenSource, WrittenSource]] = defaultdict(dict)
     for quote, right in corrections.items():
         by_file[quote.place.file][quote] = right
     outcome = Relocation()
@@ -44,11 +44,13 @@ def relocate(corrections: Mapping[Quote, Quote], *, write: bool = True) -> Reloc
     return outcome
 
 
-def _correct_file(path: Path, corrections: Mapping[Quote, Quote], *, write: bool) -> dict[Quote, str]:
+def _correct_file(
+    path: Path, corrections: Mapping[WrittenSource, WrittenSource], *, write: bool
+) -> dict[WrittenSource, str]:
     """Make the corrections that are safe, and return why each of the others is not."""
     document = open_document(path)
-    edits: dict[Quote, list[Edit]] = {}
-    refused: dict[Quote, str] = {}
+    edits: dict[WrittenSource, list[Edit]] = {}
+    refused: dict[WrittenSource, str] = {}
     for quote, right in corrections.items():
         try:
             edits[quote] = list(edits_for(document, quote, right))
@@ -60,7 +62,7 @@ def _correct_file(path: Path, corrections: Mapping[Quote, Quote], *, write: bool
     return refused
 
 
-def edits_for(document: Document, quote: Quote, right: Quote) -> Iterator[Edit]:
+def edits_for(document: Document, quote: WrittenSource, right: WrittenSource) -> Iterator[Edit]:
     """The edits that turn a source into ``right``. Raises ``Refused``."""
     if right == quote:
         raise Refused("it has no locator to rewrite")
@@ -82,10 +84,19 @@ def edits_for(document: Document, quote: Quote, right: Quote) -> Iterator[Edit]:
             yield fields.remove_option(document, place, name, old)
 
 
-def _by_hand(quote: Quote, right: Quote) -> str:
+def _by_hand(quote: WrittenSource, right: WrittenSource) -> str:
     steps = []
     for name in ("address", "locator", "excerpt"):
         new = without_credentials(getattr(right, name))
         if getattr(right, name) != getattr(quote, name):
             steps.append(f"change the {name} to `{new}`" if new else f"remove the {name}")
     return f"{' and '.join(steps) or 'correct it'} by hand"
+
+
+def corrected_quote(quote: WrittenSource, locator: str, fragment: str) -> WrittenSource:
+    """The quote with a move's suggestions taken. One that had no locator is not given one."""
+    return replace(
+        quote,
+        locator=locator if locator and quote.locator.strip() else quote.locator,
+        address=f"{without_fragment(quote.address)}#{fragment}" if fragment else quote.address,
+    )

@@ -8,6 +8,7 @@ import shlex
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
@@ -15,6 +16,7 @@ from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.core.config_file import git_root
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.git import GitError, Repository
+from sphinx_evidence.core.snapshot import WorkTree
 from sphinx_evidence.sources.local import holds_exports
 
 _TOOL_FOLDERS = frozenset({".git", ".hg", ".svn", "__pycache__", "doctrees", ".doctrees"})
@@ -24,14 +26,22 @@ _SPHINX_FILE = re.compile(
 )
 
 
-def files_or_reason(globs: str, folder: Path, root: Path) -> tuple[str, ...] | str:
+class Matching(NamedTuple):
+    files: tuple[str, ...] = ()
+    reason: str = ""
+    fix: str = ""
+    """Why the files cannot be told, and what to do about it."""
+
+
+def matching_files(tree: WorkTree, globs_and_folder: tuple[str, Path]) -> Matching:
+    """The measure of a dependency: which files the globs of a page in that folder match."""
     try:
-        return tuple(map(str, searched_files(globs, folder, root)))
+        return Matching(tuple(map(str, _searched_files(*globs_and_folder, tree.root))))
     except Unknown as error:
-        return str(error)
+        return Matching((), str(error), error.fix)
 
 
-def searched_files(globs: str, folder: Path, root: Path) -> list[Path]:
+def _searched_files(globs: str, folder: Path, root: Path) -> list[Path]:
     """Each glob adds files in turn, and one that starts with `!` removes them. ``folder`` is the page's."""
     chosen: dict[str, None] = {}
     folder = Path(os.path.realpath(folder))

@@ -13,11 +13,11 @@ from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.project import Project, analyse
 from sphinx_evidence.core.features import Feature, features
 from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.evidence.checker import Checker, KeptVerdicts
 from sphinx_evidence.graph import engine
 from sphinx_evidence.render.links import forget_remote
 from sphinx_evidence.render.surroundings import Surroundings
 from sphinx_evidence.render.views import VIEWS
-from sphinx_evidence.sources.offline import KeptChecks, OfflineChecker
 from sphinx_evidence.sphinxext import settings
 from sphinx_evidence.sphinxext.context import BuildContext
 
@@ -46,13 +46,11 @@ class Analysis:
         for step in self._steps.values():
             step.expand(self.read)
 
-        self._kept_checks: dict[str, bytes] = context.cache.load("checks") or {}
-        self._checks_of = cache(self._unpickle_checks)
-        self._checker = OfflineChecker(
-            context.config, context.today, context.inputs, self._checks_of, context.cache
-        )
+        self._kept_verdicts: dict[str, bytes] = context.cache.load("checks") or {}
+        self._verdicts_of = cache(self._unpickle_verdicts)
+        self._checker = Checker(context.config, context.today, context.tree, self._verdicts_of, context.cache)
         self.project = self._analyse([*context.config_findings, *self._no_layout()])
-        self._keep_checks()
+        self._keep_verdicts()
 
     def _uses(self, feature: Feature, entry_types: set[type]) -> bool:
         return bool(
@@ -85,7 +83,7 @@ class Analysis:
             self.context.today,
             checker=self._checker,
             holds=lambda condition: settings.holds(app, condition),
-            is_external=lambda citation: settings.is_external(app, citation.target, citation.is_map),
+            is_external=lambda citation: settings.is_external(app, (citation.target, citation.is_map)),
             earlier=earlier,
             extend=extend,
         )
@@ -95,13 +93,15 @@ class Analysis:
             project.settle()
         return project
 
-    def _unpickle_checks(self, citing_file: str) -> KeptChecks:
-        return pickle.loads(self._kept_checks[citing_file]) if citing_file in self._kept_checks else {}
+    def _unpickle_verdicts(self, citing_file: str) -> KeptVerdicts:
+        return pickle.loads(self._kept_verdicts[citing_file]) if citing_file in self._kept_verdicts else {}
 
-    def _keep_checks(self) -> None:
-        checks = self._checker.checks.items()
-        if new := {file: pickle.dumps(made) for file, made in checks if made != self._checks_of(file)}:
-            self.context.cache.save("checks", self._kept_checks | new)
+    def _keep_verdicts(self) -> None:
+        checks = self._checker.verdicts.items()
+        if new := {
+            file: pickle.dumps(made) for file, made in checks if made and made != self._verdicts_of(file)
+        }:
+            self.context.cache.save("checks", self._kept_verdicts | new)
 
     @cached_property
     def surroundings(self) -> Surroundings:

@@ -23,7 +23,7 @@ from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.inline_marks import PageMarks
 from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry, evidence_source, is_mark
 from sphinx_evidence.sphinxext.places import place_of, places_of
-from sphinx_evidence.sphinxext.record import Record
+from sphinx_evidence.sphinxext.rebuild.record import Record
 
 if TYPE_CHECKING:
     from sphinx_evidence.claims.model import Citation, ClaimEntry, Entry

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,9 +14,9 @@ from sphinx_evidence.core import i18n
 from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.features import features
-from sphinx_evidence.core.inputs import Answers, Inputs, Question
+from sphinx_evidence.core.snapshot import Dependency, States, WorkTree
 from sphinx_evidence.sphinxext import settings
-from sphinx_evidence.sphinxext.record import Record
+from sphinx_evidence.sphinxext.rebuild.record import Record
 
 READER = "evidence-reader"
 """The builder with which commands read a project. It writes nothing and reports nothing."""
@@ -30,7 +30,7 @@ class BuildContext:
         # `-E` makes a new environment, and with it an empty cache.
         shared = (environment_id, self.config, self.config_findings, self.today, i18n.edition())
         self.cache = Cache(Path(app.doctreedir), (*shared, self.only_reads))
-        self.inputs = Inputs(self.config.root, self.config.max_source_bytes)
+        self.tree = WorkTree(self.config.root, self.config.max_source_bytes)
 
     @cached_property
     def found_files(self) -> dict[str, Any]:
@@ -42,18 +42,20 @@ class BuildContext:
             if feature.find_files
         }
 
-    def ask(self, question: Question) -> Any:
-        if question[0] in (settings.holds, settings.is_external):  # Sphinx cannot be stored in a question
-            return question[0](self.app, *question[1:])
-        return self.inputs.ask(question)
+    def state_of(self, dependency: Dependency) -> Any:
+        if dependency.measure in (settings.holds, settings.is_external):  # these measure Sphinx's own state
+            measure: Callable[[Any, Any], Any] = dependency.measure
+            return measure(self.app, dependency.subject)
+        return self.tree.state_of(dependency)
 
-    def unchanged(self, earlier: Answers) -> bool:
-        return all(self.ask(question) == answer for question, answer in earlier.items())
+    def is_unchanged(self, earlier: States) -> bool:
+        return all(self.state_of(dependency) == state for dependency, state in earlier.items())
 
-    def checkout(self, *, authors: bool) -> Question:
+    def checkout(self, *, authors: bool) -> Dependency:
+        """The commit and the remote, on which links and, with ``authors``, trails depend."""
         from sphinx_evidence.history.checkout import checkout_state
 
-        return checkout_state, (str(self.config.root), str(self.app.srcdir)), authors
+        return Dependency(checkout_state, (str(self.app.srcdir), authors))
 
     def title(self, page: str) -> str:
         return " ".join(self.app.env.titles[page].astext().split())

@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
     from sphinx_evidence.claims.project import Project
-    from sphinx_evidence.sphinxext.build import Build
-    from sphinx_evidence.sphinxext.record import Record
-    from sphinx_evidence.sphinxext.setup_state import SetupState
+    from sphinx_evidence.sphinxext.rebuild.build import Build
+    from sphinx_evidence.sphinxext.rebuild.record import Record
+    from sphinx_evidence.sphinxext.rebuild.setup_state import SetupState
 
 _UNESCAPED = str.maketrans("'\"<>&", "\u2019\u201d\u2039\u203a\uff06")
 """Sphinx's search page escapes an object's name twice, so these get lookalikes."""

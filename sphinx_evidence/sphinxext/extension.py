@@ -12,10 +12,12 @@ from sphinx.util.typing import ExtensionMetadata
 from sphinx_evidence import __version__
 from sphinx_evidence.core.cache import code_digest
 from sphinx_evidence.core.features import features
-from sphinx_evidence.sphinxext import assets, hooks, inline_marks, nodes, restored, settings
+from sphinx_evidence.sphinxext import hooks, inline_marks, nodes, settings
+from sphinx_evidence.sphinxext.commands.reader import ReaderBuilder
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
-from sphinx_evidence.sphinxext.reader import ReaderBuilder
-from sphinx_evidence.sphinxext.transform import FillPlaceholders
+from sphinx_evidence.sphinxext.output import assets
+from sphinx_evidence.sphinxext.output.transform import FillPlaceholders
+from sphinx_evidence.sphinxext.rebuild import read_pages
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
@@ -37,7 +39,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", _set_up_features, priority=790)
     app.connect("config-inited", _watch_docstrings)
     app.connect("builder-inited", hooks.choose_language)
-    app.connect("env-get-outdated", restored.changed_pages)
+    app.connect("env-get-outdated", read_pages.changed_pages)
     app.connect("builder-inited", inline_marks.register_short_name, priority=900)
     app.connect("source-read", _note_source, priority=900)
     app.connect("include-read", _note_include, priority=900)
@@ -88,4 +90,4 @@ def _collect(app: Sphinx, doctree: document) -> None:
     from sphinx_evidence.sphinxext.collector import collect
 
     collect(app, doctree)
-    restored.note_contents(app, doctree)
+    read_pages.note_contents(app, doctree)

@@ -15,13 +15,14 @@ from sphinx.util import logging
 from sphinx_evidence.core import i18n
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.rules import Severity
-from sphinx_evidence.sphinxext import assets, digests
-from sphinx_evidence.sphinxext.build import Build
+from sphinx_evidence.sphinxext.commands.reader import ReaderBuilder
 from sphinx_evidence.sphinxext.context import READER, BuildContext
 from sphinx_evidence.sphinxext.domain import ClaimIndex, EvidenceDomain
-from sphinx_evidence.sphinxext.exports import write_exports
-from sphinx_evidence.sphinxext.kept import Message
-from sphinx_evidence.sphinxext.reader import ReaderBuilder
+from sphinx_evidence.sphinxext.output import assets
+from sphinx_evidence.sphinxext.output.exports import write_exports
+from sphinx_evidence.sphinxext.rebuild import written_pages
+from sphinx_evidence.sphinxext.rebuild.build import Build
+from sphinx_evidence.sphinxext.rebuild.kept import Message
 
 logger = logging.getLogger(__name__)
 
@@ -57,7 +58,7 @@ def after_reading(app: Sphinx, env: BuildEnvironment) -> list[str]:
             assets.copy_assets(app)
         if app.builder.format == "latex" and any(page.has_graph for page in build.outcome.shown.values()):
             app.add_latex_package("tikz")
-        return digests.outdated(app, build.digests)
+        return written_pages.outdated(app, build.digests)
     domain.build = None  # it failed
     return []
 
@@ -129,7 +130,7 @@ def after_writing(app: Sphinx, exception: Exception | None) -> None:
     if exception or build is None or app.builder.name == READER:
         return
     with _failures(app):
-        digests.note_written(app, build.digests, domain.resolved)
+        written_pages.note_written(app, build.digests, domain.resolved)
         if app.builder.name.startswith("epub") or app.builder.name == "gettext":
             return  # everything in these folders is packed or translated
         write_exports(build, Path(app.outdir))

@@ -15,7 +15,6 @@ from docutils.utils import get_source_line
 from sphinx_evidence.claims.inline import MARK, inline_claim, sentence_around, stand_in
 from sphinx_evidence.claims.model import Claim, ClaimEntry, Translation
 from sphinx_evidence.claims.translated import differs
-from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.markup.marks import split_role
 from sphinx_evidence.sphinxext.nodes import is_marked_link
@@ -80,10 +79,10 @@ def entry_of(mark: nodes.Element, originals: list[Original], findings: list[Find
     # One that came in through a substitution has no original.
     original = Original(_claims(block, [mark], "")[0]) if at is None else originals[at]
     claim = original.claim
-    address = claim.sources[0].quote.address
+    address = claim.sources[0].written.address
     if "<autosummary>" in claim.place.file:  # a copy of a docstring's first sentence
         return None
-    if not address or (claim.prints and not parse_address(address)):
+    if not address or (claim.prints and not claim.sources[0].evidence.can_print):
         message = f"`{address}` has no words to check, and names no value to print"
         findings.append(
             finding("invalid-directive", claim.place, message, fix="Write `the words <ADDRESS>`.")

@@ -61,8 +61,9 @@ def holds(app: Sphinx, condition: Condition) -> bool:
         return directive == "only"
 
 
-def is_external(app: Sphinx, target: str, is_map: bool) -> bool:
+def is_external(app: Sphinx, cited: tuple[str, bool]) -> bool:
     """Whether intersphinx knows the target, by its plain name or as ``site:name``."""
+    target, is_map = cited
     site, _, name = target.partition(":")
     inventories = (
         (getattr(app.env, "intersphinx_inventory", {}), target),

@@ -103,7 +103,7 @@ def _pair(
 
     def address(mark: nodes.Element) -> str:
         if id(mark) in own:
-            return own[id(mark)].claim.sources[0].quote.address
+            return own[id(mark)].claim.sources[0].written.address
         written: str = mark["evidence_address"]
         return unquote(written.removeprefix(LINK_PREFIX)) if written.startswith(LINK_PREFIX) else written
 

@@ -5,17 +5,19 @@ from datetime import date
 import pytest
 
 from sphinx_evidence.claims.model import fingerprint
-from sphinx_evidence.sources.model import Check, Status
-from sphinx_evidence.sources.offline import OfflineChecker
+from sphinx_evidence.evidence.kinds.quote import Quote
+from sphinx_evidence.evidence.problems import Problem
+from sphinx_evidence.evidence.verdict import Verdict
+from sphinx_evidence.sources.model import Status
 from tests.site import LIMIT, a_map, claim, directive, quoted
 
 TODAY = 1798156800  # 2026-12-25
 LOCKED = {
-    "fresh": Check(Status.MATCHED, checked=date(2026, 6, 28), last_matched=date(2026, 6, 28)),
-    "stale": Check(Status.MATCHED, checked=date(2026, 6, 27), last_matched=date(2026, 6, 27)),
-    "moved": Check(Status.MOVED, checked=date(2026, 12, 1), last_matched=date(2026, 12, 1)),
-    "never": Check(Status.NOT_FOUND, checked=date(2026, 12, 1)),
-    "down": Check(Status.UNREACHABLE, "HTTP 404"),
+    "fresh": Verdict(Status.MATCHED, checked=date(2026, 6, 28), last_matched=date(2026, 6, 28)),
+    "stale": Verdict(Status.MATCHED, checked=date(2026, 6, 27), last_matched=date(2026, 6, 27)),
+    "moved": Verdict(Status.MOVED, checked=date(2026, 12, 1), last_matched=date(2026, 12, 1)),
+    "never": Verdict(Status.NOT_FOUND, checked=date(2026, 12, 1)),
+    "down": Verdict(Status.UNREACHABLE, Problem("HTTP 404")),
 }
 
 
@@ -83,10 +85,10 @@ CASES = {
 
 @pytest.fixture(autouse=True)
 def _locked(monkeypatch):
-    real = OfflineChecker.check
     monkeypatch.setenv("SOURCE_DATE_EPOCH", str(TODAY))
+    real = Quote.check
     monkeypatch.setattr(
-        OfflineChecker, "check", lambda self, q: LOCKED.get(q.address.rpartition("/")[2]) or real(self, q)
+        Quote, "check", lambda self, *given: LOCKED.get(self.address.rpartition("/")[2]) or real(self, *given)
     )
 
 

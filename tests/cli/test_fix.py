@@ -251,3 +251,48 @@ def test_a_like_line_that_slid_into_the_cited_place(repo, after, line, status):
     options = {"source": "a.py", "excerpt": '"--port", "-p", default=5000', "locator": "L2"}
     written, code = after_fix(repo, {"a.py": OPTIONS}, {"a.py": after}, "It listens.", **options)
     assert (written.rpartition(" ")[2], code) == (f"L{line}", status)
+
+
+@pytest.mark.parametrize(
+    "file", ["Tests/h.py", "src/integrationTest/h.py", "cypress/h.py", "docs/snippets/h.py"]
+)
+def test_a_value_is_not_followed_out_of_the_product(repo, file):
+    files = {"a.py": "LIMIT = 100\nB = 1\n"}, {"a.py": "B = 1\n", file: "LIMIT = 100\n"}
+    assert after_fix(repo, *files, source="a.py#LIMIT") == (":source: a.py#LIMIT", 1)
+
+
+READER = "LIMIT = 100\ndef get():\n    return ask(LIMIT)\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "source"),
+    [
+        ({"a.py": READER}, {"a.py": "def get(): ...\n", "b.py": READER.replace("get", "send")}, "a.py"),
+        ({"a.py": READER}, {"a.py": "", "b.py": READER}, "b.py"),
+        ({"a.yaml": "LIMIT: 100\na: 1\nb: 2\n"}, {"a.yaml": None, "b.yaml": "LIMIT: 100\nc: 1\n"}, "a.yaml"),
+        ({"a.yaml": "LIMIT: 100\na: 1\nb: 2\n"}, {"a.yaml": None, "b.yaml": "LIMIT: 100\na: 1\n"}, "b.yaml"),
+    ],
+)
+def test_a_namesake_in_a_new_file_is_no_move(repo, before, after, source):
+    assert (
+        after_fix(repo, before, after, source=f"{next(iter(before))}#LIMIT")[0] == f":source: {source}#LIMIT"
+    )
+
+
+@pytest.mark.parametrize(
+    ("statement", "status"),
+    [
+        ("`app.limits.LIMIT` is 100.", 1),
+        ("The files in app/ allow 100.", 1),
+        ("The app limits it to 100.", 0),
+    ],
+)
+def test_a_statement_that_gives_the_old_module_or_folder_is_left_for_review(repo, statement, status):
+    files = {"app/limits.py": "LIMIT = 100\n"}, {"app/limits.py": None, "lib/quota.py": "LIMIT = 100\n"}
+    assert after_fix(repo, *files, statement, source="app/limits.py#LIMIT")[1] == status
+
+
+@pytest.mark.parametrize(("statement", "name"), [("Run `app gives-up`.", "stops"), ("It stops.", "_unused")])
+def test_a_renamed_command_or_a_function_that_was_switched_off_is_left_for_review(repo, statement, name):
+    files = {"a.py": FUNCTION}, {"a.py": FUNCTION.replace("gives_up", name)}
+    assert after_fix(repo, *files, statement, source="a.py#gives_up@") == (":source: a.py#gives_up", 1)

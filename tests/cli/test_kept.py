@@ -9,8 +9,8 @@ import pytest
 import sphinx
 
 from sphinx_evidence.core.files import cache_dir
-from sphinx_evidence.sphinxext.reader import ReaderBuilder
-from sphinx_evidence.sphinxext.workspace import kept_workspace
+from sphinx_evidence.sphinxext.commands.reader import ReaderBuilder
+from sphinx_evidence.sphinxext.commands.workspace import kept_workspace
 from tests.command import run
 from tests.site import CONF, REPOSITORY, claim, directive
 from tests.sphinxext.rebuilds import same_as_clean

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from sphinx_evidence.sphinxext.reader import read_reached
+from sphinx_evidence.sphinxext.commands.reader import read_reached
 from tests.command import run
 from tests.site import claim
 
@@ -223,3 +223,14 @@ def test_a_renamed_value_is_offered_and_taken_as_the_new_source(repo):
     done = run("review", repo.source, "--item", "it", "--source", "a.py#REQUEST_TIMEOUT")
     assert "still says `TIMEOUT`" in done.stderr
     assert ":source: a.py#REQUEST_TIMEOUT=30\n" in page.read_text()
+
+
+def test_confirm_leaves_out_what_the_excerpt_left_out(repo):
+    repo.write("db.txt", "host=db port=5432 password=hunter2 ssl=on\n")
+    page = repo.page(
+        "a", claim("SSL is on.", id="ssl", source="db.txt", excerpt="host=db port=5432 … ssl=on")
+    )
+    repo.commit()
+    repo.replace("db.txt", "5432", "5433")
+    assert run("review", repo.source, "--item", "ssl", "--confirm").exit_code == 0
+    assert ":excerpt: host=db port=5433 … ssl=on\n" in page.read_text()

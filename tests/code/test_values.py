@@ -10,7 +10,7 @@ def found(root, name, text, address, statement="It is so.", **options):
     (root / name).parent.mkdir(parents=True, exist_ok=True)
     (root / name).write_text(text, "utf-8")
     project = project_with(root, statement, source=f"/{name}#{address}", **options)
-    return project.index.claims[0].quotes[0].check, warnings(project)
+    return project.index.claims[0].sources[0].verdict, warnings(project)
 
 
 @pytest.mark.parametrize(
@@ -37,8 +37,8 @@ def found(root, name, text, address, statement="It is so.", **options):
     ],
 )
 def test_a_value_and_its_line(tmp_path, name, text, address, value, line):
-    code = found(tmp_path, name, text + "\n", address)[0].code
-    assert (code.shown, code.first) == (value, line)
+    code = found(tmp_path, name, text + "\n", address)[0].seen
+    assert (code.value, code.first) == (value, line)
 
 
 @pytest.mark.parametrize(
@@ -99,8 +99,8 @@ def test_imports_are_followed_and_a_loop_is_refused(tmp_path):
         tmp_path, "src/pkg/limits.py", "from pkg import base as b\nN = b.HALF * 2\nfrom .a import LOOP\n", "X"
     )
     found(tmp_path, "src/pkg/base.py", "HALF = 50\n", "X")
-    code = found(tmp_path, "src/pkg/a.py", "from pkg import N\nfrom .limits import LOOP\n", "N")[0].code
-    assert (code.shown, code.where) == ("100", "src/pkg/limits.py:2")
+    code = found(tmp_path, "src/pkg/a.py", "from pkg import N\nfrom .limits import LOOP\n", "N")[0].seen
+    assert (code.value, code.where) == ("100", "src/pkg/limits.py:2")
     assert "loop" in warnings(project_with(tmp_path, source="src/pkg/a.py#LOOP"))[0].message
 
 

@@ -12,7 +12,7 @@ from sphinx_evidence.code.address import parse_address, split_test_address
 from sphinx_evidence.code.codebase import Codebase
 from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.code.spelling import shown
-from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.errors import EvidenceError, Unreadable
 from sphinx_evidence.core.positioned import ParseError
 from sphinx_evidence.core.positioned.from_json import parse_json
 from sphinx_evidence.core.positioned.from_yaml import parse_yaml
@@ -33,7 +33,6 @@ from sphinx_evidence.markup.writer.syntaxes import Markdown, Rst
 from sphinx_evidence.sources.examine import examine
 from sphinx_evidence.sources.formats import Content, extract
 from sphinx_evidence.sources.locators import parse_fragment, parse_locator
-from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.tests.junit import read_report
 from tests.contracts.samples import body, comment, fence
 from tests.site import EXAMPLE
@@ -72,7 +71,7 @@ def locators(text):
     parse_locator(text)
     parse_fragment(text)
     for document in _SOURCES:
-        assert examine(document, quote(f"a#{text}", "Some words.", text)).as_check().found
+        assert examine(document, quote(f"a#{text}", "Some words.", text)).status.is_found
 
 
 def tags(text):

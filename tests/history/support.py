@@ -8,7 +8,7 @@ from sphinx_evidence.claims.model import ViewEntry
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.render.blocks import Bullets, Fold, Group, Para
 from sphinx_evidence.render.trail import trail
-from sphinx_evidence.sphinxext.reader import read_project
+from sphinx_evidence.sphinxext.commands.reader import read_project
 from tests.site import Site, a_map, directive
 
 WHO = {"NAME": "Author", "EMAIL": "author@example.org"}

@@ -4,7 +4,7 @@ import pytest
 
 from sphinx_evidence.history.review import review
 from sphinx_evidence.history.snapshot import snapshot
-from sphinx_evidence.sphinxext.reader import read_project
+from sphinx_evidence.sphinxext.commands.reader import read_project
 from tests.history.support import with_map, without
 from tests.site import a_map, claim, quoted
 

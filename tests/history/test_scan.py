@@ -7,7 +7,7 @@ import pytest
 
 from sphinx_evidence.history.scan import Scanner
 from sphinx_evidence.history.versions import claim_version
-from sphinx_evidence.sphinxext.reader import read_project
+from sphinx_evidence.sphinxext.commands.reader import read_project
 from tests.site import EXAMPLE
 
 MARKDOWN = """\

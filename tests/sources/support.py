@@ -22,7 +22,7 @@ from sphinx_evidence.cli import main
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.sources.examine import Result, examine
 from sphinx_evidence.sources.formats import Content, extract
-from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.model import WrittenSource
 
 LIMIT = 50 * 2**20
 Route = Callable[[BaseHTTPRequestHandler], None]
@@ -30,8 +30,8 @@ Route = Callable[[BaseHTTPRequestHandler], None]
 
 def quote(
     address: str, excerpt: str, locator: str = "", *, file: Path | str = "/page.md", archive: str = ""
-) -> Quote:
-    return Quote(address, locator, excerpt, Place(str(file), 3), archive=archive)
+) -> WrittenSource:
+    return WrittenSource(address, locator, excerpt, Place(str(file), 3), archive=archive)
 
 
 def look(

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.errors import Gone, Unreadable
 from sphinx_evidence.core.files import cache_dir
 from sphinx_evidence.sources.address import raw_address
 from sphinx_evidence.sources.fetch import client, forges, transport
 from sphinx_evidence.sources.fetch.client import Fetcher
 from sphinx_evidence.sources.fetch.headers import configured_headers
-from sphinx_evidence.sources.model import Gone, Unreadable
 from tests.sources.support import reply, running
 
 

@@ -9,13 +9,14 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.evidence.checker import Checker
+from sphinx_evidence.evidence.findings import findings_of
+from sphinx_evidence.evidence.kinds.quote import Quote
+from sphinx_evidence.evidence.refresh import Refresh
 from sphinx_evidence.sources.examine import Result
 from sphinx_evidence.sources.formats import pdf as pdf_reader
 from sphinx_evidence.sources.lock import Key, Lock, Record, read_lock
 from sphinx_evidence.sources.model import Status
-from sphinx_evidence.sources.offline import OfflineChecker
-from sphinx_evidence.sources.refresh import Refresh
-from sphinx_evidence.sources.rules import quote_findings
 from tests.sources.builders import lines, pdf
 from tests.sources.support import quote, reply
 
@@ -38,10 +39,13 @@ class Project:
         lock.write(refresh.records.values())
         for line in filter(None, self.path.read_text("utf-8").split("\n")):
             Draft202012Validator(SCHEMA).validate(json.loads(line))
-        return self.checker(day).check(quotes[0])
+        return self.check(quotes[0], day)
+
+    def check(self, cited, day=0):
+        return self.checker(day).check(Quote(cited))
 
     def checker(self, day=0):
-        return OfflineChecker(self.config, START + timedelta(day))
+        return Checker(self.config, START + timedelta(day))
 
 
 @pytest.fixture
@@ -69,7 +73,7 @@ def test_a_quote_that_goes_has_changed_and_one_that_never_was_is_not_found(proje
     check = project.verify(true, false, day=1)
     assert (check.status, check.checked, check.last_matched) == ("changed", START + timedelta(1), START)
     assert ("added", "300") in check.diff
-    assert project.checker().check(false).status == "not-found"
+    assert project.check(false).status == "not-found"
     assert project.verify(replace(true, locator="Section: Limits"), day=2).status == "changed"
     server.add("/a", PAGE)
     assert project.verify(true, day=3).status == "matched"
@@ -79,7 +83,7 @@ def test_editing_a_quote_makes_it_unchecked_and_wrapping_it_does_not(project, se
     cited = quote(server.add("/a", PAGE), WORDS)
     project.verify(cited)
     edits = [{"excerpt": WORDS.replace(" ", "\n ")}, {"excerpt": WORDS[:-1]}, {"locator": "p. 2"}]
-    statuses = [project.checker().check(replace(cited, **edit)).status for edit in edits]
+    statuses = [project.check(replace(cited, **edit)).status for edit in edits]
     assert statuses == ["matched", "unchecked", "unchecked"]
 
 
@@ -91,7 +95,7 @@ def test_a_failure_keeps_the_last_good_result_and_says_so(project, server):
     project.verify(cited, day=5)
     check = project.verify(cited, day=9)
     assert (check.status, check.checked, check.unreachable_since) == ("matched", START, START + timedelta(5))
-    (found,) = quote_findings(cited, check, stale=False)
+    (found,) = findings_of(Quote(cited), check)
     assert (found.rule, "HTTP 503" in found.message) == ("source-unreachable", True)
     server.add("/a", PAGE)
     assert project.verify(cited, day=10).unreachable_since is None
@@ -104,7 +108,7 @@ def test_nothing_new_leaves_the_bytes_alone_until_the_record_ages(project, serve
     server.add("/a", PAGE + "<p>Rendered at 12:01</p>")
     project.verify(*quotes, day=60)
     assert project.path.read_bytes() == before
-    stale = [project.checker(day).is_stale(project.checker(day).check(quotes[0])) for day in (180, 181)]
+    stale = [project.check(quotes[0], day).is_stale for day in (180, 181)]
     assert stale == [False, True]
     assert project.verify(*quotes, day=100).last_matched == START + timedelta(100)
 
@@ -135,8 +139,8 @@ def test_an_archived_copy_is_tried_when_the_original_is_gone(project, server):
     server.add("/a", reply(status=410))
     check = project.verify(cited, day=2)
     assert (check.status, check.archived, check.link.startswith(cited.archive)) == ("matched", True, True)
-    assert project.checker().check(replace(cited, archive="")).status == "unreachable"
-    assert project.checker().check(replace(cited, archive=server.base + "/other")).status == "unchecked"
+    assert project.check(replace(cited, archive="")).status == "unreachable"
+    assert project.check(replace(cited, archive=server.base + "/other")).status == "unchecked"
 
 
 def test_an_archived_copy_neither_hides_a_change_nor_invents_one(project, server):
@@ -210,7 +214,7 @@ def test_damage_is_an_error_at_its_line(project, old, new, line, message):
     project.path.write_bytes(
         project.path.read_text("utf-8").replace(old, new).encode("utf-8", "surrogateescape")
     )
-    (found,) = project.checker().findings
+    (found,) = project.checker().files.lock.findings
     assert (found.rule, found.severity, found.line) == ("invalid-lock", "error", line)
     assert message in found.message
 
@@ -220,6 +224,4 @@ def test_a_match_older_than_the_limit_is_reported(project, server):
     cited = quote(server.add("/a", PAGE), WORDS)
     project.verify(cited)
     for day, rules in ((180, []), (181, ["quote-stale"])):
-        checker = project.checker(day)
-        check = checker.check(cited)
-        assert [f.rule for f in quote_findings(cited, check, stale=checker.is_stale(check))] == rules
+        assert [f.rule for f in findings_of(Quote(cited), project.check(cited, day))] == rules

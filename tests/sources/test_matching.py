@@ -89,7 +89,7 @@ def test_a_gap_records_what_it_leaves_out(gap):
 
 
 def test_an_ellipsis_at_an_end_leaves_nothing_out():
-    assert look("Well, it works today.", "a.txt", "…it works…").as_check().gapped is False
+    assert look("Well, it works today.", "a.txt", "…it works…").omitted == ()
 
 
 def test_parts_must_be_close_together():

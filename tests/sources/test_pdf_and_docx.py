@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.sources.formats import Content, extract
-from sphinx_evidence.sources.model import Unreadable
 from tests.sources.builders import PICTURE, docx, encrypted_pdf, lines, paragraph, pdf, text
 from tests.sources.support import look
 

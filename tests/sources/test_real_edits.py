@@ -12,7 +12,7 @@ import pytest
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.sources.examine import examine
 from sphinx_evidence.sources.formats import Content, extract
-from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.model import WrittenSource
 
 LIBRARY = Path(sysconfig.get_path("stdlib"))
 MODULES = ["ftplib.py", "smtplib.py", "gzip.py", "http/server.py", "logging/handlers.py", "textwrap.py"]
@@ -40,7 +40,7 @@ def statements(code):
 
 
 def look(document, excerpt, locator=""):
-    return examine(document, Quote("a.py", locator, excerpt, Place("")))
+    return examine(document, WrittenSource("a.py", locator, excerpt, Place("")))
 
 
 def read(code):
@@ -91,4 +91,4 @@ def test_every_change_of_meaning_fails(module):
         lines[node.lineno - 1] = lines[node.lineno - 1].replace(excerpt, edit(name, int(value)))
         locator = f"L{node.lineno}"
         assert look(before, excerpt, locator).status == "matched"
-        assert look(read("\n".join(lines)), excerpt, locator).as_check().lost, lines[node.lineno - 1]
+        assert look(read("\n".join(lines)), excerpt, locator).status.is_lost, lines[node.lineno - 1]

@@ -1,7 +1,7 @@
 import pytest
 
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.sources.formats import Content, extract
-from sphinx_evidence.sources.model import Unreadable
 from tests.sources.support import LIMIT, look
 
 ARTICLE = "<p>" + "This page has plenty to say about other things. " * 40 + "</p>"

@@ -13,10 +13,13 @@ from sphinx_evidence.claims.impact import impact
 from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.sphinxext import assets, build, hooks, rebuild
+from sphinx_evidence.sphinxext import hooks
+from sphinx_evidence.sphinxext.commands.reach import project_reached
+from sphinx_evidence.sphinxext.commands.summary import summary_of_build, summary_of_project
 from sphinx_evidence.sphinxext.context import BuildContext
-from sphinx_evidence.sphinxext.reach import project_reached
-from sphinx_evidence.sphinxext.summary import summary_of_build, summary_of_project
+from sphinx_evidence.sphinxext.output import assets
+from sphinx_evidence.sphinxext.rebuild import build
+from sphinx_evidence.sphinxext.rebuild import update as rebuild
 from tests.history.support import Repo
 from tests.site import LIMIT, claim, directive, quoted
 from tests.sphinxext.editor import LOCK, Editor
@@ -51,7 +54,7 @@ def what_rests_on(target, project):
         found = impact(project, target)
     except EvidenceError as error:
         return str(error)
-    direct = [(subject.anchor, source.quote) for subject, source in found.direct]
+    direct = [(subject.anchor, source.written) for subject, source in found.direct]
     return direct, [subject.anchor for subject in found.indirect], found.decisions, found.obligations
 
 
@@ -160,8 +163,8 @@ def test_a_fall_along_a_long_chain_takes_few_passes_over_the_site(site, monkeypa
     """With one pass for each page that it reaches, 2,000 pages take minutes."""
     chain(site, 60)
     site.build("dummy")
-    passes, ties = [], rebuild.Ties
-    monkeypatch.setattr(rebuild, "Ties", lambda facts: passes.append(1) or ties(facts))
+    passes, ties = [], rebuild.PageGraph
+    monkeypatch.setattr(rebuild, "PageGraph", lambda facts: passes.append(1) or ties(facts))
     site.replace("notes.txt", "100", "50")
     assert site.build("dummy").rules.count("at-risk") == 59
     assert len(passes) < 20

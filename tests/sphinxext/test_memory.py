@@ -8,8 +8,9 @@ import pytest
 
 from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.features import features
-from sphinx_evidence.sphinxext import analysis, rebuild
+from sphinx_evidence.sphinxext import analysis
 from sphinx_evidence.sphinxext.directives import DIRECTIVES, directive_class
+from sphinx_evidence.sphinxext.rebuild import update as rebuild
 from tests.site import LIMIT, NOTES, a_map, claim, directive, quoted
 from tests.sphinxext.rebuilds import same_as_clean
 

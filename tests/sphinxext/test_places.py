@@ -8,7 +8,7 @@ from textwrap import indent
 import pytest
 
 from sphinx_evidence.history.scan import Scanner
-from sphinx_evidence.sphinxext.reader import read_project
+from sphinx_evidence.sphinxext.commands.reader import read_project
 from tests.command import run
 from tests.site import LIMIT, quoted
 

@@ -11,10 +11,10 @@ from urllib.parse import quote, urljoin
 
 from sphinx_evidence.claims.model import fingerprint
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.errors import Gone, Unreadable
 from sphinx_evidence.sources.address import is_web, without_credentials
 from sphinx_evidence.sources.local import read_file
 from sphinx_evidence.sources.lock import validator
-from sphinx_evidence.sources.model import Gone, Unreadable
 from sphinx_evidence.sources.site_records import SiteRecord, Way, export_of, way_from_json
 
 if TYPE_CHECKING:

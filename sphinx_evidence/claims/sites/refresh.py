@@ -10,11 +10,11 @@ from datetime import date
 from sphinx_evidence.claims.sites.published import Published
 from sphinx_evidence.claims.sites.subjects import key_of, unreachable
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.sources.address import is_skipped, is_web, without_credentials
 from sphinx_evidence.sources.fetch.client import Fetcher
 from sphinx_evidence.sources.lock import Lock
-from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.site_records import SiteRecord
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
@@ -13,10 +12,10 @@ from sphinx_evidence.claims.model import Citation, ClaimEntry, Rating, ViewEntry
 from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.subjects import Fall, Subject, anchor
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.sources.address import is_web, without_credentials
-from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.site_records import SiteRecord, export_of
 
 
@@ -51,11 +50,10 @@ def local_exports(config: Config) -> dict[str, Path]:
 def add_foreign(index: Index, used: dict[str, Place], today: date) -> None:
     if not used:
         return
-    index.site_records = dict(index.checker.lock.sites)
+    index.site_records = dict(index.checker.files.lock.sites)
     for site, export in local_exports(index.config).items():
         names = [name for name in used if name.partition(":")[0] == site]
-        real = index.checker.inputs.ask(str(export))[0]
-        if names and Path(real).is_relative_to(index.config.root) and os.path.lexists(real):
+        if names and index.checker.files.exists(export):
             _read_local(index, index.config.sites[site], {name: used[name] for name in names}, today)
     for name, place in sorted(used.items()):
         key = key_of(name, index.config)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.errors import EvidenceError, Unreadable
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.features.audit.passages import OpenedSource, PassageIndex
 from sphinx_evidence.features.audit.prose import FORMATS
@@ -19,7 +19,6 @@ from sphinx_evidence.sources.fetch.client import Fetched, Fetcher
 from sphinx_evidence.sources.formats import extract
 from sphinx_evidence.sources.formats.plain import line_view
 from sphinx_evidence.sources.local import read_file
-from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.normalise import one_line
 
 _DOCUMENTS = (*FORMATS, ".html", ".htm", ".xhtml", ".pdf", ".docx", ".vtt", ".srt", ".csv", ".log")

@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.errors import EvidenceError, Unreadable
 from sphinx_evidence.core.files import NotText, decode, shown_path
 from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.features.audit.config import audit_table
 from sphinx_evidence.features.audit.prose import FORMATS, read_prose
 from sphinx_evidence.features.audit.prose.page import Prose
 from sphinx_evidence.sources.local import read_file
-from sphinx_evidence.sources.model import Unreadable
 
 MAX_PAGE_BYTES = 5 * 2**20
 _NEVER = (".*/", "_build/")

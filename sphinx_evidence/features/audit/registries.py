@@ -19,13 +19,13 @@ from urllib.parse import quote, urlencode, urljoin
 from xml.etree import ElementTree
 
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.english.references import Reference
 from sphinx_evidence.features.audit.config import REGISTRIES, audit_table
 from sphinx_evidence.features.audit.service import WRONG_SHAPE, client_for, parsed
 from sphinx_evidence.sources.fetch import failures
 from sphinx_evidence.sources.fetch.client import Answer, Fetcher
 from sphinx_evidence.sources.formats import Content
-from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.normalise import one_line
 
 NAMES = {"doi": "the DOI system", "arxiv": "arXiv", "rfc": "the RFC Editor", "cve": "the CVE Program"}

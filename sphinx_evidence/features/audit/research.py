@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import finding
 from sphinx_evidence.english.references import Reference, is_publishers, references
@@ -37,7 +38,6 @@ from sphinx_evidence.features.audit.review import Reviewer
 from sphinx_evidence.features.audit.search import EnginesDown, Search, kind_of, queries
 from sphinx_evidence.sources.address import is_web, without_credentials, without_fragment
 from sphinx_evidence.sources.lock import read_lock
-from sphinx_evidence.sources.model import Unreadable
 
 _PASSAGES, _PAGES_PER_QUERY = 3, 3
 _MOST_FAILURES = 3

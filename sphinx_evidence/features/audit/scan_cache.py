@@ -9,9 +9,9 @@ from datetime import date
 from pathlib import Path
 
 from sphinx_evidence.core.cache import Cache, digest
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.features.audit.pages import PageProse, page_bytes, parse_page
 from sphinx_evidence.features.audit.scan import PageScan, scan_page
-from sphinx_evidence.sources.model import Unreadable
 
 
 class ScanCache:

@@ -7,13 +7,13 @@ import time
 from urllib.parse import urlencode
 
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.english.figures import without_figures
 from sphinx_evidence.english.words import content_words, names
 from sphinx_evidence.features.audit import phrases
 from sphinx_evidence.features.audit.config import SearchTable, audit_table
 from sphinx_evidence.features.audit.service import WRONG_SHAPE, client_for, key_from, parsed
 from sphinx_evidence.sources.address import host_of, is_skipped, is_web
-from sphinx_evidence.sources.model import Unreadable
 
 _OFFICIAL = re.compile(
     r"(?:^|\.)(?:gov|mil|int|gov\.\w\w|europa\.eu|ietf\.org|rfc-editor\.org|w3\.org|iso\.org|arxiv\.org)$"

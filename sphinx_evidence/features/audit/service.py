@@ -7,10 +7,9 @@ import os
 from typing import Any
 
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.errors import EvidenceError, Unreadable
 from sphinx_evidence.sources.fetch import failures
 from sphinx_evidence.sources.fetch.client import Answer, Fetcher
-from sphinx_evidence.sources.model import Unreadable
 
 WRONG_SHAPE = (KeyError, IndexError, TypeError, AttributeError, ValueError)
 """What reading an answer raises when it is not laid out as its API documents."""

@@ -36,7 +36,7 @@ from sphinx_evidence.render.notice import notice
 from sphinx_evidence.render.words import RATING_TONES, rating_tag, rating_word
 from sphinx_evidence.sources.address import is_web, without_credentials
 from sphinx_evidence.sources.links import link
-from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.sources.model import WrittenSource
 
 _GRAVEST_FIRST = sorted(Rating, key=lambda rating: rating.height)
 _ALARMING = (Rating.FABRICATION_RISK, Rating.DISPUTED)
@@ -225,7 +225,7 @@ class AuditView:
         if not is_web(item.address):
             return Span(relative(item.address, self.root), "code")
         shown = item.title or re.sub(r"^https?://", "", without_credentials(item.address))
-        return Span(shown, link=link(Quote(item.address, item.locator, item.passage, Place(""))))
+        return Span(shown, link=link(WrittenSource(item.address, item.locator, item.passage, Place(""))))
 
     def _source(self, item: Evidence) -> Group:
         facts: list[Span | str | None] = [

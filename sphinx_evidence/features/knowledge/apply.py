@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sphinx_evidence.core.dates import parse_date
-from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.errors import EvidenceError, Unreadable
 from sphinx_evidence.core.files import UnreadableFile
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.core.positioned import DataPath, Lines, ParseError, path_text
@@ -27,7 +27,6 @@ from sphinx_evidence.sources.address import is_web, local_path, without_credenti
 from sphinx_evidence.sources.document import Document
 from sphinx_evidence.sources.formats import Content, extract
 from sphinx_evidence.sources.local import read_file
-from sphinx_evidence.sources.model import Unreadable
 
 MAX_BYTES = 64 * 2**20
 AUTO_CONNECT_SCORE, AUTO_CONNECT_MOST = 0.45, 3

@@ -12,6 +12,8 @@ from sphinx_evidence.claims.subjects import Fall, Subject, anchor
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.rules import Severity
+from sphinx_evidence.evidence.findings import findings_of
+from sphinx_evidence.evidence.model import Statement
 from sphinx_evidence.features.knowledge import health
 from sphinx_evidence.features.knowledge.directives import pages as knowledge_pages
 from sphinx_evidence.features.knowledge.directives.pages import KnowledgeEntry, published
@@ -20,7 +22,6 @@ from sphinx_evidence.features.knowledge.settings import settings_for
 from sphinx_evidence.features.knowledge.view import KnowledgePages
 from sphinx_evidence.features.knowledge.view_words import type_words
 from sphinx_evidence.render.blocks import Block
-from sphinx_evidence.sources.rules import quote_findings
 from sphinx_evidence.sphinxext.build_step import BuildStep, entries_of
 
 
@@ -45,8 +46,9 @@ class KnowledgeStep(BuildStep[KnowledgeEntry]):
                 code, title, title, f"{self._site.prefix}/{code}", anchor("component", code.lower()), False
             )
             subject.kind = type_words(code[:2])[0]
-            subject.quotes += (
-                checked_source(source, index.checker) for source in sources_of(component, base.root)
+            subject.sources += (
+                checked_source(source, index.checker, Statement())
+                for source in sources_of(component, base.root)
             )
             if component.status == "deprecated":
                 subject.standing.append(Fall("deprecated"))
@@ -73,12 +75,12 @@ class KnowledgeStep(BuildStep[KnowledgeEntry]):
         found = [replace(f, severity=Severity.INFO) if f.severity is Severity.WARNING else f for f in found]
         project.complete &= not any(component.broken for component in base.files.values())
         for subject in self._subjects.values():
-            quoted = [source for source in subject.quotes if source.quote.excerpt]
-            project.quotes += (source.quote for source in quoted)
+            quoted = [source for source in subject.sources if source.written.excerpt]
+            project.evidence += (source.evidence for source in quoted)
             if subject.live:
                 for source in quoted:
-                    project.live_quotes.append(source.quote)
-                    found += quote_findings(source.quote, source.check, stale=source.stale)
+                    project.live_evidence.append(source.evidence)
+                    found += findings_of(source.evidence, source.verdict)
         return found
 
     def view(self, page: str, entry: KnowledgeEntry) -> Block | None:

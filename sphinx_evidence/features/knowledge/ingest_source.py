@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.dates import today
-from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.errors import EvidenceError, Unreadable
 from sphinx_evidence.core.reporters import one_line
 from sphinx_evidence.features.knowledge import video
 from sphinx_evidence.features.knowledge.change import relative
@@ -17,7 +17,6 @@ from sphinx_evidence.features.knowledge.text import clean, slug
 from sphinx_evidence.sources.address import is_web, without_credentials, without_fragment
 from sphinx_evidence.sources.document import Document
 from sphinx_evidence.sources.formats import Content, extract
-from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.readings import Reader
 
 

@@ -23,10 +23,10 @@ def read_base_alone(path: Path) -> Project | None:
     with locked(root):
         base = read_base(root)[0]
     for component in base.files.values():
-        quotes = [source.quote for source in sources_of(component, root) if source.quote.excerpt]
-        project.quotes += quotes
+        quotes = [source.evidence for source in sources_of(component, root) if source.written.excerpt]
+        project.evidence += quotes
         if component.status != "deprecated":
-            project.live_quotes += quotes
+            project.live_evidence += quotes
         if component.broken:
             for problem in component.problems:
                 place = Place(str(root / component.file), problem.line)

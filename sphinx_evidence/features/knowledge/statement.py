@@ -14,6 +14,7 @@ from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import read_text, shown_path
 from sphinx_evidence.english.sentences import split_sentences
 from sphinx_evidence.english.words import is_negated
+from sphinx_evidence.evidence.checker import Checker
 from sphinx_evidence.features.knowledge.graph import Graph
 from sphinx_evidence.features.knowledge.model import BLANK, CitedSource, Component
 from sphinx_evidence.features.knowledge.passages import has_verb
@@ -23,7 +24,6 @@ from sphinx_evidence.features.knowledge.taxonomy import PREFIX
 from sphinx_evidence.features.knowledge.terms import stem, terms
 from sphinx_evidence.features.knowledge.text import capitalised
 from sphinx_evidence.sources.address import is_web, without_credentials
-from sphinx_evidence.sources.offline import OfflineChecker
 
 CHANNELS = {
     "letter": (400, "words"),
@@ -88,7 +88,7 @@ def _opening(subject: str, hits: Sequence[Component], points: Sequence[Point]) -
 class Composer:
     graph: Graph
     root: Path
-    checker: OfflineChecker
+    checker: Checker
     template: Path | None
     """A file, or a folder whose templates replace ours by name."""
     omitted: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -172,7 +172,7 @@ class Composer:
 
     def _standing(self, component: Component) -> CitedSource | None:
         """The source to cite: one whose quote was found, else any whose quote is not known to be missing."""
-        checks = [self.checker.check(source.quote) for source in sources_of(component, self.root)]
+        checks = [self.checker.check(source.evidence) for source in sources_of(component, self.root)]
         usable = [(not check.found, at) for at, check in enumerate(checks) if not check.lost]
         return component.sources[min(usable)[1]] if usable else None
 

@@ -10,13 +10,12 @@ from urllib.parse import parse_qs, urlsplit
 
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.dates import parse_date
-from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.errors import EvidenceError, Unreadable
 from sphinx_evidence.features.knowledge.text import clean
 from sphinx_evidence.sources.address import host_of, is_skipped
 from sphinx_evidence.sources.fetch.client import Fetcher
 from sphinx_evidence.sources.fetch.transport import is_private
 from sphinx_evidence.sources.formats.charset import decode_text
-from sphinx_evidence.sources.model import Unreadable
 
 _HOSTS = re.compile(r"(?:^|\.)(?:youtube\.com|youtu\.be|vimeo\.com|dailymotion\.com)$")
 

@@ -91,7 +91,7 @@ class KnowledgePages:
             if subject.falls
             else None
         )
-        sources: list[Block] = [quotes.source_card(source, self.config) for source in subject.quotes]
+        sources: list[Block] = [quotes.source_card(source, self.config) for source in subject.sources]
         cited = link_lines(subject)
         return group(
             para(kind, " ", *joined(facts), role="check"),
@@ -174,7 +174,7 @@ class KnowledgePages:
         return group(Figure(diagram, targets, details), note)
 
     def _checks(self, component: Component) -> Para:
-        statuses = dict.fromkeys(source.check.status for source in self.subjects[component.code].quotes)
+        statuses = dict.fromkeys(source.verdict.status for source in self.subjects[component.code].sources)
         return para(*joined(map(words.status_tag, statuses), " ") or [Span(_("none"), "muted")], role="check")
 
     def _shown(self, *types: str) -> list[Component]:

@@ -10,9 +10,11 @@ from sphinx_evidence.claims.collect import Index, checked_source
 from sphinx_evidence.claims.model import ClaimEntry
 from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.project import Project
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.core.files import UnreadableFile, shown_path
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.i18n import _
+from sphinx_evidence.evidence.model import Statement
 from sphinx_evidence.features.ledgers.directives import LedgerEntry
 from sphinx_evidence.features.ledgers.draft import Draft, draft_defects
 from sphinx_evidence.features.ledgers.model import Ledger
@@ -22,7 +24,6 @@ from sphinx_evidence.render.blocks import Block
 from sphinx_evidence.render.notice import invalid
 from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.local import read_file
-from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sphinxext.build_step import BuildStep, entries_of
 
 
@@ -102,7 +103,7 @@ class LedgerStep(BuildStep[LedgerEntry]):
         self._project = project
         for checked in self._checked.values():  # `verify` reads the sources of removed claims too
             rows = checked.ledger.rows if checked.ledger else ()
-            project.quotes += (row.source.quote for row in rows if row.source and not row.kept)
+            project.evidence += (row.source.evidence for row in rows if row.source and not row.kept)
         return [item for checked in self._checked.values() for item in checked.findings]
 
     def view(self, page: str, entry: LedgerEntry) -> Block:
@@ -113,7 +114,7 @@ class LedgerStep(BuildStep[LedgerEntry]):
             title = _("The claim ledger “{name}” has defects, so it is not shown", name=entry.name)
             return invalid(title, checked.findings, self.config, *anchors.values())
         removed = {
-            row.id: checked_source(row.source, index.checker)
+            row.id: checked_source(row.source, index.checker, Statement())
             for row in checked.ledger.rows
             if row.source and not row.kept
         }

@@ -86,7 +86,7 @@ def export(page: Path, out: Path | None, force: bool, category: str) -> None:
     A claim is recorded as verified only if it is rated so. Any other is qualified, and its gap says why.
     """
     from sphinx_evidence.features.ledgers.export import export as ledger_of
-    from sphinx_evidence.sphinxext.reader import read_project, source_around
+    from sphinx_evidence.sphinxext.commands.reader import read_project, source_around
 
     if out and out.exists() and not force:
         raise EvidenceError(f"{shown_path(out)} exists; use --force to replace it")

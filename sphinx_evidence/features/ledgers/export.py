@@ -11,7 +11,7 @@ from typing import Any
 
 from sphinx_evidence.claims.model import ClaimEntry, Rating
 from sphinx_evidence.claims.project import Project
-from sphinx_evidence.claims.subjects import CheckedQuote, Subject
+from sphinx_evidence.claims.subjects import CheckedSource, Subject
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.features.ledgers.model import CATEGORIES
 from sphinx_evidence.features.ledgers.rules import AS_OF
@@ -46,10 +46,14 @@ def export(project: Project, page: str, folder: Path, category: str) -> tuple[di
 
 
 def _checked(subject: Subject, wording: str, folder: Path) -> dict[str, Any]:
-    def strength(quote: CheckedQuote) -> tuple[bool, ...]:
-        return quote.check.found, quote.kind == "primary", not (quote.stale or quote.check.gapped)
+    def strength(quote: CheckedSource) -> tuple[bool, ...]:
+        return (
+            quote.verdict.found,
+            quote.kind == "primary",
+            not (quote.verdict.is_stale or quote.verdict.gapped),
+        )
 
-    source = _source(max(subject.quotes, key=strength, default=None), folder)
+    source = _source(max(subject.sources, key=strength, default=None), folder)
     verified = subject.rating is Rating.VERIFIED and not subject.falls and source["kind"] == "primary"
     confidence = "high" if verified else "medium" if subject.rating is Rating.PLAUSIBLE else "low"
     gap = f"Rated {subject.rating.replace('-', ' ')}: {subject.reason.replace('`', '')}."
@@ -67,13 +71,13 @@ def _checked(subject: Subject, wording: str, folder: Path) -> dict[str, Any]:
     }
 
 
-def _source(source: CheckedQuote | None, folder: Path) -> dict[str, Any]:
+def _source(source: CheckedSource | None, folder: Path) -> dict[str, Any]:
     if source is None:
         return {"kind": "none", "url": None, "published": None, "accessed": None, "secondary_reason": None}
-    quote = source.quote
-    accessed = source.accessed or str(source.check.checked or "")
+    quote = source.written
+    accessed = source.accessed or str(source.verdict.checked or "")
     address = without_credentials(quote.address) if is_web(quote.address) else quote.address
-    if source.check.local:
+    if source.verdict.local:
         path = Path(quote.place.file).parent / address.removeprefix("file://")
         address = os.path.relpath(path, folder).replace(os.sep, "/")
     return {

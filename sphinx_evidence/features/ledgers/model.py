@@ -12,7 +12,8 @@ from sphinx_evidence.core.files import UnreadableFile, read_text
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.core.positioned import DataPath, Lines, ParseError, Tree, path_text
 from sphinx_evidence.core.positioned.from_json import parse_json
-from sphinx_evidence.sources.model import Quote
+from sphinx_evidence.evidence.kinds import parse_source
+from sphinx_evidence.sources.model import WrittenSource
 
 MAX_BYTES, MAX_DEPTH = 16 * 2**20, 200
 DECISIONS = ("activate", "skip")
@@ -94,7 +95,7 @@ class Ledger:
 
         given, at, source = claim["source"], ("claims", index), None
         if given["kind"] != "none":
-            quote = Quote(
+            quote = WrittenSource(
                 text(given, "url"),
                 text(given, "locator"),
                 text(given, "excerpt"),
@@ -103,7 +104,7 @@ class Ledger:
                 address_place=self.place((*at, "source", "url")),
             )
             dates = {key: text(given, key) for key in ("published", "accessed")}
-            source = ClaimSource(quote, kind=given["kind"], **dates)
+            source = ClaimSource(parse_source(quote), kind=given["kind"], **dates)
         return Row(
             index,
             id=text(claim, "id"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 
-from sphinx_evidence.claims.subjects import CheckedQuote, Subject
+from sphinx_evidence.claims.subjects import CheckedSource, Subject
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.features.ledgers.model import DISPOSITIONS, Ledger, Row
@@ -30,7 +30,7 @@ def ledger_view(
     ledger: Ledger,
     draft: str,
     subjects: Mapping[str, Subject],
-    removed: Mapping[str, CheckedQuote],
+    removed: Mapping[str, CheckedSource],
     anchors: Mapping[str, str],
     config: Config,
 ) -> Group:
@@ -61,12 +61,12 @@ def _disposition(name: str) -> str:
 
 
 def _row(
-    row: Row, subject: Subject | None, source: CheckedQuote | None, anchor: str, config: Config
+    row: Row, subject: Subject | None, source: CheckedSource | None, anchor: str, config: Config
 ) -> Group:
     def labelled(label: str, *parts: Span | str) -> Para:
         return para(Span(label, "muted"), " ", *parts, role="check")
 
-    sources = subject.quotes if subject else [source] if source else []
+    sources = subject.sources if subject else [source] if source else []
     name = Span(subject.name if subject else row.id, "code")
     evidence = group(
         labelled(_("First wording:"), row.first) if row.kept and row.first != row.final else None,

@@ -12,13 +12,13 @@ from functools import cache, partial
 from pathlib import Path
 
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.core.files import LINE_BREAK, Decoded, NotText, decode, shown_path
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.features.obligations.globs import Folders
 from sphinx_evidence.features.obligations.model import TaggedFile, Unparsed
 from sphinx_evidence.features.obligations.tags import apparent_targets
 from sphinx_evidence.sources.local import read_file
-from sphinx_evidence.sources.model import Unreadable
 
 _READERS = {
     "markdown": "MarkdownSource",

@@ -24,7 +24,8 @@ from requests.cookies import RequestsCookieJar
 
 from sphinx_evidence import __version__
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.files import cache_dir
+from sphinx_evidence.core.errors import Unreadable
+from sphinx_evidence.core.files import cache_dir, size_limit
 from sphinx_evidence.sources.address import (
     host_of,
     is_skipped,
@@ -37,8 +38,7 @@ from sphinx_evidence.sources.fetch import failures, forges
 from sphinx_evidence.sources.fetch.cache import Cache
 from sphinx_evidence.sources.fetch.headers import configured_headers
 from sphinx_evidence.sources.fetch.transport import Exchange, Folders, NameFailure, Transport, resolve
-from sphinx_evidence.sources.formats import Content, size_limit
-from sphinx_evidence.sources.model import Unreadable
+from sphinx_evidence.sources.formats import Content
 
 _HEADERS = {
     "User-Agent": f"sphinx-evidence/{__version__}",

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 import requests
 import urllib3
 
-from sphinx_evidence.sources.model import Gone, Unreadable
+from sphinx_evidence.core.errors import Gone, Unreadable
 
 _REASONS: tuple[tuple[type[BaseException], str], ...] = (
     (requests.exceptions.ProxyError, "the proxy could not be reached, or refused the request"),

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 
 from urllib3.util import parse_url
 
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.sources.address import host_of
-from sphinx_evidence.sources.model import Unreadable
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 

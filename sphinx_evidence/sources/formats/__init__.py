@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.sources.document import Document, View
-from sphinx_evidence.sources.model import Unreadable
 
 EXTRACTOR_VERSION = 2
 """Raised when a change to a reader or to matching can change a result."""
@@ -99,8 +99,3 @@ def is_our_export(content: Content) -> bool:
     """It repeats every excerpt, so it is read as empty."""
     name, head = PurePosixPath(content.name).name, content.data[:2000]
     return name in _OUR_EXPORTS and _OUR_EXPORTS[name] in head
-
-
-def size_limit(max_bytes: int) -> Unreadable:
-    size = f"{max_bytes >> 20} MiB" if max_bytes % 2**20 == 0 else f"{max_bytes} bytes"
-    return Unreadable(f"the source is larger than {size} (`max-source-bytes`)")

@@ -5,11 +5,11 @@ from __future__ import annotations
 import html
 import re
 
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.sources.document import Cue, Document, ViewBuilder
 from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.formats.charset import decode_text
 from sphinx_evidence.sources.locators import seconds
-from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.normalise import BLOCK, LINE
 
 _PAUSE = 3

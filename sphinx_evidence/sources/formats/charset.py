@@ -6,9 +6,9 @@ import codecs
 import contextlib
 import re
 
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.core.files import NotText, decode
 from sphinx_evidence.sources.formats import Content
-from sphinx_evidence.sources.model import Unreadable
 
 NOT_TEXT = "the source is not in a format that can be read"
 

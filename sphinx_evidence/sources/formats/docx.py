@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from sphinx_evidence.core.errors import Unreadable
+from sphinx_evidence.core.files import size_limit
 from sphinx_evidence.sources.document import Document, Heading, ViewBuilder
-from sphinx_evidence.sources.formats import Content, size_limit
+from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.formats.docx_symbols import in_font, symbol
 from sphinx_evidence.sources.formats.metadata import stated_date
-from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.normalise import BLOCK, one_line, raised, tidy
 
 _CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from sphinx_evidence.code.lexing import COMMENT, PLAIN, kinds_of
+from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.sources.document import (
     DEAD,
     HIDDEN,
@@ -25,7 +26,6 @@ from sphinx_evidence.sources.formats.charset import decode_text
 from sphinx_evidence.sources.formats.html_page import obstacle, page_metadata
 from sphinx_evidence.sources.formats.plain import line_view
 from sphinx_evidence.sources.formats.withdrawn import STRUCK_TAGS, withdrawn_elements
-from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.normalise import BARRIER, BLOCK, LINE, one_line, raised, tidy
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}

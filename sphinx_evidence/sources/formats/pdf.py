@@ -10,12 +10,13 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from sphinx_evidence.core.errors import Unreadable
+from sphinx_evidence.core.files import size_limit
 from sphinx_evidence.sources.document import Document, Heading, Page, View, ViewBuilder
-from sphinx_evidence.sources.formats import Content, size_limit
+from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.formats.metadata import stated_date
 from sphinx_evidence.sources.formats.pdf_layout import Bookmark, Sheet, mark_furniture, mark_headings
 from sphinx_evidence.sources.formats.pdf_text import TextLayer
-from sphinx_evidence.sources.model import Unreadable
 from sphinx_evidence.sources.normalise import BLOCK, LINE, one_line, tidy
 
 _MAX_BOOKMARKS = 20_000

@@ -75,7 +75,7 @@ def execute(options: Options) -> int:
 
 def _link(result: AuditResult, options: Options) -> None:
     from sphinx_evidence.features.audit.in_code.link import plan_links
-    from sphinx_evidence.sphinxext.site_pages import site_pages
+    from sphinx_evidence.sphinxext.commands.site_pages import site_pages
 
     links = plan_links(result.pairs, lambda folder: config_for(folder, None), site_pages)
     for document in links.documents:

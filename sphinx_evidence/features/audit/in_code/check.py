@@ -16,6 +16,7 @@ from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.core.git import GitError, Repository
 from sphinx_evidence.english.amounts import amounts
+from sphinx_evidence.evidence.files import ProjectFiles
 from sphinx_evidence.features.audit.in_code.agreement import Pair
 from sphinx_evidence.features.audit.in_code.defaults import code_files
 from sphinx_evidence.features.audit.in_code.gone import gone_names
@@ -23,7 +24,6 @@ from sphinx_evidence.features.audit.in_code.pairing import pairs_of
 from sphinx_evidence.features.audit.model import Evidence, Flag, Layer, Report, Stance, Statement
 from sphinx_evidence.features.audit.rating import rate
 from sphinx_evidence.features.audit.scan import PageScan
-from sphinx_evidence.history.past import Tree
 
 
 def code_folders(given: Sequence[Path], config: Config) -> list[Path]:
@@ -41,7 +41,7 @@ def code_folders(given: Sequence[Path], config: Config) -> list[Path]:
 def check_against_code(
     report: Report, scans: Sequence[PageScan], folders: Sequence[Path], config: Config
 ) -> list[Pair]:
-    tree, texts, files = Tree(config), {}, code_files(folders)
+    tree, texts, files = ProjectFiles.of_work_tree(config), {}, code_files(folders)
     if not files:
         raise EvidenceError("--code names no file in a language that can be read, other than tests")
     stated = [item for scan in scans for item in scan.stated]

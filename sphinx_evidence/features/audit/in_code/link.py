@@ -11,24 +11,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sphinx_evidence.claims.inline import MARK, inline_claim
-from sphinx_evidence.claims.subjects import CheckedQuote, Subject
-from sphinx_evidence.claims.values import bind
-from sphinx_evidence.code.address import parse_address
-from sphinx_evidence.code.codebase import Codebase
 from sphinx_evidence.code.definitions import dotted
 from sphinx_evidence.code.docstrings import open_document
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.evidence.checker import Checker
 from sphinx_evidence.features.audit.in_code.agreement import Pair
 from sphinx_evidence.features.audit.pages import conf_above, format_of
-from sphinx_evidence.history.past import Tree
 from sphinx_evidence.markup.writer import fields
 from sphinx_evidence.markup.writer.document import Document
 from sphinx_evidence.markup.writer.edit import Edit, Refused
 from sphinx_evidence.markup.writer.syntaxes import Markdown, Rst
-from sphinx_evidence.sources.code_checks import check_code
-from sphinx_evidence.sources.model import Status
 
 _EXTENSION = "sphinx_evidence"
 SiteReader = Callable[[Path], tuple[set[Path], list[str]]]
@@ -72,7 +67,7 @@ def _link_site(
     except EvidenceError as error:
         links.left[f"{error}, so the pages of its build are not known"] += sum(map(len, pages.values()))
         return
-    code, edited = Tree(config).code, []
+    checker, edited = Checker(config, today()), []
     for page, pairs in pages.items():
         if page not in files:
             links.left[_NOT_READ] += len(pairs)
@@ -81,7 +76,7 @@ def _link_site(
         edits = {}
         for number, pair in enumerate(pairs):
             try:
-                edits[number] = [_edit(pair, document, code)]
+                edits[number] = [_edit(pair, document, checker)]
             except Refused as reason:
                 links.left[str(reason)] += 1
         refused = document.apply_each(edits)
@@ -95,7 +90,7 @@ def _link_site(
     links.documents += edited
 
 
-def _edit(pair: Pair, document: Document, code: Codebase) -> Edit:
+def _edit(pair: Pair, document: Document, checker: Checker) -> Edit:
     """The edit that makes the value a claim. Raises ``Refused``, with the reason why it cannot be one."""
     stated, default = pair.stated, pair.default
     if default.address is None:
@@ -104,13 +99,13 @@ def _edit(pair: Pair, document: Document, code: Codebase) -> Edit:
         raise Refused("the name could mean several things that have this value")
     if pair.is_overwritten:
         raise Refused("other code overwrites that value")
-    if not default.file.is_relative_to(code.root):
+    if not default.file.is_relative_to(checker.files.root):
         raise Refused("the code is outside the root of the build")
     name = dotted(default.address)
-    address = f"/{default.file.relative_to(code.root).as_posix()}#{name}"
+    address = f"/{default.file.relative_to(checker.files.root).as_posix()}#{name}"
     if stated.span is None or re.search(r"[\\<]", stated.words + address):
         raise Refused(_NO_ROOM)
-    if not _build_verifies(pair, address, code):
+    if not _build_verifies(pair, address, checker):
         raise Refused("a build would not verify those words")
     line = document.line_span(stated.place.line)[0]
     start, end = line + stated.span[0], line + stated.span[1]
@@ -127,20 +122,15 @@ def _edit(pair: Pair, document: Document, code: Codebase) -> Edit:
     return fields.set_markup(document, (start, end), link)
 
 
-def _build_verifies(pair: Pair, address: str, code: Codebase) -> bool:
-    """Whether a build would verify this link."""
-    stated, named = pair.stated, parse_address(address)
+def _build_verifies(pair: Pair, address: str, checker: Checker) -> bool:
+    stated = pair.stated
     parts = stated.text[: stated.start], stated.words, stated.text[stated.start + len(stated.words) :]
     before, words, after = (part.replace("`", "") for part in parts)
     claim = inline_claim(before, words, after, address, stated.place)
-    quote = claim.sources[0].quote
-    if named is None or quote.form or not words.strip():
-        return False
-    subject = Subject("", claim.statement, claim.statement, "", "", history=False)
-    check = check_code(code, pair.default.file, named, quote, lambda file: ())
-    subject.quotes = [CheckedQuote(quote, check, False, "", "", "", "")]
-    bind(subject, claim)
-    return subject.quotes[0].check.status is Status.MATCHED and not subject.quotes[0].check.weakness
+    verdict = checker.check(claim.sources[0].evidence, claim.as_statement)
+    return bool(
+        words.strip() and verdict.found and verdict.seen and verdict.seen.value and not verdict.weakness
+    )
 
 
 def _with_extension(conf: Path) -> Document:

@@ -8,12 +8,12 @@ import click
 
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.evidence.checker import Checker
 from sphinx_evidence.features.knowledge.commands.shared import FILE, Run, base_options, dry_run_option, save
 from sphinx_evidence.features.knowledge.query import on_topic, search
 from sphinx_evidence.features.knowledge.statement import CHANNELS, Composer, as_subject
 from sphinx_evidence.features.knowledge.taxonomy import canonical
 from sphinx_evidence.features.knowledge.text import clean
-from sphinx_evidence.sources.offline import OfflineChecker
 
 _MOST_HITS = 8
 
@@ -62,7 +62,7 @@ def command(
     template = template or (
         settings.config.root / settings.substrate.templates if settings.substrate.templates else None
     )
-    composer = Composer(index, index.root, OfflineChecker(settings.config, today()), template)
+    composer = Composer(index, index.root, Checker(settings.config, today()), template)
     result = composer.compose(
         hits, channel, limit, {"subject": words, **{key: clean(name) for key, name in people.items()}}
     )

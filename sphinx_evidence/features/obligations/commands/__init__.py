@@ -62,7 +62,7 @@ def _trace(folder: Path | None) -> Trace:
         )
     project = None
     if needs_claims(entries):
-        from sphinx_evidence.sphinxext.reader import read_project
+        from sphinx_evidence.sphinxext.commands.reader import read_project
 
         project = read_project(folder)
     return trace_obligations(config, entries, project)

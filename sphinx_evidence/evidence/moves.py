@@ -1,0 +1,300 @@
+"""Where a declaration or a quote went. A place counts only if it is new: an old twin is no successor."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from sphinx_evidence.code.data import DataModule
+from sphinx_evidence.code.definitions import Definition, Name, Unknown
+from sphinx_evidence.code.languages import language_module
+from sphinx_evidence.code.tests import written_tests
+from sphinx_evidence.core.errors import Unreadable
+from sphinx_evidence.evidence.files import ProjectFiles
+from sphinx_evidence.evidence.model import Case, Evidence, Statement, Unsure
+from sphinx_evidence.sources.examine import Result, examine
+from sphinx_evidence.sources.model import Status, Weakness, WrittenSource
+
+_NOT_THE_PRODUCT = (
+    re.compile(
+        r"t|it|tests?|testing|testdata|conftest|specs?|e2e|cypress|playwright|(?:mock|fixture|fake|stub)s?"
+    ),
+    re.compile(r"(?:example|sample|demo|snippet|tutorial|doc)s?|stor(?:y|ies|ybook)|bench\w*|vendor|third"),
+)
+"""Words in the paths of tests, and in those of other code that users do not run."""
+_WORD = re.compile(r"e2e|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_SWITCHED_OFF = re.compile(r"^[_#]|unused|disabled|deprecated|legacy|(?<![a-z])old|Old", re.ASCII)
+"""In a function's new name, a sign that what called it by its old name no longer does."""
+_ALIKE = 60
+"""How alike two names must be, in per cent, for one to be offered in the other's place."""
+
+
+def enclosing(files: ProjectFiles, path: Path, lines: tuple[int, ...]) -> list[Definition]:
+    """The declarations around these lines, from the innermost that has a statement of its own."""
+    if not (lines and language_module(path)):
+        return []
+    around = [d for d in definitions(files, path) if d.first <= lines[0] and lines[1] <= d.last]
+    # A function's own variables come and go too often to be named.
+    functions = [d.name for d in around if d.kind == "function"]
+    kept = [d for d in around if not any(d.name[: len(name)] == name != d.name for name in functions)]
+    return sorted(kept, key=lambda d: (d.last - d.first, len(d.name)))
+
+
+def definitions(files: ProjectFiles, path: Path) -> Iterator[Definition]:
+    with contextlib.suppress(Unknown):
+        module = files.code.module(path)
+        for name in module.names() if module else ():
+            with contextlib.suppress(Unknown):
+                yield files.code.find(path, name)
+
+
+def _names(files: ProjectFiles, path: Path) -> set[Name]:
+    return files.once(_names_in, path)
+
+
+def _names_in(files: ProjectFiles, path: Path) -> set[Name]:
+    try:
+        module = files.code.module(path)
+    except Unknown as error:
+        raise Unsure(str(error)) from None
+    return set(module.names() if module else ())
+
+
+def _destinations(path: Path, case: Case) -> list[Path]:
+    """The touched files, less those where a copy of the product's code would no longer be the product's."""
+
+    def roles(file: Path) -> set[int]:
+        words = [word.lower() for word in _WORD.findall(file.relative_to(case.now.root).as_posix())]
+        return {role for role, pattern in enumerate(_NOT_THE_PRODUCT) if any(map(pattern.fullmatch, words))}
+
+    own = roles(path)
+    return [file for file in case.touched() if roles(file) <= own]
+
+
+def _new_names(
+    old: Definition, then: ProjectFiles, now: ProjectFiles, touched: list[Path]
+) -> list[tuple[Path, Name]]:
+    new: list[tuple[Path, Name]] = []
+    for path in touched:
+        if language_module(path) == language_module(old.file):
+            with contextlib.suppress(Unsure):
+                new += ((path, name) for name in sorted(_names(now, path) - _names(then, path)))
+    return new
+
+
+def _own_name(old: Definition, then: ProjectFiles) -> Name:
+    """Its name in the file that defined it, which an import may have changed."""
+    for name in sorted(_names(then, old.file), key=lambda name: name != old.name):
+        with contextlib.suppress(Unknown):
+            if name[-1] == old.name[-1] and then.code.find(old.file, name).first == old.first:
+                return name
+    return old.name
+
+
+def declaration_now(old: Definition, case: Case) -> Definition:
+    """The one new declaration with the old one's name or, for a function or a type, with its very words.
+
+    A value is never followed to another name: `verify_tls: true` is not `skip_tls_verify: true`.
+    """
+    then, now = case.then(), case.now
+    touched = _destinations(old.file, case)
+    new, own = _new_names(old, then, now, touched), _own_name(old, then)
+    found = [now.code.find(path, name) for path, name in new if name == own]
+    if old.kind == "value":
+        found = [each for each in found if _value_moved(old, each, then, now, touched)]
+        if not found:
+            raise Unsure("it has not moved under the same name; `review` offers what may have replaced it")
+    alike = [now.code.find(path, name) for path, name in new if _is_alike(old, own, path, name, now)]
+    if not found:
+        found = [each for each in alike if _took_its_place(old, own, each, then, now)]
+    elif not _has_same_pin(old, found[0]) and any(each.file == old.file for each in alike):
+        raise Unsure("its name and its words went to different places")
+    if len(found) != 1:
+        raise Unsure(
+            "several new declarations are like it" if found else "no new declaration is the same as it was"
+        )
+    return found[0]
+
+
+def _value_moved(
+    old: Definition, found: Definition, then: ProjectFiles, now: ProjectFiles, touched: list[Path]
+) -> bool:
+    """Whether a value of the same name in another file is the old one, and not a namesake."""
+    old_names, new_names = _names(then, old.file), _names(now, found.file)
+    is_new = not then.exists(found.file)
+    if is_new and not now.exists(old.file) and len(old_names & new_names) * 2 > len(old_names):
+        return True  # the file was renamed
+    if isinstance(now.code.module(found.file), DataModule) or not _has_same_pin(old, found):
+        return False
+    # The code that read it must still read it, wherever that code is now.
+    word = _whole_word(found.name[0])
+    code = [path for path in touched if language_module(path) == language_module(found.file)]
+    if readers := _functions_with(word, then, [old.file]):
+        return bool(readers & _functions_with(word, now, code))
+    return is_new or sum(len(word.findall(now.text(path) or "")) for path in code) > 1
+
+
+def _functions_with(word: re.Pattern[str], files: ProjectFiles, paths: list[Path]) -> set[Name]:
+    functions = (each for path in paths for each in definitions(files, path) if each.kind == "function")
+    return {each.name for each in functions if word.search(files.code.declaration(each))}
+
+
+def _whole_word(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+
+
+def successors(old: Definition, case: Case) -> list[Definition]:
+    """For a person to choose from: the new declarations that are like the old one, the likeliest first."""
+    from rapidfuzz.fuzz import ratio
+
+    then, now = case.then(), case.now
+    touched = _destinations(old.file, case)
+    ranked = []
+    for path, name in _new_names(old, then, now, touched):
+        with contextlib.suppress(Unknown):
+            found = now.code.find(path, name)
+            likeness = ratio(name[-1].lower(), old.name[-1].lower()) + 100 * _has_same_pin(old, found)
+            if found.kind == old.kind and likeness >= _ALIKE:
+                ranked.append((likeness, found))
+    return [found for _likeness, found in sorted(ranked, key=lambda pair: -pair[0])]
+
+
+def _has_same_pin(old: Definition, new: Definition) -> bool:
+    try:
+        return old.kind == new.kind and old.pin == new.pin
+    except Unknown:
+        return False
+
+
+def _is_alike(old: Definition, own: Name, path: Path, name: Name, now: ProjectFiles) -> bool:
+    """The same words, under a name that differs in one step or only in what it is nested in."""
+    differs = [step for step, other in zip(own, name, strict=False) if step != other]
+    if name[-1] != own[-1] and (len(name) != len(own) or len(differs) != 1):
+        return False
+    try:
+        return _has_same_pin(old, now.code.find(path, name))
+    except Unknown:
+        return False
+
+
+def _lines_outside(definition: Definition, text: str) -> list[str]:
+    lines = text.split("\n")
+    return lines[: definition.first - 1] + lines[definition.last :]
+
+
+def _took_its_place(
+    old: Definition, own: Name, found: Definition, then: ProjectFiles, now: ProjectFiles
+) -> bool:
+    """Short functions are often alike, so a new name must also be used where the old one was."""
+    if len(found.name) != len(own):
+        return True
+    at = next(at for at, step in enumerate(own) if step != found.name[at])
+    before, after = then.text(old.file) or "", now.text(found.file) or ""
+    if found.file != old.file:
+        after += now.text(old.file) or ""
+    word = _whole_word(own[at])
+    uses = list(filter(word.search, _lines_outside(old, before)))
+    if at == len(own) - 1 and uses:
+        return any(
+            "".join(word.sub(lambda _: found.name[at], use).split()) in "".join(after.split()) for use in uses
+        )
+    if _SWITCHED_OFF.search(found.name[at]) and not _SWITCHED_OFF.search(own[at]):
+        return False
+    # A name that is still there was not renamed: a part of it went away.
+    return own[: at + 1] not in _names(now, old.file)
+
+
+def cited_test_now(old: Definition, case: Case) -> tuple[Path, Name]:
+    """The one new test with the old one's body. No pin guards a test, so its name alone proves nothing."""
+    then, now = case.then(), case.now
+    touched = case.touched()
+    body = dict(written_tests(then.code, old.file)).get(old.name)
+    found = []
+    for path in (path for path in touched if language_module(path) == language_module(old.file)):
+        with contextlib.suppress(Unknown):
+            known = dict(written_tests(then.code, path))
+            tests = written_tests(now.code, path)
+            found += [(path, name) for name, its in tests if its == body and name not in known]
+    found = [(path, name) for path, name in found if name[-1] == old.name[-1]] or found
+    if len(found) != 1:
+        raise Unsure("several new tests are like it" if found else "no new test is the same as it was")
+    return found[0]
+
+
+def quote_now(quote: WrittenSource, path: Path, case: Case) -> tuple[Path, Result]:
+    """The one file that has gained the words, with some of what stood around them."""
+    then, now, touched = case.then(), case.now, _destinations(path, case)
+    was = examined(then, path, quote)
+    anywhere = replace(quote, address="", locator="")
+    old_name = [d.name for d in enclosing(then, path, was.lines)[:1]]
+    found = []
+    for other in (other for other in touched if other != path and other.suffix == path.suffix):
+        result = examined(now, other, anywhere, replace(was, occurrences=0))
+        if result.status is not Status.MATCHED or examined(then, other, anywhere).status.is_found:
+            continue
+        if result.weakness == Weakness.COMMENT != was.weakness:
+            continue
+        alike = sum(ours == theirs for ours, theirs in zip(was.context, result.context, strict=True))
+        new_name = [d.name for d in enclosing(now, other, result.lines)[:1]]
+        has_twins = was.occurrences > 1 or result.occurrences > 1
+        is_same = old_name == new_name if old_name and new_name else alike > (1 if has_twins else 0)
+        if is_same or (alike == 2 and result.occurrences == was.occurrences):
+            found.append((other, result))
+    if len(found) != 1:
+        raise Unsure("several files have gained its words" if found else "no file has gained its words")
+    return found[0]
+
+
+def examined(files: ProjectFiles, path: Path, quote: WrittenSource, earlier: Result | None = None) -> Result:
+    """The whole result of looking for a quote in a file, of which a verdict keeps only a part."""
+    try:
+        return examine(files.document(path), quote, earlier)
+    except Unreadable as error:
+        return Result(Status.UNREACHABLE, str(error))
+
+
+def refuse_old_names(case: Case, old: tuple[Path, Name], new: tuple[Path, Name]) -> None:
+    """A new address would hide that the sentence now names a file, a module or a name that is gone."""
+    statement, root = case.statement, case.now.root
+    old_steps, new_steps = (
+        (*path.relative_to(root).with_suffix("").parts, path.name) for path, _ in (old, new)
+    )
+    # A folder or a module often has an everyday word as its name, so it counts only in a path or as code.
+    in_paths = (
+        step
+        for step in old_steps
+        if step not in new_steps
+        and re.search(
+            rf"(?<=[./`]){re.escape(step)}\b|\b{re.escape(step)}(?:/|\.\w)",
+            statement.markup or statement.text,
+        )
+    )
+    name = name_still_given(statement, (*old[1], old[0].name), (*new[1], new[0].name)) or next(in_paths, None)
+    if name:
+        raise Unsure(f"the statement gives the old name, `{name}`; correct it with `review`")
+
+
+def name_still_given(statement: Statement, old: Iterable[str], new: Collection[str]) -> str | None:
+    """The first of the old names that is not among the new ones, and that the statement has."""
+    words = statement.text
+    if statement.prints and statement.marked:  # the name only stands in for the value there
+        words = words[: statement.marked[0]] + words[statement.marked[1] :]
+    # A command or an option is spelt with hyphens.
+    gone = (spelt for name in old if name not in new for spelt in (name, name.replace("_", "-")))
+    return next((name for name in gone if _whole_word(name).search(words)), None)
+
+
+def path_like(evidence: Evidence, file: Path, files: ProjectFiles) -> str:
+    """The path of a file, in the manner in which the evidence's own is written."""
+    written = evidence.path.partition("#")[0]
+    if file == evidence.file(files):
+        return written
+    if written.startswith("/"):
+        return f"/{file.relative_to(files.root).as_posix()}"
+    folder = os.path.realpath(Path(evidence.written.place.file).parent)
+    relative = Path(os.path.relpath(file, folder)).as_posix()
+    return relative if relative.startswith("../") or not written.startswith(".") else f"./{relative}"
