@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -29,6 +29,9 @@ _NUMBER = re.compile(
     rf"(?P<minus>(?<![^\s(=:\[])[-−])?(?P<body>(?:{_DIGITS}[{''.join(_SIGNS)}]+)+(?:{_DIGITS})?|{_DIGITS})"
 )
 _DATE = re.compile(r"\d\d?\.\d\d?\.\d{4}")
+_VERSION = re.compile(r"\d+\.\d*[1-9]0")
+_NAMES_VERSION = re.compile(r"(?:\b(?:[A-Z]\w*|version|release) |\bv)$")
+"""After a name, as in "Python 3.10", the last 0 counts."""
 _LONGEST = 60
 
 
@@ -58,8 +61,11 @@ def figures(text: str, *, is_original: bool = False) -> list[Figure]:
     return found
 
 
-def compare(words: str, original: str, translation: str) -> Translation:
-    """How ``translation`` gives the figures of ``words``, which are ``original`` or a part of it."""
+def compare(words: str, original: str, translation: str, code: Iterable[str] = ()) -> Translation:
+    """How ``translation`` gives the figures of ``words``, which are ``original`` or a part of it.
+
+    ``code`` holds what ``words`` have in code font, which no translation changes.
+    """
     own, given = figures(words, is_original=True), figures(translation)
     written = figures(original, is_original=True)
     lacking, added = [], list(given)
@@ -75,6 +81,7 @@ def compare(words: str, original: str, translation: str) -> Translation:
     if added and any(figure.equals(other) for figure in own for other in lacking):
         return Translation.DIFFERS
     is_found = all(any(map(figure.equals, given)) for figure in own)
+    is_found = is_found and all(text in translation or figures(text) for text in code)
     says_more = words == original and any(not any(map(figure.equals, written)) for figure in added)
     return Translation.AGREES if is_found and not says_more else Translation.UNSURE
 
@@ -99,6 +106,8 @@ def _read(number: re.Match[str], is_original: bool) -> Iterator[Figure]:
         yield from (Figure(*number.span(), Decimal(part)) for part in body.split("."))
         return
     value, groups, end, power = _value(body, is_original), re.findall(r"\d+", body), number.end(), 0
+    if is_original and _VERSION.fullmatch(body) and _NAMES_VERSION.search(number.string, 0, number.start()):
+        value = None
     if any(sign in body for sign in _SIGNS):
         value, groups = _counted(body), []
     for pattern, its_power in _SCALES:

@@ -19,7 +19,7 @@ def plan_repairs(project: Project, *, naming: bool) -> Relocation:
     repairs = Relocation()
     with history_of(project) as history:
         for subject, source in live_sources(project):
-            if source.written in repairs.fixed or not source.verdict.local:
+            if source.written in repairs.refused or not source.verdict.local:
                 continue
             # A map must keep its locator, so only claims get names.
             case = history.case(
@@ -30,6 +30,7 @@ def plan_repairs(project: Project, *, naming: bool) -> Relocation:
                     repairs.fixed[source.written] = right
             except (Unsure, Unknown) as reason:
                 repairs.refused[source.written] = str(reason)
+                repairs.fixed.pop(source.written, None)  # one substitution may stand in several sentences
     return repairs
 
 

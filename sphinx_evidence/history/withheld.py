@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from sphinx_evidence.claims.decisions.log import matches
 from sphinx_evidence.claims.project import Project
@@ -17,13 +18,19 @@ WITHHELD = "\0withheld"
 _WITHOUT_TEXT = ("validity", "receipt", "link", "lowered-rating", "review-date")
 
 
-def withheld_until(item: Subject | ProjectMap, project: Project) -> str:
+def withheld_until(item: Subject | ProjectMap, events: Sequence[Event], project: Project) -> str:
     """The last day whose texts are withheld for a claim or a map. Empty if none are."""
+    # It may have stood on other pages. A page's name is some end of its file's path.
+    paths = {
+        PurePosixPath(event.version.file).with_suffix("").parts for event in events if event.version.file
+    }
+    pages = {item.page, *("/".join(parts[start:]) for parts in paths for start in range(len(parts)))}
     index = project.index
     days = [
         day
         for name, day in project.config.withhold.items()
-        if item in (index.named.get(name), index.maps.get(name)) or matches(item.page, [name])
+        if item in (index.named.get(name), index.maps.get(name))
+        or any(matches(page, [name]) for page in pages)
     ]
     return max(days, default="")
 

@@ -91,9 +91,10 @@ def _story(item: Item, history: Trail, project: Project, is_first: bool, *, alon
         kind, name, title = _("Map"), item.entry.name, valid.question if valid else item.entry.name
     else:
         kind, name, title = _("Claim"), item.name, item.text
+    past = history.events.get(item, ())
     events = [
         (event, changes)
-        for event in without_earlier_texts(history.events.get(item, ()), withheld_until(item, project))
+        for event in without_earlier_texts(past, withheld_until(item, past, project))
         if (changes := _public(event, item, project)) or event.what != "changed"
     ]
     rows = [_event(event, changes, history, at) for event, changes in events]

@@ -66,7 +66,10 @@ def _split(globs: str) -> list[str]:
 
 
 def _inside(file: str, root: Path) -> Path:
-    if os.path.islink(file) and not Path(os.path.realpath(file)).is_relative_to(root):  # noqa: PTH114
+    if os.path.isdir(file):  # noqa: PTH112
+        reason = f"the submodule `{shown_path(file, root)}` is not checked out"
+        raise Unknown(reason, "Run `git submodule update --init`, or leave it out with `!` in `:in:`.")
+    if not Path(os.path.realpath(file)).is_relative_to(root):
         reason = f"`{shown_path(file, root)}` is a link that leads out of the project"
         raise Unknown(reason, "Leave it out with `!` in `:in:`.")
     return Path(file)
@@ -84,7 +87,7 @@ def _matching(glob: str, folder: Path, root: Path) -> dict[str, None]:
     except ValueError:
         raise Unknown(f"`{glob}` is not a valid glob") from None
     below = len(str(start).rstrip(os.sep)) + 1
-    listing = _Listing(start, root, lambda path: pattern.match_file(path[below:]))
+    listing = _Listing(start, root, rest or "**", lambda path: pattern.match_file(path[below:]))
     # A `.git` on the way down must not hide what the project's own repository tracks.
     tops = {git_root(root), git_root(start)}
     return dict.fromkeys(sorted({file for top in tops for file in listing.files(start, top)}))
@@ -93,8 +96,8 @@ def _matching(glob: str, folder: Path, root: Path) -> dict[str, None]:
 class _Listing:
     """The files under ``start`` that ``matches`` accepts."""
 
-    def __init__(self, start: Path, root: Path, matches: Callable[[str], bool]) -> None:
-        self._start, self._root, self._matches = start, root, matches
+    def __init__(self, start: Path, root: Path, glob: str, matches: Callable[[str], bool]) -> None:
+        self._start, self._root, self._glob, self._matches = start, root, glob, matches
         self._is_in_tool_folder = cache(self._find_tool_folder)
 
     def files(self, folder: Path, top: Path | None) -> Iterator[str]:
@@ -109,14 +112,31 @@ class _Listing:
             if state == "?" and self._is_generated(path):
                 continue
             if os.path.isdir(path):  # noqa: PTH112
-                if not os.path.islink(path) and Path(path).is_relative_to(self._start):  # noqa: PTH114
-                    yield from self._submodule(Path(path))
+                if Path(path).is_relative_to(self._start):
+                    yield from self._folder(Path(path), is_tracked=state != "?")
             # A file that a sparse checkout lacks is listed, so that it is reported as not searched.
             elif self._matches(path) and (state == "S" or not _is_gone(path)):
                 yield path
 
-    def _submodule(self, folder: Path) -> Iterator[str]:
-        return self.files(folder, folder if os.path.lexists(folder / ".git") else None)
+    def _folder(self, folder: Path, *, is_tracked: bool) -> Iterator[str]:
+        """Git lists a submodule, or a link to a folder, as one entry."""
+        if folder.is_symlink():
+            # A link to a folder above it would be walked for ever, and holds nothing new.
+            if not folder.parent.resolve().is_relative_to(folder.resolve()):
+                yield from self._walk(folder)
+        elif os.path.lexists(folder / ".git"):
+            yield from self.files(folder, folder)
+        elif is_tracked and not any(folder.iterdir()) and self._may_match_inside(folder):
+            yield str(folder)  # a submodule that is not checked out
+        else:
+            yield from self._walk(folder)
+
+    def _may_match_inside(self, folder: Path) -> bool:
+        return (
+            "**" in self._glob
+            or self._matches(str(folder))
+            or self._matches(str(folder / Path(self._glob).name))
+        )
 
     def _walk(self, top: Path) -> Iterator[str]:
         for folder, folders, names in os.walk(top, onerror=self._refuse):

@@ -81,7 +81,9 @@ def _compared(entry: ClaimEntry, statement: nodes.Element, found: list[Finding])
     from sphinx_evidence.sphinxext.inline_claims import words_of
 
     original = entry.claim.statement
-    translation = compare(original, original, words_of(statement))
+    translation = compare(
+        original, original, words_of(statement), re.findall(r"`+([^`]+)`+", entry.claim.written)
+    )
     if translation is Translation.DIFFERS:
         found.append(differs(original, entry.shown, entry.claim.place))
     return replace(entry, translation=translation)

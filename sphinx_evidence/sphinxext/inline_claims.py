@@ -15,7 +15,7 @@ from docutils.utils import get_source_line
 from sphinx_evidence.claims.inline import MARK, inline_claim, sentence_around, stand_in
 from sphinx_evidence.claims.model import Claim, ClaimEntry, Translation
 from sphinx_evidence.claims.translated import differs
-from sphinx_evidence.core.findings import Finding, finding
+from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.markup.marks import split_role
 from sphinx_evidence.sphinxext.nodes import is_marked_link
 from sphinx_evidence.sphinxext.places import place_of, places_of
@@ -54,10 +54,11 @@ def role_node(raw: str, content: str) -> nodes.inline:
 def note_originals(marks: list[nodes.Element], page_text: str) -> list[Original]:
     """Before translation and smart quotes: a claim is checked as its author wrote it."""
     originals: list[Original] = []
+    taken: set[Place] = set()
     for block, own in _by_block(marks).items():
         if isinstance(block, nodes.substitution_definition):  # its sentence is where it is used
             continue
-        for mark, claim in zip(own, _claims(block, own, page_text), strict=True):
+        for mark, claim in zip(own, _claims(block, own, page_text, taken), strict=True):
             (unlink(mark) if is_marked_link(mark) else mark)[ORIGINAL] = len(originals)
             originals.append(Original(claim))
     return originals
@@ -77,7 +78,7 @@ def unlink(link: nodes.Element) -> nodes.inline:
 def entry_of(mark: nodes.Element, originals: list[Original], findings: list[Finding]) -> ClaimEntry | None:
     block, at = _block_of(mark), mark.attributes.pop(ORIGINAL, None)
     # One that came in through a substitution has no original.
-    original = Original(_claims(block, [mark], "")[0]) if at is None else originals[at]
+    original = Original(_claims(block, [mark], "", set())[0]) if at is None else originals[at]
     claim = original.claim
     address = claim.sources[0].written.address
     if "<autosummary>" in claim.place.file:  # a copy of a docstring's first sentence
@@ -134,10 +135,17 @@ def text_around(block: nodes.Element, mark: nodes.Element) -> tuple[str, str, st
     return "".join(parts[0]), mark.astext(), "".join(parts[-1])
 
 
-def _claims(block: nodes.Element, marks: list[nodes.Element], page_text: str) -> list[Claim]:
+def _claims(
+    block: nodes.Element, marks: list[nodes.Element], page_text: str, taken: set[Place]
+) -> list[Claim]:
+    """``taken`` has the places of the page's earlier paragraphs and marks, and gains those of these."""
     source, line = get_source_line(block)
     written = block.rawsource
-    rows = (places_of(source, line, written.split("\n")) if written.strip() else None) or []
+    if isinstance(block.parent, nodes.entry) and not any(
+        mark.rawsource.startswith((":", "`")) for mark in marks
+    ):
+        written = written.replace("|", "\\|")  # as a Markdown table has it
+    rows = (places_of(source, line, written.split("\n"), taken=taken) if written.strip() else None) or []
     addresses = _link_addresses(written, page_text) if any(map(is_marked_link, marks)) else iter(())
     claims, done = [], 0
     for mark in marks:
@@ -151,14 +159,27 @@ def _claims(block: nodes.Element, marks: list[nodes.Element], page_text: str) ->
         place = place_of(source, (line or 1) + row)
         if rows and at >= 0:
             place = replace(rows[row], column=rows[row].column + at - written.rfind("\n", 0, at) - 1)
+        elif alone := places_of(
+            mark.source or source, mark.line or line, _own_rows(mark, words), taken=taken
+        ):
+            place = alone[0]
+        taken.add(place)
         claims.append(inline_claim(before, words, after, address, place))
+    taken.update(rows[:1])
     return claims
+
+
+def _own_rows(mark: nodes.Element, words: str) -> list[str]:
+    """How a mark starts, for a paragraph that is not in its file as the parser gives it."""
+    return [f"[{words}]"] if is_marked_link(mark) or not mark.rawsource else mark.rawsource.split("\n")
 
 
 def _start(written: str, done: int, mark: nodes.Element, words: str) -> int:
     """Where the mark starts in the text of its paragraph, or -1."""
     first_word = re.escape("".join(words.split()[:1]))
     pattern = rf"\[\W*{first_word}" if is_marked_link(mark) else rf"[{{:](?:{MARK}:)?{MARK}[}}:]`"
+    if mark.rawsource.startswith("`"):  # the role's name stands last
+        pattern = re.escape(mark.rawsource)
     found = re.compile(pattern).search(written, done)
     return found.start() if found else -1
 

@@ -40,7 +40,9 @@ class EvidenceRole(SphinxRole):
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
         from sphinx_evidence.sphinxext.inline_claims import role_node
 
-        return [role_node(self.rawtext, self.text)], []
+        node = role_node(self.rawtext, self.text)
+        self.set_source_info(node)  # its paragraph may be moved, or made anew, without one
+        return [node], []
 
 
 class NoteOriginals(SphinxTransform):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from itertools import chain, pairwise
 from pathlib import Path
@@ -32,11 +32,12 @@ def place_of(source: str | None, line: int | None) -> Place:
 
 
 def places_of(
-    source: str | None, line: int | None, rows: Sequence[str], marker: str = ""
+    source: str | None, line: int | None, rows: Sequence[str], marker: str = "", taken: Container[Place] = ()
 ) -> list[Place] | None:
     """Where each of these consecutive rows starts, or None if they were generated and are in no file.
 
-    The line of the first row must also hold ``marker``.
+    The line of the first row must also hold ``marker``. Like cells of a table are told apart by ``taken``,
+    the places at which other rows start.
     """
     for file, hint in _hints(source or "", line or 1):
         written = _written(file)
@@ -46,7 +47,8 @@ def places_of(
             fits = [
                 spots
                 for column in _columns(rows[0], written[index].text)
-                if (spots := _follow(rows, written, index, column))
+                if Place(file, written[index].line, written[index].column + column + 1) not in taken
+                and (spots := _follow(rows, written, index, column))
             ]
             if fits:  # there are several only when the cells of a table start alike
                 spots = min(fits, key=lambda spots: sum(abs(column - spots[0][1]) for _, column in spots))

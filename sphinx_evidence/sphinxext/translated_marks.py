@@ -70,10 +70,11 @@ def restore_marks(before: Untranslated, originals: list[Original]) -> None:
         original, new = own[id(mark)], theirs.get(id(mark))
         words = original.claim.checked_words
         if not original.claim.prints:
+            code = [each.astext() for each in mark.findall(nodes.literal)]
             if new is not None and figures(new.astext()):
-                original.translation = compare(words, words, new.astext())
+                original.translation = compare(words, words, new.astext(), code)
             elif new is None or not new["prints"]:
-                original.translation = compare(words, before.text, text)
+                original.translation = compare(words, before.text, text, code)
         if new is None:
             new = _wrap(node, words, repeats, prints=original.claim.prints)
         if new is None:

@@ -25,6 +25,9 @@ AGREES, UNSURE, DIFFERS = Translation
         ("10 reads, 20 writes", "20 Schreib- und 10 Lesezugriffe", AGREES),
         ("It is on", "Es ist an", AGREES),
         ("120", "210", DIFFERS),
+        ("It needs Python 3.10", "Es braucht Python 3.1", DIFFERS),
+        ("It needs Python 3.10", "Es braucht Python 3.10", AGREES),
+        ("It takes 3.10 s", "Es dauert 3,1 s", AGREES),
         ("1,000", "1", DIFFERS),
         ("1", "1.000", DIFFERS),
         ("12", "12 000", DIFFERS),
@@ -43,3 +46,8 @@ AGREES, UNSURE, DIFFERS = Translation
 )
 def test_figures_in_any_language(original, translation, expected):
     assert compare(original, original, translation) is expected
+
+
+@pytest.mark.parametrize(("translation", "expected"), [("Modus WAL", AGREES), ("Modus DELETE", UNSURE)])
+def test_what_is_in_code_font_stays_as_it_is(translation, expected):
+    assert compare("The mode is WAL", "The mode is WAL", translation, ["WAL"]) is expected

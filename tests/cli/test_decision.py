@@ -97,3 +97,21 @@ def test_revisions_leave_a_record_live_and_are_listed(site, older, newer, key):
         {key: ["adr/0002-b"]} if key else {}
     )
     assert (first["retired"], first["evidence"]) == (False, "no claims")
+
+
+@pytest.mark.parametrize(
+    ("head", "kept"),
+    [
+        ("# 1. A\n\n| Status | Date |\n|---|---|\n| Accepted | 2024-01-01 |\n", "| Status | Date |\n"),
+        ("# 1. A\n\n## Status\n\n- [ ] Proposed\n- [x] Accepted\n", "- [ ] Proposed\n- [x] Accepted\n"),
+        ("---\nstatus: accepted # vote 5-2\n---\n# 1. A\n", " # vote 5-2\n"),
+        ("# 1. A\n\n- Status: accepted <!-- ticket 45 -->\n", " <!-- ticket 45 -->\n"),
+        ("# 1. A\n\n## Status\n\nAccepted <!-- ticket 45 -->\n", " <!-- ticket 45 -->\n"),
+    ],
+)
+def test_superseding_a_record_overwrites_only_its_status(site, monkeypatch, head, kept):
+    monkeypatch.chdir(site.source)
+    older = site.write("adr/0001-a.md", head + BODY)
+    assert run("decision", "new", "Use B", "--supersedes", "1").exit_code == 0
+    assert kept in older.read_text()
+    assert [each["retired"] for each in site.build().data["decisions"]] == [True, False]

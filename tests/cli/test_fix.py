@@ -1,6 +1,7 @@
 """``check --fix`` follows what moved, and never hides a change."""
 
 import json
+import sys
 
 import pytest
 
@@ -296,3 +297,54 @@ def test_a_statement_that_gives_the_old_module_or_folder_is_left_for_review(repo
 def test_a_renamed_command_or_a_function_that_was_switched_off_is_left_for_review(repo, statement, name):
     files = {"a.py": FUNCTION}, {"a.py": FUNCTION.replace("gives_up", name)}
     assert after_fix(repo, *files, statement, source="a.py#gives_up@") == (":source: a.py#gives_up", 1)
+
+
+ROLE, LINK = ":evidence:`100 </docs/a.py#LIMIT>`", '[100](a.py#LIMIT "evidence")'
+MARKED = {
+    "twins.md": f"| Free | Paid |\n|---|---|\n| {LINK} | {LINK} |\n",
+    "pipe.md": f"| a |\n|---|\n| x \\| {LINK} |\n",
+    "csv.rst": f'.. csv-table::\n\n   "a", "Up to {ROLE}, a ""day"""\n   b, {ROLE}\n',
+    "version.rst": f".. versionchanged:: 2.0 Now {ROLE}.\n",
+    "substitution.rst": f".. |limit| replace:: {ROLE}\n\nUp to |limit| a day.\n",
+    "suffix.rst": "It is `100 </docs/a.py#LIMIT>`:evidence: a day.\n",
+    "tab.rst": ".. claim:: It is 100.\n\t:source:\t/docs/a.py#LIMIT\n",
+    "fields.rst": ".. automodule:: fields\n   :members:\n",
+}
+FIELDS = f'''def f(a):
+    """Do.
+
+    :param a: Up to {ROLE}.
+    """
+
+def g(a):
+    """Do.
+
+    Args:
+        a: At most {ROLE}.
+
+    Returns:
+        Never over {ROLE}.
+    """
+'''
+
+
+def test_one_run_repairs_marks_in_any_markup(repo, monkeypatch):
+    monkeypatch.syspath_prepend(repo.source)
+    monkeypatch.delitem(sys.modules, "fields", raising=False)
+    with (repo.source / "conf.py").open("a") as conf:
+        conf.write("\nextensions += ['sphinx.ext.autodoc', 'sphinx.ext.napoleon']\n")
+    repo.write("a.py", "LIMIT = 100\n")
+    texts = {
+        name: ("# T\n\n" if name.endswith(".md") else "T\n=\n\n") + text for name, text in MARKED.items()
+    }
+    texts = {
+        name: text.replace("/docs/", f"/{repo.source.name}/")
+        for name, text in (texts | {"fields.py": FIELDS}).items()
+    }
+    for name, text in texts.items():
+        repo.write(name, text)
+    repo.commit()
+    (repo.source / "a.py").rename(repo.source / "b.py")
+    run("check", repo.source, "--fix")
+    now = {name: (repo.source / name).read_text() for name in texts}
+    assert now == {name: text.replace("a.py", "b.py") for name, text in texts.items()}

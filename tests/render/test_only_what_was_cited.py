@@ -171,6 +171,18 @@ def test_earlier_texts_are_withheld_from_the_trail(repo, key):
     assert ("withheld by this site" in built.text("a"), "It has a key." in built.text("a")) == (True, True)
 
 
+def test_a_withheld_page_covers_a_claim_that_has_left_it(repo):
+    repo.page("ops", claim(f"The key is {MARKER}.", id="login"), claim("It stays."))
+    repo.page("trail", directive("evidence-trail"))
+    repo.commit()
+    repo.page("ops", claim("It stays."))
+    repo.page("login", claim("It has a key.", id="login"))
+    repo.commit()
+    assert MARKER in repo.build().text("trail")
+    (repo.folder / "evidence.toml").write_text("[withhold]\nops = 2026-12-31\n")
+    assert MARKER not in repo.build().text("trail")
+
+
 def test_a_slip_in_withhold_is_an_error(repo):
     repo.page("a", claim(id="login"), directive("evidence-trail"))
     (repo.folder / "evidence.toml").write_text("[withhold]\nlogn = 2026-01-02\n")

@@ -98,3 +98,24 @@ def test_a_link_is_followed_inside_the_project(site, target, rule):
     assert findings(site, {}) == []
     (site.source / "code/a.py").symlink_to(site.write(target, USE))
     assert site.build("dummy").rules == [rule]
+
+
+def test_a_linked_folder_is_searched(repo):
+    repo.write("shared/run.py", USE)
+    repo.write("code/fine.py", "")
+    (repo.source / "code/plugins").symlink_to("../shared")
+    (repo.source / "code/loop").symlink_to(".")
+    assert findings(repo, {}) == ["not-absent"]
+
+
+@pytest.mark.parametrize(
+    ("globs", "rules"), [("code/**/*.py", ["value-unknown"]), ("code/*.py", []), ("code/** !code/lib", [])]
+)
+def test_a_submodule_that_is_not_checked_out_is_not_passed_over(repo, globs, rules):
+    repo.write("code/fine.py", "")
+    repo.commit()
+    (repo.source / "code/lib").mkdir()
+    repo.git(
+        "update-index", "--add", "--cacheinfo", f"160000,{repo.git('rev-parse', 'HEAD').strip()},src/code/lib"
+    )
+    assert findings(repo, {}, globs) == rules

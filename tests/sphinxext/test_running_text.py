@@ -102,7 +102,7 @@ def test_a_heading_a_substitution_and_a_docstring_each_hold_one_claim(coded, mon
     assert built.log == ""
     assert [(c["statement"], c["file"], c["line"]) for c in built.data["claims"]] == [
         ("Just 12", "a.rst", 8),
-        ("Only 12.", "a.rst", 11),
+        ("Only 12.", "a.rst", 6),
         ("Up to 12 times.", "marked.py", 4),
     ]
 

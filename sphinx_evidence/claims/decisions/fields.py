@@ -11,7 +11,7 @@ from sphinx_evidence.claims.decisions.words import plain
 SUPERSEDED = r"(?:super[sc]e+d+e?d|replaced)"
 SUPERSEDES = r"(?:super[sc]e+de?s|replaces)"
 _KEYS = {
-    "status": r"(?:(?:current|decision|adr) )?status(?: history)?",
+    "status": r"(?:(?:current|decision|adr) )?status(?: history)?|state",
     "date": r"(?:(?:decision|created|creation) )?date(?: (?:accepted|created|decided|documented|started))?"
     r"|created|decided",
     "superseded by": rf"{SUPERSEDED}[ _-]?by",
@@ -22,7 +22,7 @@ _FIELD = re.compile(
     rf"""[\W_]*({_KEY})(?:[\s*_`"']*[:|](?![\w:]+:`)[*_]*\s*|\s+(?=\d{{4}}-)|[\s*_]*$)(.*)""", re.I
 )
 _MAY_BE_FIELD = re.compile(
-    r"(?:status(?: history)?|date(?: [a-z]+ed)?|created|decided)[^a-z\d\n]*?(?:[:|<~]|$|\d{4}-)"
+    r"(?:status(?: history)?|state|date(?: [a-z]+ed)?|created|decided)[^a-z\d\n]*?(?:[:|<~]|$|\d{4}-)"
     r"|super[sc]e|replaces|amend(?:s|ed by)|(?:replaced|deprecated)[\W_]*(?:by|see|in|on)",
     re.MULTILINE,
 )
@@ -123,6 +123,13 @@ def _unwrapped(lines: Sequence[str]) -> list[str]:
     return [line for line in joined if line]
 
 
+def is_table_head(line: str, following: str) -> bool:
+    """Whether a line has the keys of a table across its top, and not a key beside its value."""
+    cells = line.strip(" |").split("|")
+    has_rule = re.fullmatch(r"\s*\|[\s:|-]+", following)
+    return bool(has_rule) and (len(cells) > 2 or all(_field(cell.strip()) for cell in cells))
+
+
 def _table_rows(lines: Sequence[str]) -> list[str]:
     """Rewrite a list-table, or a table with its keys across the top, as ``key: value`` lines."""
     rows, heads = list[str](), list[str]()
@@ -130,7 +137,7 @@ def _table_rows(lines: Sequence[str]) -> list[str]:
         cells = [cell.strip() for cell in line.strip(" |").split("|")]
         if re.fullmatch(r"\s*\|[\s:|-]+", line):
             continue
-        if re.fullmatch(r"\s*\|[\s:|-]+", following) and (len(cells) > 2 or all(map(_field, cells))):
+        if is_table_head(line, following):
             heads = cells
         elif heads and "|" in line:
             row = dict(filter(None, (_field(f"{k}: {v}") for k, v in zip(heads, cells, strict=False))))

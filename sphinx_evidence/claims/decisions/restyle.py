@@ -6,6 +6,7 @@ import re
 
 from docutils.utils import column_width
 
+from sphinx_evidence.claims.decisions.fields import is_table_head
 from sphinx_evidence.core.files import LINE_BREAK
 from sphinx_evidence.markup import Element, read_markup
 from sphinx_evidence.markup.writer import fields, readings
@@ -15,6 +16,8 @@ from sphinx_evidence.markup.writer.edit import Edit, Splice
 
 _BARE = re.compile(r"[\W_]*+(?:[^\W\d]++[\W_]*+){0,3}|[^{<|]*+.[^}>|]*+.+|\W*\{.*|YYYY.*")
 """A status of a few words with no date or link, or a template's blank: nothing is lost by replacing it."""
+_COMMENT = r"(?:\s*<!--.*)?"
+_CHECK_BOX = re.compile(r"\[[ xX]\](?!\()")
 
 
 class Record:
@@ -75,7 +78,9 @@ class Record:
         lines = self.lines
         end = next((heading.first for heading in self.elements("heading")[1:]), len(lines))
         for number in range(self.front_lines().stop + 1, end + 1):
-            if found := re.fullmatch(rf"[\W_]*{key}[*_ ]*[:|][*_]* +(.*?) *\|?\s*", lines[number - 1], re.I):
+            line, following = lines[number - 1], "".join(lines[number : number + 1])
+            found = re.fullmatch(rf"[\W_]*{key}[*_ ]*[:|][*_]* +(.*?){_COMMENT} *\|?\s*", line, re.I)
+            if found and not (is_table_head(line, following) or _CHECK_BOX.search(line)):
                 self._replace(number, found.span(1), _after(found[1], value, key))
                 return True
         return False
@@ -84,9 +89,11 @@ class Record:
         """Line by line, since many records' front matter is not quite YAML, or has the key in a comment."""
         lines = self.lines
         for number in self.front_lines():
-            if found := re.fullmatch(rf"(?:# *)?({key}): *(.*)", lines[number - 1], re.I):
+            if found := re.fullmatch(
+                rf"(?:# *)?({key}): *(\".*\"|'.*'|.*?)( +#.*)?", lines[number - 1], re.I
+            ):
                 new = value if key == "title" else _after(found[2].strip("\"'"), _lowered(value), key)
-                line = f"{found[1]}: {_yaml(new)}"
+                line = f"{found[1]}: {_yaml(new)}{found[3] or ''}"
                 splice = Splice(*self.document.line_span(number), line)
                 self.document.apply(
                     Edit(splice, readings.of_front_matter(found[0]), readings.of_front_matter(line))
@@ -108,9 +115,9 @@ class Record:
             return False
         first = next((number for number in section if lines[number - 1].strip()), None)
         is_prose = first in {element.first for element in self.elements("prose")}
-        if first and is_prose and _BARE.fullmatch(lines[first - 1]):
-            found = re.fullmatch(r"(?:\s|[-*+>] )*(.*?)\s*", lines[first - 1])
-            assert found
+        line = lines[first - 1] if first else ""
+        found = re.fullmatch(rf"(?:\s|[-*+>] )*(.*?){_COMMENT}\s*", line)
+        if first and found and is_prose and _BARE.fullmatch(found[1]) and not _CHECK_BOX.search(line):
             self._replace(first, found.span(1), status)
         else:
             self.add_line(status)

@@ -25,6 +25,10 @@ _ACCEPTED = re.compile(
     re.I,
 )
 """The whole status must match, since "Approved for discussion" and "Accepted if it scales" decide nothing."""
+_CONDITION = re.compile(
+    r"\b(?:pending|awaiting|not yet|subject to|if|unless|once|to be|(?:provisional|conditional)\w*)\b",
+    re.I,
+)
 _RELATION = re.compile(rf"(?:{SUPERSEDES}|amend(?:s|ed)|extend(?:s|ed)|implemented by|see)\b", re.I)
 _SENTENCE = re.compile(r"^this(?: \w+){0,2}? (?:is|was|has been) (?:now )?", re.I)
 _NEXT_STATUS = re.compile(rf"\s*(?:→|->|=>|[,;](?: then| now)?)\s*(?=[*_]*(?:{_USUAL})\b)", re.I)
@@ -54,6 +58,9 @@ def with_status(text: DecisionText, fields: Iterable[Field]) -> DecisionText:
     retired_as = _retired_as(status) if stated else ""
     # A proposal can be replaced too, and has then never been accepted.
     was_accepted = bool(_ACCEPTED.fullmatch(status) if stated else replaced)
+    onwards = next((line[line.index(stated) :] for line in statuses if stated and stated in line), "")
+    if not retired_as and _CONDITION.search(plain(onwards).partition(". ")[0]):
+        was_accepted = False
     if replaced and not retired_as:
         status, retired_as = "Superseded", "superseded"
 

@@ -20,7 +20,7 @@ _DOUBLE_QUOTED = re.compile(r'(?P<value>"(?:[^"\\]|\\.)*")')
 _PLAIN_IN_DATA = re.compile(r"""(?:^|[^:\w-])[\w-]+["']?: +$|- +$""")
 _OPTION_LEAD = re.compile(r"""(?P<lead>(?:[\s>]|#:|")*:?)[\w-]+: *""")
 _ROLE = r"(?:\{(?:evidence:)?evidence\}|:(?:evidence:)?evidence:)"
-_OPENS_MARK = re.compile(rf"\[|{_ROLE}")
+_OPENS_MARK = re.compile(rf"[\[`]|{_ROLE}")
 _LINK_END = re.compile(
     r"""\]\(\s*(?:<(?P<angled>[^<>\r\n]*)>|(?P<bare>\S+))\s+\\?["'(]evidence\\?["')]""", re.IGNORECASE
 )
@@ -40,6 +40,9 @@ def _splice(document: Document, span: tuple[int, int], text: str) -> Splice:
 def _value_at(document: Document, place: Place, value: str) -> tuple[re.Match[str], Callable[[str], str]]:
     """The value that starts at ``place``, and a function that writes another in the same style."""
     start = document.offset(place)
+    line_start, line_end = document.line_span(place.line)
+    if "\t" in (line := document.text[line_start:line_end]) and line.count(value) == 1:
+        start = line_start + line.index(value)  # docutils counts a tab as several columns
     # JSON and YAML can escape one character in several ways.
     if (quoted := _DOUBLE_QUOTED.match(document.text, start)) and _unescaped(quoted[0]) == words(value):
         return quoted, partial(json.dumps, ensure_ascii="\\u" in quoted[0])
@@ -54,7 +57,6 @@ def _value_at(document: Document, place: Place, value: str) -> tuple[re.Match[st
     for before, spelt in styles():
         pattern = re.compile(rf"\s*(?:{before})(?P<value>{_pattern(document, spelt(value))})")
         if found := pattern.match(document.text, start):
-            line_start = document.line_span(place.line)[0]
             is_in_data = _PLAIN_IN_DATA.search(document.text[max(line_start, start - 80) : start])
             return found, scalar if is_in_data and spelt is str and not before else spelt
     raise Refused(f"line {place.line} does not hold `{words(value)}` as plain text")
