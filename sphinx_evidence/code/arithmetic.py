@@ -7,7 +7,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from sphinx_evidence.code.definitions import Unknown
+from sphinx_evidence.code.definitions import AT_RUN_TIME, Unknown
 
 MAX_BITS = 4096
 MAX_LENGTH = 100_000
@@ -34,7 +34,7 @@ TOO_LARGE = "its value is too large to work out"
 def calculate(left: Any, sign: str, right: Any) -> Any:
     """With Python's meaning of each sign."""
     if sign not in _OPERATORS or (sign == "%" and not isinstance(left, int | float | timedelta)):
-        raise Unknown("its value is computed at run time")
+        raise Unknown(AT_RUN_TIME)
     if _would_be_huge(left, sign, right):
         raise Unknown(TOO_LARGE)
     try:

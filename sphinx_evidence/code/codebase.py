@@ -7,11 +7,12 @@ import importlib
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from textwrap import dedent
 
-from sphinx_evidence.code.definitions import Definition, Module, Name, Unknown, dotted
+from sphinx_evidence.code.definitions import Definition, Module, Name, Reference, Unknown, dotted
 from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.code.model import Unparsed
 from sphinx_evidence.code.spelling import shown
@@ -27,10 +28,30 @@ class Missing(Unknown):
     """The file is fine, and has no such name."""
 
 
+def list_folder(folder: Path) -> list[str]:
+    """The sorted names in a folder on disk, or none if it is no folder."""
+    try:
+        return sorted(os.listdir(folder))  # noqa: PTH208
+    except (OSError, ValueError):
+        return []
+
+
 class Codebase:
-    def __init__(self, root: Path, read: Callable[[Path], str | None]) -> None:
-        """``read`` gives a file's text, or None if there is no such file, or raises ``Unknown``."""
+    def __init__(
+        self,
+        root: Path,
+        read: Callable[[Path], str | None],
+        listing: Callable[[Path], Sequence[str]] = list_folder,
+        real_path: Callable[[Path], str | Path] = os.path.realpath,
+    ) -> None:
+        """The three functions are its only access to files.
+
+        ``read`` gives a file's text, or None if there is no such file, or raises ``Unknown``. ``listing``
+        gives the sorted names in a folder. ``real_path`` removes ``..`` and symbolic links from a path, so
+        that no import is followed out of the project.
+        """
         self.root, self._read = root, read
+        self._listing, self._real_path = cache(listing), real_path
         self._modules: dict[Path, Module | Unknown | None] = {}
         self._texts: dict[Path, str] = {}
         self._by_line: dict[Path, dict[int, list[Name]]] = {}
@@ -49,20 +70,32 @@ class Codebase:
         return found
 
     def imported(self, path: Path, by: Path) -> Module | None:
+        inside = self._consult(path, by)
+        return self.module(inside) if inside else None
+
+    def text(self, path: Path, by: Path) -> str | None:
+        inside = self._consult(path, by)
+        return self._read(inside) if inside else None
+
+    def listing(self, folder: Path, by: Path) -> Sequence[str]:
+        inside = self._consult(folder, by)
+        return self._listing(inside) if inside else ()
+
+    def _consult(self, path: Path, by: Path) -> Path | None:
+        """The real path, or None outside the project. It is noted as a dependency of ``by``."""
         if path not in self._real:  # a pin asks again for each use of an imported name
-            real = Path(os.path.realpath(path))
+            real = Path(self._real_path(path))
             self._real[path] = real if real.is_relative_to(self.root) else None
-        if (inside := self._real[path]) is None:
-            return None
-        self._imports[by].add(inside)
-        return self.module(inside)
+        if inside := self._real[path]:
+            self._imports[by].add(inside)
+        return inside
 
     def consulted(self, path: Path) -> set[Path]:
-        """The file, and every other that has been looked for on its behalf."""
+        """The file, and every other file or folder that has been looked for on its behalf."""
         return reachable([path], self._imports)
 
     def find(self, path: Path, name: Name) -> Definition:
-        """Or ``Unknown``, with the cause."""
+        """The definition of a name, also through imports. Raises ``Unknown``."""
         module = self.module(path)
         if module is None:
             raise Missing("the file does not exist")
@@ -73,6 +106,24 @@ class Codebase:
         if found is None:
             raise Missing(f"the file has no `{dotted(name)}`", _suggestion(module, name))
         return found
+
+    def references(self, path: Path) -> list[Reference]:
+        """A file's imports and their uses, by line. Raises ``Unknown``."""
+        module = self.module(path)
+        if module is None:
+            raise Missing("the file does not exist")
+        return sorted(set(module.references()), key=lambda found: (found.line, found))
+
+    def constants_read_by(self, definition: Definition) -> list[Definition]:
+        """The constants outside a declaration that it names, then those that they name, each once."""
+        found, seen = [definition], {(definition.file, definition.name)}
+        for reader in found:
+            with contextlib.suppress(Unknown, RecursionError):
+                for constant in reader.constants():
+                    if (constant.file, constant.name) not in seen:
+                        seen.add((constant.file, constant.name))
+                        found.append(constant)
+        return [constant for constant in found[1:] if not _is_member(constant, definition)]
 
     def lines(self, definition: Definition) -> list[str]:
         return self._texts[definition.file].split("\n", definition.last)[
@@ -125,6 +176,10 @@ class Codebase:
         except (RecursionError, MemoryError):
             raise Unknown(f"`{path.name}` is nested too deeply to parse") from None
         return module
+
+
+def _is_member(inner: Definition, outer: Definition) -> bool:
+    return inner.file == outer.file and inner.name[: len(outer.name)] == outer.name
 
 
 def _suggestion(module: Module, name: Name) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sphinx_evidence.code.arithmetic import MAX_LENGTH, check_size
-from sphinx_evidence.code.definitions import Definition, Name, Unknown, Value, value_words
+from sphinx_evidence.code.definitions import Definition, Name, Reference, Unknown, Value, value_words
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,9 @@ class DataModule:
 
     def names(self) -> Iterator[Name]:
         return islice(_names(self.data), MAX_LENGTH)
+
+    def references(self) -> Iterator[Reference]:
+        return iter(())
 
 
 def _members(data: Any) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 Name = tuple[str, ...]
 """The steps of a dotted name."""
+AT_RUN_TIME = "its value is computed at run time"
 
 
 class Unknown(Exception):
@@ -47,6 +48,8 @@ class Definition:
     """Raises ``Unknown``."""
     pin_words: Callable[[], Iterable[str]]
     """What its pin is taken from. Authors store pins, so a language's words for given code never change."""
+    constants: Callable[[], Iterable[Definition]] = tuple
+    """The project's constants that it names itself. Raises ``Unknown``."""
 
     @property
     def pin(self) -> str:
@@ -55,6 +58,15 @@ class Definition:
         except RecursionError:
             raise Unknown("it is nested too deeply") from None
         return hashlib.sha256(words.encode("utf-8", "replace")).hexdigest()[:8]
+
+
+class Reference(NamedTuple):
+    """An import, or a use of something imported."""
+
+    name: Name
+    """In full, however it is spelt: after ``from .billing import x``, ``x.y`` is ``shop.billing.x.y``."""
+    line: int
+    is_import: bool = False
 
 
 class Module(Protocol):
@@ -66,6 +78,9 @@ class Module(Protocol):
     def names(self) -> Iterator[Name]:
         """All that ``find`` knows in this file itself."""
 
+    def references(self) -> Iterator[Reference]:
+        """Its imports and their uses. Raises ``Unknown`` for a language whose imports are not resolved."""
+
 
 class Files(Protocol):
     """The rest of the project, for following imports."""
@@ -74,6 +89,12 @@ class Files(Protocol):
 
     def imported(self, path: Path, by: Path) -> Module | None:
         """None if the project has no such file. Raises ``Unknown`` if it has one that cannot be read."""
+
+    def text(self, path: Path, by: Path) -> str | None:
+        """The text of a file of the project, or None. Raises ``Unknown`` if it cannot be read."""
+
+    def listing(self, folder: Path, by: Path) -> Sequence[str]:
+        """The sorted names in a folder of the project."""
 
 
 def has_no_value() -> Value:

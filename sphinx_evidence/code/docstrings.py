@@ -7,8 +7,8 @@ import inspect
 import re
 from pathlib import Path
 
+from sphinx_evidence.code.languages.python.syntax import parse
 from sphinx_evidence.code.model import Unparsed
-from sphinx_evidence.code.python import parse
 from sphinx_evidence.core.files import LINE_BREAK
 from sphinx_evidence.markup.directive import with_options_indented
 from sphinx_evidence.markup.writer import readings

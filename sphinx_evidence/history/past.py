@@ -15,9 +15,9 @@ from sphinx_evidence.claims.values import bind
 from sphinx_evidence.code.address import parse_address, split_test_address
 from sphinx_evidence.code.codebase import Codebase
 from sphinx_evidence.code.definitions import Unknown
+from sphinx_evidence.code.languages.python.annotations import with_plain_annotations
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.git import BlobReader, GitError, Repository
-from sphinx_evidence.history.annotations import with_plain_annotations
 from sphinx_evidence.sources.code_checks import check_code
 from sphinx_evidence.sources.examine import Result, examine
 from sphinx_evidence.sources.formats import Content, extract

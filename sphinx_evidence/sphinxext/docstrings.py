@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from sphinx_evidence.code.languages.python.outline import Docstring, Outline
 from sphinx_evidence.code.model import Unparsed
-from sphinx_evidence.code.python import Docstring, PythonModule
 from sphinx_evidence.core.files import LINE_BREAK, NotText, decode
 from sphinx_evidence.core.findings import Place
 
@@ -50,23 +50,19 @@ def _definitions(name: str) -> Iterator[tuple[str, str]]:
 def _starts(code: bytes) -> dict[str, int]:
     """For the module (named "") and each documented name in it, the line of its first words."""
     lines = LINE_BREAK.split(decode(code).text)
-    module = PythonModule("\n".join(lines))
+    module = Outline("\n".join(lines))
     starts = {"": _first_words(module.docstring)} if module.docstring else {}
     for part in module.parts:
-        names, declaration = [part.declaration.name], part.declaration
-        while declaration.parent:
-            declaration = declaration.parent
-            names.insert(0, declaration.name)
         line = part.first
         while line > 1 and lines[line - 2].lstrip().startswith("#:"):
             line -= 1
         if part.docstring:
-            starts[".".join(names)] = _first_words(part.docstring)
+            starts[part.declaration.dotted_name] = _first_words(part.docstring)
         elif "#:" in lines[line - 1]:
-            starts[".".join(names)] = line
+            starts[part.declaration.dotted_name] = line
     return starts
 
 
 def _first_words(docstring: Docstring) -> int:
     text = docstring.value
-    return docstring.statement.lineno + text[: len(text) - len(text.lstrip())].count("\n")
+    return docstring.first + text[: len(text) - len(text.lstrip())].count("\n")

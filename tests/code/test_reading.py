@@ -1,7 +1,7 @@
 import pytest
 
+from sphinx_evidence.code.languages.python.outline import Outline as PythonOutline
 from sphinx_evidence.code.model import Unparsed
-from sphinx_evidence.code.python import PythonModule
 from sphinx_evidence.code.typescript import TypeScriptModule
 
 PYTHON = '''\
@@ -22,7 +22,7 @@ class Client:
 
 
 def test_python_names_also_private_ones():
-    module = PythonModule(PYTHON)
+    module = PythonOutline(PYTHON)
     assert [(p.declaration.dotted_name, p.declaration.is_public, p.first, p.last) for p in module.parts] == [
         ("_HIDDEN", False, 3, 3),
         ("Client", True, 6, 13),
@@ -30,11 +30,11 @@ def test_python_names_also_private_ones():
         ("Client.timeout", True, 10, 10),
         ("Client._url", False, 12, 13),
     ]
-    assert module.imports == {"LIMIT": (1, "limits.MOST")}
+    assert module.imports == {"LIMIT": (1, "limits", "MOST")}
 
 
 def test_python_comments_and_docstrings_have_their_places():
-    module = PythonModule(PYTHON)
+    module = PythonOutline(PYTHON)
     assert list(module.comments()) == [("#", " why", 3, 14)]
     assert list(map(module.as_written, module.docstrings())) == [('"""', "Talks.", 7, 7)]
 
@@ -46,7 +46,7 @@ def test_typescript_names_comments_and_words():
     assert "".join(module.words(*module.parts[1].declaration.ranges[0])) == "b=f(1,2)"
 
 
-@pytest.mark.parametrize("read", [PythonModule, lambda text: TypeScriptModule("a.ts", text)])
+@pytest.mark.parametrize("read", [PythonOutline, lambda text: TypeScriptModule("a.ts", text)])
 def test_bad_syntax_names_its_line(read):
     with pytest.raises(Unparsed) as raised:
         read("\na = = 1\n")

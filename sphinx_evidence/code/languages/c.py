@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sphinx_evidence.code.definitions import Definition, Files, Name, Unknown, Value
-from sphinx_evidence.code.syntax.literals import AT_RUN_TIME, Width, read_number, single, sized
+from sphinx_evidence.code.definitions import AT_RUN_TIME, Definition, Files, Name, Unknown, Value
+from sphinx_evidence.code.syntax.literals import Width, read_number, single, sized
 from sphinx_evidence.code.syntax.module import Entry, SyntaxModule
 from sphinx_evidence.code.syntax.tree import (
     chain,

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sphinx_evidence.code.arithmetic import calculate
-from sphinx_evidence.code.definitions import Definition, Files, Name, Unknown
-from sphinx_evidence.code.syntax.literals import AT_RUN_TIME, OVERFLOWS, Sized, Width, read_number
+from sphinx_evidence.code.definitions import AT_RUN_TIME, Definition, Files, Name, Unknown
+from sphinx_evidence.code.syntax.literals import OVERFLOWS, Sized, Width, read_number
 from sphinx_evidence.code.syntax.module import Entry, Found, SyntaxModule
 from sphinx_evidence.code.syntax.tokens import Tokens
 from sphinx_evidence.code.syntax.tree import chain, field, inside, parse, text, walk
@@ -137,9 +136,8 @@ class _Module(SyntaxModule):
 
     @cached_property
     def _others(self) -> list[SyntaxModule]:
-        with suppress(Unknown):  # asking for the folder makes a rebuild notice a new file in it
-            self.files.imported(self.file.parent, self.file)
-        paths = (path for path in sorted(self.file.parent.glob("*.go")) if path != self.file)
+        listed = (self.file.with_name(name) for name in self.files.listing(self.file.parent, self.file))
+        paths = (path for path in listed if path.suffix == ".go" and path != self.file)
         is_test = self.file.name.endswith("_test.go")
         modules = (self.imported(path) for path in paths if is_test or not path.name.endswith("_test.go"))
         return [other for other in modules if isinstance(other, _Module) and other.package == self.package]

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sphinx_evidence.code.definitions import Files, Name, Unknown
-from sphinx_evidence.code.syntax.literals import AT_RUN_TIME, Width, read_number, sized
+from sphinx_evidence.code.definitions import AT_RUN_TIME, Files, Name, Unknown
+from sphinx_evidence.code.syntax.literals import Width, read_number, sized
 from sphinx_evidence.code.syntax.module import Entry, SyntaxModule
 from sphinx_evidence.code.syntax.tree import chain, field, inside, parse, preceding, text
 from sphinx_evidence.code.syntax.values import Evaluator, duration

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from sphinx_evidence.code.definitions import Unknown
 
-AT_RUN_TIME = "its value is computed at run time"
 OVERFLOWS = "its value may overflow its type, or be rounded"
 
 

@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 from sphinx_evidence.code.arithmetic import check_size
 from sphinx_evidence.code.definitions import (
+    AT_RUN_TIME,
     Definition,
     Files,
     Name,
+    Reference,
     Unknown,
     Value,
     dotted,
@@ -22,7 +24,6 @@ from sphinx_evidence.code.definitions import (
     value_words,
 )
 from sphinx_evidence.code.model import Unparsed
-from sphinx_evidence.code.syntax.literals import AT_RUN_TIME
 from sphinx_evidence.code.syntax.tokens import Tokens
 from sphinx_evidence.code.syntax.tree import (
     chain,
@@ -120,31 +121,40 @@ class SyntaxModule:
     def names(self) -> Iterator[Name]:
         return iter(self.entries)
 
+    def references(self) -> Iterator[Reference]:
+        raise Unknown(f"imports are not resolved in `{self.file.suffix}` files")
+
     def find(self, name: Name) -> Definition | None:
         found = self.resolve(name, set())
-        if found is None:
-            return None
-        module, entries = found
+        return found[0].definition(name, found[1]) if found else None
+
+    def definition(self, name: Name, entries: list[Entry]) -> Definition:
         parts = [part for entry in entries for part in entry.parts]
         if faulty := next((part for part in parts if part.has_error), None):
             raise Unknown(
-                f"line {error_line(faulty)} of `{module.file.name}` does not parse",
+                f"line {error_line(faulty)} of `{self.file.name}` does not parse",
                 "Quote the line with `:excerpt:`.",
             )
 
         def value() -> Value:
-            result = module.value(entries)
+            result = self.value(entries)
             return Value(plain(result.data), result.is_default)
+
+        def constants() -> Iterator[Definition]:
+            for entry in entries:
+                for module, constant in self._constants(entry):
+                    yield module.definition(constant[0].name, constant)
 
         kind = entries[0].kind
         lines = min(map(first_line, parts)), max(map(last_line, parts))
         return Definition(
             name,
-            module.file,
+            self.file,
             *lines,
             kind,
             value if kind == "value" else has_no_value,
-            lambda: module.pin_words(entries, set(entries)),
+            lambda: self.pin_words(entries, set(entries)),
+            constants,
         )
 
     def resolve(self, name: Name, seen: set[tuple[Path, Name]]) -> Found | None:
@@ -258,22 +268,26 @@ class SyntaxModule:
                 yield from self.tokens(entry.label).of(part)
             if entry.position:
                 yield f"\2{entry.position}"
-            for name in dict.fromkeys(
-                name for part in entry.parts for name in _used(part, entry.label, self.never_constants)
-            ):
-                yield from self._constant_words(entry, name, seen)
+            for module, constant in self._constants(entry):
+                if constant[0] not in seen:
+                    yield from module._constant_words(constant, seen)
 
-    def _constant_words(self, entry: Entry, name: Name, seen: set[Entry]) -> Iterator[str]:
-        found = next(filter(None, (self.meant(entry, name[:size]) for size in range(len(name), 0, -1))), None)
-        if found is None or found[1][0] in seen or found[1][0].kind != "value":
-            return
-        module, entries = found
+    def _constants(self, entry: Entry) -> Iterator[Found]:
+        """The constants that a declaration names. Of a dotted name, the longest known start counts."""
+        used = (name for part in entry.parts for name in _used(part, entry.label, self.never_constants))
+        for name in dict.fromkeys(used):
+            meanings = (self.meant(entry, name[:size]) for size in range(len(name), 0, -1))
+            found = next(filter(None, meanings), None)
+            if found and found[1][0].kind == "value":
+                yield found
+
+    def _constant_words(self, entries: list[Entry], seen: set[Entry]) -> Iterator[str]:
         seen.update(entries)
         yield "\2="
         try:
-            yield from value_words(plain(module.value(entries).data))
+            yield from value_words(plain(self.value(entries).data))
         except Unknown:
-            yield from module.pin_words(entries, seen)
+            yield from self.pin_words(entries, seen)
 
 
 def targets(node: Node) -> Iterator[Name]:

@@ -9,9 +9,8 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from sphinx_evidence.code.arithmetic import bounded, calculate
-from sphinx_evidence.code.definitions import Name, Unknown, Value
+from sphinx_evidence.code.definitions import AT_RUN_TIME, Name, Unknown, Value
 from sphinx_evidence.code.syntax.literals import (
-    AT_RUN_TIME,
     OVERFLOWS,
     Sized,
     Width,

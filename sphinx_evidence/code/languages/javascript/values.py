@@ -7,8 +7,8 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from sphinx_evidence.code.arithmetic import bounded, calculate
-from sphinx_evidence.code.definitions import Unknown
-from sphinx_evidence.code.syntax.literals import AT_RUN_TIME, OVERFLOWS, Width, read_number, sized, unescape
+from sphinx_evidence.code.definitions import AT_RUN_TIME, Unknown
+from sphinx_evidence.code.syntax.literals import OVERFLOWS, Width, read_number, sized, unescape
 from sphinx_evidence.code.syntax.tree import field, inside, text
 from sphinx_evidence.code.syntax.values import Evaluator, is_number
 

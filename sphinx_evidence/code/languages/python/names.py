@@ -8,15 +8,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from sphinx_evidence.code.definitions import (
-    Files,
-    Name,
-    Unknown,
-    Value,
-)
-from sphinx_evidence.code.languages.python.scopes import Binding, Function, Scope, chain_of
-from sphinx_evidence.code.languages.python.values import AT_RUN_TIME, Evaluator
+from sphinx_evidence.code.definitions import AT_RUN_TIME, Files, Name, Unknown, Value
+from sphinx_evidence.code.languages.python.imports import Imported, module_files
+from sphinx_evidence.code.languages.python.scopes import Binding, Scope
+from sphinx_evidence.code.languages.python.syntax import Function, chain_of, decorators_of
+from sphinx_evidence.code.languages.python.values import Evaluator
 
+_SECONDARY = {"overload", "setter", "deleter"}
+"""Decorators of a definition that only goes with another of the same name."""
 _PIN_IT = "Pin it instead: `sphinx-evidence cite` prints the address."
 _LOOP = "its imports or aliases go round in a loop"
 
@@ -35,7 +34,7 @@ class Named:
     def declaration(self) -> ast.ClassDef | Function | None:
         """The one that counts among overloads, or a property's getter."""
         nodes = [b.node for b in self.bindings if isinstance(b.node, ast.ClassDef | Function)]
-        plain = [node for node in nodes if not {"overload", "setter", "deleter"} & _decorators(node)]
+        plain = [node for node in nodes if not _SECONDARY & decorators_of(node)]
         return (plain or nodes)[-1] if nodes and self.item is None else None
 
     @property
@@ -45,7 +44,7 @@ class Named:
 
 class PythonFile:
     def __init__(self, path: Path, top: Scope, files: Files) -> None:
-        self.path, self.top, self._files = path, top, files
+        self.path, self.top, self.files = path, top, files
         self._values: dict[Named, Value | Unknown] = {}
         self._importing: set[str] = set()
 
@@ -70,45 +69,41 @@ class PythonFile:
             return None  # two modules may well import `*` from each other
         self._importing.add(name)
         try:
-            starred = (self.open(star.level, star.module or "") for star in reversed(self.top.stars))
+            starred = (self.open(star) for star, _line in reversed(self.top.stars))
             found = next(filter(None, (other.member(name) for other in starred if other)), None)
         finally:
             self._importing.remove(name)
-        return found or (self.open(1, name) if self.path.stem == "__init__" else None)
+        return found or (self.open(Imported(1, name)) if self.path.stem == "__init__" else None)
 
     def resolve(self, scope: Scope, name: str) -> Named | PythonFile | None:
         """What a name of this scope stands for, after any imports."""
         bindings = tuple(scope.bindings[name])
         sources = {binding.imported for binding in bindings}
         named = Named(self, scope, name, bindings)
-        if len(sources) > 1 or bindings[0].imported is None:
+        imported = bindings[0].imported
+        if len(sources) > 1 or imported is None:
             return named
-        level, module, inner = bindings[0].imported
         if name in self._importing:
             raise Unknown(_LOOP)
         self._importing.add(name)
         try:
-            other = self.open(level, module)
-            found = other.member(inner) if other and other is not self and inner else None
-            return found or self.open(level, f"{module}.{inner}".strip(".")) or named
+            other = self.open(imported)
+            found = other.member(imported.name) if other and other is not self and imported.name else None
+            submodule = Imported(imported.level, f"{imported.module}.{imported.name}".strip("."))
+            return found or self.open(submodule) or named
         finally:
             self._importing.remove(name)
 
-    def open(self, level: int, module: str) -> PythonFile | None:
-        """The project's file for a module, from the folders that are likely to be on Python's path."""
-        parents = [folder for folder in self.path.parents if folder.is_relative_to(self._files.root)]
-        starts = parents[level - 1 : level]
-        if not level:
-            outside = [folder for folder in parents if not self._file(folder / "__init__.py")]
-            starts = [*outside, *(folder / "src" for folder in outside), *parents[-1:]]
-        for start in starts:
-            base = start.joinpath(*filter(None, module.split(".")))
-            if found := self._file(base / "__init__.py") or (module and self._file(Path(f"{base}.py"))):
-                return found
-        return None
+    def open(self, imported: Imported) -> PythonFile | None:
+        """The project's file for the module of an import."""
+        paths = module_files(imported, self.path, self.files.root, self.is_package)
+        return next(filter(None, map(self._file, paths)), None)
+
+    def is_package(self, folder: Path) -> bool:
+        return self._file(folder / "__init__.py") is not None
 
     def _file(self, path: Path) -> PythonFile | None:
-        found = self._files.imported(path, self.path)
+        found = self.files.imported(path, self.path)
         return found if isinstance(found, PythonFile) else None
 
     def lookup(self, scope: Scope, steps: Sequence[str]) -> Named | PythonFile | None:
@@ -123,7 +118,9 @@ class PythonFile:
             return ".".join(["builtins", *steps])
         sources = {binding.imported for binding in holder.bindings[steps[0]]}
         source = sources.pop() if len(sources) == 1 else None
-        return ".".join(filter(None, [*source[1:], *steps[1:]])) if source and not source[0] else ""
+        if source is None or source.level:
+            return ""
+        return ".".join((*source.absolute(()), *steps[1:]))
 
     def value(self, named: Named) -> Value:
         if named not in self._values:
@@ -144,7 +141,7 @@ class PythonFile:
         self._require_one_meaning(named)
         if binding.imported:
             raise Unknown(
-                f"it comes from `{binding.imported[1] or '.'}`, where it cannot be found in the project"
+                f"it comes from `{binding.imported.module or '.'}`, where it cannot be found in the project"
             )
         if named.expression is None:
             raise Unknown(
@@ -166,9 +163,10 @@ class PythonFile:
                 ) from None
 
         value = Evaluator(lookup, lambda steps: self.origin(binding.scope, steps)).value(named.expression)
-        changes = self.top.changes.get(f"{named.name}[]", []) if named.item or not value.is_single else []
-        if changes := [node for node in changes if not (value.is_single and _sets_another_key(node, named))]:
-            raise Unknown(f"it is changed on line {vars(changes[0])['lineno']}")
+        if named.item or not value.is_single:
+            for change in self.top.changes.get(f"{named.name}[]", []):
+                if not (value.is_single and _sets_another_key(change, named)):
+                    raise Unknown(f"it is changed on line {vars(change)['lineno']}")
         return value._replace(is_default=True) if isinstance(binding.node, ast.arg) else value
 
     def _require_one_meaning(self, named: Named) -> None:
@@ -183,10 +181,10 @@ class PythonFile:
             raise Unknown("its class has a metaclass, which may change it")
         if first.is_conditional and not first.imported:
             raise Unknown("it is assigned only under a condition")
-        for star in named.scope.stars:
-            other = self.open(star.level, star.module or "") if star.lineno > first.node.lineno else self
+        for star, line in named.scope.stars:
+            other = self.open(star) if line > first.node.lineno else self
             if other is None or (other is not self and other.member(named.name)):
-                raise Unknown(f"the `import *` on line {star.lineno} may replace it")
+                raise Unknown(f"the `import *` on line {line} may replace it")
 
     def reassignments(self, named: Named) -> list[ast.AST]:
         """From outside its own scope: through ``global``, or as an attribute of its class."""
@@ -232,10 +230,6 @@ def _has_metaclass(file: PythonFile, scope: Scope, seen: set[Scope]) -> bool:
     )
 
 
-def _decorators(node: ast.ClassDef | Function) -> set[str]:
-    return {step for decorator in node.decorator_list for step in chain_of(decorator)[-1:]}
-
-
 @lru_cache(maxsize=64)
 def _items(node: ast.expr | None) -> dict[str, ast.expr]:
     """The keys of a table, the items of a list or the arguments of a call, where all are written out."""
@@ -269,16 +263,12 @@ def descend(
 
 
 def _local(function: Named, declaration: ast.ClassDef | Function, name: str) -> Named | None:
-    rivals = [b for b in function.bindings if not {"overload", "setter", "deleter"} & _decorators_of(b)]
+    rivals = [binding for binding in function.bindings if not _SECONDARY & decorators_of(binding.node)]
     if len(rivals) > 1:
         first, second = (binding.node.lineno for binding in rivals[:2])
         raise Unknown(f"`{function.name}` is defined twice, on lines {first} and {second}")
     scope = function.scope.of(declaration)
     return Named(function.file, scope, name, tuple(scope.bindings[name])) if name in scope.bindings else None
-
-
-def _decorators_of(binding: Binding) -> set[str]:
-    return _decorators(binding.node) if isinstance(binding.node, Function) else set()
 
 
 def _attribute(owner: Named, name: str, seen: set[Named]) -> Named | None:

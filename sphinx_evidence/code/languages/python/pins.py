@@ -14,7 +14,8 @@ from typing import Any
 
 from sphinx_evidence.code.definitions import Unknown, value_words
 from sphinx_evidence.code.languages.python.names import Named, PythonFile, value_of
-from sphinx_evidence.code.languages.python.scopes import Function, Scope, chain_of
+from sphinx_evidence.code.languages.python.scopes import Scope, names_used
+from sphinx_evidence.code.languages.python.syntax import Function, string_in
 
 _LEFT_OUT = frozenset(("ctx", "kind", "type_comment", "simple", "str", "is_lazy"))
 _OWN_NAME = "<its name>"
@@ -23,20 +24,11 @@ _OWN_NAME = "<its name>"
 def pin_words(named: Named, seen: set[Named]) -> Iterator[str]:
     """Its own words, then those of each constant that it names."""
     seen.add(named)
-    nodes: list[ast.AST] = [binding.node for binding in named.bindings]
-    if named.bindings[0].imported:
-        raise Unknown(
-            f"it comes from `{named.bindings[0].imported[1]}`, where it cannot be found in the project"
-        )
-    if named.item or (named.expression and (len(nodes) == 1 or isinstance(nodes[0], ast.arg))):
-        nodes = [named.expression] if named.expression else []
-    if not named.declaration:
-        nodes += (*named.file.reassignments(named), *named.file.top.changes.get(f"{named.name}[]", ()))
-    yield from words_of(nodes, named.name)
-    for constant in dict.fromkeys(
-        found for node in nodes for found in _constants(named, node, named.bindings[0].scope)
-    ):
-        if constant in seen or isinstance(constant.bindings[0].node, ast.arg):
+    if imported := named.bindings[0].imported:
+        raise Unknown(f"it comes from `{imported.module}`, where it cannot be found in the project")
+    yield from words_of(_covered(named), named.name)
+    for constant in constants_read(named):
+        if constant in seen:
             continue
         try:
             yield from value_words(value_of(constant).data)
@@ -45,17 +37,24 @@ def pin_words(named: Named, seen: set[Named]) -> Iterator[str]:
                 yield from pin_words(constant, seen)
 
 
-def _constants(user: Named, node: ast.AST, scope: Scope) -> Iterator[Named]:
-    """The variables of a module or a class that stand in this code."""
-    steps = chain_of(node) if isinstance(node, ast.Name | ast.Attribute) else []
-    if steps:
-        found = _constant(user.file, steps, scope)
-        if found:
-            yield found
-        return
-    for child in ast.iter_child_nodes(node):
-        is_inside = isinstance(node, ast.ClassDef | Function) and isinstance(child, ast.stmt)
-        yield from _constants(user, child, scope.of(node) if is_inside else scope)  # type: ignore[arg-type]
+def _covered(named: Named) -> list[ast.AST]:
+    """The code that gives it its meaning, with any that changes it later."""
+    nodes: list[ast.AST] = [binding.node for binding in named.bindings]
+    if named.expression and (named.item or len(nodes) == 1 or isinstance(nodes[0], ast.arg)):
+        nodes = [named.expression]
+    if not named.declaration:
+        nodes += (*named.file.reassignments(named), *named.file.top.changes.get(f"{named.name}[]", ()))
+    return nodes
+
+
+def constants_read(named: Named) -> list[Named]:
+    """The variables of a module or a class that stand in its code, each once."""
+    found = []
+    for node in _covered(named):
+        for steps, _line, scope in names_used(node, named.bindings[0].scope):
+            if constant := _constant(named.file, steps, scope):
+                found.append(constant)
+    return list(dict.fromkeys(found))
 
 
 def _constant(file: PythonFile, steps: list[str], scope: Scope) -> Named | None:
@@ -105,8 +104,7 @@ def _tidied(node: ast.AST, name: str) -> Any:
 
 def _is_filler(statement: ast.stmt) -> bool:
     """A docstring, or the `pass` that stands where one was."""
-    is_text = isinstance(statement, ast.Expr) and isinstance(getattr(statement.value, "value", None), str)
-    return is_text or isinstance(statement, ast.Pass)
+    return string_in(statement) is not None or isinstance(statement, ast.Pass)
 
 
 def _operands(node: ast.BoolOp) -> list[ast.expr]:

@@ -1,4 +1,4 @@
-"""Which statements give each name of a Python file its meaning. Nothing is evaluated here."""
+"""The one walk over a Python file: which statements give each name its meaning. Nothing is evaluated."""
 
 from __future__ import annotations
 
@@ -7,8 +7,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
+from typing import NamedTuple
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
+from sphinx_evidence.code.definitions import Name
+from sphinx_evidence.code.languages.python.imports import Imported, imports_in
+from sphinx_evidence.code.languages.python.syntax import (
+    Function,
+    assignments,
+    chain_of,
+    parameters_of,
+    targets_of,
+)
+
 Holder = ast.Module | ast.ClassDef | Function
 
 _CHANGES_IN_PLACE = frozenset(
@@ -16,6 +27,7 @@ _CHANGES_IN_PLACE = frozenset(
     " difference_update intersection_update".split()
 )
 _ASSIGNING = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.For, ast.With)
+_BLOCKS = (ast.If, ast.Try, ast.TryStar, ast.With)
 _OWN_SCOPE = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -27,9 +39,19 @@ class Binding:
     """The one in which its expression is evaluated."""
     expression: ast.expr | None = None
     """What is assigned, where that is simply one expression."""
-    imported: tuple[int, str, str] | None = None
-    """The dots before the module, the module, and the name in it, if any."""
+    imported: Imported | None = None
     is_conditional: bool = False
+
+
+class Declared(NamedTuple):
+    """A class, a function, or one target of an assignment or annotation."""
+
+    name: Name
+    """It has several steps for a target such as ``self.size``."""
+    statement: ast.stmt
+    value: ast.expr | None
+    docstring: ast.stmt | None
+    """The statement that is its docstring, if that is a string."""
 
 
 @dataclass(eq=False)
@@ -37,14 +59,25 @@ class Scope:
     node: Holder
     outer: Scope | None = None
     bindings: dict[str, list[Binding]] = field(default_factory=lambda: defaultdict(list))
-    stars: list[ast.ImportFrom] = field(default_factory=list)
+    stars: list[tuple[Imported, int]] = field(default_factory=list)
+    """Each ``import *``, with its line."""
+    statements: list[ast.stmt] = field(default_factory=list)
+    """Its own and those under ``if``, ``try`` and ``with``; not those in a loop or only for ``__main__``."""
     inner: dict[ast.AST, Scope] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if isinstance(self.node, Function):
-            self._bind_parameters(self.node.args)
+            for parameter, default in parameters_of(self.node):
+                self.bindings[parameter.arg].append(Binding(parameter, self.outer or self, default))
         for statement in self.node.body:
-            self._read(statement, is_conditional=False)
+            self._read(statement, is_conditional=False, is_listed=True)
+
+    @property
+    def name(self) -> Name:
+        """The dotted name of its class or function."""
+        if self.outer is None or isinstance(self.node, ast.Module):
+            return ()
+        return (*self.outer.name, self.node.name)
 
     def of(self, node: Holder) -> Scope:
         if node not in self.inner:
@@ -60,45 +93,45 @@ class Scope:
             scope = scope.outer
         return None
 
-    def _bind_parameters(self, arguments: ast.arguments) -> None:
-        positional = [*arguments.posonlyargs, *arguments.args]
-        defaults = [None] * (len(positional) - len(arguments.defaults)) + arguments.defaults
-        pairs = [
-            *zip(positional, defaults, strict=True),
-            *zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True),
-        ]
-        pairs += ((rest, None) for rest in (arguments.vararg, arguments.kwarg) if rest)
-        for parameter, default in pairs:
-            self.bindings[parameter.arg].append(Binding(parameter, self.outer or self, default))
-
-    def _read(self, node: ast.stmt, *, is_conditional: bool) -> None:
-        def bind(
-            name: str, value: ast.expr | None = None, imported: tuple[int, str, str] | None = None
-        ) -> None:
+    def _read(self, node: ast.stmt, *, is_conditional: bool, is_listed: bool) -> None:
+        def bind(name: str, value: ast.expr | None = None, imported: Imported | None = None) -> None:
             self.bindings[name].append(Binding(node, self, value, imported, is_conditional))
 
+        is_block = isinstance(node, _BLOCKS)
+        if is_listed and not is_block:
+            self.statements.append(node)
+        is_bare_annotation = isinstance(node, ast.AnnAssign) and node.value is None
         if isinstance(node, ast.ClassDef | Function):
             bind(node.name)
-        elif isinstance(node, ast.Import):
-            for alias in node.names:
-                top = alias.name.partition(".")[0]
-                bind(alias.asname or top, imported=(0, alias.name if alias.asname else top, ""))
-        elif isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-            self.stars.append(node)
-        elif isinstance(node, ast.ImportFrom):
-            for alias in node.names:
-                bind(alias.asname or alias.name, imported=(node.level, node.module or "", alias.name))
-        elif not (
-            isinstance(node, ast.AnnAssign) and node.value is None and not isinstance(self.node, ast.ClassDef)
-        ):
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            for name, imported in imports_in(node):
+                if name == "*":
+                    self.stars.append((imported, node.lineno))
+                else:
+                    bind(name, imported=imported)
+        elif not is_bare_annotation or isinstance(self.node, ast.ClassDef):
             values = dict(assignments(node))
+            lists_inner = is_listed and is_block and not _is_main_guard(node)
             for part in _own_parts(node):
                 if isinstance(part, ast.stmt):
-                    self._read(part, is_conditional=True)
+                    self._read(part, is_conditional=True, is_listed=lists_inner)
                 elif isinstance(part, ast.Name) and not isinstance(part.ctx, ast.Load):
                     bind(part.id, values.get(part))
                 elif isinstance(part, ast.ExceptHandler | ast.MatchAs | ast.MatchStar) and part.name:
                     bind(part.name)
+
+    @cached_property
+    def declarations(self) -> list[Declared]:
+        """What its ``statements`` declare, in their order."""
+        found = []
+        for statement, following in zip_longest(self.statements, self.statements[1:]):
+            if isinstance(statement, ast.ClassDef | Function):
+                found.append(Declared((statement.name,), statement, None, statement.body[0]))
+            values = dict(assignments(statement))
+            for target in targets_of(statement):
+                if name := tuple(chain_of(target)):
+                    found.append(Declared(name, statement, values.get(target), following))
+        return found
 
     @cached_property
     def members(self) -> dict[str, list[Binding]]:
@@ -152,26 +185,25 @@ class Scope:
         return found
 
 
-def assignments(node: ast.stmt) -> Iterator[tuple[ast.expr, ast.expr]]:
-    """Each target with its value, also in ``a, b = 1, 2``."""
-    if isinstance(node, ast.AnnAssign) and node.value:
-        yield node.target, node.value
-    elif isinstance(node, ast.Assign):
-        for target in node.targets:
-            yield target, node.value
-            if isinstance(target, ast.Tuple | ast.List) and isinstance(node.value, ast.Tuple | ast.List):
-                items = [*target.elts, *node.value.elts]
-                if len(items) == 2 * len(target.elts) and not any(isinstance(i, ast.Starred) for i in items):
-                    yield from zip(target.elts, node.value.elts, strict=True)
+def names_used(node: ast.AST, scope: Scope) -> Iterator[tuple[list[str], int, Scope]]:
+    """Each whole dotted name in this code, with its line and the scope in which it is looked up."""
+    pending = [(node, scope)]
+    while pending:
+        node, scope = pending.pop()
+        if isinstance(node, ast.Name | ast.Attribute) and (steps := chain_of(node)):
+            yield steps, node.lineno, scope
+            continue
+        inner = scope.of(node) if isinstance(node, ast.ClassDef | Function) else scope
+        # Decorators, bases and defaults are evaluated outside the body.
+        for child in reversed(list(ast.iter_child_nodes(node))):
+            pending.append((child, inner if isinstance(child, ast.stmt) else scope))
 
 
-def chain_of(node: ast.expr) -> list[str]:
-    """The names in ``a.b.c``, or none for any other expression."""
-    steps = []
-    while isinstance(node, ast.Attribute):
-        steps.append(node.attr)
-        node = node.value
-    return [node.id, *reversed(steps)] if isinstance(node, ast.Name) else []
+def _is_main_guard(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.If(test=ast.Compare(left=ast.Name(id="__name__"), ops=[ast.Eq(), *_])):
+            return True
+    return False
 
 
 def _own_parts(statement: ast.stmt) -> Iterator[ast.AST]:

@@ -8,24 +8,14 @@ from datetime import timedelta
 from typing import Any
 
 from sphinx_evidence.code.arithmetic import bounded, calculate, check_size
-from sphinx_evidence.code.definitions import Unknown, Value
-from sphinx_evidence.code.languages.python.scopes import chain_of
-
-AT_RUN_TIME = "its value is computed at run time"
+from sphinx_evidence.code.definitions import AT_RUN_TIME, Unknown, Value
+from sphinx_evidence.code.languages.python.calls import WRAPPERS, declarer_named
+from sphinx_evidence.code.languages.python.syntax import chain_of, parse_expression
 
 _SIGNS = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
     **{ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.BitOr: "|", ast.BitAnd: "&", ast.BitXor: "^"},
 }
-_PURE: dict[str, Callable[..., Any]] = {
-    "datetime.timedelta": timedelta,
-    **{
-        f"builtins.{f.__name__}": f
-        for f in (int, float, bool, tuple, list, set, frozenset, dict, min, max, len)
-    },
-}
-_FROM_ENVIRONMENT = ("os.environ.get", "os.getenv")
-_FIELDS = ("field", "Field")
 
 
 class Evaluator:
@@ -103,21 +93,34 @@ class Evaluator:
     def _call(self, node: ast.Call) -> Any:
         function = self._origin(chain_of(node.func))
         named = {keyword.arg: keyword.value for keyword in node.keywords}
-        if function in _PURE and None not in named:
-            return _applied(
-                _PURE[function], self._items(node.args), {k or "": self._data(v) for k, v in named.items()}
-            )
-        if function in _FROM_ENVIRONMENT:
-            given = node.args[1:2]
-        elif function.rpartition(".")[2] in _FIELDS and not function.startswith("builtins."):
-            given = node.args[:1] if function.startswith(("pydantic", "sqlmodel")) else []
-        else:
+        if function in WRAPPERS and None not in named:
+            arguments = self._items(node.args)
+            keywords = {name: self._data(value) for name, value in named.items() if name}
+            return _applied(WRAPPERS[function], arguments, keywords)
+        declarer = declarer_named(function)
+        if declarer is None:
             raise Unknown(AT_RUN_TIME)
-        default = named.get("default", given[0] if given else None)
+        default = declarer.default_in(node)
         if default is None:
             raise Unknown(f"{AT_RUN_TIME}, and has no default")
         self._is_default = True
         return self._data(default)
+
+
+def value_of_text(text: str) -> Any:
+    """The value of an expression that stands alone, such as ``timedelta(hours=1)``. Raises ``Unknown``."""
+
+    def lookup(steps: list[str]) -> Value:
+        raise Unknown(AT_RUN_TIME)
+
+    def origin(steps: list[str]) -> str:
+        """With no imports to go by, a wrapper is known by its last name."""
+        return next((name for name in WRAPPERS if name.split(".")[-1:] == steps[-1:]), "")
+
+    node = parse_expression(text)
+    if node is None:
+        raise Unknown("it is not an expression")
+    return Evaluator(lookup, origin).value(node).data
 
 
 def _applied(function: Callable[..., Any], arguments: list[Any], named: dict[str, Any]) -> Any:

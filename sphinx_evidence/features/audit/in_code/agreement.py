@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any, NamedTuple
 
 from sphinx_evidence.code.codebase import Codebase
-from sphinx_evidence.code.definitions import Unknown, Value
-from sphinx_evidence.code.languages.python.values import AT_RUN_TIME, Evaluator
-from sphinx_evidence.code.model import Unparsed
-from sphinx_evidence.code.python import parse
+from sphinx_evidence.code.definitions import Unknown
+from sphinx_evidence.code.languages.python.defaults import Default, Expression
+from sphinx_evidence.code.languages.python.values import value_of_text
 from sphinx_evidence.code.spelling import is_written, shown
 from sphinx_evidence.english.amounts import Amount, amounts, is_same
 from sphinx_evidence.english.values import amount_of, gives_amount, text_of
-from sphinx_evidence.features.audit.in_code.defaults import Default, key_of
+from sphinx_evidence.features.audit.in_code.defaults import key_of, value_of
 from sphinx_evidence.features.audit.in_code.stated import PYTHON, Stated
 
 _MANIFESTS = (("pyproject.toml", "project", PYTHON), ("setup.cfg", "options", "python_requires"))
@@ -36,27 +34,26 @@ class Pair(NamedTuple):
 
     @property
     def shown(self) -> str:
-        if isinstance(self.data, ast.expr):
-            return ast.unparse(self.data)
+        if isinstance(self.data, Expression):
+            return self.data.text
         return shown(self.data, python=self.default.file.suffix == ".py")
 
 
 def compared(stated: Stated, default: Default, code: Codebase) -> Pair | None:
-    is_same = _is_same_expression(stated.words, default.spellings(code))
+    is_same = _is_same_expression(stated.words, default.expression)
     with contextlib.suppress(Unknown):
-        data = default.value(code).data
+        data = value_of(default, code).data
         agrees = is_same or _agrees(stated, data, default.name[-1])
         # What a look-up falls back on counts for nothing if a framework has set the name to None.
         if agrees or (agrees is False and (default.kind, stated.words.strip("`")) != ("call", "None")):
             return Pair(stated, default, data, agrees)
-    return Pair(stated, default, default.given or default.written, True) if is_same else None
+    return Pair(stated, default, default.expression, True) if is_same else None
 
 
-def _is_same_expression(words: str, spellings: Sequence[str]) -> bool:
+def _is_same_expression(words: str, expression: Expression | None) -> bool:
     """A page may give what the code has, such as `settings.LOGIN_URL`, and not what that comes to."""
-    with contextlib.suppress(Unparsed, RecursionError):
-        if spellings and words.startswith("`"):
-            return ast.unparse(parse(words.strip("`"))) in filter(None, spellings)
+    with contextlib.suppress(RecursionError):
+        return bool(expression and words.startswith("`") and expression.is_spelt(words.strip("`")))
     return False
 
 
@@ -74,8 +71,8 @@ def _agrees(stated: Stated, data: Any, name: str) -> bool | None:
     if data is None or data in ("", (), [], {}):
         return None
     try:
-        literal = _value_of(words.title() if words.lower() in ("true", "false") else words)
-    except (Unknown, Unparsed, RecursionError):
+        literal = value_of_text(words.title() if words.lower() in ("true", "false") else words)
+    except (Unknown, RecursionError):
         return None
     if is_written(shown(literal, python=True), data) or literal == str(data):
         return True
@@ -95,21 +92,6 @@ def _agrees(stated: Stated, data: Any, name: str) -> bool | None:
     ):
         return None  # the order may not matter
     return False if type(literal) is type(data) else None
-
-
-def _value_of(words: str) -> Any:
-    """A page may write a value as the code does: `60 * 60`, or `timedelta(hours=1)`."""
-
-    def unknown(steps: list[str]) -> Value:
-        raise Unknown(AT_RUN_TIME)
-
-    def origin(steps: list[str]) -> str:
-        return "datetime.timedelta" if steps[-1:] == ["timedelta"] else ".".join(["builtins", *steps])
-
-    match parse(words).body:
-        case [ast.Expr(value=node)]:
-            return Evaluator(unknown, origin).value(node).data
-    raise Unknown(AT_RUN_TIME)
 
 
 def _amounts_agree(said: Amount, known: Amount, data: Any) -> bool | None:
@@ -133,6 +115,6 @@ def least_python(stated: Stated, code: Codebase) -> Iterator[Pair]:
             is_ours = who in ("it", key_of(str(project).lower())) or _THIS_PROJECT.fullmatch(who)
             if is_ours and isinstance(data, str) and data.startswith(">="):
                 least, said = str(text_of(data)).split("."), stated.words.split(".")
-                default = Default(found.file, found.name, found.first)
+                default = Default(found.file, found.name, found.first, found.name)
                 yield Pair(stated, default, data, least[: len(said)] == said[: len(least)])
             return

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -10,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sphinx_evidence.code.codebase import Codebase
+from sphinx_evidence.code.languages.python.defaults import Default
 from sphinx_evidence.features.audit.in_code.agreement import Pair, compared, least_python
-from sphinx_evidence.features.audit.in_code.defaults import Default, defaults_in, key_of
+from sphinx_evidence.features.audit.in_code.defaults import defaults_in, is_setting, key_of
 from sphinx_evidence.features.audit.in_code.stated import PYTHON, Stated
 
 _AGREEMENTS = 3
@@ -45,7 +45,7 @@ class _Candidate(NamedTuple):
     @property
     def is_handed_on(self) -> bool:
         """A parameter that is None mostly passes on what it is given."""
-        return self.default.kind == "parameter" and _is_none(self.default.given or self.default.written)
+        return self.default.kind == "parameter" and self.default.is_none
 
     def is_close(self, root: Path) -> bool:
         """It lacks no prefix but the name of what holds it, as `api_url` in `mailgun.py` lacks `MAILGUN_`."""
@@ -155,9 +155,12 @@ def _candidates(
                 continue  # `--strict` is off until it is given, whatever the setting `strict` is
             pair = compared(stated, default, code)
             # `getattr(settings, "SIZE", None)` often only asks whether it is set.
-            is_probe = _is_none(default.given)
+            is_probe = default.address is None and default.is_none
             # An argument is listed once more without its address, which a claim may be unable to follow.
-            if pair or not (is_probe or default.inside or default.kind in ("field", "fallback")):
+            is_repeat = default.address is not None and (
+                default.kind == "call" or default.address != default.name
+            )
+            if pair or not (is_probe or is_repeat or default.kind in ("field", "fallback")):
                 yield _Candidate(default, change, pair)
 
 
@@ -212,7 +215,7 @@ def _meant(
     if chosen := described.among(stated, found):
         return _narrowed(chosen, page), True
     is_distinct = _is_distinct(entry.name)
-    if likely := having(lambda d: d.is_setting or (entry.name.isupper() and d.kind == "value")):
+    if likely := having(lambda d: is_setting(d) or (entry.name.isupper() and d.kind == "value")):
         if not is_distinct and all(c.default.owners and c.default.file.suffix != ".py" for c in likely):
             return [], False  # `delete` of one section may not be that of another
         # The table of defaults outranks other files of settings.
@@ -237,7 +240,3 @@ def _narrowed(chosen: Sequence[_Candidate], page: frozenset[str]) -> list[_Candi
     chosen = [c for c in chosen if c.pair or c.is_exact or not any(other.is_exact for other in chosen)]
     named = [c for c in chosen if c.default.owners and page.issuperset(c.default.owners)]
     return [c for c in chosen if c in named or all(c.change != other.change for other in named)]
-
-
-def _is_none(node: ast.expr | None) -> bool:
-    return isinstance(node, ast.Constant) and node.value is None

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from sphinx_evidence.code.languages.python.fingerprints import words_of
+from sphinx_evidence.code.languages.python.outline import Docstring, Outline
 from sphinx_evidence.code.model import Declaration
-from sphinx_evidence.code.python import Docstring, PythonModule, words_of
 from sphinx_evidence.features.obligations.model import TaggedFile, Unit
 from sphinx_evidence.features.obligations.tags import HINT, OPENING, Comment, Style, block_rows, read_comment
 
@@ -19,7 +20,7 @@ class PythonSource(TaggedFile):
 
     def __init__(self, file: str, text: str) -> None:
         super().__init__(file, text)
-        code = PythonModule(text)
+        code = Outline(text)
         self._lines = text.split("\n")
         self.imports, self.stars = code.imports, code.stars
         self.module = self.add("module", Path(file).name, 1)
@@ -40,15 +41,15 @@ class PythonSource(TaggedFile):
         if len(HINT.findall(text)) > sum(len(HINT.findall(found.value)) for found in taken if found):
             self._report_strays(code, taken)
 
-    def _document(self, unit: Unit, code: PythonModule, docstring: Docstring | None) -> Docstring | None:
+    def _document(self, unit: Unit, code: Outline, docstring: Docstring | None) -> Docstring | None:
         """Give the unit the docstring's tags, and return the docstring if it may hold any."""
         if docstring is None or not HINT.search(docstring.value):
             return None
         self._tags(code, docstring).attach(unit)
-        unit.spans.append((docstring.statement.lineno, docstring.statement.end_lineno or 0))
+        unit.spans.append((docstring.first, docstring.last))
         return docstring
 
-    def _tags(self, code: PythonModule, docstring: Docstring) -> Comment:
+    def _tags(self, code: Outline, docstring: Docstring) -> Comment:
         written = code.as_written(docstring)
         opening = self._lines[written.line - 1]
         margin = opening[: len(opening) - len(opening.lstrip())]
@@ -56,7 +57,7 @@ class PythonSource(TaggedFile):
         rows = block_rows(margin + written.text, written.line, written.column - len(margin))
         return read_comment(rows, self.file, Style.DOCSTRING, f"\n{margin}")
 
-    def _report_strays(self, code: PythonModule, taken: set[Docstring | None]) -> None:
+    def _report_strays(self, code: Outline, taken: set[Docstring | None]) -> None:
         for docstring in code.docstrings():
             if docstring not in taken and HINT.search(docstring.value):
                 where = "in the docstring of something that is not public"

@@ -6,6 +6,8 @@ import ast
 import functools
 from collections.abc import Iterator
 
+from sphinx_evidence.code.languages.python.syntax import Function, parse, parse_expression, string_in
+
 _BUILT_IN = frozenset(("List", "Dict", "Set", "FrozenSet", "Tuple", "Type"))
 
 
@@ -13,15 +15,15 @@ _BUILT_IN = frozenset(("List", "Dict", "Set", "FrozenSet", "Tuple", "Type"))
 def with_plain_annotations(text: str) -> str:
     """``Optional["X"]`` becomes ``X | None``. A different type stays different, since code may act on it."""
     try:
-        tree = ast.parse(text)
+        tree = parse(text)
         speller = _Speller(tree)
         for node in ast.walk(tree):
             if isinstance(node, ast.arg | ast.AnnAssign) and node.annotation:
                 node.annotation = speller.plain(node.annotation)
-            elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.returns:
+            elif isinstance(node, Function) and node.returns:
                 node.returns = speller.plain(node.returns)
         return ast.unparse(tree)
-    except (SyntaxError, ValueError, RecursionError):
+    except (ValueError, RecursionError):
         return text
 
 
@@ -46,13 +48,8 @@ class _Speller:
         return functools.reduce(lambda left, right: ast.BinOp(left, ast.BitOr(), right), members)
 
     def _members(self, node: ast.expr) -> Iterator[ast.expr]:
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            try:
-                inner = ast.parse(node.value, mode="eval").body
-            except SyntaxError:
-                yield node
-            else:
-                yield from self._members(inner)
+        if quoted := parse_expression(string_in(node) or ""):
+            yield from self._members(quoted)
         elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
             yield from (*self._members(node.left), *self._members(node.right))
         elif isinstance(node, ast.Tuple | ast.List):
@@ -68,7 +65,8 @@ class _Speller:
         items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
         if name in ("Optional", "Union") and items:
             yield from (member for item in items for member in self._members(item))
-            yield from [ast.Constant(None)] if name == "Optional" else ()
+            if name == "Optional":
+                yield ast.Constant(None)
         elif (name or ast.unparse(node.value)).endswith(("Literal", "Annotated")):  # these hold values
             yield node
         else:
