@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 
 class Unparsed(ValueError):
@@ -34,41 +34,10 @@ class Declaration:
     kinds: tuple[str, ...]
     """More than one where a type and a value share a name."""
     line: int
-    parent: Declaration | None = None
+    parent: Self | None = None
     is_public: bool = True
-    members: dict[str, Declaration] = field(default_factory=dict)
-    ranges: list[tuple[int, int]] = field(default_factory=list)
-    """In TypeScript, the bytes of each part."""
-    is_value: bool = True
-    """A type-only export leaves it behind."""
-    scope: Scope | None = None
-    """For a namespace."""
-    alias: tuple[Scope, Link] | None = None
-    """For ``const x = ns.x``, what it stands for."""
+    members: dict[str, Self] = field(default_factory=dict)
 
     @property
     def dotted_name(self) -> str:
         return f"{self.parent.dotted_name}.{self.name}" if self.parent else self.name
-
-
-class Link(NamedTuple):
-    """A path of names, from the exports of a module or, with none, from the scope's own names."""
-
-    module: str | None
-    path: tuple[str, ...]
-    type_only: bool = False
-    line: int = 1
-
-
-@dataclass(slots=True, eq=False)
-class Scope:
-    """The names of a TypeScript module or namespace: what it declares, imports and exports."""
-
-    file: str
-    outer: Scope | None = None
-    declared: dict[str, Declaration] = field(default_factory=dict)
-    imports: dict[str, Link] = field(default_factory=dict)
-    exports: dict[str, Link] = field(default_factory=dict)
-    aliases: dict[str, Link] = field(default_factory=dict)
-    """The constants that only rename something, exported or not."""
-    stars: list[Link] = field(default_factory=list)

@@ -143,7 +143,7 @@ def test_a_go_pin_covers_each_platforms_constant(tmp_path):
 
 
 def test_a_missing_grammar_names_the_extra(tmp_path, monkeypatch):
-    tree._language.cache_clear()
+    tree.language.cache_clear()
     monkeypatch.setitem(sys.modules, "tree_sitter_go", None)
     with pytest.raises(Unknown) as caught:
         find(tmp_path, {"a.go": "package a"}, "A")

@@ -1,8 +1,10 @@
+from pathlib import Path
+
 import pytest
 
+from sphinx_evidence.code.languages.javascript.outline import Outline as ScriptOutline
 from sphinx_evidence.code.languages.python.outline import Outline as PythonOutline
 from sphinx_evidence.code.model import Unparsed
-from sphinx_evidence.code.typescript import TypeScriptModule
 
 PYTHON = '''\
 from .limits import MOST as LIMIT
@@ -40,13 +42,15 @@ def test_python_comments_and_docstrings_have_their_places():
 
 
 def test_typescript_names_comments_and_words():
-    module = TypeScriptModule("a.ts", 'const url = "//a";\n// why\nexport class A { b = f(1, /* c */ 2,); }')
+    module = ScriptOutline(
+        Path("a.ts"), 'const url = "//a";\n// why\nexport class A { b = f(1, /* c */ 2,); }'
+    )
     assert [part.declaration.dotted_name for part in module.parts] == ["A", "A.prototype.b"]
     assert [(comment.marker, comment.line) for comment, _ in module.comments] == [("//", 2), ("/*", 3)]
-    assert "".join(module.words(*module.parts[1].declaration.ranges[0])) == "b=f(1,2)"
+    assert "".join(module.wording.words(*module.parts[1].declaration.ranges[0])) == "b=f(1,2)"
 
 
-@pytest.mark.parametrize("read", [PythonOutline, lambda text: TypeScriptModule("a.ts", text)])
+@pytest.mark.parametrize("read", [PythonOutline, lambda text: ScriptOutline(Path("a.ts"), text)])
 def test_bad_syntax_names_its_line(read):
     with pytest.raises(Unparsed) as raised:
         read("\na = = 1\n")

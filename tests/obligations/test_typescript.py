@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from sphinx_evidence.code.syntax.tree import language
 from tests.obligations.support import entry, function, side
 
 EVERY = side("typescript", symbol=["type", "function", "property"])
@@ -182,11 +183,8 @@ def test_without_the_extra_only_typescript_is_refused(repo, monkeypatch):
     """@evidence docs/rules/obligations.md#missing-parser
     The finding says what to install, and Python still works.
     """
-    from sphinx_evidence.features.obligations import readers
-
+    language.cache_clear()
     monkeypatch.setitem(sys.modules, "tree_sitter", None)
-    for package in (readers.__name__, "sphinx_evidence.code"):
-        monkeypatch.delitem(sys.modules, f"{package}.typescript", raising=False)
     repo.spec()
     repo.write("src/a.ts", SALE)
     repo.write("src/a.py", function("f", "@evidence docs/spec.md Why.", "@link a.ts#Sale Why."))

@@ -18,8 +18,12 @@ _PATHS = {
 }
 
 
+class MissingGrammar(Unknown, ImportError):
+    """An extra is not installed."""
+
+
 @cache
-def _language(grammar: str) -> Language:
+def language(grammar: str) -> Language:
     package, _, dialect = grammar.partition(".")
     try:
         from tree_sitter import Language
@@ -27,15 +31,19 @@ def _language(grammar: str) -> Language:
         module = importlib.import_module(f"tree_sitter_{package}")
     except ImportError:
         fix = "Install sphinx-evidence with its `code` extra: `pip install '.[code]'` in its checkout."
-        raise Unknown(f"the grammar `tree-sitter-{package}` is not installed", fix) from None
+        raise MissingGrammar(f"the grammar `tree-sitter-{package}` is not installed", fix) from None
     return Language(getattr(module, f"language_{dialect}" if dialect else "language")())
 
 
 def parse(source: str, grammar: str) -> Node:
-    language = _language(grammar)
+    return parse_bytes(source.encode(errors="replace") + b"\n", grammar)
+
+
+def parse_bytes(data: bytes | bytearray, grammar: str) -> Node:
+    loaded = language(grammar)
     from tree_sitter import Parser
 
-    return Parser(language).parse(source.encode(errors="replace") + b"\n").root_node
+    return Parser(loaded).parse(data).root_node
 
 
 def text(node: Node | None) -> str:
@@ -44,7 +52,15 @@ def text(node: Node | None) -> str:
 
 def field(node: Node | None, *names: str) -> Node | None:
     """The first of these fields that it has."""
-    return next((found for name in names if node and (found := node.child_by_field_name(name))), None)
+    if node:
+        for name in names:
+            if found := node.child_by_field_name(name):
+                return found
+    return None
+
+
+def has_token(node: Node, *kinds: str) -> bool:
+    return any(child.type in kinds for child in node.children)
 
 
 def is_comment(node: Node) -> bool:
@@ -71,10 +87,14 @@ def last_line(node: Node) -> int:
     return node.end_point[0] + bool(node.end_point[1])
 
 
-def error_line(node: Node) -> int:
+def first_error(node: Node) -> Node:
     while faulty := next((child for child in node.children if child.has_error), None):
         node = faulty
-    return first_line(node)
+    return node
+
+
+def error_line(node: Node) -> int:
+    return first_line(first_error(node))
 
 
 def chain(node: Node | None) -> Name:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from sphinx_evidence.code.arithmetic import bounded, calculate
 from sphinx_evidence.code.definitions import AT_RUN_TIME, Unknown
+from sphinx_evidence.code.languages.javascript.syntax import key_of, unwrapped
 from sphinx_evidence.code.syntax.literals import OVERFLOWS, Width, read_number, sized, unescape
 from sphinx_evidence.code.syntax.tree import field, inside, text
 from sphinx_evidence.code.syntax.values import Evaluator, is_number
@@ -15,29 +16,8 @@ from sphinx_evidence.code.syntax.values import Evaluator, is_number
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
 _VARIABLE = r"""(?:process|import\.meta)\.env(?:\.\w+|\[["']\w+["']\])"""
 _TO_NUMBER = ("Number", "parseInt", "parseFloat", "Number.parseInt", "Number.parseFloat")
-
-
-def unwrapped(node: Node) -> Node:
-    """Without what leaves its value as it is."""
-    while True:
-        arguments = inside(field(node, "arguments"))
-        if node.type in _WRAPPERS:
-            node = inside(node)[0]
-        elif len(arguments) == 1 and text(field(node, "function")) == "Object.freeze":
-            node = arguments[0]
-        else:
-            return node
-
-
-def key_of(item: Node) -> str:
-    """Empty for a spread or a computed key."""
-    key = item if "identifier" in item.type else field(item, "key", "name", "property")
-    if key is None or key.type == "computed_property_name":
-        return ""
-    return text(key)[1:-1] if key.type == "string" else text(key).lstrip("#")
 
 
 class Values(Evaluator):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
-from sphinx_evidence.code.model import Declaration
-from sphinx_evidence.code.typescript import TypeScriptModule
+from sphinx_evidence.code.languages.javascript.outline import Export, Outline
 from sphinx_evidence.features.obligations.model import TaggedFile, Unit
 from sphinx_evidence.features.obligations.tags import HINT, Comment, Style, read_comment, read_starred
 
@@ -18,11 +18,10 @@ class TypeScriptSource(TaggedFile):
 
     def __init__(self, file: str, text: str) -> None:
         super().__init__(file, text)
-        self._code = TypeScriptModule(file, text, _HINT)
-        self.scope = self._code.scope
-        self.unit_of: dict[Declaration, Unit] = {}
+        self.outline = Outline(Path(file), text, _HINT)
+        self.unit_of: dict[Export, Unit] = {}
         docs, used = self._doc_comments(), set[int]()
-        for declared, first, last, starts in self._code.parts:
+        for declared, first, last, starts in self.outline.parts:
             unit = self.unit_of.get(declared) or self._add_unit(declared)
             for start in starts:
                 for opening, comment in docs.get(start, ()):
@@ -38,7 +37,7 @@ class TypeScriptSource(TaggedFile):
                 fix = "Move it directly above one. Enums, constructors and accessors hold no tags."
                 comment.refuse(self, where, fix)
 
-    def _add_unit(self, declared: Declaration) -> Unit:
+    def _add_unit(self, declared: Export) -> Unit:
         parent = self.unit_of[declared.parent] if declared.parent else None
         unit = self.add(declared.kinds[0], declared.dotted_name, declared.line, parent)
         unit.kinds, unit.detail, self.unit_of[declared] = declared.kinds, declared, unit
@@ -49,7 +48,7 @@ class TypeScriptSource(TaggedFile):
     def _doc_comments(self) -> dict[int, list[tuple[int, Comment]]]:
         """The JSDoc blocks with their first lines, by where the code after them starts."""
         docs: dict[int, list[tuple[int, Comment]]] = {}
-        for (marker, text, line, column), code_start in self._code.comments:
+        for (marker, text, line, column), code_start in self.outline.comments:
             if marker.startswith("/*"):
                 comment = read_starred(marker + text, self.file, line, column - len(marker))
             else:
@@ -65,7 +64,7 @@ class TypeScriptSource(TaggedFile):
         return docs
 
     def wording(self, unit: Unit) -> Iterable[str]:
-        return [word for start, end in unit.detail.ranges for word in self._code.words(start, end)]
+        return [word for start, end in unit.detail.ranges for word in self.outline.wording.words(start, end)]
 
     def as_written(self, unit: Unit) -> Iterable[str]:
-        return [self._code.undocumented(start, end) for start, end in unit.detail.ranges]
+        return [self.outline.wording.undocumented(start, end) for start, end in unit.detail.ranges]

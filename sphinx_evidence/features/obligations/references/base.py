@@ -7,12 +7,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from sphinx_evidence.code.model import Link
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.features.obligations.library import Library
 from sphinx_evidence.features.obligations.model import TaggedFile, Unit
 from sphinx_evidence.features.obligations.settings import Selection
+
+if TYPE_CHECKING:
+    from sphinx_evidence.code.languages.javascript.scopes import Link
 
 
 class Population:

@@ -5,14 +5,16 @@ from __future__ import annotations
 import os
 import re
 from collections import deque
-from collections.abc import Iterator
 from functools import cached_property
 
-from sphinx_evidence.code.model import Link, Scope
+from sphinx_evidence.code.languages.javascript.exports import Found
+from sphinx_evidence.code.languages.javascript.outline import Export
+from sphinx_evidence.code.languages.javascript.scopes import Link, Scope
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.features.obligations.model import TaggedFile, Unit
+from sphinx_evidence.features.obligations.readers.typescript import TypeScriptSource
 from sphinx_evidence.features.obligations.references.base import Population
-from sphinx_evidence.features.obligations.references.typescript_modules import Found, ModuleGraph
+from sphinx_evidence.features.obligations.references.typescript_modules import ModuleGraph
 from sphinx_evidence.features.obligations.tags import FILE_LINK
 
 _INLINE_LINK = re.compile(r"\{@link(?:code|plain)? ([^\s|}]+)")
@@ -38,42 +40,32 @@ class Exports(Population):
         modules = self._modules
         published: dict[Unit, tuple[str, str]] = {}
         scopes = [scope for source in self.files.values() if (scope := modules.scope(source.file))]
-        pending = deque[tuple[Found, bool, str, str]]((scope, False, scope.file, "") for scope in scopes)
+        pending = deque[tuple[Found, bool, str, str]]((scope, False, str(scope.file), "") for scope in scopes)
         seen: set[tuple[Found, bool, bool]] = set()
         while pending:
             found, type_only, file, name = pending.popleft()
-            at_home = isinstance(found, Unit) and file == found.source.file
-            withheld = type_only and isinstance(found, Unit) and found.detail.is_value
+            unit = modules.units[found] if isinstance(found, Export) else None
+            at_home = unit is not None and file == unit.source.file
+            withheld = type_only and isinstance(found, Export) and found.is_value
             if withheld or (found, type_only, at_home) in seen:
                 continue
             seen.add((found, type_only, at_home))
             prefix = f"{name}." if name else ""
-            if isinstance(found, Unit):
-                if found not in published or (at_home and file != published[found][0]):
-                    published[found] = file, name
-                pending += ((unit, type_only, file, prefix + key) for key, unit in found.members.items())
-            scope = found if isinstance(found, Scope) else found.detail.scope
-            if scope:
-                for key, inner, only in self._exported_by(scope):
-                    pending.append((inner, type_only or only, file, prefix + key))
+            if unit and (unit not in published or (at_home and file != published[unit][0])):
+                published[unit] = file, name
+            for key, inner, only in modules.contents(found):
+                pending.append((inner, type_only or only, file, prefix + key))
         self._note_problems()
         return published
-
-    def _exported_by(self, scope: Scope) -> Iterator[tuple[str, Found, bool]]:
-        """Each name, what it leads to, and whether only as a type."""
-        for key, givers in self._modules.exports(scope).items():
-            for holder, link in givers:
-                for inner, type_only in self._modules.follow(holder, link):
-                    yield key, inner, type_only
 
     def _note_problems(self) -> None:
         modules = self._modules
         own = set(self.files.values())
         self.problems += (s.failure for s in modules.failed.values() if s.failure and s not in own)
-        for file, link in modules.lost:
-            message = f"`{self.library.shown(file)}` exports from `{link.module}`, which is no file"
+        for file, module, line in modules.lost:
+            message = f"`{self.library.shown(file)}` exports from `{module}`, which is no file"
             fix = "Correct the path, or generate the file first."
-            self.problems.append(finding("unparsed-file", Place(file, link.line), message, fix=fix))
+            self.problems.append(finding("unparsed-file", Place(file, line), message, fix=fix))
 
     @cached_property
     def units(self) -> list[Unit]:
@@ -83,27 +75,30 @@ class Exports(Population):
         modules, found = self._modules, []
         if inline := _INLINE_LINK.match(target):
             scope = modules.scope(citing) if _is_script(citing) else None
-            found = modules.follow(scope, Link(None, _path(inline[1]))) if scope else []
+            found = modules.find(scope, Link(None, _path(inline[1]))) if scope else []
         elif _FILE_LINK.fullmatch(target):
             path, _, dotted = target.partition("#")
             file = os.path.normpath(f"{citing}/../{path}".replace("\\", "/"))
             if os.path.isfile(file) and (scope := modules.scope(file)):  # noqa: PTH113
-                found = modules.descend(scope, _path(dotted))
+                found = modules.find_export(scope, _path(dotted))
                 # A default export is also known by the name that it is declared with.
-                if not found and scope.exports.get("default") == Link(None, _path(dotted)[:1]):
-                    found = modules.follow(scope, Link(None, _path(dotted)))
+                default = scope.exports.get("default")
+                if not found and default and default.module is None and default.path == _path(dotted)[:1]:
+                    found = modules.find(scope, Link(None, _path(dotted)))
         return list(dict.fromkeys(end for end, _type_only in found))
 
     def find(self, target: str, citing: str) -> list[Unit]:
-        units = [found for found in self._resolve(target, citing) if isinstance(found, Unit)]
-        for unit in units:  # a constant that is no unit itself stands for what it renames
-            if unit.detail.alias and unit not in self.sizes:
-                meant = (found for found, _only in self._modules.follow(*unit.detail.alias))
-                units += [found for found in meant if isinstance(found, Unit) and found not in units]
+        modules = self._modules
+        declared = [found for found in self._resolve(target, citing) if isinstance(found, Export)]
+        for each in declared:  # a constant that is no unit itself stands for what it renames
+            if each.alias and modules.units[each] not in self.sizes:
+                meant = (found for found, _only in modules.find(*each.alias))
+                declared += [found for found in meant if isinstance(found, Export) and found not in declared]
+        units = (modules.units[each] for each in declared)
         return [unit for unit in units if unit in self._published or unit in self.sizes]
 
     def lost_import(self, target: str, host: TaggedFile) -> Link | None:
-        inline, scope = _INLINE_LINK.match(target), getattr(host, "scope", None)
+        inline, scope = _INLINE_LINK.match(target), _scope_of(host)
         return self._modules.unresolved(scope, _path(inline[1])[0]) if inline and scope else None
 
     def _address(self, unit: Unit) -> tuple[str, str]:
@@ -131,14 +126,13 @@ class Exports(Population):
         for length in range(len(path) - 1, 0, -1):
             start = ".".join(path[:length])
             for found in self._resolve(f"{{@link {start}}}", host.file):
-                scope = found if isinstance(found, Scope) else found.detail.scope
-                names = [*(self._modules.exports(scope) if scope else ()), *getattr(found, "members", ())]
+                names = dict.fromkeys(name for name, _inner, _only in self._modules.contents(found))
                 return [f"{{@link {start}.{name}}}" for name in names]
         return []
 
     def explain(self, target: str, host: TaggedFile) -> tuple[str, str] | None:
         inline = _INLINE_LINK.match(target)
-        scope = getattr(host, "scope", None)
+        scope = _scope_of(host)
         if inline and scope is None:
             return "only TypeScript can use `{@link}`", "Write `@link path/to/file.ts#Name reason`."
         if found := self._resolve(target, host.file):
@@ -154,6 +148,10 @@ class Exports(Population):
         if scope and not inline and self._resolve(f"{{@link {target}}}", host.file):
             return "a declaration is cited by an inline link", f"did you mean `{{@link {target}}}`?"
         return None
+
+
+def _scope_of(host: TaggedFile) -> Scope | None:
+    return host.outline.scope if isinstance(host, TypeScriptSource) else None
 
 
 def _is_script(file: str) -> bool:

@@ -5,43 +5,70 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from sphinx_evidence.code.definitions import Unknown
+from sphinx_evidence.code.languages.javascript.syntax import JAVASCRIPT, grammar_of
 from sphinx_evidence.core.positioned import ParseError
 from sphinx_evidence.core.positioned.from_yaml import parse_yaml
-from sphinx_evidence.features.obligations import globs
-from sphinx_evidence.features.obligations.library import Library
-from sphinx_evidence.features.obligations.model import Unparsed
 
 SCRIPT = re.compile(r"(?:\.d)?\.([cm]?)[jt]sx?$")
 _SUFFIXES = (".ts", ".tsx", ".d.ts", ".js", ".jsx")
+_PINNED_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs")
 _JSONC = re.compile(r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])')
 _PACKAGE = re.compile(r"((?:@[^/]+/)?[^/]*)(.*)", re.DOTALL)
 
 
+def pinned_files(importer: Path, specifier: str) -> list[Path]:
+    """The files that a claim tries for an import, in order.
+
+    A pin of version 1 covers the constants that these lead to, so trying any others would change it.
+    """
+    if not specifier.startswith("."):
+        return []
+    base = importer.parent / specifier
+    if base.suffix in (*_PINNED_SUFFIXES, ".mts", ".cts"):  # TypeScript imports `a.ts` as `a.js`
+        typed = base.with_suffix(base.suffix.replace("j", "t"))
+        return [base, typed] if grammar_of(importer) == JAVASCRIPT else [typed, base]
+    return [Path(f"{stem}{suffix}") for stem in (base, base / "index") for suffix in _PINNED_SUFFIXES]
+
+
 class ImportPaths:
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    """Finds files as the compiler does."""
+
+    def __init__(
+        self,
+        root: Path,
+        read: Callable[[Path], str | None],
+        listing: Callable[[Path], Sequence[str]],
+        expand: Callable[[Path, list[str]], list[str]] = lambda folder, globs: [],
+    ) -> None:
+        """``expand`` gives the paths that globs match in a folder. Without it, no workspace is searched."""
+        self.root, self._read, self._expand = root, read, expand
         self.file = cache(self._file)
+        self._names = cache(lambda folder: frozenset(listing(folder)))
         self._settings = cache(self._read_settings)
         self._options = cache(self._read_options)
         self._packages = cache(self._read_packages)
 
-    def _file(self, folder: str, specifier: str) -> str | None:
-        """One that names an installed package leads nowhere."""
-        bases = map(os.path.normpath, self._bases(Path(folder), specifier))
-        return next(filter(os.path.isfile, (file for base in bases for file in _candidates(base))), None)
+    def _file(self, folder: Path, specifier: str) -> Path | None:
+        """The file that an import in this folder names. None for an installed package."""
+        bases = map(os.path.normpath, self._bases(folder, specifier))
+        return next(filter(self._is_file, (Path(file) for base in bases for file in _candidates(base))), None)
+
+    def _is_file(self, path: Path) -> bool:
+        return path.name in self._names(path.parent) and not self._names(path)
 
     def _bases(self, folder: Path, specifier: str) -> Iterator[Path]:
         if specifier.startswith("."):
             yield folder / specifier
             return
-        above = [each for each in (folder, *folder.parents) if each.is_relative_to(self._library.config.root)]
-        nearest = next((file for each in above if (file := each / "tsconfig.json").is_file()), None)
+        above = [each for each in (folder, *folder.parents) if each.is_relative_to(self.root)]
+        nearest = next(filter(self._is_file, (each / "tsconfig.json" for each in above)), None)
         options = self._options(nearest, 0) if nearest else {}
         for target in _mapped(options.get("paths", {}), specifier):
             yield Path(options.get("baseUrl") or options["pathsFrom"], target)
@@ -72,19 +99,18 @@ class ImportPaths:
             f"{pattern}/package.json"
             for table in tables
             for pattern in _strings(table.get("packages") if isinstance(table, dict) else table)
-            if not globs.escapes(pattern)
         ]
-        manifests = ["package.json", *self._library.folders.select(str(folder), patterns)]
+        manifests = ["package.json", *self._expand(folder, patterns)]
         return {str(self._settings(folder / file).get("name")): (folder / file).parent for file in manifests}
 
     def _read_settings(self, file: Path) -> dict[str, Any]:
         try:
-            text = self._library.text(os.path.normpath(file))
+            text = self._read(Path(os.path.normpath(file))) or ""
             if file.suffix == ".yaml":
                 data = parse_yaml(text, 20).data
             else:
                 data = json.loads(_LAST_COMMA.sub(r"\1", _JSONC.sub(r"\1", text)))
-        except (Unparsed, ParseError, ValueError, RecursionError):  # their own tools report these
+        except (Unknown, ParseError, ValueError, RecursionError):  # their own tools report these
             return {}
         return data if isinstance(data, dict) else {}
 
