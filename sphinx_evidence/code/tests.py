@@ -12,6 +12,7 @@ from sphinx_evidence.code.codebase import Codebase, Missing
 from sphinx_evidence.code.definitions import Definition, Name, Unknown, has_no_value
 from sphinx_evidence.code.languages.javascript import Script
 from sphinx_evidence.code.languages.javascript.titles import titled_tests
+from sphinx_evidence.code.languages.python.names import PythonFile
 from sphinx_evidence.code.syntax.tree import field, first_line, inside, last_line, text
 from sphinx_evidence.core.suggest import did_you_mean
 
@@ -24,6 +25,14 @@ _SKIPS = {
 _PYTHON_SKIP = re.compile(
     r"\s*@(?:\w+\.)*(?:skip|xfail(?!\s*\((?!\s*(?:reason|strict|raises)\b))|expectedFailure)\b"
 )
+
+
+class NotOneTest(Unknown):
+    """A runner may select tests by this name: it is a class, or comes from another file."""
+
+
+class MayBeInherited(Missing):
+    """The project has no such name, but a base class or an ``import *`` from outside it may give one."""
 
 
 class FoundTest(NamedTuple):
@@ -39,25 +48,39 @@ class FoundTest(NamedTuple):
 
 
 def find_test(code: Codebase, path: Path, written: str) -> FoundTest:
-    """Or ``Unknown``, with the cause."""
+    """The test with this name or title. Raises ``Unknown``."""
     module = code.module(path)
     if isinstance(module, Script):
         return _by_title(module, written)
-    if module and path.suffix not in (".py", *_SKIPS):
+    is_python = isinstance(module, PythonFile)
+    if module and not is_python and path.suffix not in _SKIPS:
         module.find((written,))  # a script that does not parse says so
         raise Unknown(f"tests cannot be looked up in `{path.suffix}` files", "Pin the test instead.")
     plain, bracket, case = written.partition("[")
     name = tuple(re.split(r"\.|::", plain))
-    definition = code.find(path, name)
-    if definition.kind != "function" or definition.file != path:
-        raise Unknown("it is not a function or method of that file", "Name one test, in its own file.")
-    if path.suffix == ".py":
+    definition = _function(code, path, name)
+    if is_python:
         is_skipped = _python_skips(code, path, name)
     else:
         around = [found for size in range(1, len(name)) if module and (found := module.find(name[:size]))]
         texts = (" ".join(each.pin_words()) for each in (*around, definition))
         is_skipped = any(re.search(_SKIPS[path.suffix], words) for words in texts)
     return FoundTest(definition, is_skipped, bracket + case)
+
+
+def _function(code: Codebase, path: Path, name: Name) -> Definition:
+    module = code.module(path)
+    try:
+        definition = code.find(path, name)
+    except Missing as error:
+        if isinstance(module, PythonFile) and module.may_come_from_outside(name):
+            raise MayBeInherited(str(error), error.fix) from None
+        raise
+    if definition.kind == "function" and definition.file == path:
+        return definition
+    is_imported = isinstance(module, PythonFile) and module.may_come_from_outside(name)
+    refusal = Unknown if definition.kind == "value" and not is_imported else NotOneTest
+    raise refusal("it is not a function or method of that file", "Name one test, in its own file.")
 
 
 def written_tests(code: Codebase, path: Path) -> Iterator[tuple[Name, str]]:

@@ -159,6 +159,7 @@ class Base:
 class TestC(Base): pass
 class TestD(Foreign): pass
 # def test_comment(): pass
+test_v = 3
 """
 
 
@@ -171,6 +172,8 @@ class TestD(Foreign): pass
         ),
         *((f"t.py::{name}", False) for name in ("test_b", "test_comment", "TestC::test_a", "test_a::more")),
         ("t.py::test_imported", True),
+        ("t.py::TestC", True),
+        ("t.py::test_v", False),
         ("probe.sh::anything", True),
         ("broken.py::test_a", False),
         ("missing.py", False),

@@ -16,6 +16,8 @@ from sphinx_evidence.code.languages.python.values import Evaluator
 
 _SECONDARY = {"overload", "setter", "deleter"}
 """Decorators of a definition that only goes with another of the same name."""
+_PLAIN_BASES = {"object", "TestCase", "IsolatedAsyncioTestCase"}
+"""These give a class nothing that a project would cite."""
 _PIN_IT = "Pin it instead: `sphinx-evidence cite` prints the address."
 _LOOP = "its imports or aliases go round in a loop"
 
@@ -110,6 +112,15 @@ class PythonFile:
         holder = scope.holder_of(steps[0])
         start = self.resolve(holder, steps[0]) if holder else self.member(steps[0])
         return descend(start, steps[1:], as_attributes=True) if start else None
+
+    def may_come_from_outside(self, name: Name) -> bool:
+        """Whether an import or a base class that the project does not have may give this name."""
+        for size in range(len(name), 0, -1):
+            found = descend(self, name[:size])
+            if isinstance(found, Named):
+                is_imported = any(binding.imported for binding in found.bindings)
+                return is_imported or (size == len(name) - 1 and _has_outside_base(found, set()))
+        return any(self.open(star) is None for star, _line in self.top.stars)
 
     def origin(self, scope: Scope, steps: Sequence[str]) -> str:
         """The full name of something from outside the project, such as ``os.environ.get``."""
@@ -213,6 +224,20 @@ def _is_not_constant(found: Named, user: Binding) -> bool:
     holder = found.scope.node
     is_member = isinstance(holder, ast.ClassDef) and bool(holder.bases) and found.scope is not user.scope
     return is_member or isinstance(found.bindings[0].node, ast.arg)
+
+
+def _has_outside_base(named: Named, seen: set[Named]) -> bool:
+    if not isinstance(named.declaration, ast.ClassDef) or named in seen:
+        return False
+    seen.add(named)
+    for steps in map(chain_of, named.declaration.bases):
+        base = named.file.lookup(named.scope, steps) if steps else None
+        if isinstance(base, Named) and base.declaration:
+            if _has_outside_base(base, seen):
+                return True
+        elif not _PLAIN_BASES.intersection(steps[-1:]):
+            return True
+    return False
 
 
 def _has_metaclass(file: PythonFile, scope: Scope, seen: set[Scope]) -> bool:
