@@ -5,20 +5,19 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sphinx_evidence.code.codebase import MAX_PARSED, Codebase, Missing
-from sphinx_evidence.code.definitions import Unknown
-from sphinx_evidence.code.tests import MayBeInherited, NotOneTest, find_test
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.core.suggest import did_you_mean
 from sphinx_evidence.features.contracts.model import Record
-from sphinx_evidence.sources.formats.charset import decode_text
-from sphinx_evidence.sources.local import read_file
-from sphinx_evidence.sources.model import Gone, Unreadable
+
+if TYPE_CHECKING:
+    from sphinx_evidence.features.contracts.selectors import PythonTests
 
 # fmt: off
 declare(
@@ -56,7 +55,6 @@ class Checker:
     max_age_days: int
     clock: Callable[[], date] = date.today
     """A date is in the future only past this too: a reproducible build may set ``today`` to any old day."""
-    _code: dict[Path, Codebase] = field(default_factory=dict)
 
     def is_stale(self, record: Record) -> bool:
         return (record.age(self.today) or 0) > self.max_age_days
@@ -110,21 +108,13 @@ class Checker:
             return f"`reverify` names `{name}`, which does not exist in the project", None
         if not path.is_file():
             return f"`reverify` names `{name}`, which is not a file", "Name the test or script in it."
-        return self._selector(path, selector.strip()) if selector and path.suffix.lower() == ".py" else None
+        return self._tests.problem(path, selector) if selector and path.suffix.lower() == ".py" else None
 
-    def _selector(self, path: Path, selector: str) -> tuple[str, str | None] | None:
-        root = [root for root in self.roots if path.is_relative_to(root)][-1]
-        if root not in self._code:
-            self._code[root] = Codebase(root, _read_code)
-        try:
-            find_test(self._code[root], path, selector)
-        except (NotOneTest, MayBeInherited):  # pytest can run it again, which is all that a record needs
-            return None
-        except Missing as error:
-            return f"`{path.name}` has no test `{selector}`", error.fix or None
-        except Unknown as error:
-            return f"`{selector}` is not a test in `{path.name}`: {error}", error.fix or None
-        return None
+    @cached_property
+    def _tests(self) -> PythonTests:
+        from sphinx_evidence.features.contracts.selectors import PythonTests
+
+        return PythonTests(self.roots)
 
     def locate(self, name: str) -> Path | None:
         if name.strip() and "\0" not in name:
@@ -133,12 +123,3 @@ class Checker:
                 if os.path.exists(path) and any(map(path.is_relative_to, self.roots)):  # noqa: PTH110 (never raises)
                     return path
         return None
-
-
-def _read_code(path: Path) -> str | None:
-    try:
-        return decode_text(read_file(path, MAX_PARSED))[0]
-    except Gone:
-        return None
-    except Unreadable as error:
-        raise Unknown(str(error)) from None

@@ -11,11 +11,12 @@ from pathlib import Path
 
 from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.files import NotText, UnreadableFile, decode
+from sphinx_evidence.core.files import UnreadableFile
 from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.features.contracts.carriers import LANGUAGES, PYTHON, SHELL, Language, records
 from sphinx_evidence.features.contracts.config import ContractSettings
 from sphinx_evidence.features.contracts.model import MARKER, Record
+from sphinx_evidence.sources.model import Unreadable
 
 _NEEDLE = MARKER.encode()
 _SCRIPT = re.compile(rb"#![^\n]*\b(?:(python)|(?:ba|z|k|da)?sh\b)")
@@ -80,6 +81,8 @@ def scan(
                 found[path] = read
         except OSError as error:
             found[path] = UnreadableFile(path, (error.strerror or "unknown error").lower())
+        except Unreadable:
+            found[path] = UnreadableFile(path, "its encoding is not known", fix="Save it as UTF-8.")
         return path in found
 
     result = FoundRecords()
@@ -112,8 +115,13 @@ def _read(path: str, language: Language | None, limit: int) -> tuple[str, Langua
     narrow = data.replace(b"\0", b"") if b"\0" in data else data  # UTF-16
     if _NEEDLE not in narrow.lower():
         return None
+    from sphinx_evidence.sources.formats import Content
+    from sphinx_evidence.sources.formats.charset import decode_text
+
     try:
-        text = decode(data).text
-    except NotText:  # a record's own words are nearly always ASCII
-        text = data.decode("cp1252", "replace")
+        text = decode_text(Content(data))[0]
+    except Unreadable:
+        if b"\0" in data:  # a program, in which the marker is only data
+            return None
+        raise
     return None if "\0" in text else (text, language)

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import contextlib
 import importlib
-import io
 import os
-import tokenize
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.files import LINE_BREAK, Decoded, NotText, decode, shown_path
+from sphinx_evidence.core.files import LINE_BREAK, Decoded, NotText, shown_path
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.features.obligations.globs import Folders
 from sphinx_evidence.features.obligations.model import TaggedFile, Unparsed
 from sphinx_evidence.features.obligations.tags import apparent_targets
+from sphinx_evidence.sources.formats.charset import decode_declared
 from sphinx_evidence.sources.local import read_file
 from sphinx_evidence.sources.model import Unreadable
 
@@ -58,12 +56,8 @@ class Library:
         except Unreadable as error:
             raise Unparsed(str(error), fix="Correct the path, or leave it out with a `!` glob.") from None
         try:
-            return decode(data)
+            return decode_declared(data)
         except NotText as error:
-            if file.endswith((".py", ".pyi")):  # Python files may declare another encoding
-                with contextlib.suppress(SyntaxError, ValueError, LookupError):
-                    encoding = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
-                    return Decoded(data.decode(encoding), encoding, b"")
             raise Unparsed(str(error), error.line, "Save the file as UTF-8.") from None
 
     def text(self, file: str) -> str:

@@ -6,7 +6,7 @@ import codecs
 import contextlib
 import re
 
-from sphinx_evidence.core.files import NotText, decode
+from sphinx_evidence.core.files import Decoded, NotText, decode
 from sphinx_evidence.sources.formats import Content
 from sphinx_evidence.sources.model import Unreadable
 
@@ -35,47 +35,47 @@ _NOT_CHARSETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "un
 def decode_text(content: Content) -> tuple[str, str]:
     """The text with ``\\n`` line ends, and a doubt about it when its encoding had to be guessed."""
     text, doubt = _decode(content)
-    head = text[:8192]
-    if len(_CONTROL.findall(head)) > 2 + len(head) / 100:
+    if text is None or _is_binary(text[:8192]):
         kind = content.content_type.partition(";")[0].strip() or content.suffix
         raise Unreadable(f"{NOT_TEXT} (`{kind}`)" if kind else NOT_TEXT)
     return text.replace("\r\n", "\n").replace("\r", "\n"), doubt
 
 
-def _decode(content: Content) -> tuple[str, str]:
-    data = content.data
-    declared = _CHARSET.search(content.content_type), _DECLARED.search(data[:4096].decode("latin-1"))
-    labels = [codec for found in declared if found and (codec := _codec(found[1]))]
+def decode_declared(data: bytes, content_type: str = "") -> Decoded:
+    """The text in a Unicode encoding or in one that is declared, with no guess. Raises ``NotText``."""
+    labels = _labels(data, content_type)
     # Other encodings are almost never valid UTF-8 by chance, so a label that says otherwise is wrong.
     # The exception is ISO-2022, which is written in ASCII.
     with contextlib.suppress(NotText):
         decoded = decode(data)
         if decoded.bom or not any(label.startswith("iso2022") for label in labels):
-            return decoded.text, ""
+            return decoded
     for label in labels:
         with contextlib.suppress(UnicodeError, LookupError):
-            return data.decode(label), ""
-
-    text, is_doubtful = _guess(data)
-    problem = (
-        f"is not in its declared charset ({labels[0]})" if labels else "is not UTF-8 and declares no charset"
-    )
-    return text, f"the source {problem}" if is_doubtful else ""
+            return Decoded(data.decode(label), label, b"")
+    return decode(data)
 
 
-def _guess(data: bytes) -> tuple[str, bool]:
+def _decode(content: Content) -> tuple[str | None, str]:
+    with contextlib.suppress(NotText):
+        return decode_declared(content.data, content.content_type).text, ""
     from charset_normalizer import from_bytes
 
-    # The library read 0 of 40 samples of UTF-8 with one stray byte rightly, and browsers read them all.
-    lenient = data.decode("utf-8", "replace")
-    if len(lenient) - len(lenient.encode("ascii", "ignore")) > 2 * lenient.count("\ufffd"):
-        return lenient, False
-    # Left to choose freely, it took 19 of 60 short Western texts for another alphabet.
-    western = from_bytes(data, cp_isolation=["cp1252"]).best()
-    if western is not None:
-        return str(western), False
-    other = from_bytes(data).best()
-    return data.decode("cp1252", "replace") if other is None else str(other), True
+    guess = from_bytes(content.data).best()
+    text = None if guess is None else str(guess)
+    if labels := _labels(content.data, content.content_type):
+        return text, f"the source is not in its declared charset ({labels[0]})"
+    return text, "the source is not UTF-8 and declares no charset"
+
+
+def _is_binary(text: str) -> bool:
+    return len(_CONTROL.findall(text)) > 2 + len(text) / 100
+
+
+def _labels(data: bytes, content_type: str) -> list[str]:
+    """The codecs that the header and the text itself declare, in that order."""
+    declared = _CHARSET.search(content_type), _DECLARED.search(data[:4096].decode("latin-1"))
+    return [codec for found in declared if found and (codec := _codec(found[1]))]
 
 
 def _codec(label: str) -> str | None:

@@ -52,9 +52,9 @@ class Outline:
             name: binding.imported
             for name, bindings in top.bindings.items()
             for binding in bindings
-            if binding.imported
+            if binding.imported and binding.imported.name
         }
-        """For each name, the last import that binds it."""
+        """For each name, the last ``from`` that binds it."""
         self.stars = [imported for imported, _line in top.stars]
         self.parts: list[Part] = []
         """At any depth, in the order of the file."""
