@@ -16,8 +16,8 @@ LAYERS = [
     "core",
     "markup",
     "code",
-    "sources",
     "english",
+    "sources",
     "maps",
     "claims",
     "history",
@@ -71,6 +71,12 @@ def test_imports_point_downward(layer):
     assert importers(modules_of(layer), *forbidden) == []
     assert not any("sphinx_evidence" in imports(module) for module in modules_of(layer))
     assert bool(importers(modules_of(layer), "sphinx")) == (layer in ("sphinxext", "features"))
+
+
+def test_no_code_is_parsed_outside_its_layer():
+    outside = [module for module in FILES if not is_in(module, "sphinx_evidence.code")]
+    parser = re.compile(r"ast|tokenize|tree_sitter\w*")
+    assert [module for module in outside if any(map(parser.fullmatch, imports(module)))] == []
 
 
 def test_no_modules_import_each_other_in_a_circle():

@@ -1,7 +1,7 @@
-"""Every number that a statement gives, and whether it is a value that the code or a quote has.
+"""Every number that a statement gives, with its unit, and whether a value or a quote has the same.
 
-``figures`` reads prose for the audit, and passes over a number that is only a label. Here any number
-may be the one that is meant, as in "port 8080". Both use the same units and the same ``agreement``.
+Here any number may be the one that is meant, as in "port 8080". ``figures`` picks out, from the same
+numbers, those that the audit takes for a statistic.
 """
 
 from __future__ import annotations
@@ -9,133 +9,69 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import product
 
-from sphinx_evidence.english.figures import Figure, agreement, unit_named
-from sphinx_evidence.sources.normalise import fold
+from sphinx_evidence.english.folding import fold
+from sphinx_evidence.english.numbers import Number, numbers
+from sphinx_evidence.english.units import LETTERS, NO_UNIT, UNIT_WORD, Unit, per, unit_of
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
-_WORDS = {word: n for n, word in enumerate(_SMALL)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "k": 10**3, "million": 10**6, "billion": 10**9}
-_PHRASES = {
-    "once": 1,
-    "twice": 2,
-    "a single": 1,
-    "half an": 0.5,
-    "half a": 0.5,
-    "a": 1,
-    "an": 1,
-    "every": 1,
-    "per": 1,
-}
-_LARGE = "|".join(word for word in _SCALES if word != "k")
-_WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
-_AMOUNT = re.compile(
-    rf"""(?<![\w.])(?<![^\W\d]-)(?:
-        v?(?P<label>\d+(?:\.\d+){{2,}}|\d{{4}}-\d\d-\d\d|\d\d?:\d\d(?::\d\d)?)
-      | (?P<sign>(?<![^\s(=:\[])-|minus\ )?(?:(?P<based>0x[\da-f][\da-f_]*|0o[0-7][0-7_]*|0b[01][01_]*)
-      | v?(?P<digits>(?:\d{{1,3}}(?:[,\u00a0\u202f\u2009]\d{{3}}(?!\d))+
-            |\d{{1,3}}(?:\ 000)+(?!\d)|\d+(?:_\d+)*|(?=\.\d))
-          (?:\.\d+)?(?:e[-+]?\d{{1,3}}(?!\w))?)(?:(?P<scale>k|\ (?:{_LARGE}))\b)?
-      | (?P<words>(?:{_WORD}|a(?=\ (?:{_LARGE})))(?:(?:[ -]|(?<=hundred)\ and\ )(?:{_WORD}|{_LARGE}))*)\b)
-      | (?P<phrase>{"|".join(_PHRASES)})\b
-    )""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_UNIT = re.compile(r"[ \u00a0\u202f-]?(%|per cent\b|[^\W\d_]+)")
+_UNIT = re.compile(UNIT_WORD)
 _RATE = re.compile(r"(?:[ -]?[^\W\d_]++){0,3}?(?: (?:per|a|an|each|every) |/)([a-z]+)\b")
-_DECIMAL_SIZES = ("kb", "mb", "gb", "tb", "pb", "kilobyte", "megabyte", "gigabyte", "terabyte")
-
-
-@dataclass(frozen=True, slots=True)
-class Unit:
-    dimension: str = ""
-    """Such as ``time``, or ``/time`` for a rate. It is empty when no unit is named."""
-    sizes: tuple[float, ...] = (1,)
-    """In the dimension's base unit. "MB" has two, as people use it for both."""
-
-
-NO_UNIT = Unit()
+_NEED_A_UNIT = ("a", "an", "every", "per", "half a", "half an")
 
 
 @dataclass(frozen=True, slots=True)
 class Amount:
     text: str
     number: float | None
-    """None for a version, a date or a time of day."""
+    """None where only its text can be compared, as for a version, a date or a time of day."""
     unit: Unit = NO_UNIT
     is_incidental: bool = False
     """A word such as "one", "an hour" or "v2", which may give a value and is often no figure."""
     start: int = 0
-
-
-def unit_of(word: str) -> Unit:
-    dimension, size = unit_named(word)
-    if word.lower().removesuffix("s") in _DECIMAL_SIZES:
-        return Unit(dimension, (size, 1000 ** round(math.log(size, 1024))))
-    return Unit(dimension, (size,)) if dimension not in ("", "factor") else NO_UNIT
-
-
-def per(period: Unit, counted: Unit = NO_UNIT) -> Unit:
-    return Unit(f"{counted.dimension}/time", tuple(size / period.sizes[0] for size in counted.sizes))
+    alternatives: tuple[Amount, ...] = ()
+    """What else it may mean, as `30m` and `0600` may. One with a unit counts only against its like."""
 
 
 @lru_cache(maxsize=2**16)  # rating and advice each ask about every statement and quote
 def amounts(sentence: str) -> tuple[Amount, ...]:
+    """The numbers of a sentence in order, each with its unit."""
     return tuple(_amounts(fold(sentence)))
 
 
 def _amounts(text: str) -> Iterator[Amount]:
     done = 0
-    for found in _AMOUNT.finditer(text):
-        if found.start() < done or len(found[0]) > 100:
+    for number in numbers(text):
+        if number.start < done:
             continue
-        if found["label"]:
-            yield Amount(found["label"], None, NO_UNIT, found[0][0] in "vV", found.start())
+        written = text[number.start : number.end].lower()
+        if number.form == "label":
+            yield Amount(number.digits, None, NO_UNIT, written.startswith("v"), number.start)
             continue
-        unit, done = _unit_at(text, found.end())
-        phrase = (found["phrase"] or "").lower()
-        if phrase in ("a", "an", "every", "per", "half a", "half an") and unit.dimension not in (
-            "time",
-            "size",
-        ):
-            done = found.end()
+        unit, end = _unit_at(text, number.end)
+        if written in _NEED_A_UNIT and unit.dimension not in ("time", "size"):
             continue
-        is_incidental = (
-            (bool(phrase) and phrase != "twice") or found[0].lower() == "one" or found[0][0] in "vV"
+        done = end
+        is_phrase = number.form == "phrase" and written != "twice"
+        is_incidental = is_phrase or written == "one" or written.startswith("v")
+        yield _with_alternatives(
+            Amount(text[number.start : end], number.value, unit, is_incidental, number.start), number
         )
-        shown = text[found.start() : done]
-        yield Amount(shown, _number(found), unit, is_incidental, found.start())
 
 
-def _number(found: re.Match[str]) -> float:
-    if found["phrase"]:
-        return _PHRASES[found["phrase"].lower()]
-    number: float
-    if found["based"]:
-        number = int(found["based"].replace("_", ""), 0)
-    elif found["words"]:
-        number = _spelt(found["words"].lower())
-    else:
-        digits = re.sub(r"[\s,_]", "", found["digits"])
-        number = int(digits) if digits.isdecimal() else float(digits)
-        number *= _SCALES.get((found["scale"] or "").strip().lower(), 1)
-    return -number if found["sign"] else number
-
-
-def _spelt(words: str) -> int:
-    total = group = 0
-    for word in re.findall(r"\w+", words):
-        if word in ("dozen", "hundred"):
-            group = max(group, 1) * _SCALES[word]
-        elif word in _SCALES:
-            total, group = total + max(group, 1) * _SCALES[word], 0
-        else:
-            group += _WORDS.get(word, 0)
-    return total + group
+def _with_alternatives(amount: Amount, number: Number) -> Amount:
+    if re.fullmatch("0[0-7]{2,}", number.digits) and number.value == int(number.digits):  # a file's mode
+        return replace(amount, alternatives=(replace(amount, number=int(number.digits, 8)),))
+    if not number.letter:
+        return amount
+    letter = LETTERS[number.letter]
+    measured = [replace(amount, number=number.value / number.scale, unit=unit) for unit in letter.units]
+    if number.scale > 1:
+        return replace(amount, alternatives=tuple(measured))
+    scaled = replace(amount, number=number.value * letter.scale)
+    return replace(measured[0], alternatives=(*measured[1:], scaled))
 
 
 def _unit_at(text: str, at: int) -> tuple[Unit, int]:
@@ -150,6 +86,19 @@ def _unit_at(text: str, at: int) -> tuple[Unit, int]:
 
 
 def is_same(said: Amount, known: Amount) -> bool:
+    """Whether they are equal, in any of their meanings."""
+    for ours, theirs in product((said, *said.alternatives), (known, *known.alternatives)):
+        has_guessed_unit = (ours is not said and ours.unit.dimension) or (
+            theirs is not known and theirs.unit.dimension
+        )
+        if has_guessed_unit and ours.unit.dimension != theirs.unit.dimension:
+            continue
+        if _is_equal(ours, theirs):
+            return True
+    return False
+
+
+def _is_equal(said: Amount, known: Amount) -> bool:
     """When both name a unit, they are converted first. Otherwise the bare numbers are compared."""
     if said.number is None or known.number is None:
         return said.text == known.text
@@ -168,7 +117,11 @@ def is_same(said: Amount, known: Amount) -> bool:
 def _agree(said: float, known: float) -> bool:
     if isinstance(said, int) and isinstance(known, int):
         return said == known  # a float would round a long number
-    return agreement(Figure("", 0, "", said), Figure("", 0, "", known)) == "same"
+    return math.isclose(said, known, rel_tol=1e-9)
+
+
+def has_figures(text: str) -> bool:
+    return any(not amount.is_incidental for amount in amounts(text))
 
 
 def not_quoted(statement: str, quote: str) -> list[Amount]:
@@ -183,6 +136,6 @@ def not_quoted(statement: str, quote: str) -> list[Amount]:
 def has_other_figures(statement: str, quote: str) -> bool:
     """Whether both have figures, and share none."""
     stated = [amount for amount in amounts(statement) if not amount.is_incidental]
-    if not stated or all(amount.is_incidental for amount in amounts(quote)):
+    if not stated or not has_figures(quote):
         return False
     return len(not_quoted(statement, quote)) == len(stated)

@@ -9,8 +9,10 @@ from functools import lru_cache
 from typing import Literal
 
 from sphinx_evidence.core.dates import month_number
+from sphinx_evidence.english.numbers import NOT_COUNTED, Number, is_plural, numbers
+from sphinx_evidence.english.stop_words import STOP_WORDS
+from sphinx_evidence.english.units import CURRENCIES, UNIT_WORD, unit_named
 from sphinx_evidence.english.words import MASK, masked, stem, word_set
-from sphinx_evidence.sources.stop_words import STOP_WORDS
 
 Agreement = Literal["same", "rounded", "differs", "open"]
 """``open``: the source's figure neither bears the statement's out nor rules it out."""
@@ -41,51 +43,13 @@ class Figure:
 
     @property
     def is_money(self) -> bool:
-        return self.unit.partition("/")[0] in _CURRENCIES.values()
+        return self.unit.partition("/")[0] in CURRENCIES.values()
 
     @property
     def is_round(self) -> bool:
         return self.value > 0 and self.step >= 10 and self.value / self.step < 100
 
 
-def _units(dimension: str, table: dict[str, float]) -> dict[str, tuple[str, float]]:
-    return {name: (dimension, size) for spellings, size in table.items() for name in spellings.split()}
-
-
-def _prefixed(dimension: str, forms: str, base: int) -> dict[str, tuple[str, float]]:
-    prefixes = enumerate(("kilo", "mega", "giga", "tera", "peta"), 1)
-    return _units(dimension, {forms.format(p=p[0], prefix=p): base**power for power, p in prefixes})
-
-
-_DAY = 86_400
-_UNITS = {
-    **_units("percent", {"% percent pct": 1}),
-    **_units("factor", {"x × times fold": 1}),
-    **_units("time", {"ns nanosecond": 1e-9, "µs μs microsecond": 1e-6, "ms msec millisecond": 1e-3}),
-    **_units("time", {"s sec second": 1, "min minute": 60, "h hr hour": 3600, "day": _DAY}),
-    **_units("time", {"week": 7 * _DAY, "month": 30.4375 * _DAY, "yr year": 365.25 * _DAY}),
-    **_units("size", {"byte": 1, "bit": 1 / 8}),
-    # People write MB for MiB so often that telling them apart would only raise false disputes.
-    **_prefixed("size", "{p}b {p}ib {prefix}byte", 1024),
-    **_prefixed("bandwidth", "{p}bps {p}bit {prefix}bit", 1000),
-    **_prefixed("frequency", "{p}hz {prefix}hertz", 1000),
-    **_units("mass", {"µg μg mcg microgram": 1e-6, "mg milligram": 1e-3, "g gram": 1, "kg kilogram": 1e3}),
-    **_units("volume", {"ml millilitre milliliter": 1e-3, "litre liter": 1}),
-    **_units("length", {"mm": 1e-3, "cm": 0.01, "metre meter": 1, "km kilometre kilometer": 1e3}),
-    **_units("length", {"mile": 1609.344}),
-    **_units("power", {"watt": 1, "kw kilowatt": 1e3}),
-}
-_CURRENCIES = {
-    **dict.fromkeys(("$", "us$", "usd", "dollar"), "USD"),
-    **dict.fromkeys(("€", "eur", "euro"), "EUR"),
-    **dict.fromkeys(("£", "gbp"), "GBP"),
-    **dict.fromkeys(("¥", "jpy", "yen"), "JPY"),
-}
-_SCALES = {"hundred": 1e2, "k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
-_SCALES |= {"bn": 1e9, "billion": 1e9, "trillion": 1e12}
-_SPELT = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_NUMBER_WORDS = {"one": 1, **{word: n for n, word in enumerate(_SPELT, 2)}, "fifteen": 15, "twenty": 20}
-_NUMBER_WORDS |= {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
 _BOUNDS = {
     "over": "over|more than|at least|above|in excess of|upwards of|greater than|exceeds?|exceeding",
     "under": "under|less than|fewer than|below",
@@ -114,18 +78,16 @@ _VERSION = re.compile(
     r"|(?P<long>\d{1,4}\.\d{1,4}\.\d{1,4})"
     r"|(?P<name>[A-Z][\w+#.]*[\w+#]|[a-z]+[A-Z]\w*) (?P<named>\d{1,4}(?:\.\d{1,4}){0,2}))(?![.,]?\d|[%\w])"
 )
-_QUANTITY = re.compile(
-    rf"""(?<![\w.,/:\#{MASK}])(?<![A-Za-z{MASK}]-)
-    (?:(?:{"|".join(f"(?P<{k}>{v.replace(' ', '[ ]')})" for k, v in _BOUNDS.items())})\ |(?P<tilde>~\ ?))?
-    (?P<currency>US\$|[$€£¥]|(?:USD|EUR|GBP)\ )?
-    (?P<number>\d{{1,3}}(?:[,\ ]\d{{3}}(?!\d)){{1,6}}(?:\.\d{{1,9}})?|\d{{1,18}}(?:\.\d{{1,9}})?
-      |(?:{"|".join(_NUMBER_WORDS)})\b)(?![.,:/]?\d|st\b|nd\b|rd\b|th\b|(?<=\d\d\d0)s\b)
-    (?:\ ?(?P<scale>{"|".join(_SCALES)})\b)?(?P<plus>\+)?""",
-    re.VERBOSE | re.IGNORECASE,
+_BOUND = "|".join(f"(?P<{name}>{words})" for name, words in _BOUNDS.items())
+_BEFORE_QUANTITY = re.compile(
+    rf"(?<![\w.,/:#{MASK}])(?<![A-Za-z{MASK}]-)(?:(?:{_BOUND}) |(?P<tilde>~ ?))?"
+    r"(?P<currency>US\$|[$€£¥]|(?:USD|EUR|GBP) )?\Z",
+    re.IGNORECASE,
 )
-_UNIT = re.compile(r"[ -]?(%|×|per cent\b|[^\W\d_]+)(?: ([a-z]+)\b)?")
+_NOT_AFTER_QUANTITY = re.compile(r"[.,:/]?\d|(?:st|nd|rd|th)\b|(?<=\d\d\d0)s\b", re.IGNORECASE)
+"""The rest of a ratio, an ordinal or a decade."""
+_UNIT = re.compile(rf"{UNIT_WORD}(?: ([a-z]+)\b)?")
 _RATE = re.compile(r"(?: (?:per|a|an|each|every) |/)([a-z]+)\b")
-_NOT_COUNTED = STOP_WORDS | word_set("more less fewer other another out because after before since until")
 _LABELS = word_set(
     """chapter section figure table step listing appendix page line part item example rule level phase rfc
     pep cve port issue article note option tier stage day week iso error code status"""
@@ -138,13 +100,14 @@ _SENTENCE_OPENERS = STOP_WORDS | word_set(
 @lru_cache(maxsize=4096)
 def figures(sentence: str) -> tuple[Figure, ...]:
     """In order. A number that only labels something, such as a chapter or a port, is not a figure."""
-    text = masked(sentence).replace("\xa0", " ").replace("\u202f", " ")
+    # Between digits these spaces group thousands, which `numbers` must see.
+    text = re.sub(r"(?<!\d)[\xa0\u202f]|[\xa0\u202f](?!\d)", " ", masked(sentence))
     found: list[Figure] = []
     if any(map(str.isdigit, text)):
         for read in (_dates, _versions):
             text, more = read(text)
             found += more
-    found += filter(None, (_quantity(match, text) for match in _QUANTITY.finditer(text)))
+    found += filter(None, (_quantity(number, text) for number in numbers(text)))
     return tuple(sorted(found, key=lambda figure: figure.start))
 
 
@@ -174,8 +137,7 @@ def _counts(text: str, number: re.Match[str]) -> bool:
     """Whether a unit or a plural follows, as in "from 2000 users"."""
     after = _UNIT.match(text, number.end())
     word = after[1] if after else ""
-    plural = word.islower() and word.endswith("s") and word not in _NOT_COUNTED
-    return plural or _singular(word) in _UNITS
+    return is_plural(word) or bool(unit_named(word).dimension)
 
 
 def _versions(text: str) -> tuple[str, list[Figure]]:
@@ -187,7 +149,7 @@ def _versions(text: str) -> tuple[str, list[Figure]]:
             text = _without(text, *match.span(group))
             continue
         measures = name and _measure(text, match.end())[0][:1] not in ("", "#")
-        if name in _SENTENCE_OPENERS or name in _CURRENCIES or measures:
+        if name in _SENTENCE_OPENERS or name in CURRENCIES or measures:
             continue
         if name and "." not in match[group] and _counts(text, match):
             continue
@@ -197,60 +159,63 @@ def _versions(text: str) -> tuple[str, list[Figure]]:
     return text, found
 
 
-def _singular(word: str) -> str:
-    word = word.lower().replace("per cent", "percent")
-    return word if word in _UNITS else word.removesuffix("s")
-
-
-def unit_named(word: str) -> tuple[str, float]:
-    """Its dimension, which is empty for any other word, and its size."""
-    return _UNITS.get(_singular(word), ("", 1))
-
-
 def _measure(text: str, at: int) -> tuple[str, float, int]:
     """The unit that starts at ``at``, its size and its end."""
     match = _UNIT.match(text, at)
-    if not match or match[1].lower() in _NOT_COUNTED:
+    if not match or match[1].lower() in NOT_COUNTED:
         return "", 1, at
-    word = _singular(match[1])
-    if word in _UNITS or word in _CURRENCIES:
-        return *_UNITS.get(word, (_CURRENCIES.get(word, ""), 1)), match.end(1)
+    unit = unit_named(match[1])
+    if name := unit.dimension or CURRENCIES.get(match[1].lower().removesuffix("s")):
+        return name, unit.sizes[0], match.end(1)
     if text[at].isalpha():  # as in 3pm and 4xx
         return "", 1, at
     # In "500 concurrent users" the second word is what is counted.
-    second = match[2] and match[2].endswith("s") and match[2] not in _NOT_COUNTED
+    second = match[2] and is_plural(match[2])
     noun = 2 if second and not match[1].endswith("s") else 1
     return f"#{stem(match[noun])}", 1, match.end(noun)
 
 
-def _quantity(match: re.Match[str], text: str) -> Figure | None:
-    written, scale = match["number"].lower(), (match["scale"] or "").lower()
-    before = text[max(match.start() - 12, 0) : match.start()].lower().split()
-    if before and before[-1] in _LABELS and not match["currency"]:
+def _quantity(number: Number, text: str) -> Figure | None:
+    before = _BEFORE_QUANTITY.search(text, max(number.start - 24, 0), number.start)
+    if not before or not _may_be_quantity(number, text):
         return None
-    if match["currency"]:
-        unit, size, end = _CURRENCIES[match["currency"].lower().strip()], 1.0, match.end()
+    previous = text[max(before.start() - 12, 0) : before.start()].lower().split()
+    if previous and previous[-1] in _LABELS and not before["currency"]:
+        return None
+    has_plus = text.startswith("+", number.end)
+    end = number.end + 1 if has_plus else number.end
+    if before["currency"]:
+        unit, size = CURRENCIES[before["currency"].lower().strip()], 1.0
     else:
-        unit, size, end = _measure(text, match.end())
-        if match["scale"] == "m":  # metres or minutes as likely as millions
-            return None
-    spelt = written in _NUMBER_WORDS
-    if spelt and not scale and (not unit or (written == "one" and unit[0] == "#")):
+        unit, size, end = _measure(text, end)
+    is_small_word = number.form == "words" and number.value < 100
+    if is_small_word and (not unit or (number.value == 1 and unit.startswith("#"))):
         return None
-    if (rate := _RATE.match(text, end)) and (period := _UNITS.get(_singular(rate[1]), ("", 1)))[0] == "time":
-        unit, size, end = f"{unit}/time", size / period[1], rate.end()
-    digits = str(_NUMBER_WORDS[written]) if spelt else re.sub("[, ]", "", written)
+    if (rate := _RATE.match(text, end)) and (period := unit_named(rate[1])).dimension == "time":
+        unit, size, end = f"{unit}/time", size / period.sizes[0], rate.end()
+    # The sign is left out, since in prose it is as often a dash.
+    value, step = abs(number.value) * size, _step(number.digits) * number.scale * size
+    bound = "over" if has_plus else _bound(before)
+    return Figure(text[before.start() : end], before.start(), unit, value, step, bound)
+
+
+def _may_be_quantity(number: Number, text: str) -> bool:
+    if number.form not in ("digits", "words") or _NOT_AFTER_QUANTITY.match(text, number.end):
+        return False
+    if number.letter and number.scale == 1:  # metres or minutes as likely as millions
+        return False
+    is_vague = text[number.start : number.end].lower().startswith(("a ", "zero", "v"))
+    return not is_vague and bool(re.fullmatch(r"\d{0,18}(?:\.\d{1,9})?", number.digits))
+
+
+def _step(digits: str) -> float:
+    """What the last significant digit is worth."""
     whole, _, decimals = digits.partition(".")
-    step = 10.0 ** (-len(decimals) if decimals else len(whole) - len(whole.rstrip("0") or "0"))
-    size *= _SCALES.get(scale, 1)
-    return Figure(
-        text[match.start() : end], match.start(), unit, float(digits) * size, step * size, _bound(match)
-    )
+    trailing_zeros = len(whole) - len(whole.rstrip("0") or "0")
+    return 10.0 ** (-len(decimals) if decimals else trailing_zeros)
 
 
 def _bound(match: re.Match[str]) -> str:
-    if match["plus"]:
-        return "over"
     return next((name for name in _BOUNDS if match[name]), "about" if match["tilde"] else "")
 
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from sphinx_evidence.sources.normalise import fold
-from sphinx_evidence.sources.stop_words import STOP_WORDS
+from sphinx_evidence.english.folding import fold
+from sphinx_evidence.english.stop_words import STOP_WORDS
 
 
 def word_set(words: str) -> frozenset[str]:

@@ -13,8 +13,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, islice
 
+from sphinx_evidence.english.folding import fold
 from sphinx_evidence.sources.model import Unreadable
-from sphinx_evidence.sources.normalise import BARRIER, SHAPERS, fold, is_unspaced, is_word, one_line, tidy
+from sphinx_evidence.sources.normalise import BARRIER, SHAPERS, is_unspaced, is_word, one_line, tidy
 
 MAX_GAP = 400
 """The most characters that one ellipsis may leave out."""

@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import islice
 
+from sphinx_evidence.english.folding import fold
+from sphinx_evidence.english.stop_words import STOP_WORDS
 from sphinx_evidence.sources.document import View
 from sphinx_evidence.sources.matching import Match, comparable
 from sphinx_evidence.sources.model import DiffPart
-from sphinx_evidence.sources.normalise import BARRIER, fold, is_unspaced, is_word, one_line, tidy
-from sphinx_evidence.sources.stop_words import STOP_WORDS
+from sphinx_evidence.sources.normalise import BARRIER, is_unspaced, is_word, one_line, tidy
 
 _MIN_SCORE = 55
 _GOOD_SCORE = 90

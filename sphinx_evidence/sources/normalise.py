@@ -1,7 +1,7 @@
 """The differences between two texts that cannot change their meaning.
 
 There are two steps. `tidy` may change a text's length, and gives the form that people are shown.
-`fold` swaps characters one for one, so that an offset means the same before and after it.
+`english.folding.fold` swaps characters one for one, so that an offset means the same before and after it.
 """
 
 from __future__ import annotations
@@ -15,9 +15,6 @@ BLOCK = "\f"
 BARRIER = "\ufffc"
 """Stands for text that was taken out, so that no quote can match across the hole."""
 
-HYPHENS = "-\u2010\u2011\u2212\ufe63\uff0d"
-LONG_DASHES = "\u2012\u2013\u2014\u2015\u2e3a\ufe58"
-
 SHAPERS = "\u200c\u200d"
 """Zero-width, but part of the spelling of Persian words and emoji: shown there, and never compared."""
 
@@ -29,14 +26,6 @@ _IDLE_SHAPER = re.compile(rf"[{SHAPERS}](?:(?<![^\0-\u05ff\s].)|(?![^\0-\u05ff\s
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Ligatures, the ellipsis and half-width kana: the only compatibility forms that are safe to expand.
 _EXPANDED = re.compile("[\u0132\u0133\u2026\ufb00-\ufb06\ufb13-\ufb17\uff61-\uff9f\uffe0-\uffe6]+")
-_FOLDED = {
-    **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
-    **dict.fromkeys("‘’‚‛ʼ", "'"),
-    **dict.fromkeys("“”„‟", '"'),
-    **dict.fromkeys(HYPHENS[1:], "-"),
-    **dict.fromkeys(LONG_DASHES, "—"),
-}
-_FOLDABLE = re.compile(f"[{''.join(_FOLDED)}]")
 _RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _UNSPACED = re.compile(
     "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u2e80-\u312f\u31a0-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
@@ -54,11 +43,6 @@ def tidy(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
-
-
-def fold(text: str) -> str:
-    """Straighten quotes, narrow full-width forms, and leave one kind of hyphen and one of dash."""
-    return _FOLDABLE.sub(lambda found: _FOLDED[found[0]], text)
 
 
 def is_unspaced(character: str) -> bool:

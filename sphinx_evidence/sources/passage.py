@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from sphinx_evidence.english.sentences import split_sentences
 from sphinx_evidence.sources.document import Document, View
 from sphinx_evidence.sources.locators import Lines, Part, parse_fragment
 from sphinx_evidence.sources.matching import Haystack, Match
@@ -13,13 +14,11 @@ from sphinx_evidence.sources.normalise import BARRIER, is_unspaced, one_line
 from sphinx_evidence.sources.regions import Region, describe
 from sphinx_evidence.sources.worth import is_dead
 
-_NOT_AN_END = r"(?<!\be\.g)(?<!\bi\.e)(?<!\b[Cc]f)(?<!\bvs)(?<!\b[DM]r)(?<!\bFig)(?<!\bNo)(?<!\b[A-Z])(?<!\.)"
-_SENTENCE_END = re.compile(
-    rf"""{_NOT_AN_END}[.!?]["'”’)\]]*(?=\s(?![a-z])|$)|[。！？][」』）]*|(?=[\f{BARRIER}])"""
-)
-_LINE_END = re.compile(rf"(?=[\n\f{BARRIER}])")
+_BLOCK_END = re.compile(rf"[\f{BARRIER}]")
+_LINE_END = re.compile(rf"[\n\f{BARRIER}]")
 _EDGE = f" \n\f{BARRIER}"
 _MAX_PLACES = 200
+_MARGIN = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +62,10 @@ def _widened(view: View, match: Match, is_code: bool, at_least: int) -> Match:
     text = view.text
     room = max(MAX_EXCERPT - (match.end - match.start), 0)
     low, high = max(match.start - room, 0), min(match.end + room, len(text))
-    ends = (_LINE_END if is_code else _SENTENCE_END).finditer(text, low, high + 2)
-    cuts = sorted({0, len(text), *(end.end() for end in ends)})
+    ends = {end.start() for end in (_LINE_END if is_code else _BLOCK_END).finditer(text, low, high + 1)}
+    if not is_code:  # the margin shows whether a full stop at the edge ends a sentence
+        ends.update(low + end for _start, end in split_sentences(text[low : high + _MARGIN]))
+    cuts = sorted({0, len(text), *ends})
     before = [cut for cut in cuts if low <= cut <= match.start] or [match.start]
     after = [cut for cut in reversed(cuts) if match.end <= cut <= high] or [match.end]
     start, end = before.pop(), after.pop()

@@ -6,10 +6,10 @@ import re
 from typing import NamedTuple
 
 from sphinx_evidence.code.lexing import COMMENT, DOCSTRING, KEYWORD, kinds_of
+from sphinx_evidence.english.stop_words import STOP_WORDS
 from sphinx_evidence.sources.document import DEAD, HIDDEN, RAISED, REMARK, View
 from sphinx_evidence.sources.matching import Match
 from sphinx_evidence.sources.model import Weakness
-from sphinx_evidence.sources.stop_words import STOP_WORDS
 
 LONGER_VALUE = "the words are only the start of a longer value"
 LONGER_NUMBER = "the words are only the end of a longer number"

@@ -55,3 +55,8 @@ def test_bad_syntax_names_its_line(read):
     with pytest.raises(Unparsed) as raised:
         read("\na = = 1\n")
     assert raised.value.line == 2
+
+
+def test_a_name_that_was_masked_for_the_grammar_keeps_its_text():
+    module = ScriptOutline(Path("a.ts"), "export interface A { abstract: string; b: import('x').Y<1>[] }")
+    assert [part.declaration.dotted_name for part in module.parts] == ["A", "A.abstract", "A.b"]

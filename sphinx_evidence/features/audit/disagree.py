@@ -12,11 +12,11 @@ from typing import NamedTuple
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.english.figures import agreement, figures, without_figures
 from sphinx_evidence.english.statements import UNFALSIFIABLE
+from sphinx_evidence.english.stop_words import STOP_WORDS
 from sphinx_evidence.english.words import any_of, code_in, is_negated, stems
 from sphinx_evidence.features.audit.model import Flag, Statement
 from sphinx_evidence.features.audit.phrases import FINITE
 from sphinx_evidence.features.audit.sentences import Sentence, is_reference_page
-from sphinx_evidence.sources.stop_words import STOP_WORDS
 
 _LIGHT = frozenset(
     stems("allows permits accepts gives gets takes uses limited capped only just exactly currently now still")

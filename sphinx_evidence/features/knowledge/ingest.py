@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from sphinx_evidence.english.amounts import has_figures, not_quoted
 from sphinx_evidence.english.sentences import split_sentences
 from sphinx_evidence.english.statements import categorise
 from sphinx_evidence.english.words import any_of
@@ -133,11 +134,7 @@ def by_model(document: Document, endpoint: LanguageModel, notes: list[str]) -> I
                     dropped += 1
                     continue
                 excerpt = found[0].excerpt
-                adds = (
-                    conflict(title, excerpt)
-                    if not _figures(title)
-                    else not _figures(title) <= _figures(excerpt)
-                )
+                adds = not_quoted(title, excerpt) if has_figures(title) else conflict(title, excerpt)
                 is_faithful = title and not adds and {*terms(title)} & {*terms(excerpt)}
                 yield Item(
                     typed.code, shortened(title, _LONGEST_TITLE) if is_faithful else _title(excerpt), found[0]
@@ -146,10 +143,6 @@ def by_model(document: Document, endpoint: LanguageModel, notes: list[str]) -> I
         notes.append(
             f"{dropped} of the model's entries were dropped for a quote that is not there, or a bad type."
         )
-
-
-def _figures(text: str) -> set[str]:
-    return {term for term in terms(text) if term[0].isdigit()}
 
 
 def ingest(

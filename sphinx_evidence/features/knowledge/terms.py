@@ -8,8 +8,8 @@ import sqlite3
 import unicodedata
 from functools import cache, lru_cache
 
+from sphinx_evidence.english.stop_words import STOP_WORDS
 from sphinx_evidence.features.knowledge.spelling import american
-from sphinx_evidence.sources.stop_words import STOP_WORDS
 
 _TOKEN = re.compile(
     r"\d+(?:[.,]\d+)*|[^\s!-/:-@\[-`{-~\u2000-\u206f\u3000-\u303f«»，！？：；（）]+(?:\+\+|#|'[a-z]+)?"
@@ -75,9 +75,9 @@ def title_key(title: str) -> str:
 
 def conflict(one: str, other: str) -> str:
     """Why two wordings that look alike do not say the same, if that shows."""
+    from sphinx_evidence.english.amounts import has_figures, not_quoted
     from sphinx_evidence.english.words import is_negated
 
-    ours, theirs = ({term for term in terms(text) if term[0].isdigit()} for text in (one, other))
-    if ours and theirs and ours != theirs:
+    if has_figures(one) and has_figures(other) and (not_quoted(one, other) or not_quoted(other, one)):
         return "their figures differ"
     return "only one of them is negated" if is_negated(one) != is_negated(other) else ""

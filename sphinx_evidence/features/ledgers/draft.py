@@ -9,11 +9,12 @@ from pathlib import Path
 
 from sphinx_evidence.core.files import LINE_BREAK
 from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.english.folding import fold
 from sphinx_evidence.features.ledgers.model import Ledger
 from sphinx_evidence.history.remote import project_url
 from sphinx_evidence.sources.document import Ruler
 from sphinx_evidence.sources.formats import Content, extract
-from sphinx_evidence.sources.normalise import BARRIER, fold, is_word, tidy
+from sphinx_evidence.sources.normalise import BARRIER, is_word, tidy
 
 _ADDRESS = re.compile(r"""https?://[^\s<>()\[\]"'`]+""", re.IGNORECASE)
 _MARKUP = re.compile(r"[*_`\[<\\&]")

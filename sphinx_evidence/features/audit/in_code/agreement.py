@@ -60,8 +60,6 @@ def _is_same_expression(words: str, expression: Expression | None) -> bool:
 def _agrees(stated: Stated, data: Any, name: str) -> bool | None:
     """None where the two are not of one kind, and so may both be right."""
     words = stated.words.strip("`").removeprefix(f"{stated.entry.name} = ")
-    if re.fullmatch("0[0-7]+", words) and data == int(words, 8):  # a file's mode
-        return True
     said, known = amounts(words + stated.unit), amount_of(data, name)
     if known and len(said) == 1 and re.fullmatch(r"-?[\d,_.]+(?: ?[A-Za-z]+)?", words):
         return _amounts_agree(said[0], known, data)
