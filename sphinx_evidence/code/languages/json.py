@@ -18,9 +18,15 @@ _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
 _LAST_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
 
 
-def read(text: str, file: Path, files: Files) -> DataModule:
+def as_plain_json(text: str) -> str:
+    """The text with spaces in place of its comments and trailing commas."""
     for extra in (_COMMENT, _LAST_COMMA):
         text = extra.sub(lambda found: re.sub(r"\S", " ", found[0]) if found[1] else found[0], text)
+    return text
+
+
+def read(text: str, file: Path, files: Files) -> DataModule:
+    text = as_plain_json(text)
     lines = Lines(text)
     try:
         tree = parse_json(text, _MAX_DEPTH)

@@ -10,15 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from sphinx_evidence.code.arithmetic import bounded, calculate
 from sphinx_evidence.code.definitions import AT_RUN_TIME, Name, Unknown, Value
-from sphinx_evidence.code.syntax.literals import (
-    OVERFLOWS,
-    Sized,
-    Width,
-    finite,
-    single,
-    sized,
-    unescape,
-)
+from sphinx_evidence.code.syntax.literals import OVERFLOWS, Sized, Width, finite, single, sized, unescape
 from sphinx_evidence.code.syntax.tree import chain, field, inside, text
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from sphinx_evidence.code.lexing import DOCSTRING, STRING, kinds_of
 from sphinx_evidence.core.findings import Place, finding
 from sphinx_evidence.features.contracts.model import MARKER, Record
 from sphinx_evidence.markup import Element, holds_markup, read_markup
@@ -58,11 +59,15 @@ def records(file: str, text: str, language: Language) -> Iterator[Record]:
 
 
 def _in_comments(file: str, text: str, language: Language) -> Iterator[Record]:
-    lines, strings, index, counted = text.split("\n"), _Strings(text, language), 0, 0
+    lines, kinds, index, counted = text.split("\n"), "", 0, 0
     for mention in _MENTION.finditer(text):
         index, counted = index + text.count("\n", counted, mention.start()), mention.start()
         opening = re.fullmatch(rf"\s*({language.comment})\s*{MARKER}:\s*", lines[index], re.IGNORECASE)
-        if opening is None or strings.hold(mention.start()):
+        if opening is None:
+            continue
+        if not kinds and _may_be_in_string(text, mention.start(), language):
+            kinds = kinds_of(text, language.lexer)
+        if kinds and kinds[mention.start()] in (STRING, DOCSTRING):
             continue
         in_block = "*" in opening[1] or not opening[1]
         if in_block and text.rfind("/*", 0, mention.start()) <= text.rfind("*/", 0, mention.start()):
@@ -80,31 +85,10 @@ def _in_comments(file: str, text: str, language: Language) -> Iterator[Record]:
         yield Record.parse(Place(file, index + 1), body)
 
 
-class _Strings:
-    """Which places in a file are inside a string. It is lexed only when one may be."""
-
-    def __init__(self, text: str, language: Language) -> None:
-        self._text, self._language = text, language
-        self._tokens: Iterator[tuple[int, bool]] | None = None
-        self._token = (0, False)
-
-    def hold(self, offset: int) -> bool:
-        """Offsets must be asked for in rising order."""
-        if self._tokens is None:
-            counts = ((quote, self._text.count(quote, 0, offset)) for quote in self._language.quotes)
-            if not any(count % 2 or (count and quote in ("<<", 'R"')) for quote, count in counts):
-                return False
-            self._tokens = self._lex()
-        while self._token[0] <= offset:
-            self._token = next(self._tokens, (len(self._text), False))
-        return self._token[1]
-
-    def _lex(self) -> Iterator[tuple[int, bool]]:
-        """Where each token ends, and whether it is a string."""
-        from pygments.lexers import get_lexer_by_name
-
-        for start, kind, value in get_lexer_by_name(self._language.lexer).get_tokens_unprocessed(self._text):
-            yield start + len(value), str(kind).startswith("Token.Literal.String")
+def _may_be_in_string(text: str, offset: int, language: Language) -> bool:
+    """Lexing is slow, and is spared where every long string before this place looks closed."""
+    counts = ((quote, text.count(quote, 0, offset)) for quote in language.quotes)
+    return any(count % 2 or (count and quote in ("<<", 'R"')) for quote, count in counts)
 
 
 def _in_markdown(file: str, text: str) -> Iterator[Record]:

@@ -19,12 +19,7 @@ from sphinx_evidence.code.languages.javascript.scopes import (
     links_in,
     members_of,
 )
-from sphinx_evidence.code.languages.javascript.syntax import (
-    METHODS,
-    grammar_of,
-    key_of,
-    unwrapped,
-)
+from sphinx_evidence.code.languages.javascript.syntax import METHODS, grammar_of, key_of, unwrapped
 from sphinx_evidence.code.languages.javascript.tokens import ScriptTokens
 from sphinx_evidence.code.languages.javascript.values import Values
 from sphinx_evidence.code.syntax.module import Entry, Found, SyntaxModule, targets

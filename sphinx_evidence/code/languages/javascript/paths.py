@@ -12,14 +12,13 @@ from typing import Any
 
 from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.code.languages.javascript.syntax import JAVASCRIPT, grammar_of
+from sphinx_evidence.code.languages.json import as_plain_json
 from sphinx_evidence.core.positioned import ParseError
 from sphinx_evidence.core.positioned.from_yaml import parse_yaml
 
 SCRIPT = re.compile(r"(?:\.d)?\.([cm]?)[jt]sx?$")
 _SUFFIXES = (".ts", ".tsx", ".d.ts", ".js", ".jsx")
 _PINNED_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs")
-_JSONC = re.compile(r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
-_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])')
 _PACKAGE = re.compile(r"((?:@[^/]+/)?[^/]*)(.*)", re.DOTALL)
 
 
@@ -106,10 +105,7 @@ class ImportPaths:
     def _read_settings(self, file: Path) -> dict[str, Any]:
         try:
             text = self._read(Path(os.path.normpath(file))) or ""
-            if file.suffix == ".yaml":
-                data = parse_yaml(text, 20).data
-            else:
-                data = json.loads(_LAST_COMMA.sub(r"\1", _JSONC.sub(r"\1", text)))
+            data = parse_yaml(text, 20).data if file.suffix == ".yaml" else json.loads(as_plain_json(text))
         except (Unknown, ParseError, ValueError, RecursionError):  # their own tools report these
             return {}
         return data if isinstance(data, dict) else {}
