@@ -48,11 +48,12 @@ class Outline:
         self._text, self._lines = text, text.split("\n")
         self._top = top = Scope(parse(text))
         self.docstring = _docstring(top.node.body[0]) if top.node.body else None
+        listed = set(top.statements)
         self.imports = {
             name: binding.imported
             for name, bindings in top.bindings.items()
             for binding in bindings
-            if binding.imported and binding.imported.name
+            if binding.imported and binding.imported.name and binding.node in listed
         }
         """For each name, the last ``from`` that binds it."""
         self.stars = [imported for imported, _line in top.stars]
