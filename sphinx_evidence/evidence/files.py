@@ -33,8 +33,8 @@ T = TypeVar("T")
 class _RecordedCodebase(Codebase):
     """Notes each file that is asked for. It parses a file only once, so reading it would not show that."""
 
-    def __init__(self, root: Path, read: Callable[[Path], str | None]) -> None:
-        super().__init__(root, read)
+    def __init__(self, root: Path, read: Callable[[Path], str | None], snapshot: Snapshot) -> None:
+        super().__init__(root, read, snapshot.listing)
         self.asked: set[Path] = set()
 
     def module(self, path: Path) -> Module | None:
@@ -49,7 +49,7 @@ class ProjectFiles:
         """How much of a file a verdict may hold."""
         self.own_lines: dict[str, set[tuple[int, int]]] = {}
         """By file, the lines on which claims and excerpts are written. No quote counts there."""
-        self.code = _RecordedCodebase(self.root, self.text)
+        self.code = _RecordedCodebase(self.root, self.text, snapshot)
         self._cache = cache
         self._hides_ignored = False
         self._results: dict[Hashable, tuple[Any, set[Dependency]]] = {}
