@@ -60,7 +60,7 @@ def split_test_address(address: str) -> tuple[str, str]:
 
 _TESTS = (  # how each language names a file of tests, and a test
     (r"(?:^|/)(?:test[^/]*|[^/]*_test)\.py$", r"(?:\w+(?:\.|::))*test\w*(?:\[.*\])?"),
-    (r"_test\.go$", r"(?:Test|Fuzz|Example)\w*"),
+    (r"_test\.go$", r"(?:Test|Fuzz|Example)\w*(?:/.+)?"),
     (r"(?:Tests?|TestCase|IT|(?:^|/)Test\w*)\.java$", r"(?:\w+(?:\.|::))*[a-z]\w*"),
     (r"(?:^|/)tests(?:/.*)?\.rs$", r"(?:\w+(?:\.|::))*[a-z]\w*"),
     (r"\.rs$", r"(?:\w+(?:\.|::))*tests?(?:\.|::)[a-z]\w*"),
@@ -73,7 +73,7 @@ _TESTS = (  # how each language names a file of tests, and a test
 
 def is_test_address(address: str) -> bool:
     """By naming convention alone. With a value or a pin, an address in a file of tests names code."""
-    path, name = split_test_address(address)
+    path, name = split_test_address(re.sub(r' as ".+"$', "", address))
     return "://" not in path and any(
         re.search(file, path) and re.fullmatch(test, name) and not re.fullmatch(r"L\d+(?:-L?\d+)?", name)
         for file, test in _TESTS

@@ -1,3 +1,5 @@
 from tests.sources.support import server
 
 __all__ = ["server"]
+
+collect_ignore = ["road"]

@@ -27,7 +27,7 @@ def case(classname, name, inner=""):
 
 
 def suite(*cases):
-    return f'<testsuites><testsuite timestamp="2026-11-30T10:00:00">{"".join(cases)}</testsuite></testsuites>'
+    return f'<testsuites><testsuite timestamp="2126-11-30T10:00:00">{"".join(cases)}</testsuite></testsuites>'
 
 
 def judge(root, test, report, files=FILES):
@@ -60,7 +60,7 @@ def test_only_its_own_result_counts(tmp_path, test, classname, name, elsewhere):
         tmp_path, test, suite(case(classname, name), case(elsewhere, name, "<error/>"))
     )
     assert (rating, rules) == ("verified", [])
-    assert reason.endswith("passed on 2026-11-30")
+    assert reason.endswith("passed on 2126-11-30")
     failure = suite(case(classname, name), case(classname, name, "<failure/>"))
     assert judge(tmp_path, test, failure)[:2] == ("unverified", ["test-failed"])
     assert judge(tmp_path, test, suite(case(elsewhere, name)))[:2] == ("unverified", ["test-skipped"])
@@ -125,7 +125,7 @@ def test_a_rebuild_follows_the_report_as_it_comes_and_goes(site):
     site.page("a", claim(id="a", test=A))
     assert site.build().claims["a"]["rating"] == "plausible"
     site.write("out/j.xml", suite(case("tests.test_a", "test_a")))
-    assert "passed on 2026-11-30" in site.build().text("a")
+    assert "passed on 2126-11-30" in site.build().text("a")
     site.write("out/j.xml", suite(case("tests.test_a", "test_a", "<failure/>")))
     assert site.build().rules == ["test-failed"]
     (site.source / "out/j.xml").unlink()
@@ -152,3 +152,44 @@ def test_a_tests_address_is_told_by_convention():
     others = (f"{A}@3fa9c1d2", "tests/test_a.py#LIMIT", "a.py#test_mode", "a.test.ts#LIMIT", "a.test.ts#n=3")
     assert all(map(is_test_address, tests))
     assert not any(map(is_test_address, others))
+
+
+@pytest.mark.parametrize(
+    ("source", "listed"),
+    [
+        ("@pytest.mark.parametrize('n', range(3))\ndef test_a(n): ...", 3),
+        ("@pytest.mark.parametrize(argnames='n', argvalues=[1, 2, *more])\ndef test_a(n): ...", 2),
+        ("pytestmark = [pytest.mark.parametrize('n', (1, 2))]\ndef test_a(n, db): ...", 4),
+        ("@pytest.mark.parametrize('db', [1, 2, 3])\ndef test_a(db): ...", 3),
+        ("@pytest.fixture\ndef db(): ...\ndef test_a(db): ...", 1),
+        ("@pytest.mark.parametrize('n', found())\ndef test_a(n): ...", 1),
+    ],
+)
+def test_the_cases_that_python_lists_are_counted(tmp_path, source, listed):
+    files = {"test_a.py": source, "conftest.py": "@pytest.fixture(params=['a', 'b'])\ndef db(): ..."}
+    cases = [case("test_a", f"test_a[{number}]@group") for number in range(listed)]
+    assert judge(tmp_path, "/test_a.py::test_a", suite(*cases), files)[0] == "verified"
+    assert judge(tmp_path, "/test_a.py::test_a", suite(*cases[1:]), files)[1] == ["test-skipped"]
+
+
+def test_a_folder_is_not_taken_for_a_prefix(tmp_path):
+    files = {"tests/test_a.py": PYTHON, "old/tests/test_a.py": PYTHON, ".gitignore": "old"}
+    assert judge(tmp_path, A, suite(case("old.tests.test_a", "test_a")), files)[1] == ["test-skipped"]
+    assert judge(tmp_path, A, suite(case("py3.12.tests.test_a", "test_a")), files)[0] == "verified"
+
+
+def test_a_title_may_end_as_a_given_name_does(tmp_path):
+    files = {"a.js": """test('logs in', f); test('logs in as "root"', f)"""}
+    report = suite(case("a.js", "logs in as &quot;root&quot;"), case("a.js", "root", "<failure/>"))
+    assert judge(tmp_path, '/a.js::logs in as "root"', report, files)[0] == "verified"
+
+
+def test_the_rows_of_a_go_table_are_counted(tmp_path):
+    source = (
+        "package q\nfunc TestA(t *testing.T) {\nrows := []struct{ n string }{{`x`}, {`y`}}\n"
+        "for _, row := range rows { t.Run(row.n, f) }\nfor {}\n}"
+    )
+    cases = [case("example.org/m/q", name) for name in ("TestA", "TestA/x", "TestA/y")]
+    files = FILES | {"q/a_test.go": source}
+    assert judge(tmp_path, "/q/a_test.go::TestA", suite(*cases), files)[0] == "verified"
+    assert judge(tmp_path, "/q/a_test.go::TestA", suite(*cases[:2]), files)[1] == ["test-skipped"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -21,8 +22,11 @@ from sphinx_evidence.evidence.verdict import Seen, Verdict
 from sphinx_evidence.sources.model import Status, Weakness, WrittenSource
 
 if TYPE_CHECKING:
+    from sphinx_evidence.code.tests.model import FoundTest
     from sphinx_evidence.evidence.files import ProjectFiles
+    from sphinx_evidence.evidence.reports import Reports
     from sphinx_evidence.sources.tests import junit
+    from sphinx_evidence.sources.tests.matching import Run
 
 # fmt: off
 declare(
@@ -31,10 +35,10 @@ declare(
          "A test that a claim cites has failed, in at least one of its cases.",
          "Correct the code or the claim, and run the tests again."),
     Rule("test-skipped", Severity.WARNING,
-         "A test that a claim cites is skipped, or is in none of the reports.",
+         "A test that a claim cites, or one of its cases, is skipped or is in none of the reports.",
          "Run that test before the build, or cite one that runs."),
     Rule("test-no-result", Severity.INFO,
-         "A test that a claim cites exists, but no report gives its result, so the claim is only plausible.",
+         "A cited test exists, but no report that is as new as the code gives its result.",
          "Run the tests first, and name a JUnit report that gives each test's file in `test-results`."),
     Rule("test-report-unreadable", Severity.WARNING,
          "A file in `test-results` is cut short, too large, unsafe to read or not a JUnit report.",
@@ -63,7 +67,7 @@ class ReportUnreadable(Problem):
 class Test(Evidence):
     test_file: str
     name: str
-    """Its name or title, as written."""
+    """Its name or title, as written, perhaps with ``as "NAME"`` for its name in reports."""
 
     option = "test"
 
@@ -82,7 +86,6 @@ class Test(Evidence):
         return ""
 
     def check(self, statement: Statement, files: ProjectFiles) -> Verdict:
-        from sphinx_evidence.code.tests import find_test
         from sphinx_evidence.evidence.reports import reports_of
 
         try:
@@ -95,25 +98,37 @@ class Test(Evidence):
         try:
             if not self.name:
                 raise Missing("the address names no test", "Write it as `FILE::TEST`.")
-            test = find_test(files.code, path, self.name)
-            seen = replace(seen_at("test", test.definition, files), name=self.name)
+            test, name, given = self._found(path, files)
+            seen = replace(seen_at("test", test.definition, files), name=name)
             if test.is_skipped:
                 return Verdict.failed(
-                    Skipped(f"`{self.name}` is skipped, or expected to fail ({seen.where})"), seen
+                    Skipped(f"`{name}` is skipped, or expected to fail ({seen.where})"), seen
                 )
-            matcher = files.once(reports_of)
-            if isinstance(matcher, Unknown):
-                return Verdict.failed(ReportUnreadable(str(matcher)), seen)
-            if matcher is None:
+            reports = files.once(reports_of)
+            if isinstance(reports, Unknown):
+                return Verdict.failed(ReportUnreadable(str(reports)), seen)
+            if reports is None:
                 has_setting = files.config.test_results
                 return _no_result(
                     seen, "no file matches `test-results`" if has_setting else "`test-results` is not set"
                 )
-            return _judged(seen, list(matcher.matches(test)), files.root)
+            return _judged(seen, test, given, reports, files.root)
         except Unknown as error:
             kind = NameMissing if isinstance(error, Missing) else CannotWorkOut
             lead = f"cannot find the test `{self.name}` in `{seen.file}`"
             return Verdict.failed(kind(*explained(lead, error, error.fix, files)), seen)
+
+    def _found(self, path: Path, files: ProjectFiles) -> tuple[FoundTest, str, str]:
+        """The test, its name in the source, and the name that the author gives it in reports, if any."""
+        from sphinx_evidence.code.tests import find_test
+
+        try:
+            return find_test(files.code, path, self.name), self.name, ""
+        except Missing:  # asked second, since a title may itself end in such words
+            found = re.fullmatch(r'(.+?) as "(.+)"', self.name)
+            if not found:
+                raise
+            return find_test(files.code, path, found[1]), found[1], found[2]
 
     def repair(self, case: Case) -> WrittenSource:
         from sphinx_evidence.code.languages.javascript import Script
@@ -123,11 +138,10 @@ class Test(Evidence):
         path = self.file(case.now)
         if path is None or not isinstance(case.verdict.problem, NameMissing):
             return self.written
-        old = find_test(case.then().code, path, self.name)
+        old, written, given = self._found(path, case.then())
         other, name = cited_test_now(old.definition, case)
         refuse_old_names(case, (path, old.definition.name), (other, name))
         mark = "#" if self.address.strip().startswith(f"{self.path}#") else "::"
-        written = self.name
         if name != old.definition.name:
             is_title = isinstance(case.then().code.module(path), Script)
             written = (" > " if is_title else "::" if mark == "::" else ".").join(name) + old.case
@@ -138,39 +152,31 @@ class Test(Evidence):
         if case.statement.marked and re.search("[<>`]", written):
             raise Unsure(f"`{address}` cannot be written in running text")
         find_test(case.now.code, other, written)
-        return replace(self.written, address=address)
+        return replace(self.written, address=f'{address} as "{given}"' if given else address)
 
 
-def _judged(seen: Seen, matches: list[tuple[junit.Case, bool]], root: Path) -> Verdict:
-    """``matches`` has each run of the test, and whether its report shows that it is from the test's file."""
-    own = [case for case, is_sure in matches if is_sure]
-    cases = [case for case, _is_sure in matches]
-
-    def report(case: junit.Case) -> str:
-        return f"`{shown_path(case.report, root)}`" + (f" of {case.day}" if case.day else "")
-
-    def which(case: junit.Case) -> str:
-        """A case's name in the report holds its arguments, which may be secrets."""
-        names = list(dict.fromkeys(each.name for each in cases))
-        number = f"case {names.index(case.name) + 1} of {len(names)} of " if len(names) > 1 else ""
-        return f"{number}`{seen.name}`"
-
-    if not cases:
-        return Verdict.failed(Skipped(f"no test report has `{seen.name}` ({seen.where})"), seen)
-    if failed := next((case for case in (*own, *cases) if case.outcome == "failed"), None):
-        message = f"{which(failed)} failed ({seen.where}), says {report(failed)}"
-        if not any(failed is case for case in own):
-            message = f"a test named `{seen.name}` failed, and {report(failed)} does not say in which file"
-        return Verdict.failed(Failed(message), seen)
-    # What one report skips, as on another platform, another may pass.
-    skips = {(case.report, case.name) for case in cases if case.outcome == "skipped"}
-    passed = {case.name for case in own or cases if (case.report, case.name) not in skips}
-    if skipped := next((case for case in cases if case.name not in passed), None):
-        return Verdict.failed(
-            Skipped(f"{which(skipped)} was skipped ({seen.where}), says {report(skipped)}"), seen
-        )
-    if not own:
-        return _no_result(seen, f"{report(cases[0])} does not say which file its test of that name is in")
+def _judged(seen: Seen, test: FoundTest, given: str, reports: Reports, root: Path) -> Verdict:
+    """The verdict of the reports that are as new as the code."""
+    every = list(reports.matcher.runs(test, given))
+    runs = [run for run in every if run.case.report not in reports.outdated]
+    own = [run.case for run in runs if not run.tie.value]
+    missing = max(test.listed, 1) - _count([run.case for run in runs])
+    if problem := _not_passed(seen, runs, root):
+        return Verdict.failed(problem, seen)
+    old = [run.case.report for run in every if run.case.report in reports.outdated]
+    if missing > 0 and (old or reports.are_all_outdated):
+        report = min(old or reports.outdated)
+        changed = shown_path(reports.outdated[report], root)
+        return _no_result(seen, f"`{shown_path(report, root)}` is older than the last change to `{changed}`")
+    if not runs:
+        fix = 'Run it before the build. If reports have another name for it, add ` as "NAME"` to the address.'
+        return Verdict.failed(Skipped(f"no test report has `{seen.name}` ({seen.where})", fix), seen)
+    if missing > 0:
+        message = f"the reports lack {missing} of the cases that `{seen.name}` lists ({seen.where})"
+        return Verdict.failed(Skipped(message), seen)
+    sure = {case.name for case in own}
+    if doubtful := next((run for run in runs if run.case.name not in sure), None):
+        return _no_result(seen, f"{_report(doubtful.case, root)} {doubtful.tie.value}")
     if day := min(case.day for case in own):
         return Verdict(
             Status.MATCHED, seen=seen, summary=_("`{name}` passed on {date}", name=seen.name, date=day)
@@ -178,6 +184,42 @@ def _judged(seen: Seen, matches: list[tuple[junit.Case, bool]], root: Path) -> V
     return Verdict(
         Status.MATCHED, seen=seen, summary=_("`{name}` passed, in a report with no date", name=seen.name)
     )
+
+
+def _count(cases: list[junit.Case]) -> int:
+    """How many different cases there are. Those of one report may share a name."""
+    by_name: Counter[tuple[tuple[str, ...], str]] = Counter()
+    for report in {case.report for case in cases}:
+        by_name |= Counter((case.suites[1:], case.name) for case in cases if case.report == report)
+    return by_name.total()
+
+
+def _report(case: junit.Case, root: Path) -> str:
+    return f"`{shown_path(case.report, root)}`" + (f" of {case.day}" if case.day else "")
+
+
+def _not_passed(seen: Seen, runs: list[Run], root: Path) -> Problem | None:
+    names = list(dict.fromkeys(run.case.name for run in runs))
+
+    def says(case: junit.Case, outcome: str) -> str:
+        """A case's name in the report holds its arguments, which may be secrets."""
+        number = f"case {names.index(case.name) + 1} of {len(names)} of " if len(names) > 1 else ""
+        return f"{number}`{seen.name}` {outcome} ({seen.where}), says {_report(case, root)}"
+
+    for case, tie in sorted(runs, key=lambda run: bool(run.tie.value)):
+        if case.outcome == "failed" and tie.value:
+            return Failed(
+                f"`{seen.name}` may have failed: {_report(case, root)} has a failure, and {tie.value}"
+            )
+        if case.outcome == "failed":
+            return Failed(says(case, "failed"))
+    # What one report skips, as on another platform, another may pass.
+    cases = [run.case for run in runs]
+    own = [run.case for run in runs if not run.tie.value]
+    skips = {(case.report, case.name) for case in cases if case.outcome == "skipped"}
+    passed = {case.name for case in own or cases if (case.report, case.name) not in skips}
+    skipped = next((case for case in cases if case.outcome == "skipped" and case.name not in passed), None)
+    return Skipped(says(skipped, "was skipped")) if skipped else None
 
 
 def _no_result(seen: Seen, why: str) -> Verdict:

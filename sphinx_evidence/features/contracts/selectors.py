@@ -7,7 +7,8 @@ from pathlib import Path
 
 from sphinx_evidence.code.codebase import Missing
 from sphinx_evidence.code.definitions import Unknown
-from sphinx_evidence.code.tests import MayBeInherited, NotOneTest, find_test
+from sphinx_evidence.code.tests import find_test
+from sphinx_evidence.code.tests.model import MayBeInherited, NotOneTest
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.evidence.files import ProjectFiles
 

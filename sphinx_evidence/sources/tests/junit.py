@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 from xml.parsers import expat
@@ -20,9 +22,26 @@ class Case:
     classname: str
     name: str
     file: str
-    day: str
-    """Few runners leave the file in, and some leave the day out."""
+    timestamp: str
+    """Few runners leave the file in, and some leave the time out."""
     outcome: Literal["passed", "skipped", "failed"] = "passed"
+
+    @property
+    def day(self) -> str:
+        found = re.match(r"\d{4}-\d\d-\d\d", self.timestamp)
+        return found[0] if found else ""
+
+
+def latest_start(cases: list[Case]) -> float | None:
+    """By the report's own word, the last moment at which its run can have begun, in seconds since 1970."""
+    moments = []
+    for timestamp in {case.timestamp for case in cases}:
+        with contextlib.suppress(ValueError, OverflowError):
+            moment = datetime.fromisoformat(timestamp)
+            if moment.tzinfo is None:  # it may be the local time of any place
+                moment = moment.replace(tzinfo=UTC) + timedelta(hours=12 if "T" in timestamp else 36)
+            moments.append(moment.timestamp() + 1)  # many runners drop the fraction of a second
+    return max(moments, default=None)
 
 
 def read_report(data: bytes, path: Path) -> list[Case]:
@@ -61,16 +80,9 @@ def _case(path: Path, given: dict[str, str], around: list[tuple[str, dict[str, s
     def nearest(key: str) -> str:
         return given.get(key) or next((outer[key] for _tag, outer in reversed(around) if key in outer), "")
 
-    day = re.match(r"\d{4}-\d\d-\d\d", nearest("timestamp"))
     suites = tuple(outer.get("name", "") for tag, outer in around if tag == "testsuite")
-    case = Case(
-        path,
-        suites,
-        given.get("classname", ""),
-        given.get("name", ""),
-        nearest("file"),
-        day[0] if day else "",
-    )
+    classname, name = given.get("classname", ""), given.get("name", "")
+    case = Case(path, suites, classname, name, nearest("file"), nearest("timestamp"))
     status = given.get("status", "").lower()
     if "failure" in given or status.startswith(("fail", "error")):
         case.outcome = "failed"

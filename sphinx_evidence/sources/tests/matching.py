@@ -5,88 +5,106 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from enum import Enum
+from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from sphinx_evidence.code.codebase import Codebase
-from sphinx_evidence.code.tests import FoundTest
+from sphinx_evidence.code.tests.model import FoundTest, ReportedName, template
 from sphinx_evidence.core.walk import project_files
+from sphinx_evidence.sources.tests.cargo import binaries_of
 from sphinx_evidence.sources.tests.junit import Case
 
-Matches = Iterator[tuple[Case, bool]]
-"""Each case, and whether the report shows that it is from the test's file."""
-
+_ABSOLUTE = r"/|\w:|file:"
 _SCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
-_PLACEHOLDER = r"%[sdifjop#$]|\$\{[^}]*\}|\$[\w.]+"
+
+
+class Tie(Enum):
+    """How surely a case is a run of the test. The value says what its report leaves open."""
+
+    SURE = ""
+    FILE = "does not say which file its test of that name is in"
+    NAME = "has names for its cases that fit another test too"
+    SUBTEST = "gives the results of its subtests, and not its own"
+
+
+class Run(NamedTuple):
+    case: Case
+    tie: Tie
 
 
 class Matcher:
     def __init__(self, code: Codebase, read: Callable[[Path], str | None], cases: list[Case]) -> None:
         self._code, self._read, self._cases = code, read, cases
+        self._has_prefix = cache(self._starts_every_class)
 
-    def matches(self, test: FoundTest) -> Matches:
+    def runs(self, test: FoundTest, given: str = "") -> Iterator[Run]:
+        """``given`` is the author's word for its name in reports, perhaps after its class and ``::``."""
         languages = {".py": self._python, ".go": self._go, ".java": self._java, ".rs": self._rust}
-        return languages.get(test.definition.file.suffix, self._script)(test)
+        is_script = test.file.suffix not in languages
+        place_of = languages.get(test.file.suffix, self._script)
+        named = ReportedName(template(given, r"\*"))
+        for case in self._cases:
+            if not given:
+                tie = _by_title(test, case) if is_script else _by_name(test, case.name)
+            elif "::" in given and named.fits(f"{case.classname}::{case.name}"):
+                yield Run(case, Tie.SURE)
+                continue
+            else:
+                tie = Tie.SURE if named.fits(case.name.strip()) else None
+            if tie and (place := place_of(test, case)):
+                yield Run(case, place if tie is Tie.SURE else tie)
 
-    def _named(self, name: str, tail: str) -> Iterator[Case]:
-        """``tail`` has the characters with which a runner starts the name of one case."""
-        return (c for c in self._cases if c.name.startswith(name) and c.name[len(name) :][:1] in tail)
+    def _python(self, test: FoundTest, case: Case) -> Tie | None:
+        end = "".join(f".{step}" for step in test.name[:-1])
+        steps = case.classname.removesuffix(end).split(".")
+        if not case.classname.endswith(end) or steps[-1] != test.file.stem:
+            return None
+        for size in range(len(steps)):
+            if size and not self._has_prefix(case.report, ".".join(steps[:size])):
+                return None
+            if files := self._files_meant(test, case, f"{'/'.join(steps[size:])}.py"):
+                return _among(test, files)
+        return None
 
-    def _python(self, test: FoundTest) -> Matches:
-        *classes, name = test.definition.name
-        end = "".join(f".{step}" for step in classes)
-        for case in self._named(name + test.case, "[ "):
-            if case.classname.endswith(end):
-                module = case.classname.removesuffix(end).replace(".", "/")
-                yield from self._if_in(test, case, f"{module}.py")
+    def _starts_every_class(self, report: Path, prefix: str) -> bool:
+        """Whether the words may come from pytest's ``--junit-prefix``, and not from a folder."""
+        classes = (case.classname for case in self._cases if case.report == report and case.classname)
+        first = prefix.partition(".")[0]
+        is_folder = first in self._folders or first in self._code.listing(self._code.root, report)
+        return not is_folder and all(name.startswith(f"{prefix}.") for name in classes)
 
-    def _java(self, test: FoundTest) -> Matches:
-        *classes, name = test.definition.name
-        found = re.search(r"(?m)^\s*package\s+([\w.]+)\s*;", self._read(test.definition.file) or "")
+    def _java(self, test: FoundTest, case: Case) -> Tie | None:
+        found = re.search(r"(?m)^\s*package\s+([\w.]+)\s*;", self._read(test.file) or "")
         package = found[1].split(".") if found else []
-        for case in self._named(name, "([{"):
-            if re.split(r"[.$]", case.classname) == [*package, *classes]:
-                yield from self._if_in(test, case, "/".join([*package, test.definition.file.name]))
+        if re.split(r"[.$]", case.classname) != [*package, *test.name[:-1]]:
+            return None
+        return _among(test, self._files_meant(test, case, "/".join([*package, test.file.name])))
 
-    def _go(self, test: FoundTest) -> Matches:
+    def _go(self, test: FoundTest, case: Case) -> Tie | None:
         folder, text = self._manifest(test, "go.mod")
         module = re.search(r'(?m)^module\s+"?([^\s"]+)', text)
-        package = module and PurePosixPath(module[1], *test.definition.file.parent.relative_to(folder).parts)
-        for case in self._named(".".join(test.definition.name), "/"):
-            if package is None or case.classname == str(package):
-                yield case, package is not None
+        if not module:
+            return Tie.FILE
+        package = PurePosixPath(module[1], *test.file.parent.relative_to(folder).parts)
+        return Tie.SURE if case.classname == str(package) else None
 
-    def _rust(self, test: FoundTest) -> Matches:
-        """As cargo-nextest names them: the crate, and then the binary if it is not the library."""
+    def _rust(self, test: FoundTest, case: Case) -> Tie | None:
         folder, text = self._manifest(test, "Cargo.toml")
-        crate = text and self._code.find(folder / "Cargo.toml", ("package", "name")).value().data
-        top, *modules = test.definition.file.relative_to(folder).with_suffix("").parts
-        binaries = [crate, f"{crate}::bin/{crate}"]
-        if modules[:1] in (["lib"], ["main"]):
-            binaries = [binaries[modules[0] == "main"]]
-        if top == "tests" and modules:
-            binaries = [f"{crate}::{modules.pop(0)}"]
-        path = [step for step in modules if step not in ("lib", "main", "mod")]
-        for case in self._named("::".join([*path, *test.definition.name]), ":"):
-            if not crate or case.classname in binaries:
-                yield case, bool(crate)
+        if not text:
+            return Tie.FILE
+        for binary, module in binaries_of(test.file, folder / "Cargo.toml", self._code):
+            if case.classname == binary and f"{case.name}::".startswith("::".join([*module, *test.name, ""])):
+                return Tie.SURE
+        return None
 
-    def _script(self, test: FoundTest) -> Matches:
-        pattern = _pattern(test.definition.name, test.is_template)
-        others = [_pattern(titles, True) for titles in test.others if test.is_template]
-        for case in self._cases:
-            file = next((t for t in (case.file, case.classname, *case.suites) if _SCRIPT.search(t)), "")
-            # Most runners put the titles around a test in its name; Node's nests its suites.
-            suites = case.suites if case.classname == "test" else ()
-            title = " > ".join([*suites, case.name.strip()])
-            if pattern.fullmatch(title):
-                fits = [other for other in others if other.fullmatch(title)]
-                if all(".*" in other.pattern for other in fits):  # else another test has exactly this title
-                    found = self._if_in(test, case, file) if file else [(case, False)]
-                    yield from ((case, is_sure and not fits) for case, is_sure in found)
+    def _script(self, test: FoundTest, case: Case) -> Tie | None:
+        file = next((each for each in (case.file, case.classname, *case.suites) if _SCRIPT.search(each)), "")
+        return _among(test, self._files_meant(test, case, file)) if file else Tie.FILE
 
     def _manifest(self, test: FoundTest, name: str) -> tuple[Path, str]:
-        folders = (f for f in test.definition.file.parents if f.is_relative_to(self._code.root))
+        folders = (f for f in test.file.parents if f.is_relative_to(self._code.root))
         texts = ((f, self._read(f / name)) for f in folders if not (f / name).is_symlink())
         return next(((folder, text) for folder, text in texts if text), (self._code.root, ""))
 
@@ -97,13 +115,18 @@ class Matcher:
             found[path.name].append(path)
         return found
 
-    def _if_in(self, test: FoundTest, case: Case, reported: str) -> Matches:
-        """A report's paths start wherever the runner did, which it does not say."""
-        steps, own = PurePosixPath(reported.replace("\\", "/")).parts, test.definition.file
+    @cached_property
+    def _folders(self) -> set[str]:
+        parents = {path.parent for paths in self._files.values() for path in paths}
+        return {step for folder in parents for step in folder.relative_to(self._code.root).parts}
+
+    def _files_meant(self, test: FoundTest, case: Case, reported: str) -> list[Path]:
+        """The files that fit a report's path best. It starts wherever the runner did, which is not said."""
+        steps, own = PurePosixPath(reported.replace("\\", "/")).parts, test.file
         if steps[-1:] != (own.name,):
-            return
-        files = {own, *self._files[own.name]}
-        if re.match(r"/|\w:|file:", reported):  # perhaps on another machine
+            return []
+        files = {own, *self._files.get(own.name, ())}
+        if re.match(_ABSOLUTE, reported):  # perhaps on another machine
             inner = {file: file.relative_to(self._code.root).parts for file in files}
             ranks = {file: len(parts) for file, parts in inner.items() if steps[-len(parts) :] == parts}
         else:
@@ -112,11 +135,37 @@ class Matcher:
             ranks = {
                 f: len(start.parts) if start in case.report.parents else 0 for f, start in starts.items()
             }
-        best = [file for file, rank in ranks.items() if rank == max(ranks.values())]
-        if own in best:
-            yield case, len(best) == 1
+        return [file for file, rank in ranks.items() if rank == max(ranks.values())]
 
 
-def _pattern(titles: tuple[str, ...], is_template: bool) -> re.Pattern[str]:
-    pieces = (re.split(_PLACEHOLDER, title) if is_template else [title] for title in titles)
-    return re.compile("(?: > | › | )".join(".*".join(map(re.escape, parts)) for parts in pieces), re.S)
+def _among(test: FoundTest, files: list[Path]) -> Tie | None:
+    if test.file not in files:
+        return None
+    return Tie.SURE if len(files) == 1 else Tie.FILE
+
+
+def _by_name(test: FoundTest, name: str) -> Tie | None:
+    """A name that is written out goes before one that is filled in."""
+    own = {each.is_template for each in test.reported if each.fits(name)}
+    if not own:
+        return None
+    rivals = {each.is_template for each in test.rivals if each.fits(name)}
+    if False in own:
+        return Tie.NAME if False in rivals else Tie.SURE
+    if False in rivals:
+        return None
+    return Tie.NAME if rivals else Tie.SURE
+
+
+def _by_title(test: FoundTest, case: Case) -> Tie | None:
+    name = case.name.strip()
+    has_full_path = re.match(_ABSOLUTE, case.file) and not _SCRIPT.search(case.classname)
+    if case.classname == "test" or (has_full_path and case.classname == ".".join(case.suites)):
+        # Node nests its suites. A test with subtests is one too, and its own failure leaves no trace.
+        around = (" > ".join(case.suites[:size]) for size in range(1, len(case.suites) + 1))
+        if tie := _by_name(test, " > ".join([*case.suites, name])):
+            return tie
+        return Tie.SUBTEST if any(_by_name(test, title) for title in around) else None
+    # Mocha gives the titles around a test as its class. Most runners put them in its name.
+    is_suite = case.suites == ("Mocha Tests",) and case.classname
+    return _by_name(test, f"{case.classname} {name}" if is_suite else name)

@@ -1,0 +1,3 @@
+module example.org/road
+
+go 1.21
