@@ -62,8 +62,8 @@ def _map_with(right: str, wrong: str) -> Example:
 EXAMPLES = {
     "value-changed": Example(_claim("It allows 100 calls.", ":source: limits.py#LIMIT"), _VALUE),
     "value-not-stated": Example(
-        _claim("After 60 calls it answers 429.", ":source: limits.py#LIMIT"),
-        _claim("After 60 calls it answers 429.", ":source: limits.py#LIMIT=60"),
+        _claim("It allows one call a second.", ":source: limits.py#LIMIT"),
+        _claim("It allows one call a second.", ":source: limits.py#LIMIT=60"),
     ),
     "value-unknown": Example(
         _claim("It waits 30 seconds.", ":source: limits.py#WAIT"),

@@ -80,12 +80,20 @@ def _own_rating(subject: Subject) -> tuple[Rating, str]:
     if not subject.sources:
         return Rating.UNVERIFIED, _("no source is given")
     statement = subject.claim.checked_words if subject.claim else ""
+    # The best source decides, unless one disagrees with the statement.
+    deciding = [source for source in subject.sources if _disagrees(source, statement)] or subject.sources
     rating, reason = max(
-        (_quote_rating(quote, statement) for quote in subject.sources), key=lambda rated: rated[0].height
+        (_quote_rating(each, statement) for each in deciding), key=lambda rated: rated[0].height
     )
     if subject.translation is Translation.UNSURE and rating is not Rating.UNVERIFIED:
         return Rating.PLAUSIBLE, ", ".join([reason, _("but the translation's figures could not be compared")])
     return rating, reason
+
+
+def _disagrees(source: CheckedSource, statement: str) -> bool:
+    verdict = source.verdict
+    is_overwritten = verdict.weakness == Weakness.OVERWRITTEN
+    return verdict.found and (is_overwritten or has_other_figures(statement, source.evidence.excerpt))
 
 
 def weakness_words(weakness: str) -> str:
@@ -99,6 +107,12 @@ def weakness_words(weakness: str) -> str:
         Weakness.SPACING: _("with other spaces in the PDF"),
         Weakness.EXISTS: _("and nothing more is checked"),
         Weakness.NO_RESULT: _("but no test report gives its result"),
+        Weakness.RIVALS: _("but the statement could as well give another value"),
+        Weakness.OTHER_UNIT: _("but the code does not give its unit"),
+        Weakness.OLD_PIN: _("but that pin does not cover the code that it uses"),
+        Weakness.OVERWRITTEN: _("but other code overwrites it"),
+        Weakness.UNUSED: _("but nothing reads it"),
+        Weakness.PHRASE: _("but one of its words is"),
         Weakness.FIGURES: _("with other figures than the statement"),
     }
     return words.get(weakness, weakness)

@@ -124,6 +124,8 @@ def how_fallen(subject: Subject) -> str:
     def phrase(fall: Fall) -> str:
         if subject.foreign:
             return _trouble_elsewhere(subject.foreign)
+        if fall.kind == "changed" and subject.is_undecided:
+            return "cites something that cannot be worked out"
         if fall.kind == "changed" and subject.disagrees_with_code:
             return "no longer agrees with the code"
         return _FALLS[fall.kind] + (f" by `{fall.by.label}`" if fall.by else "")

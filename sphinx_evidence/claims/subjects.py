@@ -168,7 +168,15 @@ class Subject:
 
     @property
     def disagrees_with_code(self) -> bool:
-        return any(quote.verdict.lost and quote.verdict.seen for quote in self.sources)
+        return any(
+            each.verdict.lost and each.verdict.seen and not each.verdict.is_undecided for each in self.sources
+        )
+
+    @property
+    def is_undecided(self) -> bool:
+        """All that is wrong with its evidence is that some could not be worked out."""
+        lost = [each.verdict for each in self.sources if each.verdict.lost]
+        return bool(lost) and all(verdict.is_undecided for verdict in lost)
 
     @property
     def superseded(self) -> bool:

@@ -125,6 +125,12 @@ class Codebase:
                         found.append(constant)
         return [constant for constant in found[1:] if not _is_member(constant, definition)]
 
+    def covered_by(self, definition: Definition) -> list[Definition]:
+        """The helpers and constants outside a declaration that are part of its pin."""
+        with contextlib.suppress(Unknown, RecursionError):
+            return [each for each in definition.helpers() if not _is_member(each, definition)]
+        return []
+
     def lines(self, definition: Definition) -> list[str]:
         return self._texts[definition.file].split("\n", definition.last)[
             definition.first - 1 : definition.last

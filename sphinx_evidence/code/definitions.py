@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 Name = tuple[str, ...]
 """The steps of a dotted name."""
+PIN_VERSION = "v2"
+"""Ends a pin. One of version 1 has only its eight digits."""
 AT_RUN_TIME = "its value is computed at run time"
 
 
@@ -29,6 +31,8 @@ class Value(NamedTuple):
     """None, a boolean, a number, a string, bytes, a date or a ``timedelta``; or a list or dict of those."""
     is_default: bool = False
     """The environment or a caller may give another."""
+    member: str = ""
+    """For a member of an enumeration, its name. That is also its ``data`` if it has none written out."""
 
     @property
     def is_single(self) -> bool:
@@ -46,18 +50,39 @@ class Definition:
     kind: Literal["value", "function", "type"]
     value: Callable[[], Value]
     """Raises ``Unknown``."""
-    pin_words: Callable[[], Iterable[str]]
-    """What its pin is taken from. Authors store pins, so a language's words for given code never change."""
+    first_pin_words: Callable[[], Iterable[str]]
+    """What a pin of version 1 is taken from. Authors store pins, so the words for given code never change."""
     constants: Callable[[], Iterable[Definition]] = tuple
     """The project's constants that it names itself. Raises ``Unknown``."""
+    pin_words: Callable[[], Iterable[str]] | None = None
+    """What today's pin is taken from, if that is not simply its value. These never change either."""
+    deep_words: Callable[[], Iterable[str]] | None = None
+    """As those, with its helpers in every file. They stay the same when it, or a helper, changes file."""
+    helpers: Callable[[], Iterable[Definition]] = tuple
+    """All else that its pin covers. Raises ``Unknown``."""
+    is_private_constant: bool = False
+    """Nothing outside the project can read it."""
 
     @property
     def pin(self) -> str:
-        try:
-            words = "\0".join(self.pin_words())
-        except RecursionError:
-            raise Unknown("it is nested too deeply") from None
-        return hashlib.sha256(words.encode("utf-8", "replace")).hexdigest()[:8]
+        """Raises ``Unknown``, as do the other two."""
+        return _digest(self.pin_words or (lambda: value_words(self.value().data))) + PIN_VERSION
+
+    @property
+    def first_pin(self) -> str:
+        return _digest(self.first_pin_words)
+
+    @property
+    def deep_pin(self) -> str:
+        return _digest(self.deep_words) if self.deep_words else self.pin
+
+
+def _digest(words: Callable[[], Iterable[str]]) -> str:
+    try:
+        text = "\0".join(words())
+    except RecursionError:
+        raise Unknown("it is nested too deeply") from None
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:8]
 
 
 class Reference(NamedTuple):
@@ -80,6 +105,14 @@ class Module(Protocol):
 
     def references(self) -> Iterator[Reference]:
         """Its imports and their uses. Raises ``Unknown`` for a language whose imports are not resolved."""
+
+
+@runtime_checkable
+class Program(Module, Protocol):
+    """A file of code, which may overwrite what another defines."""
+
+    def overwrites(self, last_name: str) -> Iterator[tuple[Definition, int]]:
+        """What it assigns under a dotted name with this end, and the line. Setters are left out."""
 
 
 class Files(Protocol):

@@ -63,7 +63,7 @@ def find_test(code: Codebase, path: Path, written: str) -> FoundTest:
         is_skipped = _python_skips(code, path, name)
     else:
         around = [found for size in range(1, len(name)) if module and (found := module.find(name[:size]))]
-        texts = (" ".join(each.pin_words()) for each in (*around, definition))
+        texts = (" ".join(each.first_pin_words()) for each in (*around, definition))
         is_skipped = any(re.search(_SKIPS[path.suffix], words) for words in texts)
     return FoundTest(definition, is_skipped, bracket + case)
 
@@ -96,7 +96,7 @@ def written_tests(code: Codebase, path: Path) -> Iterator[tuple[Name, str]]:
             with contextlib.suppress(Unknown):
                 found = code.find(path, name)
                 if found.kind == "function" and found.file == path:
-                    yield name, found.pin
+                    yield name, found.first_pin
 
 
 def _python_skips(code: Codebase, path: Path, name: tuple[str, ...]) -> bool:

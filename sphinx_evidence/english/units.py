@@ -113,3 +113,20 @@ def unit_in(name: str) -> Unit:
         return units[-1]
     named = (unit for word, unit in zip(words, units, strict=True) if len(word) > 3 and word.endswith("s"))
     return next((unit for unit in named if unit.dimension), NO_UNIT)
+
+
+def unit_in_comment(line: str) -> Unit:
+    """The unit that ends a line of code, as in ``300  # seconds``. "5 minutes" there is a conversion."""
+    comment = re.search(r"(?:\s[#;]|//|/\*)(.*)", line)
+    words = re.findall(r"\w+|%", comment[1]) if comment else []
+    if any(word[0].isdigit() or word.lower() in ("a", "an", "one", "half", "per", "every") for word in words):
+        return NO_UNIT
+    is_named = (
+        at
+        for at in range(len(words))
+        if len(words) == 1 or (not at and words[0].endswith("s")) or words[at - 1].lower() == "in"
+    )
+    return next(
+        (unit for at in is_named if (unit := unit_of(_SHORT_FORMS.get(words[at], words[at]))).dimension),
+        NO_UNIT,
+    )

@@ -9,20 +9,35 @@ from typing import Any
 from sphinx_evidence.english.amounts import Amount, amounts, is_same
 from sphinx_evidence.english.folding import fold
 from sphinx_evidence.english.stop_words import STOP_WORDS
-from sphinx_evidence.english.units import BINARY_SIZES, LETTERS, unit_in, unit_of
+from sphinx_evidence.english.units import BINARY_SIZES, LETTERS, unit_in, unit_in_comment, unit_of
 
 _CONSTRAINT = re.compile(
     r"(?:[\w.\[\]-]+ ?(?=[<>=~!]))?(?:[<>=~!]=?|\^) ?v?(\d+(?:\.\d+)*)(?:[ ,.;|<>=~!^*].*)?"
 )
+_DIRECTIONS = {
+    sign: re.compile(pattern, re.IGNORECASE)
+    for sign, pattern in {
+        ">=": r"\d(?:\+| (?:or|and) (?:later|newer|above|higher|greater|up)| onwards)"
+        r"|\b(?:at least|minimum)\b",
+        "<=": r"\d (?:or|and) (?:earlier|older|below|lower)|\b(?:at most|up to|maximum)\b",
+        "<": r"\b(?:before|(?<!or )below|under|(?:less|older|earlier|lower) than)\b",
+        ">": r"\b(?:(?<!or )(?<!and )above|(?:later|newer|higher|greater) than)\b",
+        "!=": r"\b(?:except|other than)\b",
+    }.items()
+}
 _NUMBER_AS_TEXT = re.compile(r"-?\d+(?:\.\d+(?= ?[A-Za-z]))? ?([A-Za-z%]*)")
 
 
-def amount_of(data: Any, name: str) -> Amount | None:
-    """The amount in a number, a length of time, or a setting's text such as ``30`` or ``30s``."""
+def amount_of(data: Any, name: str, line: str = "") -> Amount | None:
+    """The amount in a number, a length of time, or a setting's text such as ``30`` or ``30s``.
+
+    Its unit may be in its name, or in a comment on its ``line``.
+    """
+    unit = unit_in(name) if unit_in(name).dimension else unit_in_comment(line)
     if isinstance(data, timedelta):
         return Amount("", data.total_seconds(), unit_of("second"))
     if isinstance(data, int | float) and not isinstance(data, bool):
-        return Amount("", data, unit_in(name))
+        return Amount("", data, unit)
     found = _NUMBER_AS_TEXT.fullmatch(data) if isinstance(data, str) else None
     if not found or not amounts(data):
         return None
@@ -33,19 +48,45 @@ def amount_of(data: Any, name: str) -> Amount | None:
         return Amount(data, None, alternatives=(written, *sizes))
     if found[1] and not unit_of(found[1]).dimension:
         return None
-    return Amount("", written.number, written.unit if found[1] else unit_in(name))
+    return Amount("", written.number, written.unit if found[1] else unit)
 
 
 def gives_amount(said: Amount, known: Amount) -> bool:
     """Whether the words give the code's value, which may leave its unit unsaid."""
     if known.number is None or known.unit.dimension:
         return is_same(said, known)
-    if said.unit.dimension == "percent" and 0 < known.number < 1:
+    if said.unit.dimension == "percent" and 0 < known.number <= 1:
         return is_same(said, Amount("", known.number * 100))
     # Code often counts bytes without saying so, and 5 * 2**20 is not "5 MiB" by chance.
     if said.unit.dimension == "size" and is_same(said, Amount("", known.number, unit_of("bytes"))):
         return True
     return is_same(said, known)
+
+
+def gives_in_another_unit(said: Amount, known: Amount, *, in_any: bool = False) -> bool:
+    """Whether a number with no unit is what the words say, in a unit that code often counts in."""
+    if known.number is None or known.unit.dimension:
+        return False
+    names = [
+        "ms",
+        "second",
+        "minute",
+        "hour",
+        "day",
+        *(("ns", "µs", "kb", "mb", "gb", "%") if in_any else ()),
+    ]
+    dimensions = {meaning.unit.dimension for meaning in (said, *said.alternatives)}
+    units = (unit for unit in map(unit_of, names) if unit.dimension in dimensions)
+    return any(is_same(said, Amount("", known.number, unit)) for unit in units)
+
+
+def fits_constraint(constraint: str, words: str) -> bool:
+    """Whether words that give a constraint's version keep its operator: "3.11 or later" is not `<3.11`."""
+    sign = re.search(r"[<>=~!^]=?", constraint)
+    if sign is None or not _CONSTRAINT.fullmatch(constraint):
+        return True
+    said = {direction for direction, pattern in _DIRECTIONS.items() if pattern.search(words)}
+    return sign[0] in said if said else sign[0] not in ("<", ">", "!=")
 
 
 def text_of(data: Any) -> str | None:

@@ -69,6 +69,24 @@ _WEAK: dict[str, tuple[str, str]] = {
         "the statement has other figures",
         "Correct the statement, or cite what gives its figure.",
     ),
+    Weakness.RIVALS: ("the statement could as well give another value", "Run `sphinx-evidence check --fix`."),
+    Weakness.OTHER_UNIT: (
+        "the code does not give its unit, and the statement agrees only after a change of unit",
+        "Run `sphinx-evidence check --fix`.",
+    ),
+    Weakness.OLD_PIN: (
+        "its pin is of version 1, which misses imports, helpers and base classes",
+        "Run `sphinx-evidence check --fix`.",
+    ),
+    Weakness.OVERWRITTEN: (
+        "other code of the project overwrites it",
+        "Cite the value that the program uses.",
+    ),
+    Weakness.UNUSED: ("it is private, and nothing reads it", "Cite the value that the program uses."),
+    Weakness.PHRASE: (
+        "it is one phrase, and one of its words is there",
+        "If none of the words may be there, put commas between them.",
+    ),
     Weakness.SPACING: (
         "the PDF has its letters with other spaces between them",
         "Check the page by eye, or cite another form of the document.",

@@ -61,7 +61,7 @@ class Case:
     verdict: Verdict
     now: ProjectFiles
     then: Callable[[], ProjectFiles]
-    """Returns the last commit at which it held, or raises ``Unsure``."""
+    """Returns the last commit at which it held or, if it holds, the one that wrote it. Raises ``Unsure``."""
     touched: Callable[[], list[Path]]
     """Returns the files that are new or edited since then."""
     check: Callable[[WrittenSource, Statement], Verdict]
@@ -142,6 +142,10 @@ class Evidence(ABC):
     def repair(self, case: Case) -> WrittenSource:
         """The source as it should now be written, if that cannot hide a change. May raise ``Unsure``."""
         return self.written
+
+    def has_changed_since_written(self, case: Case) -> bool:
+        """For an unrecorded value or an old pin that holds: whether git shows a change to the code."""
+        return False
 
     def change(self, case: Case) -> Change:
         return Change()

@@ -12,6 +12,7 @@ from pathlib import Path
 from sphinx_evidence.code.data import DataModule
 from sphinx_evidence.code.definitions import Definition, Name, Unknown
 from sphinx_evidence.code.languages import language_module
+from sphinx_evidence.code.roles import roles_of
 from sphinx_evidence.code.tests import written_tests
 from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.evidence.files import ProjectFiles
@@ -19,14 +20,6 @@ from sphinx_evidence.evidence.model import Case, Evidence, Statement, Unsure
 from sphinx_evidence.sources.examine import Result, examine
 from sphinx_evidence.sources.model import Status, Weakness, WrittenSource
 
-_NOT_THE_PRODUCT = (
-    re.compile(
-        r"t|it|tests?|testing|testdata|conftest|specs?|e2e|cypress|playwright|(?:mock|fixture|fake|stub)s?"
-    ),
-    re.compile(r"(?:example|sample|demo|snippet|tutorial|doc)s?|stor(?:y|ies|ybook)|bench\w*|vendor|third"),
-)
-"""Words in the paths of tests, and in those of other code that users do not run."""
-_WORD = re.compile(r"e2e|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SWITCHED_OFF = re.compile(r"^[_#]|unused|disabled|deprecated|legacy|(?<![a-z])old|Old", re.ASCII)
 """In a function's new name, a sign that what called it by its old name no longer does."""
 _ALIKE = 60
@@ -66,13 +59,8 @@ def _names_in(files: ProjectFiles, path: Path) -> set[Name]:
 
 def _destinations(path: Path, case: Case) -> list[Path]:
     """The touched files, less those where a copy of the product's code would no longer be the product's."""
-
-    def roles(file: Path) -> set[int]:
-        words = [word.lower() for word in _WORD.findall(file.relative_to(case.now.root).as_posix())]
-        return {role for role, pattern in enumerate(_NOT_THE_PRODUCT) if any(map(pattern.fullmatch, words))}
-
-    own = roles(path)
-    return [file for file in case.touched() if roles(file) <= own]
+    own = roles_of(path, case.now.root)
+    return [file for file in case.touched() if roles_of(file, case.now.root) <= own]
 
 
 def _new_names(
@@ -165,7 +153,7 @@ def successors(old: Definition, case: Case) -> list[Definition]:
 
 def _has_same_pin(old: Definition, new: Definition) -> bool:
     try:
-        return old.kind == new.kind and old.pin == new.pin
+        return old.kind == new.kind and (old.first_pin == new.first_pin or old.pin == new.pin)
     except Unknown:
         return False
 

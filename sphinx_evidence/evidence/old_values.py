@@ -9,13 +9,20 @@ from typing import Any
 
 from sphinx_evidence.code.codebase import Codebase
 from sphinx_evidence.code.definitions import Definition, Unknown
-from sphinx_evidence.english.amounts import amounts, not_quoted
-from sphinx_evidence.english.values import amount_of, find_text, gives_amount, text_of
+from sphinx_evidence.code.spelling import literal_value
+from sphinx_evidence.english.amounts import Amount, amounts, not_quoted
+from sphinx_evidence.english.stop_words import STOP_WORDS
+from sphinx_evidence.english.values import amount_of, gives_amount, gives_in_another_unit, text_of
 from sphinx_evidence.evidence.model import Unsure
 
-_LITERAL = re.compile(
-    r""""(?P<double>[^"\n]+)"|'(?P<single>[^'\n]+)'|(?P<word>(?<![\w.])[\d.][\w.]*|\b[A-Z]\w*\d\w*|\b(?i:true|false)\b)"""
-)
+_LITERAL = re.compile(r""""[^"\n]+"|'[^'\n]+'|\b[A-Za-z]+\d+\b|\b(?i:true|false)\b""")
+_NAMED_NUMBER = re.compile(r"(?:(\w+) ?[=:] ?)?(?<![\w.])(\d[\w.]*)")
+_WORD = re.compile(r"[^\W_]+(?:\.\d+)*")
+_WORDS = {
+    "True": "true|enabled|on by default",
+    "False": "false|disabled|off by default",
+    "None": "none|null|nil",
+}
 
 
 def value_given(statement: str, name: str, old: Any, new: Any) -> str | None:
@@ -32,27 +39,47 @@ def value_given(statement: str, name: str, old: Any, new: Any) -> str | None:
         return None
     was, now = amount_of(old, name), amount_of(new, name)
     if was:
-        said = (each for each in amounts(statement) if gives_amount(each, was))
-        return next((each.text for each in said if not (now and gives_amount(each, now))), None)
-    text = str(old) if isinstance(old, bool) else text_of(old)
-    if text and text != text_of(new) and (span := find_text(text.lower(), statement.lower())):
-        return statement[slice(*span)]
-    return None
+        if now and any(_may_give(said, now) for said in amounts(statement) if not said.is_incidental):
+            return None  # as in "raised from 100 to 200"
+        return next((said.text for said in amounts(statement) if _may_give(said, was)), None)
+    if old is None or isinstance(old, bool):
+        gives_old, gives_new = (
+            re.search(rf"(?i)\b(?:{_WORDS.get(str(each), '(?!)')})\b", statement) for each in (old, new)
+        )
+        return gives_old[0] if gives_old and not gives_new else None
+    return _word_given(statement, text_of(old) or "", text_of(new) or "")
 
 
-def text_given(statement: str, before: str, after: str) -> str | None:
-    """The words of the statement that give a figure or a literal which only the text ``before`` has."""
+def _may_give(said: Amount, known: Amount) -> bool:
+    return gives_amount(said, known) or gives_in_another_unit(said, known)
+
+
+def _word_given(statement: str, before: str, after: str) -> str | None:
+    """A word or a number of the statement that only the text ``before`` has."""
+    gone = set(_WORD.findall(before.lower())) - set(_WORD.findall(after.lower())) - STOP_WORDS
+    return next((word for word in _WORD.findall(statement) if word.lower() in gone), None)
+
+
+def text_given(statement: str, before: str, after: str, *, is_code: bool = False) -> str | None:
+    """The words of the statement that give a figure or a word which only the text ``before`` has.
+
+    In code, only literals count, and names such as ``sha256``. Other names come and go in any rewrite.
+    """
     if figures := set(not_quoted(statement, after)) - set(not_quoted(statement, before)):
         return min(amount.text for amount in figures)
-    gone = _literals(before) - _literals(after)
-    return next(filter(None, (value_given(statement, "", literal, None) for literal in gone)), None)
-
-
-def _literals(text: str) -> Counter[str]:
-    found = (match["double"] or match["single"] or match["word"] for match in _LITERAL.finditer(text))
-    return Counter(
-        literal.replace("_", "").rstrip(".") if literal[0].isdigit() else literal for literal in found
+    if not is_code:
+        return _word_given(statement, before, after)
+    old, new = (Counter(_NAMED_NUMBER.findall(text)) for text in (before, after))
+    changed = (
+        (name, number)
+        for name, number in old - new
+        if name or old[name, number] > sum(n == number for _, n in new.elements())
     )
+    for name, number in changed:
+        if given := value_given(statement, name, literal_value(number), None):
+            return given
+    literals = " ".join(match[0] for match in _LITERAL.finditer(before))
+    return _word_given(re.sub(r"(?<=[A-Z])-(?=\d)", "", statement), literals, after)
 
 
 def constant_given(statement: str, old: Definition, then: Codebase, now: Codebase) -> str | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from datetime import date
 
-from sphinx_evidence.evidence.problems import Problem
+from sphinx_evidence.evidence.problems import CannotWorkOut, Problem
 from sphinx_evidence.sources.model import DiffPart, Status
 
 
@@ -86,6 +86,11 @@ class Verdict:
     def reason(self) -> str:
         """Why it is not simply matched."""
         return self.problem.message if self.problem else ""
+
+    @property
+    def is_undecided(self) -> bool:
+        """It may hold or not. Readers must not be told that it has changed."""
+        return isinstance(self.problem, CannotWorkOut)
 
     @property
     def gapped(self) -> bool:

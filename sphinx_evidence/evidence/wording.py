@@ -1,79 +1,186 @@
-"""Whether the words of a statement give a value."""
+"""How the words of a statement stand to a value. They verify it only if they could not verify another."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from enum import Enum, auto
+from itertools import pairwise
 from typing import Any
 
+from sphinx_evidence.code.definitions import Value
 from sphinx_evidence.code.spelling import is_written
-from sphinx_evidence.english.amounts import Amount, amounts
-from sphinx_evidence.english.values import amount_of, find_text, gives_amount, text_of
+from sphinx_evidence.english.amounts import Amount, amounts, not_quoted
+from sphinx_evidence.english.values import (
+    amount_of,
+    find_text,
+    fits_constraint,
+    gives_amount,
+    gives_in_another_unit,
+    text_of,
+)
 from sphinx_evidence.evidence.model import Statement
+
+_LITERAL = re.compile(r"`+([^`]+)`+")
+_KEYWORDS = ("true", "false", "none", "null", "nil")
+_JOINS_ITEMS = re.compile(r" ?(?:,|/|,? (?:and|or)) ?")
+_OFFERS_ANOTHER = re.compile(r",|\b(?:or|and|not|never|instead)\b")
+_ENDS_A_NAME = re.compile(r"[A-Za-z]/$")
+"""Before a number, as in "HTTP/2"."""
+
+
+class Fit(Enum):
+    ONLY = auto()
+    """The words give the value, and no other."""
+    AMONG_RIVALS = auto()
+    IN_OTHER_UNIT = auto()
+    """They give it if the code counts in one of the usual units."""
+    NONE = auto()
 
 
 class Wording:
     def __init__(
-        self, statement: Statement, printed: str, values: Sequence[tuple[str, Any]], position: int
+        self, statement: Statement, value: Value, names: Sequence[str], line: str, printed: str
     ) -> None:
-        """``values`` has the name and data of each cited value. The one at ``position`` is asked about."""
+        """``names`` are the steps of the value's name, and ``line`` is the last line of its declaration."""
         sentence, (start, end) = statement.text, statement.marked or (0, len(statement.text))
         if statement.prints:
             sentence, end = sentence[:start] + printed + sentence[end:], start + len(printed)
-        self._text, self._prints = sentence[start:end], statement.prints
-        self._literals = (
-            [self._text.strip()] if statement.marked else re.findall(r"`+([^`]+)`+", statement.markup)
+        self._statement, self._value, self._sentence, self._text = (
+            statement,
+            value,
+            sentence,
+            sentence[start:end],
         )
+        self.known = amount_of(value.data, names[-1], line)
+        written = [self._text.strip()] if statement.marked else _LITERAL.findall(statement.markup)
+        self._literals = [text for text in written if self._is_value(text) or not _is_name(text, names)]
         # A unit may follow the marked words, so the whole sentence is read.
         self._amounts = [amount for amount in amounts(sentence) if start <= amount.start < end]
-        known = [amount_of(data, name) for name, data in values]
-        strings = (text_of(data) for (_name, data), amount in zip(values, known, strict=True) if not amount)
-        spans = [span for text in strings if text and (span := find_text(text, self._text))]
+        own = None if self.known else find_text(text_of(value.data) or "", sentence)
         self.figures = [
             amount
             for amount in self._amounts
-            if not amount.is_incidental and not any(a <= amount.start - start < b for a, b in spans)
+            if not (amount.is_incidental or _ENDS_A_NAME.search(sentence, 0, amount.start))
+            and not (own and own[0] <= amount.start < own[1])
         ]
-        self.has_spare_figures = len(self.figures) > len(values)
-        self.has_list = any(text[:1] in ("[", "(", "{") for text in self._literals)
-        self._data, self._known = values[position][1], known[position]
-        self._numbers = sum(amount is not None for amount in known)
-        self._used: list[Amount] = []
-        for earlier in filter(None, known[:position]):
-            self._used += [said for said in self._fitting(earlier) if said not in self._used][:1]
 
-    def has_only_other_figures(self) -> bool:
-        return bool(self.figures) and not self.gives() and not self._is_literal()
+    def fit(self) -> Fit:
+        if self._statement.prints and not (self.known and self.figures):
+            return Fit.ONLY  # a printed value can be wrong only in the unit that follows it
+        if self.known:
+            return self._fit_of_number(self.known)
+        return self._fit_of_text() if self._value.is_single else self._fit_of_list()
 
-    def gives_as_literal(self) -> bool:
-        """A printed value can be wrong only in the unit that follows it."""
-        return self._is_literal() or (self._prints and not (self._known and self.figures))
-
-    def _is_literal(self) -> bool:
-        """A number is left to ``gives``, which also reads its unit."""
-        is_ambiguous = sum(text.lower() in ("true", "false") for text in self._literals) > 1
-        return not (self._known or is_ambiguous) and any(
-            is_written(text, self._data) for text in self._literals
+    def _is_value(self, literal: str) -> bool:
+        member = self._value.member
+        return is_written(literal, self._value.data) or bool(
+            member and re.split(r"\.|::", literal)[-1] == member
         )
 
-    def _fitting(self, known: Amount) -> list[Amount]:
-        # "One" and "a minute" count only while the figures are too few for the values.
-        candidates = self.figures if len(self.figures) >= self._numbers else self._amounts
-        return [said for said in candidates if gives_amount(said, known)]
+    def _fit_of_number(self, known: Amount) -> Fit:
+        said = self.figures or self._amounts  # "one" and "a minute" count only where there is no figure
+        fitting = [amount for amount in said if gives_amount(amount, known)]
+        if fitting:
+            has_keyword = any(text.lower() in _KEYWORDS for text in self._literals)
+            return Fit.AMONG_RIVALS if has_keyword or len(fitting) < len(self.figures) else Fit.ONLY
+        if self._value.member and (fit := self._fit_of_text()) is not Fit.NONE:
+            return fit
+        return Fit.IN_OTHER_UNIT if any(gives_in_another_unit(each, known) for each in said) else Fit.NONE
 
-    def gives(self) -> bool:
-        if self._known is None:
-            text = text_of(self._data)
-            return bool(text and find_text(text, self._text))
-        fitting = self._fitting(self._known)
-        # Two values cannot both rest on one figure while another figure rests on none.
-        is_unused = any(said not in self._used for said in fitting)
-        return is_unused or (bool(fitting) and len(self.figures) < self._numbers)
+    def _fit_of_text(self) -> Fit:
+        data, is_marked = self._value.data, bool(self._statement.marked)
+        rivals = [text for text in self._literals if not self._is_value(text)]
+        if len(rivals) < len(self._literals):
+            return Fit.AMONG_RIVALS if rivals or self.figures else Fit.ONLY
+        text = self._value.member if self.known else text_of(data) or ""
+        if not (find_text(text, self._text) and fits_constraint(str(data), self._sentence)):
+            return Fit.NONE
+        if is_marked:
+            is_alone = len(self._text.split()) <= len(text.split()) + 2 and not _OFFERS_ANOTHER.search(
+                self._text
+            )
+        else:  # a version or a date is a figure, and any other text is one word among many
+            is_alone = text[0].isdigit() and not rivals
+        return Fit.ONLY if is_alone and not self.figures else Fit.AMONG_RIVALS
+
+    def _fit_of_list(self) -> Fit:
+        if any(map(self._is_value, self._literals)):
+            return Fit.ONLY
+        items = self._items
+        listed, matched = self._listed()
+        if listed:
+            return Fit.ONLY if all(matched) and len(set(listed)) == len(set(map(str, items))) else Fit.NONE
+        is_each_named = all(find_text(text_of(item) or "", self._text) for item in items)
+        return Fit.AMONG_RIVALS if items and is_each_named else Fit.NONE
+
+    @property
+    def _items(self) -> list[Any]:
+        data = self._value.data
+        return [] if isinstance(data, dict) or self._value.is_single else list(data)
+
+    def _listed(self) -> tuple[list[str], list[bool]]:
+        """The run of literals or figures that has some of the items, and which of them are items."""
+        markup, items = self._statement.markup, self._items
+        known = [amount for item in items if (amount := amount_of(item, ""))]
+        literals = [
+            (*found.span(), found[1], any(is_written(found[1], item) for item in items))
+            for found in _LITERAL.finditer("" if self._statement.marked else markup)
+        ]
+        figures = [
+            (
+                said.start,
+                said.start + len(said.text),
+                said.text,
+                any(gives_amount(said, each) for each in known),
+            )
+            for said in self.figures
+        ]
+        for text, candidates in ((markup, literals), (self._sentence, figures)):
+            runs = [candidates[:1]]
+            for before, each in pairwise(candidates):
+                runs += [] if _JOINS_ITEMS.fullmatch(text, before[1], each[0]) else [[]]
+                runs[-1].append(each)
+            for run in runs:
+                if len(run) > (len(items) > 1) and any(is_item for *_rest, is_item in run):
+                    return [each[2] for each in run], [each[3] for each in run]
+        return [], []
+
+    @property
+    def has_list(self) -> bool:
+        return any(text[:1] in ("[", "(", "{") for text in self._literals)
 
     def said_instead(self) -> str:
-        text = text_of(self._data)
-        if self._known or (text and text[:1].isdigit()):
-            return " or ".join(amount.text for amount in self.figures if amount not in self._used)
+        """What the words give in the value's place, if that is plain."""
+        if not self._value.is_single:
+            return ", ".join(self._listed()[0])
+        text = text_of(self._value.data)
+        if self.known or (text and text[:1].isdigit()):
+            return " or ".join(amount.text for amount in self.figures)
         word = self._literals[0] if len(self._literals) == 1 else ""
-        is_literal = " " not in word if text else word.lower() in ("true", "false", "none", "null")
+        is_literal = " " not in word if text else word.lower() in _KEYWORDS
         return word if is_literal else ""
+
+    def contradictions(self, others: Sequence[str]) -> list[Amount]:
+        """Against a recorded value: the figures, if none can be its own. ``others`` is the other evidence."""
+        text = text_of(self._value.data) or ""
+        if known := self.known:
+            is_given = any(
+                gives_amount(said, known) or gives_in_another_unit(said, known, in_any=True)
+                for said in self.figures or self._amounts
+            )
+        else:
+            is_given = not re.search(r"\d", text) or bool(find_text(text, self._text))
+            is_given = is_given or len(not_quoted(self._text, text)) < len(self.figures)
+        unexplained = not_quoted(self._sentence, " ; ".join(others))
+        return [] if is_given else [said for said in self.figures if said in unexplained]
+
+
+def _is_name(literal: str, names: Sequence[str]) -> bool:
+    """Whether some code font names the setting, a flag or a function, and so is no value."""
+
+    def letters(text: str) -> str:
+        return re.sub(r"[\W_]", "", text).lower()
+
+    is_own = letters(literal).endswith(letters(names[-1])) or literal in names
+    return is_own or literal.startswith("--") or literal.endswith("()")

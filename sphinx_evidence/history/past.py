@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
@@ -31,7 +32,7 @@ class History:
         # Like a commit, and unlike a build's files, this does not know where claims are written.
         self._now = ProjectFiles(self._config, checker.tree, self._today)
         self._at, self._touched_since = cache(self._files_at), cache(self._list_touched)
-        self._earlier = cache(self._before_changes)
+        self._earlier, self._blamed = cache(self._before_changes), cache(self._blame)
 
     def case(
         self, subject: Subject, source: CheckedSource, verdict: Verdict, *, may_name: bool = False
@@ -40,6 +41,8 @@ class History:
 
         @cache
         def commit() -> str:
+            if verdict.found and verdict.weakness in Weakness.unrecorded():
+                return self._written_in(subject, source)
             return self.last_held(source.evidence, statement)
 
         return Case(
@@ -70,6 +73,27 @@ class History:
             is_cut |= isinstance(files.snapshot, CommitSnapshot) and files.snapshot.is_partial
         which = "that this shallow or partial clone has" if is_cut or self._is_shallow else "that was tried"
         raise Unsure(f"it holds at no commit {which}")
+
+    def _written_in(self, subject: Subject, source: CheckedSource) -> str:
+        """The commit that gave a source its pin, or else a claim its statement. Raises ``Unsure``."""
+        found = []
+        if self._repository and source.verdict.weakness == Weakness.OLD_PIN:
+            pin, file = f"-S@{source.evidence.address.rpartition('@')[2]}", source.written.place.file
+            found = self._repository.text(
+                "log", "--follow", "--format=%H", pin, "--", file, may_fail=True
+            ).split()[-1:]
+        elif self._repository and subject.claim:
+            place = subject.claim.place
+            found = self._blamed(place.file)[place.line - 1 : place.line]
+        if not "".join(found).strip("0"):
+            raise Unsure("it is not committed")
+        return found[0]
+
+    def _blame(self, file: str) -> list[str]:
+        """The commit of each line. That of a line which is not committed is all zeros."""
+        assert self._repository
+        rows = self._repository.text("blame", "-w", "-M", "-C", "--porcelain", "--", file, may_fail=True)
+        return re.findall(r"(?m)^([0-9a-f]{40,}) \d+ \d+", rows)
 
     def _files_at(self, commit: str) -> ProjectFiles:
         assert self._repository

@@ -28,7 +28,7 @@ from sphinx_evidence.evidence.model import Case, Unsure
 from sphinx_evidence.evidence.moves import name_still_given
 from sphinx_evidence.evidence.problems import FileMissing, NameMissing, NotChecked
 from sphinx_evidence.history.past import History, history_of
-from sphinx_evidence.sources.model import WrittenSource
+from sphinx_evidence.sources.model import Weakness, WrittenSource
 
 
 @dataclass
@@ -70,9 +70,10 @@ class ChangedEvidence:
 def items_of(project: Project) -> list[Item]:
     """Causes come before what rests on them, since mending one may mend the rest."""
     lost: dict[Subject, list[CheckedSource]] = {}
-    for subject, source in live_sources(project):
-        if source.verdict.lost:
-            lost.setdefault(subject, []).append(source)
+    with history_of(project) as history:
+        for subject, source in live_sources(project):
+            if source.verdict.lost or _changed_unseen(subject, source, history):
+                lost.setdefault(subject, []).append(source)
     waiting = [s for s in project.index.claims if s.live and (s.open_risk or s.overdue or s.reworded)]
     waiting.sort(
         key=lambda subject: max((len(risk.chain) + risk.skipped for risk in subject.risks), default=0)
@@ -86,6 +87,13 @@ def items_of(project: Project) -> list[Item]:
         place = subject.claim.place if subject.claim else lost[subject][0].written.place
         items.append(Item(subject, place, lost.get(subject, []), findings[subject.anchor]))
     return items
+
+
+def _changed_unseen(subject: Subject, source: CheckedSource, history: History) -> bool:
+    """Whether a source holds only because its old pin, or its loose wording, does not show a change."""
+    if source.verdict.weakness not in Weakness.unrecorded():
+        return False
+    return source.evidence.has_changed_since_written(history.case(subject, source, source.verdict))
 
 
 def find_item(project: Project, name: str, *, is_answered: bool = False) -> Item:

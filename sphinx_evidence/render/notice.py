@@ -138,8 +138,10 @@ def _code_facts(in_code: Sequence[Verdict]) -> Iterator[str]:
             len(holding),
             when=period(holding),
         )
-    if n := sum(check.lost for check in in_code):
+    if n := sum(check.lost and not check.is_undecided for check in in_code):
         yield ngettext("{n} no longer agrees with the code.", "{n} no longer agree with the code.", n)
+    if n := sum(check.is_undecided for check in in_code):
+        yield ngettext("{n} fact could not be worked out.", "{n} facts could not be worked out.", n)
 
 
 def _shortcomings(quotes: Sequence[CheckedSource]) -> Iterator[str]:

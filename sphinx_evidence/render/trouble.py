@@ -47,6 +47,8 @@ def _fall(subject: Subject, fall: Fall, quoting: bool) -> Words:
         return filled(long, who=who, words=said(by).text)
     if fall.kind == "changed" and any(is_missing(source.verdict) for source in subject.sources):
         return [_("The file that it cites is missing.")]
+    if fall.kind == "changed" and subject.is_undecided:
+        return [_("What it cites could not be worked out from the code.")]
     if fall.kind == "changed" and subject.disagrees_with_code:
         return [_("It no longer agrees with the code.")]
     sentences = {

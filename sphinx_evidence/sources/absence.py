@@ -69,6 +69,16 @@ def _live(view: View, tokens: str) -> Iterator[Match]:
         matches = [match for match in matches if text[match.start] == tokens[0]]
     if view.code:
         matches += view.code.find(tokens, 0, len(text), at_least=1)
-    yield from (
-        m for m in matches if view.kinds[m.start : m.start + 1] not in (COMMENT, DOCSTRING, DEAD, HIDDEN)
-    )
+    for match in matches:
+        kind = view.kinds[match.start : match.start + 1]
+        if kind not in (COMMENT, DOCSTRING, DEAD, HIDDEN) or (kind == COMMENT and _may_be_live(view, match)):
+            yield match
+
+
+def _may_be_live(view: View, match: Match) -> bool:
+    """What a lexer takes for a comment may be the rest of an address or a command, or be read by cgo."""
+    start = match.start
+    while start and view.kinds[start - 1 : start] == COMMENT:
+        start -= 1
+    around = view.text[max(start - 2, 0) : start + 2]
+    return bool(re.fullmatch(r"\w://|.\w;\w", around)) or 'import "C"' in view.text

@@ -166,7 +166,9 @@ class _Search:
     def _miss(self) -> Result:
         diff = word_diff(self._views, self._quote.excerpt)
         doubt = _doubt(self._document, self._parts)
-        if doubt and not _is_close(diff):
+        # A guessed charset garbles only letters outside ASCII.
+        is_garbled = doubt and not "".join(words for kind, words in diff if kind != "same").isascii()
+        if doubt and (is_garbled or not _is_close(diff)):
             return Result(Status.UNREACHABLE, doubt)
         result = self._lost(Status.NOT_FOUND, "the quote is not in the source")
         if not is_near_miss(diff, is_code=self._document.is_code):

@@ -48,6 +48,17 @@ class Weakness(StrEnum):
     FIGURES = "figures"
     EXISTS = "exists"
     NO_RESULT = "no-result"
+    RIVALS = "rivals"
+    OTHER_UNIT = "other-unit"
+    OLD_PIN = "old-pin"
+    OVERWRITTEN = "overwritten"
+    UNUSED = "unused"
+    PHRASE = "phrase"
+
+    @classmethod
+    def unrecorded(cls) -> set[Weakness]:
+        """Those that go when today's value, or today's pin, is written in the address."""
+        return {cls.RIVALS, cls.OTHER_UNIT, cls.OLD_PIN}
 
 
 @dataclass(frozen=True, slots=True)

@@ -173,33 +173,57 @@ def test_a_test_with_a_title(repo, after, address, status):
     assert result == (f":test: {address}", status)
 
 
-TYPED = """import typing as t
-from typing import List, Literal, Union
-from own import Optional
-LIMIT = 3
-def send(to: t.Optional["Peer"], ids: List[int], how: Literal["a"], by: Optional[int]) -> Union[int, str]:
-    return LIMIT
-"""
-UPGRADED = TYPED.replace('t.Optional["Peer"]', "None | Peer").replace("List[", "list[")
+HELPED = "def _over(n):\n    return n > 3\n\n\ndef allows(n):\n    return not _over(n)\n"
+
+
+def first_pin(repo):
+    path = repo.source / "a.py"
+    return Codebase(repo.source, {path: HELPED}.get).find(path, ("allows",)).first_pin
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "status"),
+    ("old", "new", "is_renewed"),
+    [("", "", True), ("allows(n)", "allows(n: int)", True), ("n > 3", "False", False), ("not ", "", False)],
+)
+def test_an_old_pin_is_renewed_unless_what_it_now_covers_has_changed(repo, old, new, is_renewed):
+    files = {"a.py": HELPED}, {"a.py": HELPED.replace(old, new)}
+    after_fix(repo, *files, source=f"a.py#allows@{first_pin(repo)}")
+    assert ("v2\n" in (repo.source / "a.md").read_text()) == is_renewed
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "statement", "source", "ending"),
     [
-        ("Union[int, str]", "int | str", 0),
-        ("Union[int, str]", "str | int", 1),
-        ("list[int]", "list[str]", 1),
-        ("None | Peer", "Peer", 1),
-        ('Literal["a"]', "Literal[a]", 1),
-        ("Optional[int]", "int | None", 1),
-        ("LIMIT = 3", "LIMIT = 4", 1),
-        ("return LIMIT", "return -LIMIT", 1),
+        (HELPED, HELPED.replace("n > 3", "False"), "It refuses some.", "a.py#allows@{pin}", "v2"),
+        (
+            'M = "wal"\n',
+            'M = "off"\n'.replace("off", "delete"),
+            "It is wal, never delete.",
+            "a.py#M",
+            "=delete",
+        ),
     ],
 )
-def test_a_pin_is_renewed_only_for_the_same_types_spelt_anew(repo, old, new, status):
-    files = {"a.py": TYPED}, {"a.py": UPGRADED.replace(old, new)}
-    pin = Codebase(repo.source, {repo.source / "a.py": TYPED}.get).find(repo.source / "a.py", ("send",)).pin
-    assert after_fix(repo, *files, source=f"a.py#send@{pin}") == (":source: a.py#send", status)
+def test_a_change_that_no_build_could_see_is_left_for_review(repo, before, after, statement, source, ending):
+    repo.write("a.py", before)
+    page = repo.page("a", claim(statement, id="it", source=source.format(pin=first_pin(repo))))
+    repo.commit()
+    repo.write("a.py", after)
+    repo.commit()
+    written = page.read_text()
+    assert "since" in run("check", repo.source, "--fix").output
+    assert page.read_text() == written
+    (item,) = json.loads(run("review", repo.source, "--json").stdout)["items"]
+    assert item["evidence"][0]["before"] != item["evidence"][0]["after"]
+    assert run("review", repo.source, "--item", "it", "--confirm").exit_code == 0
+    assert f"{ending}\n" in page.read_text()
+
+
+@pytest.mark.parametrize(("helper", "status"), [("n > 3", 0), ("n > 4", 1)])
+def test_a_pin_is_renewed_when_its_helper_only_changes_file(repo, helper, status):
+    over, allows = HELPED.split("\n\n\n")
+    after = {"a.py": f"from b import _over\n{allows}", "b.py": over.replace("n > 3", helper)}
+    assert after_fix(repo, {"a.py": HELPED}, after, source="a.py#allows@")[1] == status
 
 
 def test_a_default_does_not_follow_a_renamed_function(repo):

@@ -225,6 +225,30 @@ def test_a_renamed_value_is_offered_and_taken_as_the_new_source(repo):
     assert ":source: a.py#REQUEST_TIMEOUT=30\n" in page.read_text()
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "statement", "status"),
+    [
+        ('V = "postgres:15"', 'V = "postgres:17"', "It runs PostgreSQL 15.", 2),
+        ("V = None", "V = 30", "The default is `None`.", 2),
+        ("V = 0o644", "V = 0o600", "Files get mode 0644.", 2),
+        ("V = 3600", "V = 900", "Tokens expire after 1 hour.", 2),
+        ("V = True", "V = False", "Checks are enabled.", 2),
+        ("V = 100", "V = 200", "It was raised from 100 to 200.", 0),
+        ("def V(): wait(timeout_ms=5000)", "def V(): wait(timeout_ms=9000)", "It waits 5 seconds.", 2),
+        ("def V(): span(days=7)", "def V(): span(hours=7)", "Links last 7 days.", 2),
+        ("def V(): go(tries=3, wait=5)", "def V(): go(tries=5, wait=3)", "It tries 3 times.", 2),
+        ("def V(p): sha256(p)", "def V(p): md5(p)", "It hashes with SHA-256.", 2),
+        ('def V(r): return r["user"]', "def V(r): return r.user", "It returns the user.", 0),
+    ],
+)
+def test_confirm_refuses_the_old_value_in_other_words(repo, old, new, statement, status):
+    address = run("cite", f"{repo.write('a.py', old)}#V").stdout.split("#V")[1].split()[0]
+    repo.page("a", claim(statement, id="it", source=f"a.py#V{address}"))
+    repo.commit()
+    repo.write("a.py", new)
+    assert run("review", repo.source, "--item", "it", "--confirm").exit_code == status
+
+
 def test_confirm_leaves_out_what_the_excerpt_left_out(repo):
     repo.write("db.txt", "host=db port=5432 password=hunter2 ssl=on\n")
     page = repo.page(

@@ -67,7 +67,7 @@ DECLINED = [
     ("a.js", "const A = 9 ** 9 ** 9", "A", "cannot be worked out"),
     ("a.js", "const A = B, B = A", "A", "by itself"),
     ("a.js", "const A = " + "(" * 5000 + "1" + ")" * 5000 + " + 1", "A", "too deeply"),
-    ("a.ts", "const A = 1; const B = ;", "A", "does not parse"),
+    ("a.ts", "const A = 1; const B = ;", "B", "does not parse"),
     ("a.go", "package a\nvar A = 1\nfunc f() { flag.IntVar(&A) }", "A", "may be changed"),
     ("a.go", "package a\nconst N int = 7\nconst A = N / 2.0", "A", "rounded"),
     ("a.rs", "#[cfg(unix)]\nconst A: u8 = 1;", "A", "cfg"),
@@ -103,13 +103,21 @@ BODIES = {  # each has a space between its tokens
     "a.c": ('const int N = 3 ; int f ( int a ) { «if ( a > N ) return ( a + 1 ) * g ( "x" , 2 ) ;» }', "f"),
     "a.cpp": ('const int N = 3 ; int C :: f ( ) { «if ( a > N ) return ( a + 1 ) * n :: g ( "x" , 2 ) ;» }', "C.f"),
 }
-GOLDEN = {
+FIRST_PINS = {
     "a.ts": "f1adcf4c",
     "a.go": "962c95a0",
     "a.rs": "b923cd7f",
     "A.java": "ec70a158",
     "a.c": "b5e42241",
     "a.cpp": "83310186",
+}
+GOLDEN = {
+    "a.ts": "8af09ef1v2",
+    "a.go": "146c7f91v2",
+    "a.rs": "748bcb7cv2",
+    "A.java": "84f40021v2",
+    "a.c": "eacbdd11v2",
+    "a.cpp": "9280aa24v2",
 }
 # fmt: on
 
@@ -158,6 +166,7 @@ def pin(root, file, text, name):
 def test_a_pin_is_a_stored_format_that_ignores_layout_and_its_own_name(tmp_path, file):
     text, name = BODIES[file]
     relaid = text.replace("«", "/* why */\n").replace("a + 1", "(a) + 1").replace(" f ", " h ")
+    assert find(tmp_path, {file: re.sub("[«»]", "", text)}, name).first_pin == FIRST_PINS[file]
     assert pin(tmp_path, file, text, name) == GOLDEN[file]
     assert pin(tmp_path, file, relaid, name.replace("f", "h")) == GOLDEN[file]
     assert pin(tmp_path, file, text.replace("= 3", "= 4"), name) != GOLDEN[file]

@@ -32,10 +32,21 @@ def pins(text, file="a.py"):
     return lambda name: code.find(path, tuple(name.split("."))).pin
 
 
-def test_the_recipe_never_changes():
-    assert [pins(CODE)(name) for name in ("gives_up", "WORD", "CAP")] == ["caf6ce80", "7902f79a", "98844113"]
-    assert pins('{"a": {"b": [1, "x", null], "c": 2.5}}', "a.json")("a") == "98b41171"
-    assert pins("a: {c: 2.5, b: [1, x, null]}", "a.yaml")("a") == "98b41171"
+@pytest.mark.parametrize(
+    ("file", "text", "name", "first", "second"),
+    [
+        ("a.py", CODE, "gives_up", "caf6ce80", "43dc248cv2"),
+        ("a.py", CODE, "WORD", "7902f79a", "1f4c2077v2"),
+        ("a.py", CODE, "CAP", "98844113", "9beb4c78v2"),
+        ("a.json", '{"a": {"b": [1, "x", null], "c": 2.5}}', "a", "98b41171", "98b41171v2"),
+        ("a.yaml", "a: {c: 2.5, b: [1, x, null]}", "a", "98b41171", "98b41171v2"),
+    ],
+    ids=range(5),
+)
+def test_the_recipes_never_change(file, text, name, first, second):
+    path = Path("/project", file).absolute()
+    found = Codebase(path.parent, {path: text}.get).find(path, (name,))
+    assert (found.first_pin, found.pin) == (first, second)
 
 
 @pytest.mark.parametrize(

@@ -128,7 +128,7 @@ def test_a_rebuild_notices_an_edit_to_an_imported_file(site):
         ("N = 8080", "It listens on port 8080.", "holds"),
         ("N = 0.25", "It samples 25% of calls.", "holds"),
         ("N = 256", "It uses SHA-256.", "fails"),
-        ("N = 100", "After 100 requests it answers 429.", "fails"),
+        ("N = 100", "After 100 requests it answers 429.", "weak"),
         ("N_SECONDS = 3600", "It lasts an hour.", "holds"),
         ("N_SECONDS = 30", "It lasts 30 minutes.", "fails"),
         ("N_BYTES = 50_000_000", "It takes 50 MB.", "holds"),
@@ -152,7 +152,7 @@ def test_a_rebuild_notices_an_edit_to_an_imported_file(site):
     ],
 )
 def test_what_a_statement_gives(tmp_path, code, statement, expected):
-    """@evidence docs/rules/sources.md#value-not-stated Own words and spare figures do not give a value."""
+    """@evidence docs/rules/sources.md#value-not-stated Own words do not give a value."""
     name = code.removeprefix("def ").replace("(", " ").split()[0]
     assert verdict(tmp_path, "a.py", code + "\n", statement, source=f"a.py#{name}") == expected
 
@@ -161,7 +161,7 @@ def test_what_a_statement_gives(tmp_path, code, statement, expected):
     ("code", "written", "statement", "expected"),
     [
         ("N = 4", "4", "It tries a few times.", "holds"),
-        ("N = 4", "4", "It tries 5 times in all.", "weak"),
+        ("N = 4", "4", "It tries 5 times in all.", "fails"),
         ("N = 4", "4", "After 4 tries it answers 503.", "holds"),
         ("N = 1", "true", "It is on.", "fails"),
         ("N = None", "null", "There is no limit.", "holds"),
@@ -187,7 +187,7 @@ def test_the_warning_shows_both_sides_and_names_what_rested_on_it(site):
     assert "`a`, which no longer agrees with the code" in built.log
 
 
-def test_two_values_need_two_figures(site):
+def test_each_of_two_values_must_be_given(site):
     site.write("a.toml", "limit = 100\nwindow-seconds = 60\nburst = 100\n")
 
     def both(statement, other):
@@ -195,10 +195,11 @@ def test_two_values_need_two_figures(site):
 
     site.page(
         "a",
-        both("It allows 100 calls a minute.", "window-seconds"),
-        both("It allows 100, or 20 at once.", "burst"),
+        both("It allows 100 calls in 60 seconds.", "window-seconds"),
+        both("It allows 100 calls in 20 seconds.", "window-seconds"),
+        both("It allows 100 calls.", "window-seconds=60"),
     )
-    assert [each["rating"] for each in site.build().data["claims"]] == ["verified", "unverified"]
+    assert [each["rating"] for each in site.build().data["claims"]] == ["plausible", "unverified", "verified"]
 
 
 def test_a_quote_must_be_inside_its_declaration(tmp_path):

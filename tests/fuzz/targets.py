@@ -149,7 +149,7 @@ def code(text):
         with contextlib.suppress(Unknown):
             for name in islice(files.module(file).names(), 20):
                 with contextlib.suppress(Unknown):
-                    assert len(files.find(file, name).pin) == 8
+                    assert len(files.find(file, name).pin) == 10
                 with contextlib.suppress(Unknown):
                     data = files.find(file, name).value().data
                     shown(data, python=True), amount_of(data, name[-1]), text_of(data)

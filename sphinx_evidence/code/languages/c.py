@@ -9,12 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sphinx_evidence.code.definitions import AT_RUN_TIME, Definition, Files, Name, Unknown, Value
+from sphinx_evidence.code.definitions import AT_RUN_TIME, Files, Name, Unknown, Value
+from sphinx_evidence.code.syntax.entries import Entry
 from sphinx_evidence.code.syntax.literals import Width, read_number, single, sized
-from sphinx_evidence.code.syntax.module import Entry, SyntaxModule
+from sphinx_evidence.code.syntax.module import SyntaxModule
 from sphinx_evidence.code.syntax.tree import (
     chain,
-    error_line,
     field,
     first_line,
     inside,
@@ -109,16 +109,7 @@ def _expansion(body: Node) -> Node:
 
 
 class _Module(SyntaxModule):
-    evaluator, allows_errors = _Values, True
-
-    def find(self, name: Name) -> Definition | None:
-        found = super().find(name)
-        if found is None and self.root.has_error and name[-1] in text(self.root):
-            raise Unknown(
-                f"line {error_line(self.root)} does not parse, which may hide it",
-                "Quote the line with `:excerpt:`.",
-            )
-        return found
+    evaluator = _Values
 
     def declare(self, body: Node, scope: Name, doubt: str = "") -> None:
         for node in inside(body):
@@ -213,13 +204,13 @@ class _Module(SyntaxModule):
         """Also those in functions and in what does not parse."""
         return Counter(re.findall(r"^[ \t]*#[ \t]*(?:define|undef)[ \t]+(\w+)", text(self.root), re.M))
 
-    def value(self, entries: list[Entry]) -> Value:
+    def value(self, entries: list[Entry], as_first: bool = False) -> Value:
         if len(entries) == 1 and self._directives[entries[0].name[-1]] > 1:
             raise Unknown(f"`{entries[0].name[-1]}` is defined more than once, or undefined")
-        return super().value(entries)
+        return super().value(entries, as_first)
 
-    def operand(self, entries: list[Entry]) -> Value:
-        found, body = self.value(entries), entries[0].value
+    def operand(self, entries: list[Entry], as_first: bool) -> Value:
+        found, body = self.value(entries, as_first), entries[0].value
         if body and body.type == "preproc_arg" and _expansion(body).type == "binary_expression":
             raise Unknown(
                 f"the macro `{entries[0].name[-1]}` has no brackets, so its meaning depends on its place"
@@ -242,6 +233,11 @@ class _Module(SyntaxModule):
             if n.type == "preproc_include"
         )
         return [self.file.parent / path[1:-1] for path in paths if path.startswith('"')]
+
+    def is_private(self, entry: Entry) -> bool:
+        return self.file.suffix in (".c", ".cc", ".cpp", ".cxx") and text(entry.parts[-1]).startswith(
+            ("static", "#")
+        )
 
     def elsewhere(self, name: Name) -> Iterator[tuple[Path, Name]]:
         return ((path, name) for path in self._included)

@@ -11,14 +11,18 @@ from typing import TYPE_CHECKING, Any
 
 from sphinx_evidence.code.arithmetic import calculate
 from sphinx_evidence.code.definitions import AT_RUN_TIME, Definition, Files, Name, Unknown
+from sphinx_evidence.code.syntax.entries import Entry, Import
 from sphinx_evidence.code.syntax.literals import OVERFLOWS, Sized, Width, read_number
-from sphinx_evidence.code.syntax.module import Entry, Found, SyntaxModule
+from sphinx_evidence.code.syntax.module import Found, SyntaxModule
 from sphinx_evidence.code.syntax.tokens import Tokens
-from sphinx_evidence.code.syntax.tree import chain, field, inside, parse, text, walk
+from sphinx_evidence.code.syntax.tree import chain, field, first_line, inside, parse, text, walk
 from sphinx_evidence.code.syntax.values import Evaluator, Nanoseconds, nanoseconds
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+_FLAG_TYPES = {kind: kind.lower() for kind in ("Int", "Int64", "Uint", "Uint64", "Float64")}
+_FLAG_TYPES |= {"Duration": "time.Duration", "String": "", "Bool": ""}
 
 
 class _Values(Evaluator):
@@ -34,6 +38,11 @@ class _Values(Evaluator):
                 return number
         elif node.type == "raw_string_literal":
             return text(node)[1:-1].replace("\r", "")
+        elif (flag := re.fullmatch(r"p?flag\.(\w+)", text(field(node, "function")))) and not self.as_first:
+            arguments = inside(field(node, "arguments"))
+            if len(arguments) == 3 and flag[1] in _FLAG_TYPES:
+                self.is_default = True
+                return self.declared(arguments[1], _FLAG_TYPES[flag[1]])
         elif node.type == "call_expression" and len(arguments := inside(field(node, "arguments"))) == 1:
             kind = text(field(node, "function"))
             if kind == "time.Duration" or self.type_of(kind):
@@ -130,6 +139,40 @@ class _Module(SyntaxModule):
     def scopes(self, scope: Name, name: Name) -> list[Name]:
         return [name]
 
+    def receiver(self, entry: Entry) -> str:
+        return text(field(next(iter(inside(field(entry.parts[-1], "receiver"))), None), "name"))
+
+    def is_private(self, entry: Entry) -> bool:
+        return not entry.name[0][0].isupper()
+
+    def imports(self) -> Iterator[Import]:
+        declarations = (node for node in inside(self.root) if node.type == "import_declaration")
+        for spec in (spec for node in declarations for spec in walk(node) if spec.type == "import_spec"):
+            path = tuple(text(field(spec, "path")).strip('"`').split("/"))
+            # By custom, a package is named after the last step of its path that is no version.
+            last = path[-2] if path[1:] and re.fullmatch(r"v\d+", path[-1]) else path[-1]
+            alias = text(field(spec, "name")) or re.sub(r"^go-|[-.]go$|\.v\d+$", "", last)
+            yield Import("*" if alias == "." else alias, path, first_line(spec))
+
+    def spellings(self, name: Name) -> list[Name]:
+        """With and without the host and the folders at its start."""
+        is_hosted = "." in name[0]
+        return [name[start:] for start in range(len(name) - 1 if is_hosted else 1)] or [name]
+
+    def in_another_package(self, name: Name) -> Found | None:
+        full = self.origin(name[:1]) if name[1:] else ()
+        for top in self.file.parents if full else ():
+            if found := re.search(
+                r'(?m)^module\s+"?([^\s"]+)', self.files.text(top / "go.mod", self.file) or ""
+            ):
+                module = tuple(found[1].split("/"))
+                folder = top.joinpath(*full[len(module) :])
+                names = self.files.listing(folder, self.file) if full[: len(module)] == module else ()
+                file = next((n for n in names if n.endswith(".go") and not n.endswith("_test.go")), None)
+                other = self.imported(folder / file) if file else None
+                return other.resolve(name[1:], set()) if other else None
+        return None
+
     @cached_property
     def package(self) -> str:
         return next((text(inside(n)[0]) for n in inside(self.root) if n.type == "package_clause"), "")
@@ -155,9 +198,9 @@ class _Module(SyntaxModule):
             raise Unknown(f"it is defined in both `{files[0]}` and `{files[1]}`", "Name one of those files.")
         return super().find(name)
 
-    def check_unassigned(self, entry: Entry) -> None:
+    def check_unassigned(self, entry: Entry, as_first: bool) -> None:
         for module in (self, *self._others):
-            SyntaxModule.check_unassigned(module, entry)
+            SyntaxModule.check_unassigned(module, entry, as_first)
 
 
 def read(source: str, file: Path, files: Files) -> SyntaxModule:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sphinx_evidence.code.definitions import Files, Name
+from sphinx_evidence.code.definitions import AT_RUN_TIME, Files, Name, Unknown
+from sphinx_evidence.code.syntax.entries import Entry, Import
 from sphinx_evidence.code.syntax.literals import Width, read_number, single, sized
-from sphinx_evidence.code.syntax.module import Entry, SyntaxModule
-from sphinx_evidence.code.syntax.tree import chain, field, inside, parse, text
-from sphinx_evidence.code.syntax.values import Evaluator, duration
+from sphinx_evidence.code.syntax.module import SyntaxModule
+from sphinx_evidence.code.syntax.tree import chain, field, first_line, has_token, inside, parse, text
+from sphinx_evidence.code.syntax.values import Evaluator, duration, is_number, nanoseconds
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -36,7 +38,19 @@ class _Values(Evaluator):
                 return duration(self.data(arguments[0]), method.removeprefix("of"))
             if (owner, method) == ("List", "of"):
                 return [self.data(item) for item in arguments]
+            if not self.as_first:
+                return self._wrapped(owner, method, [self.data(item) for item in arguments])
         return super().other(node)
+
+    def _wrapped(self, owner: str, method: str, arguments: list[Any]) -> Any:
+        unit = re.fullmatch(r"(?:.*\.)?TimeUnit\.(\w+)", owner)
+        if unit and method.startswith("to") and len(arguments) == 1 and is_number(arguments[0]):
+            return sized(arguments[0] * nanoseconds(unit[1]) // nanoseconds(method[2:]), Width(64))
+        if (owner, method) in (("Set", "of"), ("Arrays", "asList")):
+            return arguments
+        if (owner, method) in (("Path", "of"), ("Paths", "get")) and len(arguments) == 1:
+            return arguments[0]
+        raise Unknown(AT_RUN_TIME)
 
     def type_of(self, kind: str) -> Width | str | None:
         return _NUMBERS.get(kind.lower())
@@ -82,19 +96,21 @@ class _Module(SyntaxModule):
         yield from (full for full in super().scopes(scope, name) if full in self.entries)
         yield name
 
-    def elsewhere(self, name: Name) -> Iterator[tuple[Path, Name]]:
-        package: Name = ()
-        exact, wild = [], []
+    def is_private(self, entry: Entry) -> bool:
+        return has_token(entry.parts[0], "private")
+
+    def imports(self) -> Iterator[Import]:
         for node in inside(self.root):
-            path = (
-                chain(inside(node)[0]) if node.type in ("package_declaration", "import_declaration") else ()
-            )
-            if node.type == "package_declaration":
-                package = path
-            elif path and inside(node)[-1].type == "asterisk":
-                wild.append((*path, *name))
-            elif path[-1:] == name[:1]:
-                exact.append((*path, *name[1:]))
+            if node.type == "import_declaration" and (path := chain(inside(node)[0])):
+                yield Import("*" if inside(node)[-1].type == "asterisk" else path[-1], path, first_line(node))
+
+    def elsewhere(self, name: Name) -> Iterator[tuple[Path, Name]]:
+        packages = (
+            chain(inside(node)[0]) for node in inside(self.root) if node.type == "package_declaration"
+        )
+        package = next(packages, ())
+        exact = [(*each.name, *name[1:]) for each in self.imports() if each.alias == name[0]]
+        wild = [(*each.name, *name) for each in self.imports() if each.alias == "*"]
         if name[:1] in self.entries or len(package) >= len(self.file.parents):
             return
         for full in exact or [(*package, *name), *wild]:

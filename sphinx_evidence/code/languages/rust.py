@@ -9,15 +9,27 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sphinx_evidence.code.definitions import AT_RUN_TIME, Files, Name, Unknown
+from sphinx_evidence.code.syntax.entries import Entry, Import
 from sphinx_evidence.code.syntax.literals import Width, read_number, sized
-from sphinx_evidence.code.syntax.module import Entry, SyntaxModule
-from sphinx_evidence.code.syntax.tree import chain, field, inside, parse, preceding, text
+from sphinx_evidence.code.syntax.module import SyntaxModule
+from sphinx_evidence.code.syntax.tree import (
+    chain,
+    field,
+    first_line,
+    has_token,
+    inside,
+    parse,
+    preceding,
+    text,
+    walk,
+)
 from sphinx_evidence.code.syntax.values import Evaluator, duration
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _TYPES = ("struct_item", "enum_item", "union_item", "trait_item", "type_item", "mod_item")
+_WRAPPERS = (("Path", "new"), ("PathBuf", "from"), ("String", "from"), ("Some",))
 _ROOTS = ("lib.rs", "main.rs", "mod.rs")
 
 
@@ -47,6 +59,8 @@ class _Values(Evaluator):
             return raw[2]
         if node.type == "call_expression":
             function, arguments = chain(field(node, "function")), inside(field(node, "arguments"))
+            if function[-2:] in _WRAPPERS and len(arguments) == 1 and not self.as_first:
+                return self.data(arguments[0])
             if function[-2:-1] != ("Duration",) or len(arguments) != 1:
                 raise Unknown(AT_RUN_TIME)
             return duration(self.declared(arguments[0], "u64"), function[-1].removeprefix("from_"))
@@ -114,6 +128,28 @@ class _Module(SyntaxModule):
             and not any("cfg" in text(a) for a in preceding(node, "attribute_item"))
             for use in _imports(field(node, "argument"), ())
         ]
+
+    def is_private(self, entry: Entry) -> bool:
+        declaration = entry.parts[-1]
+        return len(entry.name) == 1 and not has_token(declaration, "visibility_modifier")
+
+    def imports(self) -> Iterator[Import]:
+        for node in walk(self.root):
+            if node.type == "use_declaration":
+                yield from (Import(*use, first_line(node)) for use in _imports(field(node, "argument"), ()))
+
+    def spellings(self, name: Name) -> list[Name]:
+        """A path inside the crate is also known from the crate's top, with and without the crate's name."""
+        steps = self.file.with_suffix("").parts
+        if name[0] not in ("crate", "self", "super") or "src" not in steps:
+            return [name]
+        top = len(steps) - steps[::-1].index("src")
+        module = () if name[0] == "crate" else steps[top : -1 if self.file.name in _ROOTS else None]
+        rest = tuple(step for step in name if step not in ("crate", "self", "super"))
+        inner = (*module[: len(module) - name.count("super")], *rest)
+        manifest = self.files.text(Path(*steps[: top - 1], "Cargo.toml"), self.file) or ""
+        crates = re.findall(r'(?m)^name\s*=\s*"(.+?)"', manifest)[:1]
+        return [inner, *((crate.replace("-", "_"), *inner) for crate in ("crate", *crates))]
 
     def elsewhere(self, name: Name) -> Iterator[tuple[Path, Name]]:
         if "crate" in name:

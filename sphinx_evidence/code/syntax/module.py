@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar
 
 from sphinx_evidence.code.arithmetic import check_size
 from sphinx_evidence.code.definitions import (
@@ -23,12 +22,13 @@ from sphinx_evidence.code.definitions import (
     has_no_value,
     value_words,
 )
-from sphinx_evidence.code.model import Unparsed
+from sphinx_evidence.code.syntax.assignments import ANY_KEY, Assignment, assigned_by
+from sphinx_evidence.code.syntax.entries import Entry, Import, names_used
+from sphinx_evidence.code.syntax.pins import PinWords
 from sphinx_evidence.code.syntax.tokens import Tokens
 from sphinx_evidence.code.syntax.tree import (
     chain,
     error_line,
-    field,
     first_line,
     inside,
     last_line,
@@ -36,34 +36,10 @@ from sphinx_evidence.code.syntax.tree import (
     walk,
 )
 from sphinx_evidence.code.syntax.values import Evaluator, plain
+from sphinx_evidence.core.files import shown_path
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-_ASSIGNMENTS = {
-    *("assignment_expression", "augmented_assignment_expression", "assignment_statement"),
-    *("update_expression", "inc_statement", "dec_statement", "for_in_statement", "range_clause"),
-}
-_ANY_KEY = "*"
-
-
-@dataclass(eq=False)
-class Entry:
-    name: Name
-    parts: list[Node]
-    """All that its pin covers, in order."""
-    label: Node | None
-    kind: Literal["value", "function", "type"] = "value"
-    value: Node | None = None
-    type: str = ""
-    is_variable: bool = False
-    is_default: bool = False
-    doubt: str = ""
-    """Why its value cannot be given."""
-    position: int = 0
-    holder: Entry | None = None
-    """The variable or constant, for a key of a literal."""
-
 
 Found = tuple["SyntaxModule", list[Entry]]
 
@@ -71,16 +47,14 @@ Found = tuple["SyntaxModule", list[Entry]]
 class SyntaxModule:
     evaluator: ClassVar[type[Evaluator]] = Evaluator
     tokens: ClassVar[type[Tokens]] = Tokens
-    allows_errors: ClassVar[bool] = False
+    is_script: ClassVar[bool] = False
     never_constants: ClassVar[tuple[str, ...]] = ("field_identifier",)
     """Kinds of name. What looks like a type may be a constant, as in `array<int, SIZE>`."""
 
     def __init__(self, root: Node, file: Path, files: Files) -> None:
-        if root.has_error and not self.allows_errors:
-            raise Unparsed("invalid syntax", error_line(root))
         self.root, self.file, self.files = root, file, files
         self.entries: dict[Name, list[Entry]] = {}
-        self._values: dict[Entry, Value | Unknown] = {}
+        self._values: dict[tuple[Entry, bool], Value | Unknown] = {}
         self.declare(root, ())
 
     def declare(self, body: Node, scope: Name) -> None:
@@ -98,6 +72,28 @@ class SyntaxModule:
     def scopes(self, scope: Name, name: Name) -> Iterable[Name]:
         """What a name may mean where it is used, the nearest first."""
         return ((*scope[:size], *name) for size in range(len(scope), -1, -1))
+
+    def imports(self) -> Iterable[Import]:
+        return ()
+
+    def spellings(self, name: Name) -> Iterable[Name]:
+        """The full names by which people may know an imported one."""
+        return [name]
+
+    def in_another_package(self, name: Name) -> Found | None:
+        """What an imported name stands for, where ``resolve`` does not follow that import."""
+        return None
+
+    def is_private(self, entry: Entry) -> bool:
+        return False
+
+    def methods_named(self, name: str) -> list[list[Entry]]:
+        """The file's methods that a call on a value of unknown type may mean."""
+        return [
+            found
+            for full, found in self.entries.items()
+            if full[1:] == (name,) and found[0].kind == "function"
+        ]
 
     def add(self, entry: Entry) -> None:
         self.entries.setdefault(entry.name, []).append(entry)
@@ -121,31 +117,78 @@ class SyntaxModule:
     def names(self) -> Iterator[Name]:
         return iter(self.entries)
 
+    @cached_property
+    def _imports(self) -> list[Import]:
+        return list(self.imports())
+
+    def origin(self, name: Name) -> Name:
+        """The full name of one that starts with something imported. Empty for any other."""
+        return next(((*each.name, *name[1:]) for each in self._imports if each.alias == name[0]), ())
+
     def references(self) -> Iterator[Reference]:
-        raise Unknown(f"imports are not resolved in `{self.file.suffix}` files")
+        if self.root.has_error:
+            raise self.unparsed(self.root)
+        return self._references()
+
+    def _references(self) -> Iterator[Reference]:
+        for each in self._imports:
+            yield from (Reference(name, each.line, is_import=True) for name in self.spellings(each.name))
+        for node in walk(self.root):
+            steps = chain(node)
+            if steps and not chain(node.parent):
+                starred = [(*each.name, *steps) for each in self._imports if each.alias == "*"]
+                for full in [self.origin(steps)] if self.origin(steps) else [steps, *starred]:
+                    yield from (Reference(name, first_line(node)) for name in self.spellings(full))
+
+    def overwrites(self, last_name: str) -> Iterator[tuple[Definition, int]]:
+        for node in walk(self.root):
+            for steps in self.assigned(node):
+                if steps[-1] == last_name and steps[1:] and not Assignment(node, ()).is_setter:
+                    found = self.resolve(steps, set()) or self.in_another_package(steps)
+                    if found and found[0] is not self:
+                        yield found[0].definition(steps, found[1]), first_line(node)
 
     def find(self, name: Name) -> Definition | None:
         found = self.resolve(name, set())
+        if found is None and self.root.has_error and name[-1] in text(self.root):
+            raise self.unparsed(self.root)
         return found[0].definition(name, found[1]) if found else None
+
+    def unparsed(self, node: Node) -> Unknown:
+        """The error for a node that has a part which the grammar cannot read."""
+        where = f"{shown_path(self.file, self.files.root)}:{error_line(node)}"
+        return Unknown(
+            f"{where} does not parse, perhaps because its syntax is newer than our grammar",
+            "Quote the line with `:excerpt:` and no name.",
+        )
+
+    def require_parsed(self, entries: list[Entry]) -> None:
+        """Raise ``Unknown`` unless the grammar has surely read these declarations right."""
+        for entry in entries if self.root.has_error else ():
+            if faulty := next((part for part in entry.parts if part.has_error), None):
+                raise self.unparsed(faulty)
+            # After a fault, what is inside a function may be taken for a statement of the file.
+            top = entry.parts[-1]
+            while top.parent and top.parent != self.root:
+                top = top.parent
+            if top.start_point[1] and top.prev_sibling and error_line(self.root) <= first_line(top):
+                raise self.unparsed(self.root)
 
     def definition(self, name: Name, entries: list[Entry]) -> Definition:
         parts = [part for entry in entries for part in entry.parts]
-        if faulty := next((part for part in parts if part.has_error), None):
-            raise Unknown(
-                f"line {error_line(faulty)} of `{self.file.name}` does not parse",
-                "Quote the line with `:excerpt:`.",
-            )
+        self.require_parsed(entries)
 
         def value() -> Value:
             result = self.value(entries)
-            return Value(plain(result.data), result.is_default)
+            return result._replace(data=plain(result.data))
 
         def constants() -> Iterator[Definition]:
             for entry in entries:
                 for module, constant in self._constants(entry):
                     yield module.definition(constant[0].name, constant)
 
-        kind = entries[0].kind
+        first = entries[0]
+        kind, is_constant = first.kind, first.kind == "value" and not (first.is_variable or first.is_default)
         lines = min(map(first_line, parts)), max(map(last_line, parts))
         return Definition(
             name,
@@ -153,14 +196,19 @@ class SyntaxModule:
             *lines,
             kind,
             value if kind == "value" else has_no_value,
-            lambda: self.pin_words(entries, set(entries)),
+            lambda: self.first_pin_words(entries, set(entries)),
             constants,
+            lambda: PinWords(self, entries),
+            helpers=lambda: (
+                module.definition(its[0].name, its) for module, its in PinWords(self, entries).covered()
+            ),
+            is_private_constant=is_constant and not first.holder and self.is_private(first),
         )
 
     def resolve(self, name: Name, seen: set[tuple[Path, Name]]) -> Found | None:
         if name in self.entries:
             return self, self.entries[name]
-        if (self.file, name) in seen or len(name) > 30:
+        if (self.file, name) in seen or not 0 < len(name) <= 30:
             return None
         if len(seen) > 2000:
             raise Unknown("it is imported through too many files")
@@ -180,27 +228,60 @@ class SyntaxModule:
         scope = owner.name[:-1] if owner.kind == "value" else owner.name
         return next(filter(None, (self.resolve(full, set()) for full in self.scopes(scope, name))), None)
 
-    def value(self, entries: list[Entry]) -> Value:
+    def member(self, entry: Entry, name: Name) -> Found | None:
+        """What a method means by ``this.x``, or by ``x`` alone in Java and C++, also in its base classes."""
+        is_own = name[0] in ("this", "self", "super", self.receiver(entry))
+        if not is_own and (self.is_script or self.meant(entry, name)):
+            return None
+        owners = [entry.name[:size] for size in range(len(entry.name), 0, -1)]
+        rest = name[1:] if is_own else name
+        # A bare name is first looked up as usual, and `super` passes over the class itself.
+        skipped = [] if is_own and name[0] != "super" else list(owners)
+        for owner in owners:  # the list grows by the bases of each
+            if rest and (*owner, *rest) in self.entries and owner not in skipped:
+                return self, self.entries[(*owner, *rest)]
+            owners += (base for base in self._bases(owner) if base not in owners)
+        return None
+
+    def receiver(self, entry: Entry) -> str:
+        """The name by which a method knows its object, where the author chooses that."""
+        return ""
+
+    def _bases(self, owner: Name) -> Iterator[Name]:
+        for part in (part for entry in self.entries.get(owner, ()) for part in entry.parts):
+            for clause in inside(part):
+                if clause.type in ("class_heritage", "superclass", "base_class_clause"):
+                    names = (text(node) for node in walk(clause) if node.type.endswith("identifier"))
+                    yield from ((*owner[:size], name) for name in names for size in range(len(owner)))
+
+    def changes_of(self, entry: Entry) -> list[Node]:
+        """The assignments that settle a variable: those in a constructor, or outside any function."""
+        found = self._assignments_to(entry) if entry.is_variable or entry.holder else []
+        return [each.node for each in found if each.is_in_constructor or not each.function]
+
+    def value(self, entries: list[Entry], as_first: bool = False) -> Value:
+        """With ``as_first``, as a pin of version 1 takes it: fewer kinds of value are read."""
         entry = entries[0]
         if len(entries) > 1:
             lines = sorted(first_line(other.parts[-1]) for other in entries)
             raise Unknown(
                 f"`{dotted(entry.name)}` is defined more than once (lines {lines[0]} and {lines[1]})"
             )
-        if entry not in self._values:
-            self._values[entry] = Unknown(f"`{dotted(entry.name)}` is defined by itself")
+        key = entry, as_first
+        if key not in self._values:
+            self._values[key] = Unknown(f"`{dotted(entry.name)}` is defined by itself")
             try:
-                self._values[entry] = self._evaluate(entry)
+                self._values[key] = self._evaluate(entry, as_first)
             except Unknown as error:
-                self._values[entry] = error
+                self._values[key] = error
             except RecursionError:
-                self._values[entry] = Unknown("it is nested too deeply")
-        result = self._values[entry]
+                self._values[key] = Unknown("it is nested too deeply")
+        result = self._values[key]
         if isinstance(result, Unknown):
             raise Unknown(str(result), result.fix)
         return result
 
-    def _evaluate(self, entry: Entry) -> Value:
+    def _evaluate(self, entry: Entry, as_first: bool) -> Value:
         if entry.doubt or entry.value is None or any(part.has_error for part in entry.parts):
             raise Unknown(entry.doubt or f"`{dotted(entry.name)}` has no value written out")
         holder = entry.holder or entry
@@ -209,20 +290,35 @@ class SyntaxModule:
 
         def lookup(name: Name) -> Value:
             found = self.meant(entry, name)
+            if not as_first and (member := self._enum_member(entry, name)):
+                return member
             if found is None or found[1][0].kind != "value":
                 raise Unknown(f"{AT_RUN_TIME}, or outside the project: it uses `{'.'.join(name)}`")
-            return found[0].operand(found[1])
+            return found[0].operand(found[1], as_first)
 
-        evaluator = self.evaluator(lookup, entry.position)
+        evaluator = self.evaluator(lookup, entry.position, as_first)
         data = evaluator.declared(entry.value, self.underlying(entry))
         check_size(data)
         if holder.is_variable or entry.holder or isinstance(data, list | dict):
-            self.check_unassigned(entry)
-        return Value(data, evaluator.is_default or entry.is_default or holder.is_variable)
+            self.check_unassigned(entry, as_first)
+        is_default = evaluator.is_default or entry.is_default or holder.is_variable
+        return Value(data, is_default, evaluator.last.member if data is evaluator.last.data else "")
 
-    def operand(self, entries: list[Entry]) -> Value:
+    def _enum_member(self, user: Entry, name: Name) -> Value | None:
+        owner = self.meant(user, name[:-1]) if name[1:] else None
+        declaration = owner[1][0].parts[-1] if owner else None
+        if not (
+            declaration and declaration.type.startswith("enum") and name[-1] in map(text, walk(declaration))
+        ):
+            return None
+        with suppress(Unknown):
+            if found := self.meant(user, name):
+                return Value(found[0].value(found[1]).data, member=name[-1])
+        return Value(name[-1], member=name[-1])
+
+    def operand(self, entries: list[Entry], as_first: bool) -> Value:
         """Its value inside another expression."""
-        return self.value(entries)
+        return self.value(entries, as_first)
 
     def underlying(self, entry: Entry) -> str:
         """Its type, through the file's own aliases."""
@@ -234,35 +330,37 @@ class SyntaxModule:
             kind = found[1][0].type
         return kind
 
-    def check_unassigned(self, entry: Entry) -> None:
+    def check_unassigned(self, entry: Entry, as_first: bool) -> None:
+        """A setter leaves a default a default."""
+        for each in self._assignments_to(entry):
+            if as_first or not each.is_setter:
+                where = f"line {first_line(each.node)} of `{self.file.name}`"
+                raise Unknown(f"`{dotted(entry.name)}` may be changed on {where}")
+
+    def _assignments_to(self, entry: Entry) -> list[Assignment]:
         holder = entry.holder or entry
         keys = entry.name[len(holder.name) :]
-        for rest, line in self.assignments.get(holder.name[-1], ()):
-            if (rest or holder.is_variable) and all(
-                a in (b, _ANY_KEY) for a, b in zip(rest, keys, strict=False)
-            ):
-                raise Unknown(f"`{dotted(entry.name)}` may be changed on line {line} of `{self.file.name}`")
+        return [
+            each
+            for each in self._assignments.get(holder.name[-1], ())
+            if (each.rest or holder.is_variable)
+            and all(step in (key, ANY_KEY) for step, key in zip(each.rest, keys, strict=False))
+        ]
 
     @cached_property
-    def assignments(self) -> dict[str, list[tuple[Name, int]]]:
-        """By each step of what is assigned: the steps after it. To be safe, scopes are ignored."""
+    def _assignments(self) -> dict[str, list[Assignment]]:
+        """By each step of what is assigned. To be safe, scopes are ignored."""
         found = defaultdict(list)
         for node in walk(self.root):
             for steps in self.assigned(node):
                 for index, step in enumerate(steps):
-                    found[step].append((steps[index + 1 :], first_line(node)))
+                    found[step].append(Assignment(node, steps[index + 1 :]))
         return found
 
     def assigned(self, node: Node) -> Iterator[Name]:
-        if node.type in _ASSIGNMENTS and not field(node, "kind") and inside(node):
-            yield from targets(field(node, "left") or inside(node)[0])
-        elif node.type in ("unary_expression", "pointer_expression") and text(node.children[0]) in (
-            "&",
-            "delete",
-        ):
-            yield from targets(inside(node)[-1])
+        return assigned_by(node)
 
-    def pin_words(self, entries: list[Entry], seen: set[Entry]) -> Iterator[str]:
+    def first_pin_words(self, entries: list[Entry], seen: set[Entry]) -> Iterator[str]:
         for entry in entries:
             for part in entry.parts:
                 yield from self.tokens(entry.label).of(part)
@@ -274,7 +372,7 @@ class SyntaxModule:
 
     def _constants(self, entry: Entry) -> Iterator[Found]:
         """The constants that a declaration names. Of a dotted name, the longest known start counts."""
-        used = (name for part in entry.parts for name in _used(part, entry.label, self.never_constants))
+        used = (name for part in entry.parts for name in names_used(part, entry.label, self.never_constants))
         for name in dict.fromkeys(used):
             meanings = (self.meant(entry, name[:size]) for size in range(len(name), 0, -1))
             found = next(filter(None, meanings), None)
@@ -285,38 +383,6 @@ class SyntaxModule:
         seen.update(entries)
         yield "\2="
         try:
-            yield from value_words(plain(self.value(entries).data))
+            yield from value_words(plain(self.value(entries, as_first=True).data))
         except Unknown:
-            yield from self.pin_words(entries, seen)
-
-
-def targets(node: Node) -> Iterator[Name]:
-    """The names that the left side of an assignment may change."""
-    pending: list[tuple[Node, Name]] = [(node, ())]
-    while pending:
-        node, rest = pending.pop()
-        if steps := chain(node):
-            yield (*steps, *rest)
-        elif node.type in ("subscript_expression", "index_expression", "array_access"):
-            pending.append((inside(node)[0], (_ANY_KEY,)))
-        else:
-            pending += ((child, rest) for child in inside(node))
-
-
-def _used(part: Node, label: Node | None, skipped: tuple[str, ...]) -> Iterator[Name]:
-    pending = [part]
-    while pending:
-        node = pending.pop()
-        if node == label or node.type in skipped:
-            continue
-        if steps := chain(node):
-            yield steps
-        elif node.type == "preproc_arg":
-            yield from ((word,) for word in Tokens(None).of(node) if word.isidentifier())
-        elif (
-            node.type == "token_tree"
-        ):  # a Rust macro's arguments are not parsed, and its strings name things
-            words = " ".join(Tokens(None).of(node)).replace(" :: ", "::")
-            yield from (tuple(path.split("::")) for path in re.findall(r"[A-Za-z_]\w*(?:::\w+)*", words))
-        else:
-            pending += reversed(node.named_children)
+            yield from self.first_pin_words(entries, seen)

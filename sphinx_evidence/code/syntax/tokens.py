@@ -6,7 +6,7 @@ Only texts are given out, never the names of nodes, which differ between version
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -38,8 +38,9 @@ _IN_MACRO = re.compile(
 class Tokens:
     has_optional_semicolons = False
 
-    def __init__(self, label: Node | None) -> None:
-        self.label, self._own_name = label, text(label)
+    def __init__(self, label: Node | None, instead: Callable[[Node], list[str] | None] | None = None) -> None:
+        """``instead`` gives the words that stand for a node, or None for its own tokens."""
+        self.label, self._own_name, self._instead = label, "" if instead else text(label), instead
 
     def of(self, node: Node) -> list[str]:
         words = ["", *self.words(node, None), ""]
@@ -54,7 +55,9 @@ class Tokens:
         kind = node.type
         if is_comment(node) or node == self.label:
             return
-        if kind in _BRACKETS and len(inner := inside(node)) == 1:
+        if self._instead and (other := self._instead(node)) is not None:
+            yield from other
+        elif kind in _BRACKETS and len(inner := inside(node)) == 1:
             yield from self.words(inner[0], parent)
         elif kind == "preproc_arg":
             yield from filter(None, _IN_MACRO.findall(text(node)))

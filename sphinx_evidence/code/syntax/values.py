@@ -44,10 +44,12 @@ def duration(count: Any, unit: str) -> timedelta:
 
 
 class Evaluator:
-    def __init__(self, lookup: Callable[[Name], Value], position: int) -> None:
+    def __init__(self, lookup: Callable[[Name], Value], position: int, as_first: bool) -> None:
         """``position`` counts the constants before this one in its group."""
-        self.lookup, self.position = lookup, position
+        self.lookup, self.position, self.as_first = lookup, position, as_first
         self.is_default = False
+        self.last = Value(None)
+        """That of the name which was looked up last."""
 
     def declared(self, node: Node, kind: str) -> Any:
         return self.convert(self.data(node), kind) if kind else self.data(node)
@@ -71,9 +73,9 @@ class Evaluator:
         return self.named(steps) if (steps := chain(node)) else self.other(node)
 
     def named(self, steps: Name) -> Any:
-        found = self.lookup(steps)
-        self.is_default |= found.is_default
-        return found.data
+        self.last = self.lookup(steps)
+        self.is_default |= self.last.is_default
+        return self.last.data
 
     def other(self, node: Node) -> Any:
         written = text(node)

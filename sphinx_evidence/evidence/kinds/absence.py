@@ -2,24 +2,35 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sphinx_evidence.code.definitions import Unknown
+from sphinx_evidence.code.definitions import Name, Unknown
+from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.i18n import ngettext
 from sphinx_evidence.core.rules import Rule, Severity, declare
+from sphinx_evidence.english.words import word_set
 from sphinx_evidence.evidence.model import Evidence, Statement
 from sphinx_evidence.evidence.problems import CannotWorkOut, Problem
 from sphinx_evidence.evidence.verdict import Seen, Verdict
-from sphinx_evidence.sources.model import Status
+from sphinx_evidence.sources.model import Status, Weakness
 
 if TYPE_CHECKING:
     from sphinx_evidence.evidence.files import ProjectFiles
 
 _MOST_NAMED = 3
+_QUALIFIED = re.compile(
+    r"(?P<keyword>(?:import|from|use) +)?(?P<name>@?[\w-]+(?:(?:\.|::|/)[\w-]+)*)(?:\(\)?| import|;)?"
+)
+_KEYWORDS = word_set(
+    "import from use as def class async await fn func function new static unsafe extern pub public private"
+    " var let const raise throw except catch return goto mut impl is not in"
+)
 
 # fmt: off
 declare(
@@ -55,8 +66,9 @@ class Absence(Evidence):
             places = [
                 (shown_path(file, files.root), line)
                 for file in searched
-                for line in self._lines_in(file, files)
+                for line in sorted({line for term in _terms(name) for line in _lines_with(term, file, files)})
             ]
+            is_list = not places and _is_list_without_commas(name, searched, files)
         except Unknown as error:
             problem = CannotWorkOut(f"cannot tell whether `{name}` is absent: {error}", error.fix)
             return Verdict.failed(problem, Seen("absence", name))
@@ -67,7 +79,12 @@ class Absence(Evidence):
                 len(searched),
                 name=name,
             )
-            return Verdict(Status.MATCHED, seen=Seen("absence", name), summary=summary)
+            return Verdict(
+                Status.MATCHED,
+                seen=Seen("absence", name),
+                summary=summary,
+                weakness=Weakness.PHRASE if is_list else "",
+            )
         named = ", ".join(f"{file}:{line}" for file, line in places[:_MOST_NAMED])
         if len(places) > _MOST_NAMED:
             named += f" and {len(places) - _MOST_NAMED} more"
@@ -96,11 +113,53 @@ class Absence(Evidence):
             raise Unknown(found.reason, found.fix)
         return list(map(Path, found.files))
 
-    def _lines_in(self, file: Path, files: ProjectFiles) -> list[int]:
-        from sphinx_evidence.sources.absence import lines_with
 
-        try:
-            return lines_with(self.expected, files.content(file), files.config.max_source_bytes)
-        except Unreadable as error:
-            reason = f"`{shown_path(file, files.root)}` cannot be read: {error}"
-            raise Unknown(reason, "Leave it out with `!` in `:in:`.") from None
+def _is_program(file: Path) -> bool:
+    return (language_module(file) or "").endswith(("python", "javascript", "go", "rust", "java"))
+
+
+def _terms(written: str) -> list[str]:
+    """``a, b`` is two. A comma in brackets or quotation marks, or with no space after it, parts nothing."""
+    terms = re.findall(r"""(?:"[^"]*"|'[^']*'|\([^)]*\)|\[[^\]]*\]|\{[^}]*\}|,(?!\s)|[^,])+""", written)
+    return [term.strip() for term in terms if term.strip()] or [written]
+
+
+def _lines_with(term: str, file: Path, files: ProjectFiles) -> Iterator[int]:
+    """Where a file has the tokens, or a name that stands for them. Raises ``Unknown``."""
+    from sphinx_evidence.sources.absence import lines_with
+
+    named = (
+        _QUALIFIED.fullmatch(re.sub(r"^from +(\S+) +import +(?=\w+$)", r"\1.", term))
+        if _is_program(file)
+        else None
+    )
+    steps = tuple(re.split(r"\.|::|/", named["name"])) if named else ()
+    is_import = bool(named and named["keyword"])
+    try:
+        content = files.content(file)
+        if is_import or steps[1:]:
+            yield from _references_to(steps, file, files, only_imports=is_import)
+        if not is_import:  # by its tokens, `import json` is also in `from . import json`
+            yield from lines_with(term, content, files.config.max_source_bytes)
+    except (Unreadable, Unknown) as error:
+        reason = f"`{shown_path(file, files.root)}` cannot be read: {error}"
+        raise Unknown(reason, getattr(error, "fix", "") or "Leave it out with `!` in `:in:`.") from None
+
+
+def _references_to(steps: Name, file: Path, files: ProjectFiles, *, only_imports: bool) -> Iterator[int]:
+    """The lines that import or use a qualified name, however they spell it."""
+    if steps[-1] in (files.text(file) or "") or steps[-1] in file.parts:  # most files need not be parsed
+        for found in files.code.references(file):
+            is_same = tuple(".".join(found.name).split("."))[: len(steps)] == steps
+            if is_same and (found.is_import or not only_imports):
+                yield found.line
+
+
+def _is_list_without_commas(written: str, searched: list[Path], files: ProjectFiles) -> bool:
+    """Whether it may be meant as several names, as `eval exec` is, and code has one of them."""
+    words = written.split()
+    if len(words) < 2 or not all(word.isidentifier() and word not in _KEYWORDS for word in words):
+        return False
+    return any(
+        any(_lines_with(word, file, files)) for file in filter(_is_program, searched) for word in words
+    )

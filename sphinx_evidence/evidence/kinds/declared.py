@@ -87,14 +87,14 @@ class Declared(Evidence):
         return self.declarations(files) or super().places(verdict, files)
 
     def declarations(self, files: ProjectFiles) -> list[Part]:
-        """The declaration and the constants that it reads, which are part of its value or pin."""
+        """The declaration with the helpers and constants that it uses, which are part of its value or pin."""
         try:
             found = self.definition(files)
         except Unknown:
             return []
         return [
             Part(each.file, each.first, each.last, dotted(each.name), files.code.declaration(each))
-            for each in (found, *files.code.constants_read_by(found))
+            for each in (found, *files.code.covered_by(found))
         ]
 
     def repair(self, case: Case) -> WrittenSource:

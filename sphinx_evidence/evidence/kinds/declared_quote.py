@@ -73,12 +73,24 @@ class DeclaredQuote(Declared):
             return [Part(files.root / seen.file, seen.first, seen.last, seen.name, seen.snippet)]
         return [quoted_part(self, verdict, files.root / seen.file, seen.name)]
 
+    def repair(self, case: Case) -> WrittenSource:
+        pin = Pin.parse(self.written)
+        return pin.repair(case) if pin else super().repair(case)
+
+    def has_changed_since_written(self, case: Case) -> bool:
+        return bool(self._recorded and self._recorded.has_changed_since_written(case))
+
     def change(self, case: Case) -> Change:
-        if self._recorded and case.verdict.problem and case.verdict.problem.rule:
+        if self._recorded and _is_about_the_address(case.verdict):
             return self._recorded.change(case)
         return excerpt_change(self, case)._replace(candidates=self.candidates(case))
 
     def confirmed(self, case: Case) -> WrittenSource:
-        if self._recorded and case.verdict.problem and case.verdict.problem.rule:
+        if self._recorded and _is_about_the_address(case.verdict):
             return self._recorded.confirmed(case)
         return with_new_excerpt(self, case)
+
+
+def _is_about_the_address(verdict: Verdict) -> bool:
+    """Whether what needs a person is the value or the pin, and not the quote."""
+    return verdict.found or bool(verdict.problem and verdict.problem.rule)

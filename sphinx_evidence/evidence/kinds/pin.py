@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import difflib
+import re
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sphinx_evidence.code.address import CodeAddress
-from sphinx_evidence.code.codebase import Codebase
-from sphinx_evidence.code.definitions import Definition, Unknown
+from sphinx_evidence.code.definitions import PIN_VERSION, Definition, Unknown
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.evidence.kinds.declared import Declared
@@ -18,7 +17,7 @@ from sphinx_evidence.evidence.model import Case, Change, Statement, Unsure
 from sphinx_evidence.evidence.problems import Problem
 from sphinx_evidence.evidence.publishing import Exposure
 from sphinx_evidence.evidence.verdict import Seen, Verdict
-from sphinx_evidence.sources.model import Status, WrittenSource
+from sphinx_evidence.sources.model import Status, Weakness, WrittenSource
 
 if TYPE_CHECKING:
     from sphinx_evidence.evidence.files import ProjectFiles
@@ -50,9 +49,13 @@ class Pin(Declared):
         return self.named.pin or ""
 
     def judge(self, definition: Definition, seen: Seen, statement: Statement, files: ProjectFiles) -> Verdict:
-        if definition.pin == self.named.pin:
+        is_old = not self.expected.endswith(PIN_VERSION)
+        if self.expected == (definition.first_pin if is_old and self.expected else definition.pin):
             summary = _("`{name}` is as it was when it was pinned", name=seen.name)
-            return Verdict(Status.MATCHED, seen=replace(seen, pin=definition.pin), summary=summary)
+            seen, weakness = replace(seen, pin=self.expected), Weakness.OLD_PIN if is_old else ""
+            return Verdict(Status.MATCHED, seen=seen, summary=summary, weakness=weakness)
+        if re.search(r"v\d+$", self.expected) and is_old:
+            raise Unknown("its pin is from a newer sphinx-evidence", "Upgrade sphinx-evidence.")
         news = "has changed since it was pinned" if self.named.pin else "has no pin yet"
         fix = "Read it; if the statement holds, `sphinx-evidence cite` gives the pin."
         if files.exposure is not Exposure.TYPED:  # a short secret can be guessed from its pin
@@ -67,33 +70,40 @@ class Pin(Declared):
             return ""
 
     def repair(self, case: Case) -> WrittenSource:
-        """Besides following a move, renew a pin whose types were only spelt another way."""
-        if not isinstance(case.verdict.problem, CodeChanged):
-            return super().repair(case)
-        with contextlib.suppress(Unsure, Unknown):
-            if self._plain_pin(case.then()) == self._plain_pin(case.now):
-                return self._renewed(case)
-        return self.written
+        """Besides following a move, renew a pin if all that it covers today is as it was."""
+        if case.verdict.weakness == Weakness.OLD_PIN:
+            if self.has_changed_since_written(case):
+                raise Unsure("code that it uses has changed since it was pinned; read that with `review`")
+            is_ignored = case.now.snapshot.is_ignored(self.definition(case.now).file)
+            return self.written if is_ignored else self._renewed(case.now)
+        if isinstance(case.verdict.problem, CodeChanged):
+            with contextlib.suppress(Unsure, Unknown):
+                if _means_the_same(self.definition(case.then()), self.definition(case.now)):
+                    return self._renewed(case.now)
+            return self.written
+        moved = Pin.parse(super().repair(case))
+        if moved and moved.written != self.written:
+            with contextlib.suppress(Unknown):
+                if self.expected.endswith(PIN_VERSION) and _means_the_same(
+                    self.definition(case.then()), moved.definition(case.now)
+                ):
+                    return moved._renewed(case.now)
+        return moved.written if moved else self.written
 
-    def _plain_pin(self, files: ProjectFiles) -> str:
-        from sphinx_evidence.code.languages.python.annotations import with_plain_annotations
+    def has_changed_since_written(self, case: Case) -> bool:
+        try:
+            return not _means_the_same(self.definition(case.then()), self.definition(case.now))
+        except Unsure:  # git shows nothing
+            return False
+        except Unknown:  # it has moved since, so nothing shows that its helpers are the same
+            return True
 
-        def read(path: Path) -> str | None:
-            text = files.text(path)
-            return with_plain_annotations(text) if text and path.suffix in (".py", ".pyi") else text
-
-        return (
-            Codebase(files.root, read)
-            .find(files.locate(self.path, self.written.place.file), self.named.name)
-            .pin
-        )
-
-    def _renewed(self, case: Case) -> WrittenSource:
-        address = f"{self.address.rpartition('@')[0]}@{self.definition(case.now).pin}"
+    def _renewed(self, files: ProjectFiles) -> WrittenSource:
+        address = f"{self.address.rpartition('@')[0]}@{self.definition(files).pin}"
         return replace(self.written, address=address)
 
     def change(self, case: Case) -> Change:
-        if not isinstance(case.verdict.problem, CodeChanged):
+        if not (case.verdict.found or isinstance(case.verdict.problem, CodeChanged)):
             return super().change(case)
         try:
             old, new = (self._text(files).split("\n") for files in (case.then(), case.now))
@@ -111,13 +121,18 @@ class Pin(Declared):
     def confirmed(self, case: Case) -> WrittenSource:
         from sphinx_evidence.evidence.old_values import constant_given, refuse_old_value, text_given
 
-        if not isinstance(case.verdict.problem, CodeChanged):
+        if not (case.verdict.found or isinstance(case.verdict.problem, CodeChanged)):
             return super().confirmed(case)
         try:
             then = case.then()
         except Unsure:  # nothing shows what the old values were
-            return self._renewed(case)
+            return self._renewed(case.now)
         statement = case.statement.text
-        refuse_old_value(constant_given(statement, self.definition(then), then.code, case.now.code))
-        refuse_old_value(text_given(statement, self._text(then), self._text(case.now)))
-        return self._renewed(case)
+        with contextlib.suppress(Unknown):
+            refuse_old_value(constant_given(statement, self.definition(then), then.code, case.now.code))
+        refuse_old_value(text_given(statement, self._text(then), self._text(case.now), is_code=True))
+        return self._renewed(case.now)
+
+
+def _means_the_same(old: Definition, new: Definition) -> bool:
+    return old.pin == new.pin or old.deep_pin == new.deep_pin

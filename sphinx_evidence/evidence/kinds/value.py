@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from sphinx_evidence.code import definitions
 from sphinx_evidence.code.address import CodeAddress
@@ -14,7 +15,7 @@ from sphinx_evidence.core.i18n import _
 from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.evidence.kinds.declared import Declared
 from sphinx_evidence.evidence.model import Case, Change, Statement, Unsure
-from sphinx_evidence.evidence.problems import CannotWorkOut, Problem
+from sphinx_evidence.evidence.problems import CannotWorkOut, NameMissing, Problem
 from sphinx_evidence.evidence.publishing import Exposure
 from sphinx_evidence.evidence.verdict import Seen, Verdict
 from sphinx_evidence.sources.model import Status, Weakness, WrittenSource
@@ -129,42 +130,56 @@ class Value(Declared):
         if statement.prints:
             is_text = isinstance(value.data, str) and value.data.strip() and value.data.isprintable()
             found = replace(found, seen=replace(found.seen, printed=value.data if is_text else found.text))
-        return self.compare(found, definition, statement, files)
+        verdict = self.compare(found, definition, statement, files)
+        if verdict.found and verdict.weakness != Weakness.EXISTS:
+            from sphinx_evidence.evidence.liveness import doubt_about
+
+            if doubt := doubt_about(definition, files):
+                return replace(verdict, weakness=doubt[0], advice=doubt[1])
+        return verdict
 
     def compare(
         self, found: Found, definition: Definition, statement: Statement, files: ProjectFiles
     ) -> Verdict:
         """Set the value against what the author has written."""
         found = found.showing(found.text) if found.is_flat else found
-        if not is_written(self.expected, found.value.data):
+        if not (is_written(self.expected, found.value.data) or self.expected == found.value.member != ""):
             right = f"`{self.named.bare}={in_address(found.value.data)}`"
             fix = f"If the statement still holds, write {right}." if found.seen.value else ""
             return found.fails(ValueChanged(f"this says {self.expected}, but {found.now}", fix))
-        verdict = found.showing(found.seen.value or self.expected).holds()
-        if self.wording(found, statement, files).has_only_other_figures():
-            return replace(verdict, weakness=Weakness.FIGURES)
-        return verdict
+        found = found.showing(found.seen.value or self.expected)
+        wording = self.wording(found, definition, statement, files)
+        if figures := wording.contradictions(list(self._other_evidence(statement, files))):
+            said = " or ".join(amount.text for amount in figures)
+            fix = "Correct the statement. If the figure is about something else, give that its own source."
+            return found.fails(ValueChanged(f"this says {said}, but {found.now}", fix))
+        return found.holds()
 
-    def wording(self, found: Found, statement: Statement, files: ProjectFiles) -> Wording:
+    def wording(
+        self, found: Found, definition: Definition, statement: Statement, files: ProjectFiles
+    ) -> Wording:
         from sphinx_evidence.evidence.wording import Wording
 
-        # One statement may give several values, and then no figure may serve for two of them.
-        values: list[tuple[str, Any]] = []
-        position = 0
+        line = files.code.lines(definition)[-1]
+        return Wording(statement, found.value, self.named.name, line, found.seen.printed)
+
+    def _other_evidence(self, statement: Statement, files: ProjectFiles) -> Iterator[str]:
+        """The words of the claim's other values and quotes."""
         for other in statement.evidence:
-            position = len(values) if other.written == self.written else position
-            with contextlib.suppress(Unknown):
-                if isinstance(other, Value):
-                    values.append((other.named.name[-1], other.definition(files).value().data))
-        return Wording(
-            statement, found.seen.printed, values or [(self.named.name[-1], found.value.data)], position
-        )
+            if isinstance(other, Value) and other.written != self.written:
+                yield other.meaning(files)
+            yield other.excerpt if other.written != self.written else ""
 
     def meaning(self, files: ProjectFiles) -> str:
         try:
             return shown(self.definition(files).value().data, python=False)
         except Unknown:
             return ""
+
+    def has_changed_since_written(self, case: Case) -> bool:
+        with contextlib.suppress(Unsure):
+            return self.meaning(case.then()) not in ("", self.meaning(case.now))
+        return False
 
     def change(self, case: Case) -> Change:
         def assignment(files: ProjectFiles) -> str:
@@ -185,10 +200,17 @@ class Value(Declared):
     def confirmed(self, case: Case) -> WrittenSource:
         from sphinx_evidence.evidence.old_values import refuse_old_value, value_given
 
-        if self.named.value is None or not isinstance(case.verdict.problem, ValueChanged):
+        if isinstance(case.verdict.problem, NameMissing | CannotWorkOut):
             return super().confirmed(case)
         data = self.definition(case.now).value().data
+        right = replace(self.written, address=f"{self.named.bare}={in_address(data)}")
+        if self.named.value is None and case.verdict.found:
+            return right
+        if self.named.value is None or not isinstance(case.verdict.problem, ValueChanged):
+            return super().confirmed(case)
         refuse_old_value(
             value_given(case.statement.text, self.named.name[-1], literal_value(self.expected), data)
         )
-        return replace(self.written, address=f"{self.named.bare}={in_address(data)}")
+        if (verdict := case.check(right, case.statement)).lost:
+            raise Unsure(verdict.reason)
+        return right

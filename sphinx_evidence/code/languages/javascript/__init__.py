@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
-from sphinx_evidence.code.definitions import Files, Name, Reference, Unknown
+from sphinx_evidence.code.definitions import Files, Name, Reference
 from sphinx_evidence.code.languages.javascript.imports import Resolver, Starred, Target
 from sphinx_evidence.code.languages.javascript.paths import pinned_files
 from sphinx_evidence.code.languages.javascript.references import references
@@ -22,10 +23,11 @@ from sphinx_evidence.code.languages.javascript.scopes import (
 from sphinx_evidence.code.languages.javascript.syntax import METHODS, grammar_of, key_of, unwrapped
 from sphinx_evidence.code.languages.javascript.tokens import ScriptTokens
 from sphinx_evidence.code.languages.javascript.values import Values
-from sphinx_evidence.code.syntax.module import Entry, Found, SyntaxModule, targets
+from sphinx_evidence.code.syntax.assignments import targets
+from sphinx_evidence.code.syntax.entries import Entry, Import
+from sphinx_evidence.code.syntax.module import Found, SyntaxModule
 from sphinx_evidence.code.syntax.tree import (
     chain,
-    error_line,
     field,
     first_line,
     has_token,
@@ -35,7 +37,6 @@ from sphinx_evidence.code.syntax.tree import (
     text,
     walk,
 )
-from sphinx_evidence.core.files import shown_path
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -44,7 +45,7 @@ _MUTATORS = ("push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fi
 
 
 class Script(SyntaxModule):
-    evaluator, tokens = Values, ScriptTokens
+    evaluator, tokens, is_script = Values, ScriptTokens, True
     never_constants = ("property_identifier", "type_identifier")
 
     def __init__(self, root: Node, file: Path, files: Files) -> None:
@@ -171,7 +172,25 @@ class Script(SyntaxModule):
             return self, self.entries[name]
         return _PinnedImports(self).find(name)
 
-    def references(self) -> Iterator[Reference]:
+    def imports(self) -> Iterator[Import]:
+        """For pins. A file of the project goes by its name and folder, however the path is spelt."""
+        for alias, link in self.scope.imports.items():
+            module = (link.module or "").removeprefix("node:")
+            if module.startswith((".", "@/", "~/")):
+                start = self.file.parent.relative_to(self.files.root).as_posix() if module[0] == "." else ""
+                path = re.sub(r"(?:/index)?(?:\.[cm]?[jt]sx?)?$", "", posixpath.normpath(f"{start}/{module}"))
+                steps = [step for step in path.split("/") if step not in ("", "@", "~", "src")]
+                module = "/".join([".", *steps[-2:]])
+            yield Import(alias, (module, *link.path[link.path[:1] == ("default",) :]), link.line)
+
+    def methods_named(self, name: str) -> list[list[Entry]]:
+        return []  # a class is covered where an object is made from it
+
+    def is_private(self, entry: Entry) -> bool:
+        exported = {link.path[:1] for link in self.scope.exports.values()}
+        return bool(exported) and len(entry.name) == 1 and entry.name not in exported
+
+    def _references(self) -> Iterator[Reference]:
         return references(self.root, self.scope, self.files)
 
     def assigned(self, node: Node) -> Iterator[Name]:
@@ -185,31 +204,12 @@ class Script(SyntaxModule):
             yield from (tuple(step.lstrip("#") for step in steps) for steps in super().assigned(node))
 
 
-class _Unparsed(SyntaxModule):
-    """The grammar has gaps. One such file behind `export *` must not hide what its neighbours declare."""
-
-    allows_errors = True
-
-    def declare(self, body: Node, scope: Name) -> None:
-        self.scope = Scope(self.file)
-
-    def find(self, name: Name) -> NoReturn:
-        where = f"{shown_path(self.file, self.files.root)}:{error_line(self.root)}"
-        raise Unknown(f"{where} does not parse", "Correct the syntax, or quote the line with `:excerpt:`.")
-
-    def references(self) -> NoReturn:
-        self.find(())
-
-    def may_export(self, name: str) -> bool:
-        return bool(re.search(rf"export\s*\*|(?<![\w$]){re.escape(name)}(?![\w$])", text(self.root)))
-
-
 class _PinnedImports(Resolver):
     """Follows what a pin of version 1 follows, from one script."""
 
     def __init__(self, start: Script) -> None:
         self._start = start
-        self._modules: dict[Scope, Script | _Unparsed] = {start.scope: start}
+        self._modules: dict[Scope, Script] = {start.scope: start}
 
     def find(self, name: Name) -> Found | None:
         """The entries for a name that the script imports or exports."""
@@ -230,7 +230,7 @@ class _PinnedImports(Resolver):
     def open(self, scope: Scope, link: Link) -> Scope | None:
         for path in pinned_files(scope.file, link.module or ""):
             module = self._modules[scope].imported(path)
-            if isinstance(module, Script | _Unparsed):
+            if isinstance(module, Script):
                 self._modules[module.scope] = module
                 return module.scope
         return None
@@ -238,12 +238,17 @@ class _PinnedImports(Resolver):
     def givers(self, scope: Scope, name: str) -> Iterator[tuple[Scope, Link]]:
         for starred in self.starred(Starred(scope), set()):
             module = self._modules[starred.scope]
-            if isinstance(module, _Unparsed) and name not in starred.hidden and module.may_export(name):
-                module.find((name,))
             if link := starred.link(name):
                 yield starred.scope, link
+            elif module.root.has_error and name not in starred.hidden and _may_export(module.root, name):
+                raise module.unparsed(module.root)
+
+
+def _may_export(root: Node, name: str) -> bool:
+    """Whether a part that does not parse may give the name."""
+    pattern = re.compile(rf"export\s*\*|(?<![\w$]){re.escape(name)}(?![\w$])")
+    return any(pattern.search(text(statement)) for statement in root.children if statement.has_error)
 
 
 def read(source: str, file: Path, files: Files) -> SyntaxModule:
-    root = parse(source, grammar_of(file))
-    return (_Unparsed if root.has_error else Script)(root, file, files)
+    return Script(parse(source, grammar_of(file)), file, files)

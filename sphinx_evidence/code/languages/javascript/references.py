@@ -17,8 +17,19 @@ from sphinx_evidence.code.syntax.tree import chain, field, first_line, inside, t
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_OWN = "."
+"""Starts the name of a file of the project."""
+
 
 def references(root: Node, scope: Scope, files: Files) -> Iterator[Reference]:
+    """A file of the project is given with and without each of the folders that it is in."""
+    for found in _references(root, scope, files):
+        is_own = found.name[0] == _OWN
+        for start in range(1, len(found.name)) if is_own else [0]:
+            yield found._replace(name=found.name[start:])
+
+
+def _references(root: Node, scope: Scope, files: Files) -> Iterator[Reference]:
     """A package goes by its name, and a file of the project by its path: ``src.shop.billing.pay``."""
     paths = ImportPaths(files.root, partial(files.text, by=scope.file), partial(files.listing, by=scope.file))
     module_name = cache(partial(_module_name, scope.file.parent, paths))
@@ -61,4 +72,4 @@ def _module_name(folder: Path, paths: ImportPaths, specifier: str) -> Name:
     if file is None or not file.is_relative_to(paths.root):
         return tuple(specifier.removeprefix("node:").split("/"))
     steps = tuple(SCRIPT.sub("", file.relative_to(paths.root).as_posix()).split("/"))
-    return steps[:-1] if steps[-1] == "index" and steps[:-1] else steps
+    return (_OWN, *(steps[:-1] if steps[-1] == "index" and steps[:-1] else steps))

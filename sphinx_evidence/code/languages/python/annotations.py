@@ -1,4 +1,4 @@
-"""Python source with one spelling for each type, so that an upgrade of syntax can be told from an edit."""
+"""One spelling for each type, so that an upgrade of syntax leaves a pin as it is."""
 
 from __future__ import annotations
 
@@ -6,29 +6,23 @@ import ast
 import functools
 from collections.abc import Iterator
 
-from sphinx_evidence.code.languages.python.syntax import Function, parse, parse_expression, string_in
+from sphinx_evidence.code.languages.python.syntax import parse_expression, string_in
 
 _BUILT_IN = frozenset(("List", "Dict", "Set", "FrozenSet", "Tuple", "Type"))
 
 
-@functools.lru_cache(maxsize=64)
-def with_plain_annotations(text: str) -> str:
+def plain_annotation(annotation: ast.expr, module: ast.AST) -> ast.expr:
     """``Optional["X"]`` becomes ``X | None``. A different type stays different, since code may act on it."""
-    try:
-        tree = parse(text)
-        speller = _Speller(tree)
-        for node in ast.walk(tree):
-            if isinstance(node, ast.arg | ast.AnnAssign) and node.annotation:
-                node.annotation = speller.plain(node.annotation)
-            elif isinstance(node, Function) and node.returns:
-                node.returns = speller.plain(node.returns)
-        return ast.unparse(tree)
-    except (ValueError, RecursionError):
-        return text
+    return _speller(module).plain(annotation)
+
+
+@functools.lru_cache(maxsize=8)
+def _speller(module: ast.AST) -> _Speller:
+    return _Speller(module)
 
 
 class _Speller:
-    def __init__(self, tree: ast.Module) -> None:
+    def __init__(self, tree: ast.AST) -> None:
         self._modules: set[str] = set()
         self._names: dict[str, str] = {}
         for node in ast.walk(tree):

@@ -1,15 +1,13 @@
 """The calls that are seen through to a value, and those that give a setting its default.
 
-A claim trusts only the two tables, which go by a function's resolved name. The audit also takes the
+A claim trusts only the tables, which go by a function's resolved name. The audit also takes the
 likely defaults, which go by how a call is spelt.
-
-A pin of version 1 covers a constant by its value where that is known, and else by its words. So a new
-row in a table changes such pins, unless it is left out while they are computed.
 """
 
 from __future__ import annotations
 
 import ast
+import posixpath
 import re
 from collections.abc import Callable
 from datetime import timedelta
@@ -17,10 +15,28 @@ from typing import Any, NamedTuple
 
 from sphinx_evidence.code.languages.python.syntax import chain_of, string_in
 
+
+def _path(first: str, *more: str) -> str:
+    return posixpath.join(first, *more)
+
+
+def _text(data: object) -> str:
+    if not isinstance(data, str | int | float):
+        raise TypeError
+    return str(data)
+
+
 _BUILT_IN = (int, float, bool, tuple, list, set, frozenset, dict, min, max, len)
-WRAPPERS: dict[str, Callable[..., Any]] = {
+FIRST_WRAPPERS: dict[str, Callable[..., Any]] = {
     "datetime.timedelta": timedelta,
     **{f"builtins.{function.__name__}": function for function in _BUILT_IN},
+}
+"""Those that a pin of version 1 sees through. It covers a constant by its value, so these never change."""
+WRAPPERS: dict[str, Callable[..., Any]] = FIRST_WRAPPERS | {
+    **{f"pathlib.{kind}Path": _path for kind in ("", "Pure", "Posix", "PurePosix")},
+    "decimal.Decimal": float,
+    "builtins.str": _text,
+    "types.MappingProxyType": dict,
 }
 
 
@@ -40,16 +56,44 @@ class Declarer(NamedTuple):
         return None
 
 
-_DECLARERS = (
+def made_by_factory(call: ast.Call) -> ast.expr | None:
+    """What ``default_factory=list`` or ``factory=lambda: [1]`` gives."""
+    for keyword in call.keywords:
+        if keyword.arg in ("default_factory", "factory"):
+            factory = keyword.value
+            return factory.body if isinstance(factory, ast.Lambda) else ast.Call(factory, [], [])
+    return None
+
+
+_FIRST_DECLARERS = (
     Declarer(r"os\.environ\.get|os\.getenv", 1),
     Declarer(r"(?:pydantic|sqlmodel).*\.[Ff]ield", 0),
     Declarer(r"(?!builtins\.)(?:.*\.)?[Ff]ield", None),
 )
+_DECLARERS = (
+    *_FIRST_DECLARERS,
+    Declarer(r"attrs?\.(?:ib|attrib)|typer\.(?:Option|Argument)", 0),
+    Declarer(r"environs?\.Env\(\)\.(?:str|int|float|bool|list|tuple|dict|path|url)", 1),
+    Declarer(r"environs?\.Env\(\)|decouple\.config|starlette\.config\.Config\(\)", None),
+)
+_DECLARES_OPTION = ("add_argument", "add_option", "option", "argument")
 
 
-def declarer_named(function: str) -> Declarer | None:
+def declarer_named(function: str, *, as_first: bool = False) -> Declarer | None:
     """The row for a function's full name, if it declares a default."""
-    return next((row for row in _DECLARERS if re.fullmatch(row.pattern, function)), None)
+    rows = _FIRST_DECLARERS if as_first else _DECLARERS
+    return next((row for row in rows if re.fullmatch(row.pattern, function)), None)
+
+
+def option_default(call: ast.Call, name: str) -> ast.expr | None:
+    """The default that a call of argparse or click gives the option which is stored under this name."""
+    function = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+    given = likely_default(call) if function in _DECLARES_OPTION else None
+    texts = map(string_in, (*call.args, *(each.value for each in call.keywords if each.arg == "dest")))
+    names = {text.partition("/")[0].lstrip("-").replace("-", "_") for text in texts if text}
+    if given and name.lstrip("-").replace("-", "_") in names:
+        return given.value if given.step else ast.copy_location(given.value, call)
+    return None
 
 
 OF_SETTINGS = re.compile(r"(?i)conf|setting|option|default")

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import takewhile
 from pathlib import Path
 
 from sphinx_evidence.code.definitions import AT_RUN_TIME, Files, Name, Unknown, Value
+from sphinx_evidence.code.languages.python.calls import option_default
 from sphinx_evidence.code.languages.python.imports import Imported, module_files
 from sphinx_evidence.code.languages.python.scopes import Binding, Scope
-from sphinx_evidence.code.languages.python.syntax import Function, chain_of, decorators_of
+from sphinx_evidence.code.languages.python.syntax import Function, Gap, chain_of, decorators_of
 from sphinx_evidence.code.languages.python.values import Evaluator
+from sphinx_evidence.core.files import shown_path
 
 _SECONDARY = {"overload", "setter", "deleter"}
 """Decorators of a definition that only goes with another of the same name."""
@@ -31,6 +35,7 @@ class Named:
     name: str
     bindings: tuple[Binding, ...]
     item: ast.expr | None = None
+    is_option: bool = False
 
     @property
     def declaration(self) -> ast.ClassDef | Function | None:
@@ -43,12 +48,24 @@ class Named:
     def expression(self) -> ast.expr | None:
         return self.item or self.bindings[0].expression
 
+    @property
+    def is_argument(self) -> bool:
+        """A parameter, or an option of a command."""
+        return self.is_option or isinstance(self.bindings[0].node, ast.arg)
+
 
 class PythonFile:
-    def __init__(self, path: Path, top: Scope, files: Files) -> None:
-        self.path, self.top, self.files = path, top, files
-        self._values: dict[Named, Value | Unknown] = {}
+    def __init__(self, path: Path, top: Scope, files: Files, gaps: Sequence[Gap] = ()) -> None:
+        self.path, self.top, self.files, self._gaps = path, top, files, gaps
+        self._values: dict[tuple[Named, bool], Value | Unknown] = {}
         self._importing: set[str] = set()
+
+    def require_parsed(self, name: str = "") -> None:
+        """Raise ``Unknown`` if a part of the file does not parse and, with a ``name``, may bind that."""
+        for gap in self._gaps:
+            if not name or gap.may_bind(name):
+                where = f"{shown_path(self.path, self.files.root)}:{gap.error.line}"
+                raise Unknown(f"{where} does not parse", gap.error.fix or "")
 
     def names(self) -> Iterator[Name]:
         pending: list[tuple[Name, Scope]] = [((), self.top)]
@@ -62,9 +79,10 @@ class PythonFile:
                 if named.declaration:
                     pending.append(((*prefix, name), scope.of(named.declaration)))
                 elif isinstance(named.expression, ast.Dict):
-                    yield from ((*prefix, name, key) for key in _items(named.expression))
+                    yield from ((*prefix, name, key) for key in items_of(named.expression))
 
     def member(self, name: str) -> Named | PythonFile | None:
+        self.require_parsed(name)
         if name in self.top.bindings:
             return self.resolve(self.top, name)
         if name in self._importing:
@@ -79,6 +97,8 @@ class PythonFile:
 
     def resolve(self, scope: Scope, name: str) -> Named | PythonFile | None:
         """What a name of this scope stands for, after any imports."""
+        if scope is self.top:
+            self.require_parsed(name)
         bindings = tuple(scope.bindings[name])
         sources = {binding.imported for binding in bindings}
         named = Named(self, scope, name, bindings)
@@ -127,27 +147,34 @@ class PythonFile:
         holder = scope.holder_of(steps[0]) if steps else None
         if holder is None:
             return ".".join(["builtins", *steps])
-        sources = {binding.imported for binding in holder.bindings[steps[0]]}
+        bindings = holder.bindings[steps[0]]
+        if len(bindings) == 1 and isinstance(made := bindings[0].expression, ast.Call):
+            maker = chain_of(made.func)  # as in `env = environ.Env()`
+            is_imported = maker and any(each.imported for each in self.top.bindings.get(maker[0], ()))
+            return ".".join([f"{self.origin(self.top, maker)}()", *steps[1:]]) if is_imported else ""
+        sources = {binding.imported for binding in bindings}
         source = sources.pop() if len(sources) == 1 else None
         if source is None or source.level:
             return ""
         return ".".join((*source.absolute(()), *steps[1:]))
 
-    def value(self, named: Named) -> Value:
-        if named not in self._values:
-            self._values[named] = Unknown(_LOOP)
+    def value(self, named: Named, *, as_first: bool = False) -> Value:
+        """With ``as_first``, as a pin of version 1 takes it: fewer kinds of value are read."""
+        key = named, as_first
+        if key not in self._values:
+            self._values[key] = Unknown(_LOOP)
             try:
-                self._values[named] = self._evaluate(named)
+                self._values[key] = self._evaluate(named, as_first)
             except Unknown as error:
-                self._values[named] = Unknown(str(error), error.fix or _PIN_IT)
+                self._values[key] = Unknown(str(error), error.fix or _PIN_IT)
             except RecursionError:
-                self._values[named] = Unknown("its value is nested too deeply to work out")
-        found = self._values[named]
+                self._values[key] = Unknown("its value is nested too deeply to work out")
+        found = self._values[key]
         if isinstance(found, Unknown):
             raise Unknown(str(found), found.fix)
         return found
 
-    def _evaluate(self, named: Named) -> Value:
+    def _evaluate(self, named: Named, as_first: bool) -> Value:
         binding = named.bindings[0]
         self._require_one_meaning(named)
         if binding.imported:
@@ -163,26 +190,45 @@ class PythonFile:
             found = self.lookup(binding.scope, steps)
             if found == named and named.scope.outer:  # `size = size` in a class means the outer one
                 found = self.lookup(named.scope.outer, steps)
+            if not as_first and isinstance(found, Named) and is_enum_member(found):
+                return _member_value(found)
             if not isinstance(found, Named) or found.declaration or _is_not_constant(found, binding):
                 raise Unknown(AT_RUN_TIME)
             try:
-                return value_of(found)
+                return found.file.value(found, as_first=as_first)
             except Unknown as error:
                 is_told = str(error).startswith("it uses")
                 raise Unknown(
                     str(error) if is_told else f"it uses `{'.'.join(steps)}`, and {error}"
                 ) from None
 
-        value = Evaluator(lookup, lambda steps: self.origin(binding.scope, steps)).value(named.expression)
+        value = Evaluator(lookup, partial(self.origin, binding.scope), as_first).value(named.expression)
         if named.item or not value.is_single:
             for change in self.top.changes.get(f"{named.name}[]", []):
                 if not (value.is_single and _sets_another_key(change, named)):
                     raise Unknown(f"it is changed on line {vars(change)['lineno']}")
-        return value._replace(is_default=True) if isinstance(binding.node, ast.arg) else value
+        if not as_first and (overwriting := self._overwriting(named)):
+            raise Unknown(f"it is overwritten on line {vars(overwriting[0])['lineno']}")
+        has_setter = named.name in named.scope.fields and isinstance(named.scope.node, ast.ClassDef)
+        is_default = has_setter and binding.scope is named.scope
+        return value._replace(is_default=True) if is_default or named.is_argument else value
+
+    def _overwriting(self, named: Named) -> list[ast.AST]:
+        """What replaces an argument on the object made from it, or a class's attribute on instances."""
+        if named.item:
+            keys = [key for key, item in items_of(named.bindings[0].expression).items() if item is named.item]
+            return [node for key in keys for node in self.top.changes.get(f"{named.name}.{key}", ())]
+        if not isinstance(named.scope.node, ast.ClassDef) or named.bindings[0].scope is not named.scope:
+            return []
+        return [
+            field.node
+            for field in named.scope.fields.get(named.name, ())
+            if not field.is_conditional and not _reads_attribute(field.expression, named.name)
+        ]
 
     def _require_one_meaning(self, named: Named) -> None:
         first = named.bindings[0]
-        if isinstance(first.node, ast.arg):
+        if named.is_argument:
             return  # its default stays the default, whatever the function does with it
         others = [*(binding.node for binding in named.bindings[1:]), *self.reassignments(named)]
         if others:
@@ -209,12 +255,28 @@ def value_of(named: Named) -> Value:
     return named.file.value(named)
 
 
+def _reads_attribute(expression: ast.expr | None, name: str) -> bool:
+    return expression is not None and any(getattr(node, "attr", "") == name for node in ast.walk(expression))
+
+
+def is_enum_member(named: Named) -> bool:
+    bases = (step for base in getattr(named.scope.node, "bases", ()) for step in chain_of(base)[-1:])
+    return not named.declaration and any(base.endswith(("Enum", "Flag", "Choices")) for base in bases)
+
+
+def _member_value(named: Named) -> Value:
+    with suppress(Unknown):
+        if isinstance(data := value_of(named).data, str | int | float):
+            return Value(data, member=named.name)
+    return Value(named.name, member=named.name)
+
+
 def _sets_another_key(change: ast.AST, named: Named) -> bool:
     """``TABLE["a"] = 1`` leaves the rest of the table as it was."""
     table = named.bindings[0].expression
     match getattr(change, "targets", None) or [getattr(change, "target", None)]:
         case [ast.Subscript(value=ast.Name(), slice=ast.Constant(value=str(key)))]:
-            items = _items(table) if isinstance(table, ast.Dict) else {}
+            items = items_of(table) if isinstance(table, ast.Dict) else {}
             return any(item is named.item for other, item in items.items() if other != key)
     return False
 
@@ -256,10 +318,12 @@ def _has_metaclass(file: PythonFile, scope: Scope, seen: set[Scope]) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _items(node: ast.expr | None) -> dict[str, ast.expr]:
+def items_of(node: ast.expr | None) -> dict[str, ast.expr]:
     """The keys of a table, the items of a list or the arguments of a call, where all are written out."""
-    if isinstance(node, ast.Dict) and all(isinstance(key, ast.Constant) for key in node.keys):
-        return {str(vars(key)["value"]): item for key, item in zip(node.keys, node.values, strict=True)}
+    if isinstance(node, ast.Dict):  # a spread or a computed key may replace any item before it
+        pairs = list(zip(node.keys, node.values, strict=True))
+        sure = list(takewhile(lambda pair: isinstance(pair[0], ast.Constant), reversed(pairs)))
+        return {str(vars(key)["value"]): item for key, item in reversed(sure)}
     items = getattr(node, "elts", None) or (node.args if isinstance(node, ast.Call) else [])
     named = {keyword.arg: keyword.value for keyword in getattr(node, "keywords", ()) if keyword.arg}
     if isinstance(node, ast.Set) or any(isinstance(item, ast.Starred) for item in items):
@@ -280,11 +344,26 @@ def descend(
         elif found is None or as_attributes:
             return None
         elif found.declaration:
-            found = _local(found, found.declaration, step)
+            local = _local(found, found.declaration, step)
+            found = local if local and local.expression else _option(found, found.declaration, step) or local
+        elif item := items_of(found.expression).get(step):
+            found = replace(found, item=item)
         else:
-            item = _items(found.expression).get(step)
-            found = replace(found, item=item) if item else None
+            found = _option(found, found.scope.node, step, of=found.name)
     return found
+
+
+def _option(holder: Named, code: ast.AST, name: str, of: str = "") -> Named | None:
+    """The default of a command's option, from a function or from a call on the parser ``of``."""
+    calls = (node for node in ast.walk(code) if isinstance(node, ast.Call))
+    found = [
+        default
+        for call in calls
+        if of in ("", *chain_of(call.func)[:1]) and (default := option_default(call, name))
+    ]
+    if len(found) > 1:
+        raise Unknown(f"`{name}` is declared twice, on lines {found[0].lineno} and {found[1].lineno}")
+    return replace(holder, item=found[0], is_option=True) if found else None
 
 
 def _local(function: Named, declaration: ast.ClassDef | Function, name: str) -> Named | None:
@@ -302,6 +381,7 @@ def _attribute(owner: Named, name: str, seen: set[Named]) -> Named | None:
     if not isinstance(node, ast.ClassDef) or owner in seen:
         return None
     seen.add(owner)
+    owner.file.require_parsed(name)
     scope = owner.scope.of(node)
     own = Named(owner.file, scope, name, tuple(scope.members[name])) if name in scope.members else None
     if own and own.bindings[0].scope is scope:

@@ -1,124 +1,345 @@
 """The words of a Python declaration's pin. This is a stored format, held by golden tests.
 
-They come from the syntax tree, which already lacks comments, layout, quotation marks and redundant brackets.
-A field that is empty gives no word, so the fields that a new Python adds do not change the pin of old code.
+A name gives what it stands for, not its spelling. A local, a helper or a constant gives a number, in the
+order of first use. The words of each helper and constant follow the declaration's. Nothing is evaluated
+but literals, so that reading more kinds of value never changes a pin.
 """
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
-from itertools import groupby
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sphinx_evidence.code.definitions import Unknown, value_words
-from sphinx_evidence.code.languages.python.names import Named, PythonFile, value_of
-from sphinx_evidence.code.languages.python.scopes import Scope, names_used
-from sphinx_evidence.code.languages.python.syntax import Function, string_in
+from sphinx_evidence.code.languages.python.annotations import plain_annotation
+from sphinx_evidence.code.languages.python.first_pins import LEFT_OUT, tidied
+from sphinx_evidence.code.languages.python.names import Named, PythonFile, is_enum_member, items_of
+from sphinx_evidence.code.languages.python.scopes import Binding, Scope
+from sphinx_evidence.code.languages.python.syntax import UNPARSED, Function, chain_of, decorators_of
+from sphinx_evidence.code.languages.python.values import literal_of
 
-_LEFT_OUT = frozenset(("ctx", "kind", "type_comment", "simple", "str", "is_lazy"))
-_OWN_NAME = "<its name>"
-
-
-def pin_words(named: Named, seen: set[Named]) -> Iterator[str]:
-    """Its own words, then those of each constant that it names."""
-    seen.add(named)
-    if imported := named.bindings[0].imported:
-        raise Unknown(f"it comes from `{imported.module}`, where it cannot be found in the project")
-    yield from words_of(_covered(named), named.name)
-    for constant in constants_read(named):
-        if constant in seen:
-            continue
-        try:
-            yield from value_words(value_of(constant).data)
-        except Unknown:
-            if not constant.bindings[0].imported:
-                yield from pin_words(constant, seen)
+_FOR_TYPE_CHECKERS = {"annotation", "returns", "type_params"}
+_MARKERS = {"override", "final", "no_type_check"}
+_NAMES_A_LOCAL = (ast.ExceptHandler, ast.MatchAs, ast.MatchStar)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
-def _covered(named: Named) -> list[ast.AST]:
-    """The code that gives it its meaning, with any that changes it later."""
-    nodes: list[ast.AST] = [binding.node for binding in named.bindings]
-    if named.expression and (named.item or len(nodes) == 1 or isinstance(nodes[0], ast.arg)):
-        nodes = [named.expression]
-    if not named.declaration:
-        nodes += (*named.file.reassignments(named), *named.file.top.changes.get(f"{named.name}[]", ()))
-    return nodes
+@dataclass(frozen=True)
+class _Place:
+    """Where some code stands."""
+
+    file: PythonFile
+    scope: Scope
+    part: int
+    """The number of the declaration, helper or constant that holds it."""
+    instance: Named | None = None
+    """The class of ``self``, which may be an heir of the one that holds the code."""
+    is_field: bool = False
+    """It is taken out of a constructor, whose variables must therefore be followed too."""
+    shadowed: frozenset[str] = frozenset()
+    """The variables of the comprehensions and lambdas around it."""
 
 
-def constants_read(named: Named) -> list[Named]:
-    """The variables of a module or a class that stand in its code, each once."""
-    found = []
-    for node in _covered(named):
-        for steps, _line, scope in names_used(node, named.bindings[0].scope):
-            if constant := _constant(named.file, steps, scope):
-                found.append(constant)
-    return list(dict.fromkeys(found))
+class PinWords:
+    def __init__(self, named: Named, instance: Named | None, *, is_deep: bool = False) -> None:
+        """With ``is_deep``, helpers in the project's other files are covered as well."""
+        self._file, self._is_deep = named.file, is_deep
+        self._parts: list[tuple[Named, Named | None]] = [(named, instance)]
+        self._numbers: dict[Hashable, int] = {named: 0}
+        self._used: dict[Named, None] = {}
+        self._locals: dict[tuple[int, str], int] = {}
 
+    def __iter__(self) -> Iterator[str]:
+        if imported := self._parts[0][0].bindings[0].imported:
+            raise Unknown(f"it comes from `{imported.module}`, where it cannot be found in the project")
+        for number, (named, instance) in enumerate(self._parts):  # the list grows as names are met
+            yield "\1"
+            yield from self._declaration(named, number, instance)
 
-def _constant(file: PythonFile, steps: list[str], scope: Scope) -> Named | None:
-    """The variable that a dotted name starts with, as ``PATTERN`` in ``PATTERN.match``."""
-    owner = scope.outer
-    if steps[0] in ("self", "cls") and len(steps) > 1 and owner and isinstance(owner.node, ast.ClassDef):
-        candidates = [file.resolve(owner, steps[1])] if steps[1] in owner.bindings else []
-    else:
-        candidates = []
-        with suppress(Unknown):
-            candidates = [file.lookup(scope, steps[:size]) for size in range(1, len(steps) + 1)]
-    for found in candidates:
-        if isinstance(found, Named) and not found.declaration and not isinstance(found.scope.node, Function):
-            return found
-    return None
+    def covered(self) -> list[Named]:
+        """The helpers and constants whose words are among its own."""
+        list(self)
+        return [named for named in self._used if not isinstance(named.scope.node, Function)]
 
+    def _declaration(self, named: Named, number: int, instance: Named | None) -> Iterator[str]:
+        file = named.file
+        for binding in _covered(named):
+            is_field = isinstance(binding.scope.node, Function) and not named.declaration
+            at = _Place(file, binding.scope, number, instance, is_field)
+            yield from self._words(_conditions(binding), at)
+            if binding.imported:
+                yield ".".join(binding.imported.absolute(()))
+            elif named.item or binding.expression:
+                yield from self._words(named.item or binding.expression, at)
+            elif isinstance(binding.node, ast.ClassDef | Function):
+                yield from self._definition(binding.node, at)
+            else:
+                yield from self._words(binding.node, at)
+        if not (named.item or isinstance(named.scope.node, Function)):
+            yield from self._words(_changes(named), _Place(file, file.top, number))
 
-def words_of(node: Any, own_name: str) -> Iterator[str]:
-    if isinstance(node, list):
-        for item in node:
-            yield from words_of(item, own_name)
-    elif isinstance(node, ast.Constant):
-        yield from ("Constant", *value_words(node.value))
-    elif isinstance(node, ast.AST):
+    def _definition(self, node: ast.ClassDef | Function, at: _Place) -> Iterator[str]:
+        """All but its name. Decorators, bases and defaults are looked up outside it."""
+        decorators = [each for each in node.decorator_list if not _MARKERS.intersection(chain_of(each)[-1:])]
+        inside = replace(at, scope=at.scope.of(node))
+        if isinstance(node, ast.ClassDef):
+            head, inside = [node.bases, node.keywords], replace(inside, instance=None)
+        else:
+            head = [[node.args]]
+        yield from (type(node).__name__, *self._words([decorators, *head], at), "body(")
+        yield from (*self._words(tidied(node, "body"), inside), ")")
+
+    def _words(self, node: Any, at: _Place) -> Iterator[str]:
+        match node:
+            case list():
+                for item in node:
+                    yield from self._words(item, at)
+            case ast.expr():
+                yield from self._expression(node, at)
+            case ast.ClassDef() | ast.FunctionDef() | ast.AsyncFunctionDef():
+                if "overload" not in decorators_of(node):
+                    yield from (self._declared(node.name, at), *self._definition(node, at))
+            case ast.Import() | ast.ImportFrom() | ast.Global() | ast.Nonlocal():
+                pass  # they show in what the names stand for
+            case ast.AnnAssign() if isinstance(at.scope.node, ast.ClassDef):
+                kind = plain_annotation(node.annotation, at.file.top.node)
+                yield from ("field", *self._words([node.target, kind, node.value], at))
+            case ast.AnnAssign():
+                yield from self._words(ast.Assign([node.target], node.value) if node.value else [], at)
+            case ast.arg():  # a caller may give it by its name
+                yield self._local(node.arg, at) if node.arg in at.shadowed else node.arg
+                yield from self._words(_metadata(node.annotation), at)
+            case ast.AST():
+                yield from self._fields(node, at)
+            case _ if node is not None:
+                yield str(node)
+
+    def _fields(self, node: ast.AST, at: _Place) -> Iterator[str]:
         yield type(node).__name__
-        for name in sorted(set(node._fields) - _LEFT_OUT):
-            value = _tidied(node, name)
-            if value is not None and value != []:
-                yield from (f"{name}(", *words_of(value, own_name), ")")
-    else:
-        yield _OWN_NAME if node == own_name else str(node)
+        for name in sorted(set(node._fields) - LEFT_OUT - _FOR_TYPE_CHECKERS):
+            value = tidied(node, name)
+            if name == "name" and value and isinstance(node, _NAMES_A_LOCAL):
+                value = self._local(value, at)
+            if words := list(self._words(value, at)):
+                yield from (f"{name}(", *words, ")")
+
+    def _expression(self, node: ast.expr, at: _Place) -> Iterator[str]:
+        if isinstance(node, ast.Constant):
+            yield from value_words(node.value)
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and _is_member(node.id, at):
+            yield self._declared(node.id, at)
+        elif steps := chain_of(node):
+            yield from self._name(steps, at)
+        elif item := self._item(node, at):
+            yield from self._use(item, at)
+        elif isinstance(node, ast.Call) and _is_cast(node, at):
+            yield from self._words(node.args[1], at)
+        else:
+            yield from self._fields(node, replace(at, shadowed=at.shadowed | _own_variables(node)))
+
+    def _declared(self, name: str, at: _Place) -> str:
+        """The word for a name where it is defined. A class's members are reached by name from outside."""
+        if not isinstance(at.scope.node, ast.ClassDef):
+            return self._local(name, at)
+        is_private = name.startswith("_") and not name.endswith("_")
+        used = (getattr(node, "attr", "") for node in ast.walk(at.scope.node))
+        return "private" if is_private and name in used else name
+
+    def _local(self, name: str, at: _Place) -> str:
+        return f"local {self._locals.setdefault((at.part, name), len(self._locals))}"
+
+    def _name(self, steps: list[str], at: _Place) -> Iterator[str]:
+        if steps[0] == UNPARSED:
+            at.file.require_parsed()
+        found, rest = self._resolved(steps, at)
+        if isinstance(found, Named):
+            yield from self._use(found, at)
+        elif isinstance(found, PythonFile):
+            yield f"module {_module_name(found)}"
+        else:
+            yield found
+        yield from (f".{step}" for step in rest)
+
+    def _resolved(self, steps: list[str], at: _Place) -> tuple[Named | PythonFile | str, list[str]]:
+        """What the longest start of a dotted name stands for, or a word for that; and the other steps."""
+        file, first = at.file, steps[0]
+        holder = at.scope.holder_of(first)
+        if holder and _is_global(first, holder):
+            holder = file.top if first in file.top.bindings else None
+        if first in at.shadowed:
+            return self._local(first, at), steps[1:]
+        if holder and isinstance(holder.node, Function) and not holder.bindings[first][0].imported:
+            return self._in_function(steps, holder, at)
+        found = file.resolve(holder, first) if holder else file.member(first)
+        if found is None:
+            stars = sorted(star.module for star, _line in file.top.stars if not file.open(star))
+            return " ".join([first, *stars]), steps[1:]
+        for size, step in enumerate([*steps[1:], ""], 1):
+            if isinstance(found, Named) and all(binding.imported for binding in found.bindings):
+                return _outside_name(found, steps[size:])
+            inner = found.member(step) if step and isinstance(found, PythonFile) else _member(found, step)
+            if inner is None:
+                return found, steps[size:]
+            found = inner
+        return found, []
+
+    def _in_function(self, steps: list[str], holder: Scope, at: _Place) -> tuple[Named | str, list[str]]:
+        first, bindings = steps[0], tuple(holder.bindings[steps[0]])
+        if first in ("self", "cls") and (owner := at.instance or _class_around(holder, at.file)):
+            member = _member(owner, steps[1]) if steps[1:] else None
+            return (member, steps[2:]) if member else (first, steps[1:])
+        if at.is_field:
+            return Named(at.file, holder, first, bindings), steps[1:]
+        return (first if isinstance(bindings[0].node, ast.arg) else self._local(first, at)), steps[1:]
+
+    def _item(self, node: ast.expr, at: _Place) -> Named | None:
+        """For ``TABLE["key"]``, ``TABLE.get("key")`` and ``super().name``, the one thing that is read."""
+        match node:
+            case ast.Attribute(value=ast.Call(func=ast.Name(id="super"))):
+                owner = _class_around(at.scope, at.file)
+                return _inherited(owner, node.attr, set()) if owner else None
+            case (
+                ast.Subscript(value=table, slice=ast.Constant(value=key), ctx=ast.Load())
+                | ast.Call(func=ast.Attribute(value=table, attr="get"), args=[ast.Constant(value=key), *_])
+            ):
+                found, rest = (
+                    self._resolved(steps, at) if (steps := chain_of(table)) else (self._item(table, at), [])
+                )
+                if isinstance(found, Named) and not rest and isinstance(found.expression, ast.Dict):
+                    item = items_of(found.expression).get(str(key))
+                    return replace(found, item=item) if item and _is_fixed(found) else None
+        return None
+
+    def _use(self, named: Named, at: _Place) -> Iterator[str]:
+        """The words that stand where it is used."""
+        declaration, holder = named.declaration, named.scope.node
+        if declaration and named.file is not self._file and not self._is_deep:
+            yield ".".join((_module_name(named.file), *named.scope.name, named.name))
+            return
+        self._used[named] = None
+        # Two exceptions, members of an enumeration or sentinels may differ only in their names.
+        is_member = is_enum_member(named)
+        is_sentinel = isinstance(named.expression, ast.Call) and chain_of(named.expression.func) == ["object"]
+        if self._numbers.get(named) != 0 and (
+            isinstance(declaration, ast.ClassDef) or is_member or is_sentinel
+        ):
+            yield named.name
+        if named.expression and _is_fixed(named):
+            with suppress(Unknown):
+                yield from value_words(literal_of(named.expression))
+                return
+        if named not in self._numbers:
+            self._numbers[named] = len(self._parts)
+            self._parts.append((named, at.instance if isinstance(holder, ast.ClassDef) else None))
+        yield f"part {self._numbers[named]}"
 
 
-def _tidied(node: ast.AST, name: str) -> Any:
-    """A field, less the differences that a formatter or the version of Python makes to the tree."""
-    value = getattr(node, name, None)
-    if name in ("body", "orelse", "finalbody") and isinstance(value, list):
-        return [statement for statement in value if not _is_filler(statement)]
-    if isinstance(node, ast.Delete):
-        return [item for target in node.targets for item in getattr(target, "elts", [target])]
-    if isinstance(node, ast.BoolOp) and name == "values":
-        return _operands(node)
-    if isinstance(node, ast.JoinedStr):
-        return list(_joined(node.values))
-    return value
+def _covered(named: Named) -> list[Binding]:
+    """Of a field, only what its class and its constructor give it. Other methods only change state."""
+    if named.item:
+        return [named.bindings[0]]
+    bindings = [each for each in named.bindings if "overload" not in decorators_of(each.node)]
+    if not isinstance(named.scope.node, ast.ClassDef):
+        return bindings
+    return [
+        b for b in bindings if b.scope is named.scope or b.scope.name[-1] in ("__init__", "__post_init__")
+    ]
 
 
-def _is_filler(statement: ast.stmt) -> bool:
-    """A docstring, or the `pass` that stands where one was."""
-    return string_in(statement) is not None or isinstance(statement, ast.Pass)
-
-
-def _operands(node: ast.BoolOp) -> list[ast.expr]:
-    found: list[ast.expr] = []
-    for value in node.values:
+def _changes(named: Named) -> list[ast.AST]:
+    """The statements elsewhere in its file that assign it, or change it in place."""
+    changes = named.file.top.changes
+    found = [*named.file.reassignments(named), *changes.get(f"{named.name}[]", ())]
+    if not named.declaration:
         found += (
-            _operands(value) if isinstance(value, ast.BoolOp) and type(value.op) is type(node.op) else [value]
+            node for key, nodes in changes.items() if key.startswith(f"{named.name}.") for node in nodes
         )
     return found
 
 
-def _joined(parts: list[ast.expr]) -> Iterator[ast.expr]:
-    for is_text, run in groupby(parts, lambda part: isinstance(part, ast.Constant)):
-        if not is_text:
-            yield from run
-        elif text := "".join(vars(part)["value"] for part in run):
-            yield ast.Constant(text)
+def _is_fixed(named: Named) -> bool:
+    first = named.bindings[0]
+    is_plain = len(named.bindings) == 1 and not first.is_conditional and not isinstance(first.node, ast.arg)
+    return is_plain and not _changes(named)
+
+
+def _conditions(binding: Binding) -> list[ast.expr]:
+    """The tests of the ``if`` statements around it."""
+    line = binding.node.lineno
+    around = ast.walk(binding.scope.node) if binding.is_conditional and not binding.imported else ()
+    return [n.test for n in around if isinstance(n, ast.If) and n.lineno <= line <= (n.end_lineno or 0)]
+
+
+def _member(owner: Named | PythonFile, name: str, seen: set[Named] | None = None) -> Named | None:
+    """Of a class or, failing that, of the first of its bases that has it."""
+    if not (isinstance(owner, Named) and isinstance(owner.declaration, ast.ClassDef)):
+        return None
+    scope = owner.scope.of(owner.declaration)
+    own = Named(owner.file, scope, name, (*scope.bindings.get(name, ()), *scope.fields.get(name, ())))
+    return own if own.bindings and _covered(own) else _inherited(owner, name, seen or set())
+
+
+def _inherited(owner: Named, name: str, seen: set[Named]) -> Named | None:
+    seen.add(owner)
+    for node in getattr(owner.declaration, "bases", ()):
+        steps = chain_of(node.value if isinstance(node, ast.Subscript) else node)
+        base = owner.file.lookup(owner.scope, steps) if steps else None
+        if isinstance(base, Named) and base not in seen and (found := _member(base, name, seen)):
+            return found
+    return None
+
+
+def _class_around(scope: Scope, file: PythonFile) -> Named | None:
+    while scope.outer:
+        if isinstance(scope.node, ast.ClassDef):
+            name = scope.node.name
+            return Named(file, scope.outer, name, tuple(scope.outer.bindings[name]))
+        scope = scope.outer
+    return None
+
+
+def _outside_name(named: Named, rest: list[str]) -> tuple[str, list[str]]:
+    """Step by step, so that ``os.path.join`` is the same however much of it is imported."""
+    names = sorted({binding.imported.absolute(()) for binding in named.bindings if binding.imported})
+    if len(names) > 1 or not names[0]:
+        return f"import {' or '.join(map('.'.join, names))}", rest
+    return f"import {names[0][0]}", [*names[0][1:], *rest]
+
+
+def _module_name(file: PythonFile) -> str:
+    """With the package that holds it, but not the folders above that, which a change of layout renames."""
+    path = file.path.parent if file.path.stem == "__init__" else file.path.with_suffix("")
+    is_in_package = path.parent != file.files.root and file.is_package(path.parent)
+    return f"{path.parent.name}.{path.name}" if is_in_package else path.name
+
+
+def _is_member(name: str, at: _Place) -> bool:
+    return isinstance(at.scope.node, ast.ClassDef) and name not in at.shadowed
+
+
+def _is_global(name: str, scope: Scope) -> bool:
+    return any(isinstance(node, ast.Global) and name in node.names for node in scope.statements)
+
+
+def _is_cast(call: ast.Call, at: _Place) -> bool:
+    return len(call.args) == 2 and at.file.origin(at.scope, chain_of(call.func)) == "typing.cast"
+
+
+def _own_variables(node: ast.expr) -> set[str]:
+    if isinstance(node, ast.Lambda):
+        return {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
+    targets = [each.target for each in node.generators] if isinstance(node, _COMPREHENSIONS) else []
+    return {name.id for target in targets for name in ast.walk(target) if isinstance(name, ast.Name)}
+
+
+def _metadata(annotation: ast.expr | None) -> list[ast.expr]:
+    """What ``Annotated`` adds to a type. Frameworks act on it, as on ``Depends(is_admin)``."""
+    match annotation:
+        case ast.Subscript(value=outer, slice=ast.Tuple(elts=[_type, *more])) if chain_of(outer)[-1:] == [
+            "Annotated"
+        ]:
+            return more
+    return []

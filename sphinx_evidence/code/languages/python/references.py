@@ -22,6 +22,8 @@ def references(top: Scope, package: Name) -> Iterator[Reference]:
     for steps, line, scope in names_used(top.node, top):
         for imported in _sources(steps[0], scope):
             yield Reference((*imported.absolute(package), *steps[1:]), line)
+        for star, _line in () if scope.holder_of(steps[0]) else top.stars:
+            yield Reference((*star.absolute(package), *steps), line)
 
 
 def _sources(name: str, scope: Scope) -> list[Imported]:

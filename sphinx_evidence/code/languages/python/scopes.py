@@ -137,14 +137,15 @@ class Scope:
     def members(self) -> dict[str, list[Binding]]:
         """Its own names and, of a class, the fields of its instances."""
         members = dict(self.bindings)
-        for name, assigned in self._fields().items() if isinstance(self.node, ast.ClassDef) else ():
+        for name, assigned in self.fields.items() if isinstance(self.node, ast.ClassDef) else ():
             own = members[name][0].node if name in members else None
             # `size: int` alone only announces what `__init__` assigns.
             if own is None or (isinstance(own, ast.AnnAssign) and not own.value):
                 members[name] = assigned
         return members
 
-    def _fields(self) -> dict[str, list[Binding]]:
+    @cached_property
+    def fields(self) -> dict[str, list[Binding]]:
         """Of a class: what its methods assign to ``self``."""
         found: dict[str, list[Binding]] = defaultdict(list)
         for method in (node for node in self.node.body if isinstance(node, Function)):

@@ -3,13 +3,72 @@
 from __future__ import annotations
 
 import ast
+import re
 import sys
 import warnings
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from sphinx_evidence.code.model import Unparsed
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+UNPARSED = "__unparsed__"
+"""The name that stands in a tree for a gap."""
+_MOST_GAPS = 30
+_DEF = re.compile(r"\s*(?:async )?def +(\w+)")
+_STARTS_STATEMENT = re.compile(r"\s*[^\s#)\]}]")
+
+
+class Gap(NamedTuple):
+    """A function, or a statement of the module, that this Python cannot parse."""
+
+    text: str
+    error: Unparsed
+
+    def may_bind(self, name: str) -> bool:
+        word = re.escape(name)
+        declared = rf"\b(?:def|class|type|global|import|as) [\w, ]*\b{word}\b"
+        assigned = rf"\b{word}\b(?:\[.*\]|:.*)? *[-+*|]?=(?!=)"
+        return bool(re.search(f"{declared}|{assigned}", self.text))
+
+
+def parse_around_gaps(text: str) -> tuple[ast.Module, list[Gap]]:
+    """The tree of a file, with a stand-in for each part that does not parse. Raises ``Unparsed``."""
+    lines, gaps = text.split("\n"), list[Gap]()
+    while True:
+        try:
+            return parse("\n".join(lines)), gaps
+        except Unparsed as error:
+            start, end = _block_around(lines, min(error.line, len(lines)) - 1)
+            block = "\n".join(lines[start:end])
+            # Cutting through a long string would make code of its words.
+            if (
+                len(gaps) > _MOST_GAPS
+                or UNPARSED in block
+                or block.count('"""') % 2
+                or block.count("'''") % 2
+            ):
+                raise (gaps[0].error if gaps else error) from None
+            gaps.append(Gap(block, error))
+            name = _DEF.match(block)
+            stand_in = f"{' ' * _indent(block)}def {name[1] if name else UNPARSED}(): {UNPARSED}"
+            lines[start:end] = [stand_in, *[""] * (end - start - 1)]
+
+
+def _block_around(lines: list[str], at: int) -> tuple[int, int]:
+    """The range of the function that holds a line, or else of the module's statement."""
+    starts = [index for index, line in enumerate(lines) if _STARTS_STATEMENT.match(line)]
+    start, depth = 0, sys.maxsize
+    for start in reversed([index for index in starts if index <= at]):
+        if _indent(lines[start]) < depth:
+            depth = _indent(lines[start])
+            if not depth or _DEF.match(lines[start]):
+                break
+    return start, next((i for i in starts if i > max(start, at) and _indent(lines[i]) <= depth), len(lines))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def parse(text: str) -> ast.Module:
@@ -19,7 +78,7 @@ def parse(text: str) -> ast.Module:
             return ast.parse(text)
     except SyntaxError as error:
         version = f"{sys.version_info.major}.{sys.version_info.minor}"
-        fix = f"Correct the syntax. It is read by Python {version}, so newer syntax needs a newer Python."
+        fix = f"It is read by Python {version}. If its syntax is newer than that, build with a newer Python."
         raise Unparsed(error.msg, error.lineno or text.count("\n", 0, text.find("\0")) + 1, fix) from None
     except (ValueError, MemoryError) as error:
         raise Unparsed(str(error) or "it is nested too deeply") from None

@@ -9,7 +9,12 @@ from typing import Any
 
 from sphinx_evidence.code.arithmetic import bounded, calculate, check_size
 from sphinx_evidence.code.definitions import AT_RUN_TIME, Unknown, Value
-from sphinx_evidence.code.languages.python.calls import WRAPPERS, declarer_named
+from sphinx_evidence.code.languages.python.calls import (
+    FIRST_WRAPPERS,
+    WRAPPERS,
+    declarer_named,
+    made_by_factory,
+)
 from sphinx_evidence.code.languages.python.syntax import chain_of, parse_expression
 
 _SIGNS = {
@@ -19,15 +24,17 @@ _SIGNS = {
 
 
 class Evaluator:
-    def __init__(self, lookup: Callable[[list[str]], Value], origin: Callable[[list[str]], str]) -> None:
+    def __init__(
+        self, lookup: Callable[[list[str]], Value], origin: Callable[[list[str]], str], as_first: bool = False
+    ) -> None:
         """For a dotted name, ``lookup`` gives its value, and ``origin`` its full name outside the project."""
-        self._lookup, self._origin = lookup, origin
-        self._is_default = False
+        self._lookup, self._origin, self._as_first = lookup, origin, as_first
+        self._is_default, self._member = False, Value(None)
 
     def value(self, node: ast.expr) -> Value:
         data = self._data(node)
         check_size(data)
-        return Value(data, self._is_default)
+        return Value(data, self._is_default, self._member.member if data is self._member.data else "")
 
     def _data(self, node: ast.expr) -> Any:
         match node:
@@ -37,7 +44,7 @@ class Evaluator:
                 return bounded(constant)
             case ast.Name() | ast.Attribute() if steps := chain_of(node):
                 found = self._lookup(steps)
-                self._is_default |= found.is_default
+                self._is_default, self._member = self._is_default or found.is_default, found
                 return found.data
             case ast.UnaryOp():
                 return self._unary(node.op, self._data(node.operand))
@@ -52,6 +59,13 @@ class Evaluator:
                 return bounded("".join(map(self._text, node.values)))
             case ast.Call():
                 return self._call(node)
+            case ast.BoolOp(op=ast.Or(), values=[ast.Call(args=[_name], keywords=[]) as asked, fallback]):
+                if not self._as_first and self._origin(chain_of(asked.func)) in (
+                    "os.getenv",
+                    "os.environ.get",
+                ):
+                    self._is_default = True
+                    return self._data(fallback)
         raise Unknown(AT_RUN_TIME)
 
     @staticmethod
@@ -93,25 +107,32 @@ class Evaluator:
     def _call(self, node: ast.Call) -> Any:
         function = self._origin(chain_of(node.func))
         named = {keyword.arg: keyword.value for keyword in node.keywords}
-        if function in WRAPPERS and None not in named:
+        wrappers = FIRST_WRAPPERS if self._as_first else WRAPPERS
+        if function in wrappers and None not in named:
             arguments = self._items(node.args)
             keywords = {name: self._data(value) for name, value in named.items() if name}
-            return _applied(WRAPPERS[function], arguments, keywords)
-        declarer = declarer_named(function)
+            return _applied(wrappers[function], arguments, keywords)
+        declarer = declarer_named(function, as_first=self._as_first)
         if declarer is None:
             raise Unknown(AT_RUN_TIME)
-        default = declarer.default_in(node)
+        default = declarer.default_in(node) or (None if self._as_first else made_by_factory(node))
         if default is None:
             raise Unknown(f"{AT_RUN_TIME}, and has no default")
         self._is_default = True
         return self._data(default)
 
 
+def literal_of(node: ast.expr) -> Any:
+    """The value of an expression that has no name in it. Raises ``Unknown``."""
+    return Evaluator(_no_name, lambda steps: "", as_first=True).value(node).data
+
+
+def _no_name(steps: list[str]) -> Value:
+    raise Unknown(AT_RUN_TIME)
+
+
 def value_of_text(text: str) -> Any:
     """The value of an expression that stands alone, such as ``timedelta(hours=1)``. Raises ``Unknown``."""
-
-    def lookup(steps: list[str]) -> Value:
-        raise Unknown(AT_RUN_TIME)
 
     def origin(steps: list[str]) -> str:
         """With no imports to go by, a wrapper is known by its last name."""
@@ -120,7 +141,7 @@ def value_of_text(text: str) -> Any:
     node = parse_expression(text)
     if node is None:
         raise Unknown("it is not an expression")
-    return Evaluator(lookup, origin).value(node).data
+    return Evaluator(_no_name, origin).value(node).data
 
 
 def _applied(function: Callable[..., Any], arguments: list[Any], named: dict[str, Any]) -> Any:
