@@ -43,4 +43,4 @@ def written_tests(code: Codebase, path: Path) -> Iterator[tuple[Name, str]]:
             with contextlib.suppress(Unknown):
                 found = code.find(path, name)
                 if found.kind == "function" and found.file == path:
-                    yield name, found.pin
+                    yield name, found.first_pin
