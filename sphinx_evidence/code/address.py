@@ -5,15 +5,21 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import PurePath
 
 from sphinx_evidence.code.definitions import Name, dotted
+from sphinx_evidence.code.languages import is_data, is_page
 
 _DOCUMENTS = re.compile(
-    r"\.(?:md|markdown|mdx|myst|rst|rest|txt|text|x?html?|pdf|docx|vtt|srt|ipynb|adoc)$", re.I
+    r"(?:\.(?:md|markdown|mdx|myst|rst|rest|txt|text|x?html?|pdf|docx|vtt|srt|ipynb|adoc)"
+    r"|(?:^|/)(?:readme|licen[cs]e|copying|notice|change\w+|news|authors))$",
+    re.I,
 )
+# Without a suffix it must look like a file, since `RFC 9110#section-4` and `owner/repo#12` are sources too.
+_PATH = r"[^#]*?\.\w+|(?:\.{0,2}/|file:)[^#]*?\w|[^#\s]*?(?:file(?:[_-]\w+)*|pylintrc)"
 _STEP = r""""[^"]*"|'[^']*'|[^\s."'=#:]+?(?::[^\s."'=#:]+?)*?"""
 _ADDRESS = re.compile(
-    rf"""(?P<path>[^#]*?\.\w+)(?:\#|::)(?!/|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$)
+    rf"""(?P<path>{_PATH})(?:\#|::)(?!/|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$)
     (?P<name>(?:{_STEP})(?:(?:\.|::)(?:{_STEP}))*?)
     (?:\ ?=\ ?(?P<value>.*)|@(?P<pin>[0-9a-fA-F]*(?:[vV]\d+)?))?""",
     re.VERBOSE,
@@ -42,10 +48,14 @@ class CodeAddress:
 
 @lru_cache(maxsize=4096)
 def parse_address(address: str) -> CodeAddress | None:
-    """None for the web, a document's section, a range of lines, or a whole file."""
+    """None for the web, a document's section with no pin, a range of lines, or a whole file."""
     address = address.strip()
     found = _ADDRESS.fullmatch(address) if len(address) <= _MAX_LENGTH else None
-    if not found or re.match(r"(?!file:)[a-z]{2,}://", address, re.I) or _DOCUMENTS.search(found["path"]):
+    if not found or re.match(r"(?!file:)[a-z]{2,}://", address, re.I):
+        return None
+    path = PurePath(found["path"])
+    is_pinned_section = found["pin"] is not None and is_page(path)
+    if _DOCUMENTS.search(found["path"]) and not (is_pinned_section or is_data(path)):
         return None
     steps = re.findall(r""""([^"]*)"|'([^']*)'|([^."]+?)(?=\.|::|$)""", found["name"].replace("::", "."))
     pin = None if found["pin"] is None else found["pin"].lower()

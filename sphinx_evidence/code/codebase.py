@@ -13,7 +13,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from sphinx_evidence.code.definitions import Definition, Module, Name, Reference, Unknown, dotted
-from sphinx_evidence.code.languages import language_module
+from sphinx_evidence.code.languages import reader_module
 from sphinx_evidence.code.model import Unparsed
 from sphinx_evidence.code.spelling import shown
 from sphinx_evidence.core.digraph import reachable
@@ -164,7 +164,7 @@ class Codebase:
         return self._by_line[path]
 
     def _parse(self, path: Path) -> Module | None:
-        text, language = self._read(path), language_module(path)
+        text, language = self._read(path), reader_module(path)
         if text is None:
             return None
         if language is None:

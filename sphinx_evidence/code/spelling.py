@@ -7,14 +7,34 @@ import json
 import re
 import warnings
 from datetime import date, time, timedelta
-from typing import Any
+from typing import Any, Self
 
 _PERIODS = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1), ("millisecond", 0.001))
 _WORDS = {"true": True, "false": False, "null": None, "none": None, "nil": None}
 
 
+class SpeltNumber(float):
+    """A number that is shown as its file has it, such as `0.50`."""
+
+    def __init__(self, spelling: str) -> None:
+        self.spelling = spelling
+
+
+class SpeltText(str):
+    """A text that may also be given as its file has it, such as `${PORT:-8080}` for `8080`."""
+
+    spelling: str
+
+    def __new__(cls, text: str, spelling: str) -> Self:
+        made = super().__new__(cls, text)
+        made.spelling = spelling
+        return made
+
+
 def shown(data: Any, *, python: bool) -> str:
     """In the words of its own language: ``True`` in Python, and ``true`` elsewhere."""
+    if isinstance(data, SpeltNumber):
+        return data.spelling
     if isinstance(data, timedelta):
         seconds = data.total_seconds()
         fits = (period for period in _PERIODS if seconds and round(seconds / period[1], 6).is_integer())
@@ -55,6 +75,8 @@ def literal_value(text: str) -> Any:
 def is_written(text: str, data: Any) -> bool:
     """Whether ``text`` is a literal of this value, in Python's spelling or JSON's."""
     text = text.strip()
+    if isinstance(data, SpeltNumber | SpeltText) and data.spelling in (text, literal_value(text)):
+        return True
     if text in (shown(data, python=True), shown(data, python=False)) or (
         isinstance(data, str) and text == data
     ):

@@ -5,12 +5,13 @@ from __future__ import annotations
 import functools
 import math
 import re
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import Field, dataclass, fields
 from datetime import date
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.features import features
@@ -67,7 +68,7 @@ def read_settings_text(path: Path) -> str:
 
 
 def rows_with_key(lines: Sequence[str], key: str, start: int) -> list[int]:
-    """The indexes of the lines that set ``key``. Neither tomllib nor ``conf.py`` gives positions."""
+    """The indexes of the lines that set ``key``. Neither tomli nor ``conf.py`` gives positions."""
     pattern = re.compile(rf"""[^#]*?(?<![\w-]){re.escape(key)}["']?\s*[=:\].]""")
     return [row for row in range(start, len(lines)) if pattern.match(lines[row])]
 
@@ -129,8 +130,8 @@ def _read(path: Path, findings: list[Finding]) -> _Origin | None:
     text = ""
     try:
         text = read_settings_text(path)
-        values = tomllib.loads(text)
-    except (OSError, NotText, tomllib.TOMLDecodeError, RecursionError) as error:
+        values = tomli.loads(text)
+    except (OSError, NotText, tomli.TOMLDecodeError, RecursionError) as error:
         if shared and not _OUR_TABLE.search(text):
             return None
         at = re.search(r"at line (\d+)", str(error))

@@ -85,8 +85,13 @@ def fits_constraint(constraint: str, words: str) -> bool:
     sign = re.search(r"[<>=~!^]=?", constraint)
     if sign is None or not _CONSTRAINT.fullmatch(constraint):
         return True
-    said = {direction for direction, pattern in _DIRECTIONS.items() if pattern.search(words)}
+    said = directions_in(words)
     return sign[0] in said if said else sign[0] not in ("<", ">", "!=")
+
+
+def directions_in(words: str) -> set[str]:
+    """The operators that some words stand for, such as `>=` for "or later"."""
+    return {direction for direction, pattern in _DIRECTIONS.items() if pattern.search(words)}
 
 
 def text_of(data: Any) -> str | None:

@@ -2,24 +2,58 @@
 
 from __future__ import annotations
 
+import re
+from functools import lru_cache
 from pathlib import PurePath
 
-_LANGUAGES = {  # module: suffixes, or whole names
-    "python": (".py", ".pyi", ".pyw"),
-    "javascript": (".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".mts", ".cts"),
-    "go": (".go",),
-    "rust": (".rs",),
-    "java": (".java",),
-    "c": (".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"),
-    "toml": (".toml",),
-    "yaml": (".yaml", ".yml"),
-    "json": (".json", ".jsonc"),
-    "ini": (".ini", ".cfg", ".coveragerc", ".editorconfig", ".flake8"),
+from sphinx_evidence.code.dependencies import REQUIREMENTS_FILE
+
+_CODE = {  # module: how the paths of its files end
+    "python": r"\.py[iw]?",
+    "javascript": r"\.(?:[cm]?[jt]s|[jt]sx)",
+    "go": r"\.go",
+    "rust": r"\.rs",
+    "java": r"\.java",
+    "c": r"\.[ch](?:pp|xx)?|\.cc|\.hh",
 }
+_DATA = {
+    "toml": r"\.toml|/(?:uv|cargo|poetry|pdm)\.lock|/pipfile",
+    "yaml": r"\.ya?ml|\.cff",
+    "json": r"\.jsonc?|/(?:pipfile|composer)\.lock",
+    "ini": r"\.(?:ini|cfg|cnf|conf|service|timer|socket|desktop)"
+    r"|\.(?:coveragerc|editorconfig|flake8|gitmodules|npmrc)|/\.?pylintrc",
+    "xml": r"\.(?:xml|[cf]sproj|props)",
+    "properties": r"\.properties",
+    "hcl": r"\.(?:tf|tfvars|tofu|hcl)",
+    "gomod": r"/go\.mod",
+    "requirements": REQUIREMENTS_FILE,
+    "dotenv": r"\.env(?:\.(?!md$|rst$)[\w-]+)*",
+    "dockerfile": r"[/.](?:docker|container)file(?:[._-](?!md$|rst$|dockerignore$)[\w-]+)*",
+}
+_PAGES = {"headings": r"\.(?:md|markdown|myst|rst|rest)"}
 
 
 def language_module(path: PurePath) -> str | None:
-    """The name of the module that reads this file."""
-    ending = path.suffix.lower() or path.name.lower()
-    name = next((name for name, endings in _LANGUAGES.items() if ending in endings), None)
+    """The name of the module that reads this file of code or data."""
+    return None if is_page(path) else reader_module(path)
+
+
+def reader_module(path: PurePath) -> str | None:
+    """As ``language_module``, and also for a page, whose headings can be pinned."""
+    name = _format(path)
     return f"{__name__}.{name}" if name else None
+
+
+def is_data(path: PurePath) -> bool:
+    return _format(path) in _DATA
+
+
+def is_page(path: PurePath) -> bool:
+    return _format(path) in _PAGES
+
+
+@lru_cache(maxsize=4096)
+def _format(path: PurePath) -> str | None:
+    ending = f"/{path.parent.name}/{path.name}".lower()
+    patterns = (_CODE | _DATA | _PAGES).items()
+    return next((name for name, pattern in patterns if re.search(f"(?:{pattern})$", ending)), None)

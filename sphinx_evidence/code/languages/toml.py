@@ -1,13 +1,14 @@
-"""TOML. The standard parser gives the values, and a scan of the statements gives their lines."""
+"""TOML 1.1. `tomli` gives the values, and a scan of the statements gives their lines."""
 
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from sphinx_evidence.code.data import DataModule
 from sphinx_evidence.code.definitions import Files, Name
@@ -21,7 +22,7 @@ _PIECE = re.compile(
 
 def read(text: str, file: Path, files: Files) -> DataModule:
     try:
-        data = tomllib.loads(text)
+        data = tomli.loads(text)
     except ValueError as error:
         line = re.search(r" \(at line (\d+).*", str(error))
         raise Unparsed(
@@ -37,7 +38,7 @@ def read(text: str, file: Path, files: Files) -> DataModule:
         holders = (name[:size] for size in range(len(name), 0, -1))
         return next((every_key()[holder] for holder in holders if holder in every_key()), (1, 1))
 
-    return DataModule(file, data, lines_of)
+    return DataModule(file, data, lines_of, text.split("\n"))
 
 
 def _statements(text: str) -> Iterator[tuple[str, int, int]]:
@@ -58,7 +59,7 @@ def _statements(text: str) -> Iterator[tuple[str, int, int]]:
 
 def _steps(key: str) -> Name:
     steps = []
-    data: Any = tomllib.loads(f"{key} = 0")
+    data: Any = tomli.loads(f"{key} = 0")
     while isinstance(data, dict):
         ((step, data),) = data.items()
         steps.append(step)

@@ -13,6 +13,8 @@ KINDS = [
     "test:Test",
     "declared_quote:DeclaredQuote",
     "pin:Pin",
+    "bound:Bound",
+    "version:Version",
     "value:Value",
     "name:Name",
     "quote:Quote",

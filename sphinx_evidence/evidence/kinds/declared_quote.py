@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 from sphinx_evidence.code.address import CodeAddress
 from sphinx_evidence.code.definitions import Definition
 from sphinx_evidence.code.languages import language_module
+from sphinx_evidence.evidence.kinds.bound import Bound
 from sphinx_evidence.evidence.kinds.declared import Declared
 from sphinx_evidence.evidence.kinds.pin import Pin
 from sphinx_evidence.evidence.kinds.quote import excerpt_change, quoted_part, verdict_for, with_new_excerpt
 from sphinx_evidence.evidence.kinds.value import Value
+from sphinx_evidence.evidence.kinds.version import Version
 from sphinx_evidence.evidence.model import Case, Change, Part, Statement
 from sphinx_evidence.evidence.problems import Problem
 from sphinx_evidence.evidence.publishing import published
@@ -30,12 +32,15 @@ class DeclaredQuote(Declared):
     @staticmethod
     def accepts(written: WrittenSource, named: CodeAddress) -> bool:
         # In a file of another language, the fragment beside an excerpt is only a hint for readers.
-        return bool(written.excerpt and (named.ending or language_module(Path(named.path))))
+        # So is an id in XML, where a key has the root element before it.
+        is_id = named.path.lower().endswith(".xml") and len(named.name) == 1
+        return bool(written.excerpt and (named.ending or (language_module(Path(named.path)) and not is_id)))
 
     @property
     def _recorded(self) -> Declared | None:
         """The value or the pin that the address also has."""
-        return Pin.parse(self.written) or Value.parse(self.written)
+        kinds = (Pin, Bound, Version, Value) if self.named.ending else ()
+        return next(filter(None, (kind.parse(self.written) for kind in kinds)), None)
 
     def judge(self, definition: Definition, seen: Seen, statement: Statement, files: ProjectFiles) -> Verdict:
         from sphinx_evidence.sources.examine import examine

@@ -50,7 +50,9 @@ class Pin(Declared):
 
     def judge(self, definition: Definition, seen: Seen, statement: Statement, files: ProjectFiles) -> Verdict:
         is_old = not self.expected.endswith(PIN_VERSION)
-        if self.expected == (definition.first_pin if is_old and self.expected else definition.pin):
+        is_as_first_pinned = is_old and self.expected and self.expected == definition.first_pin
+        # Eight digits may also be today's pin, copied without its end.
+        if is_as_first_pinned or definition.pin in (self.expected, self.expected + PIN_VERSION):
             summary = _("`{name}` is as it was when it was pinned", name=seen.name)
             seen, weakness = replace(seen, pin=self.expected), Weakness.OLD_PIN if is_old else ""
             return Verdict(Status.MATCHED, seen=seen, summary=summary, weakness=weakness)

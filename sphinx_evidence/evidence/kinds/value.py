@@ -149,7 +149,7 @@ class Value(Declared):
             return found.fails(ValueChanged(f"this says {self.expected}, but {found.now}", fix))
         found = found.showing(found.seen.value or self.expected)
         wording = self.wording(found, definition, statement, files)
-        if figures := wording.contradictions(list(self._other_evidence(statement, files))):
+        if figures := wording.contradictions(list(self.other_evidence(statement, files))):
             said = " or ".join(amount.text for amount in figures)
             fix = "Correct the statement. If the figure is about something else, give that its own source."
             return found.fails(ValueChanged(f"this says {said}, but {found.now}", fix))
@@ -163,7 +163,7 @@ class Value(Declared):
         line = files.code.lines(definition)[-1]
         return Wording(statement, found.value, self.named.name, line, found.seen.printed)
 
-    def _other_evidence(self, statement: Statement, files: ProjectFiles) -> Iterator[str]:
+    def other_evidence(self, statement: Statement, files: ProjectFiles) -> Iterator[str]:
         """The words of the claim's other values and quotes."""
         for other in statement.evidence:
             if isinstance(other, Value) and other.written != self.written:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sphinx_evidence.code.codebase import Codebase
 from sphinx_evidence.code.definitions import Unknown, Value
-from sphinx_evidence.code.languages import language_module
+from sphinx_evidence.code.languages import is_data, language_module
 from sphinx_evidence.code.languages.python.calls import OF_SETTINGS
 from sphinx_evidence.code.languages.python.defaults import Default, DefaultFinder
 from sphinx_evidence.code.languages.python.names import PythonFile
@@ -22,7 +22,6 @@ NOT_THE_PRODUCT = re.compile(
     r"|(?:^|/)(?:test_[^/]*|tests\.py|conftest\.py|[^/]*[._](?:test|spec|min)\.\w+|[^/]*\.pyi)$|/migrations/"
     r"|[._-](?:example|sample|testing)\.\w+$"
 )
-_DATA = ("toml", "yaml", "json", "ini")
 _QUOTED = re.compile(r"""["']([\w-]+)(?=["'/])""")
 _GIVEN = re.compile(r"""(?<![\w-])([\w-]+)(?:["'/]|\s*[:=]|(?<=[A-Z])(?: +\w|\())""")
 
@@ -56,8 +55,7 @@ def code_files(folders: Sequence[Path]) -> list[Path]:
     for folder in folders:
         for file in map(Path, project_files(folder, lambda file: bool(language_module(Path(file))))):
             inner = file.relative_to(folder).as_posix()
-            is_data = str(language_module(file)).endswith(_DATA)
-            if not NOT_THE_PRODUCT.search(inner) and (not is_data or "default" in inner.lower()):
+            if not NOT_THE_PRODUCT.search(inner) and (not is_data(file) or "default" in inner.lower()):
                 found.append(file)
     return list(dict.fromkeys(found))
 
