@@ -341,7 +341,7 @@ def test_an_ignored_env_file_is_checked_and_never_shown(site):
     site.page("a", *(claim(text, source=f"/.env#{name}") for name, text in statements.items()))
     result = site.build()
     assert result.rules == ["value-changed"] * 2
-    assert not any(secret in result.text("a") + result.output for secret in ("marker", "17.4"))
+    assert not any(secret in result.text("a") + result.log for secret in ("marker", "17.4"))
 
 
 @pytest.mark.parametrize(
