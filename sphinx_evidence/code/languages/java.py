@@ -109,8 +109,8 @@ class _Module(SyntaxModule):
             chain(inside(node)[0]) for node in inside(self.root) if node.type == "package_declaration"
         )
         package = next(packages, ())
-        exact = [(*each.name, *name[1:]) for each in self.imports() if each.alias == name[0]]
-        wild = [(*each.name, *name) for each in self.imports() if each.alias == "*"]
+        exact = [(*each.name, *name[1:]) for each in self.all_imports if each.alias == name[0]]
+        wild = [(*each.name, *name) for each in self.all_imports if each.alias == "*"]
         if name[:1] in self.entries or len(package) >= len(self.file.parents):
             return
         for full in exact or [(*package, *name), *wild]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -55,6 +55,8 @@ class SyntaxModule:
         self.root, self.file, self.files = root, file, files
         self.entries: dict[Name, list[Entry]] = {}
         self._values: dict[tuple[Entry, bool], Value | Unknown] = {}
+        self._resolved = cache(lambda name: self.resolve(name, set()))
+        self._bases = cache(lambda owner: list(self._find_bases(owner)))
         self.declare(root, ())
 
     def declare(self, body: Node, scope: Name) -> None:
@@ -118,12 +120,12 @@ class SyntaxModule:
         return iter(self.entries)
 
     @cached_property
-    def _imports(self) -> list[Import]:
+    def all_imports(self) -> list[Import]:
         return list(self.imports())
 
     def origin(self, name: Name) -> Name:
         """The full name of one that starts with something imported. Empty for any other."""
-        return next(((*each.name, *name[1:]) for each in self._imports if each.alias == name[0]), ())
+        return next(((*each.name, *name[1:]) for each in self.all_imports if each.alias == name[0]), ())
 
     def references(self) -> Iterator[Reference]:
         if self.root.has_error:
@@ -131,12 +133,12 @@ class SyntaxModule:
         return self._references()
 
     def _references(self) -> Iterator[Reference]:
-        for each in self._imports:
+        for each in self.all_imports:
             yield from (Reference(name, each.line, is_import=True) for name in self.spellings(each.name))
         for node in walk(self.root):
             steps = chain(node)
             if steps and not chain(node.parent):
-                starred = [(*each.name, *steps) for each in self._imports if each.alias == "*"]
+                starred = [(*each.name, *steps) for each in self.all_imports if each.alias == "*"]
                 for full in [self.origin(steps)] if self.origin(steps) else [steps, *starred]:
                     yield from (Reference(name, first_line(node)) for name in self.spellings(full))
 
@@ -226,7 +228,7 @@ class SyntaxModule:
         """What a name stands for inside a declaration."""
         owner = entry.holder or entry
         scope = owner.name[:-1] if owner.kind == "value" else owner.name
-        return next(filter(None, (self.resolve(full, set()) for full in self.scopes(scope, name))), None)
+        return next(filter(None, map(self._resolved, self.scopes(scope, name))), None)
 
     def member(self, entry: Entry, name: Name) -> Found | None:
         """What a method means by ``this.x``, or by ``x`` alone in Java and C++, also in its base classes."""
@@ -247,7 +249,7 @@ class SyntaxModule:
         """The name by which a method knows its object, where the author chooses that."""
         return ""
 
-    def _bases(self, owner: Name) -> Iterator[Name]:
+    def _find_bases(self, owner: Name) -> Iterator[Name]:
         for part in (part for entry in self.entries.get(owner, ()) for part in entry.parts):
             for clause in inside(part):
                 if clause.type in ("class_heritage", "superclass", "base_class_clause"):

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import takewhile
 from pathlib import Path
 
@@ -59,6 +59,7 @@ class PythonFile:
         self.path, self.top, self.files, self._gaps = path, top, files, gaps
         self._values: dict[tuple[Named, bool], Value | Unknown] = {}
         self._importing: set[str] = set()
+        self.open = cache(self._open)
 
     def require_parsed(self, name: str = "") -> None:
         """Raise ``Unknown`` if a part of the file does not parse and, with a ``name``, may bind that."""
@@ -116,7 +117,7 @@ class PythonFile:
         finally:
             self._importing.remove(name)
 
-    def open(self, imported: Imported) -> PythonFile | None:
+    def _open(self, imported: Imported) -> PythonFile | None:
         """The project's file for the module of an import."""
         paths = module_files(imported, self.path, self.files.root, self.is_package)
         return next(filter(None, map(self._file, paths)), None)

@@ -11,6 +11,7 @@ import ast
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from sphinx_evidence.code.definitions import Unknown, value_words
@@ -145,8 +146,7 @@ class PinWords:
         if not isinstance(at.scope.node, ast.ClassDef):
             return self._local(name, at)
         is_private = name.startswith("_") and not name.endswith("_")
-        used = (getattr(node, "attr", "") for node in ast.walk(at.scope.node))
-        return "private" if is_private and name in used else name
+        return "private" if is_private and name in _attributes_in(at.scope.node) else name
 
     def _local(self, name: str, at: _Place) -> str:
         return f"local {self._locals.setdefault((at.part, name), len(self._locals))}"
@@ -314,6 +314,11 @@ def _module_name(file: PythonFile) -> str:
     path = file.path.parent if file.path.stem == "__init__" else file.path.with_suffix("")
     is_in_package = path.parent != file.files.root and file.is_package(path.parent)
     return f"{path.parent.name}.{path.name}" if is_in_package else path.name
+
+
+@lru_cache(maxsize=16)
+def _attributes_in(code: ast.AST) -> set[str]:
+    return {node.attr for node in ast.walk(code) if isinstance(node, ast.Attribute)}
 
 
 def _is_member(name: str, at: _Place) -> bool:
