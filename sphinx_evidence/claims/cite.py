@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
+from sphinx_evidence.claims.citable import usual_claim
 from sphinx_evidence.claims.cite_forms import Citation, suggested_id
 from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.code.definitions import Definition, Name, Unknown, dotted
@@ -109,6 +110,8 @@ class Citer:
         is_private = self._checker.is_private(
             parse_source(WrittenSource(f"{path}#{name}", "", "", Place(str(root / "-"))))
         )
+        if not is_private and (usual := usual_claim(definition)):
+            return [replace(bare, address=bare.address + usual[0], statement=usual[1])]
         with contextlib.suppress(Unknown):
             value = definition.value()
             if value.is_single and not is_private and "\n" not in str(value.data):

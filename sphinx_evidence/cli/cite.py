@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 import click
 
+from sphinx_evidence.claims.citable import names_in
 from sphinx_evidence.claims.cite import Citer, NotThere, remarks
 from sphinx_evidence.claims.cite_forms import FORMS, Citation, map_source
 from sphinx_evidence.cli.options import editing
 from sphinx_evidence.cli.verify_shared import config_for, network_options, shown_diff
 from sphinx_evidence.code.address import parse_address
+from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError, Unreadable
 from sphinx_evidence.core.reporters import one_line as printable
@@ -90,10 +93,16 @@ def command(
 
     A name gets its value, or its pin. A quote gets its title, publisher, dates, exact excerpt and locator;
     a date that the source does not give is left empty. A folder is searched for the name or the words.
+    A file alone gives a list of its names.
 
     Exit status: 0 printed, 1 the name or words are not there, 2 the source could not be read.
     """
     phrase = " ".join(words)
+    if not (words or into) and os.path.isfile(address):  # noqa: PTH113 (never raises)
+        _list_names(Path(address).resolve())
+        return
+    if not words and not parse_address(address) and parse_address(f"{address}@"):
+        address += "@"  # a section of a page is pinned
     _require_words_or_name(address, phrase)
     if (into and (form or page)) or (not into and (target or relation or note)):
         raise click.UsageError("--into goes with --to, --relation and --note, and not with --format or --for")
@@ -115,6 +124,17 @@ def command(
         click.echo(FORMS[form](citation))
     for remark in remarks(citation, for_map=form == "map"):
         _note(remark)
+
+
+def _list_names(file: Path) -> None:
+    try:
+        rows = names_in(file, config_for(file.parent, None))
+    except Unknown as error:
+        raise EvidenceError(printable(f"{error}; give a few words of the passage to quote")) from None
+    for row in rows:
+        click.echo(printable(row))
+    if not rows:
+        _note("the file has no names; give a few words of the passage to quote")
 
 
 def _require_words_or_name(address: str, phrase: str) -> None:

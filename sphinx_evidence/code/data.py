@@ -82,7 +82,7 @@ class DataModule:
     def find(self, name: Name) -> Definition | None:
         path: Name = ()
         whole: Name = ()
-        item, rest, steps = self.data, name, name
+        item, rest = self.data, name
         while rest:
             found = self._member(item, path, rest)
             if found is None:
@@ -90,7 +90,8 @@ class DataModule:
             size, steps, item = found
             path, whole, rest = (*path, *steps), (*whole, ".".join(rest[:size])), rest[size:]
         first, last = self.lines_of(path)
-        if not steps and isinstance(item, Noted):  # a requirement has no key, and is found by its text
+        if self.rows and isinstance(item, Noted) and holds_requirements(self.file, path[:-1]):
+            # A requirement has no key, and is found by its text.
             text = str(item.written).split("\n")[0]
             rows = enumerate(self.rows[first - 1 : last], first)
             own = [line for line, row in rows if re.search(rf"(?<![\w.-]){re.escape(text)}(?![\w.-])", row)]
@@ -116,7 +117,7 @@ class DataModule:
         found: dict[str, tuple[Name, Any]] = {}
         if holds_requirements(self.file, path):
             for package, (version, written) in requirements_in(_content(holder)).items():
-                found[package] = (), Noted(version, written)
+                found[package] = (package,), Noted(version, written)
         for steps, label, item in self.labelled(holder):
             twice = uncertain(f"several items are named `{label}`, so it needs an index")
             found[label] = steps, twice if label in found else item
@@ -140,13 +141,15 @@ class DataModule:
             yield from (name for name, _path, _item in level)
 
     def _named(self, name: Name, path: Name, holder: Any) -> Iterator[tuple[Name, Name, Any]]:
-        aliases = self.aliases(holder, path)
+        aliases = {
+            label: found for label, found in self.aliases(holder, path).items() if found[1] is not holder
+        }
         taken = {steps for steps, item in aliases.values() if not (isinstance(item, Noted) and item.doubt)}
         for label, (steps, item) in aliases.items():
             if steps in taken:
                 yield (*name, label), (*path, *steps), item
         for key, item in _members(holder).items():
-            is_requirement = () in taken and isinstance(item, str) and key.isdecimal()
+            is_requirement = bool(aliases) and isinstance(item, str) and key.isdecimal()
             if (key,) not in taken and not is_requirement:
                 yield (*name, key), (*path, key), item
 

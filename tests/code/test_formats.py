@@ -195,6 +195,7 @@ def cases(file, text, *rows):
             ("a.colour", '"#fff"', 8),
             ("a.run.go", '"a:main"', 9),
         ),
+        *cases("a.conf", 'a = "b ; c" ; d', ("a", r'"\"b ; c\""', 1)),
         *cases("a.service", "[Service]\nUser=app", ("Service.User", '"app"', 2)),
         *cases(
             ".env.example",
@@ -244,7 +245,7 @@ def test_a_value_and_its_line(tmp_path, file, text, name, value, line):
         *cases(
             "main.tf",
             TERRAFORM,
-            ("resource.aws_db.main.size", "its default is `variable.size.default`"),
+            ("resource.aws_db.main.size", "see `variable.size.default`"),
             ("resource.aws_db.main.zone", "only a plan"),
             ("locals.loop", "defined by itself"),
         ),
@@ -290,7 +291,7 @@ def test_what_is_not_sure_is_declined_with_its_cause(tmp_path, file, text, name,
 )
 def test_every_name_that_is_listed_can_be_written_in_an_address(tmp_path, file, text):
     names = list(Codebase(tmp_path, lambda _path: text).module(tmp_path / file).names())
-    assert len(names) > 4
+    assert 4 < len(names) < 60
     assert [definition(tmp_path, file, text, dotted(name)).name for name in names] == names
 
 

@@ -46,7 +46,7 @@ class _Stage:
         values = {str(index): part.data or "" for index, part in enumerate(parts)}
         text = WordSplitter(numbered, envs=values).dequote() if parts else WordSplitter(word).dequote()
         if doubt := next((part.doubt for part in parts if part.doubt), ""):
-            return Noted(written=[word, text], doubt=doubt)
+            return Noted(written=f"{word} {text}", doubt=doubt)
         return Noted(text, is_default=any(part.is_default for part in parts))
 
     def _variable(self, name: str, rest: str) -> Noted:
@@ -80,8 +80,10 @@ class _Stage:
         elif verb == "WORKDIR":
             item, known = self.expanded(text), self.settings.get((verb,))
             if not (item.doubt or item.data.startswith("/")):
-                above = known.item if known else Noted(doubt="it starts from the base image's folder")
-                item = Noted(posixpath.normpath(f"{above.data}/{item.data}"), [above, text], above.doubt)
+                above = known.item if known else Noted(None, "", "it starts from the base image's folder")
+                item = Noted(
+                    posixpath.normpath(f"{above.data}/{item.data}"), f"{above.pinned}/{text}", above.doubt
+                )
             yield (verb,), item
         elif verb in ("CMD", "ENTRYPOINT", "SHELL", "HEALTHCHECK"):
             yield (verb,), Noted(_as_json(text) or " ".join(text.split()))
@@ -89,15 +91,13 @@ class _Stage:
     def _added(self, verb: str, items: list[Noted]) -> Noted:
         """Ports and volumes add up. One alone is a single value."""
         known = self.settings.get((verb,))
-        items = [*(known.item.written if known else ()), *items]
-        texts = dict.fromkeys(
-            word.removesuffix("/tcp") for item in items for word in (item.data or "").split()
-        )
+        items = [known.item, *items] if known else items
+        written = " ".join(item.pinned for item in items)
+        texts = dict.fromkeys(word.removesuffix("/tcp") for word in written.split())
         data = [int(text) if text.isdecimal() and len(text) < 6 else text for text in texts]
         doubt = next((item.doubt for item in items if item.doubt), "")
-        return Noted(
-            data[0] if len(data) == 1 else data, items, doubt, any(item.is_default for item in items)
-        )
+        is_default = any(item.is_default for item in items)
+        return Noted(data[0] if len(data) == 1 else data, written, doubt, is_default)
 
 
 def _no_default(name: str) -> Noted:
@@ -149,5 +149,5 @@ def _instructions(text: str) -> Iterator[tuple[str, str, int, int]]:
             yield verb, found["value"].strip(), first, last
             done = last
             for _mark, ending in _HEREDOC.findall(found["value"]) if verb in ("RUN", "COPY", "ADD") else ():
-                ends = (at + 1 for at in range(done, len(rows)) if rows[at].lstrip("\t") == ending)
+                ends = (at + 1 for at in range(done, len(rows)) if rows[at].strip() == ending)
                 done = next(ends, done)

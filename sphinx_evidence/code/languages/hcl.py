@@ -106,9 +106,7 @@ class _Reader:
             case ["local", name] if name in self._locals:
                 return self._local(name)
             case ["var", name] if name.isidentifier():
-                raise Unknown(
-                    f"it is `var.{name}`, which a plan may set; its default is `variable.{name}.default`"
-                )
+                raise Unknown(f"it uses `var.{name}`, which a plan may set; see `variable.{name}.default`")
         raise Unknown(_NEEDS_A_PLAN)
 
     def _local(self, name: str) -> Any:

@@ -29,9 +29,9 @@ _MAY_BE_COMMENT = re.compile(r"(?:^|\s)[#;].*")
 _SURELY_ENDED = re.compile(
     r"(?:[-+]?\d[\w.%]*|true|false|yes|no|on|off)\s+[#;].*|[#;](?: .*)?", re.IGNORECASE
 )
-_GOES_ON = re.compile(  # a requirement with a marker, `a=1 ; b=2`, or a colour
+_GOES_ON = re.compile(  # a requirement with a marker, `a=1 ; b=2`, a colour, or quoted text
     r"""[^#;]+; *\(?(?:python|platform|sys|os|implementation)_\w+ *(?:[<>=!~]+|(?:not )?in) *["'][^#]*"""
-    r"|\w+=[^#;\s]*(?: *; *\w+=[^#;\s]*)+|#[\da-fA-F]+\b"
+    r"|\w+=[^#;\s]*(?: *; *\w+=[^#;\s]*)+|#[\da-fA-F]+\b|\"[^\"]*\""
 )
 _NOT_INI = "it is not keys and values under headings in square brackets"
 

@@ -83,7 +83,7 @@ class _Documents(DataModule):
         if len(known) > 1:
             fix = "Start the name with the document's kind and name, or with its index from 0."
             raise Unknown(f"{len(known)} of the file's documents have it", fix)
-        return replace(known[0], name=(*start, *known[0].name[1:])) if known else None
+        return replace(known[0], name=(*start, *known[0].name[1:])) if known else super().find(name)
 
     def _labels(self) -> Iterator[tuple[str, Name]]:
         for index, document in enumerate(self.data):
@@ -97,7 +97,7 @@ class _Documents(DataModule):
         for index, *rest in super().names():
             label = labels.get(index)
             start = label if label and list(labels.values()).count(label) == 1 else (index,)
-            if len(filled) > 1:
+            if len(filled) > 1 and (rest or index in filled):
                 yield (*start, *rest)
             elif rest:
                 yield tuple(rest)
@@ -108,7 +108,7 @@ class _Document(DataModule):
 
     def find(self, name: Name) -> Definition | None:
         several = _Documents(self.file, [self.data], lambda path: self.lines_of(path[1:]))
-        return super().find(name) or (None if name[0].isdecimal() else several.find(name))
+        return super().find(name) or (several.find(name) if name[1:] and not name[0].isdecimal() else None)
 
 
 def read(text: str, file: Path, files: Files) -> DataModule:
