@@ -48,6 +48,13 @@ def fuzz(session: nox.Session) -> None:
         session.run("python", "-m", "tools.fuzz", target, *(session.posargs or ["180"]))
 
 
+@nox.session(default=False)
+def mutate(session: nox.Session) -> None:
+    """List the planted faults that no test notices: nox -s mutate -- PART_OF_A_PATH."""
+    session.install("-e", ".[test]")
+    session.run("python", "-m", "tools.mutate", *session.posargs)
+
+
 @nox.session
 def lint(session: nox.Session) -> None:
     """Check style and formatting, tests included."""

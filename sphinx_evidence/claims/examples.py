@@ -67,12 +67,12 @@ EXAMPLES = {
     ),
     "value-unknown": Example(
         _claim("It waits 30 seconds.", ":source: limits.py#WAIT"),
-        _claim("It loads the time to wait.", ":source: limits.py#WAIT@d51aedb7"),
+        _claim("It loads the time to wait.", ":source: limits.py#WAIT@e4e7cbf5v2"),
     ),
     "name-missing": Example(_claim(_SIXTY, ":source: limits.py#LIMITS"), _VALUE),
     "code-changed": Example(
-        _claim("It refuses calls past the limit.", ":source: limits.py#allows@25a93bfb"),
-        _claim("It refuses calls past the limit.", ":source: limits.py#allows@6aff8124"),
+        _claim("It refuses calls past the limit.", ":source: limits.py#allows@25a93bfbv2"),
+        _claim("It refuses calls past the limit.", ":source: limits.py#allows@f4ae61ffv2"),
     ),
     "quote-changed": Example(
         _claim("It allows 100 calls.", ":source: limits.py", ":excerpt: LIMIT = 100"), _QUOTE

@@ -17,7 +17,7 @@ from sphinx_evidence.core.findings import Place
 def docstring_starts(file: str, name: str) -> list[Place]:
     """Each place where it may start, the likeliest first. autodoc names the heir, not the class above it."""
     known, guessed = list[Place](), list[Place]()
-    for path, dotted in dict.fromkeys([(file, name), *_definitions(name)]):
+    for path, dotted in dict.fromkeys([(file, name), *definitions_of(name)]):
         try:
             starts = _starts(Path(path).read_bytes())
         except (OSError, NotText, Unparsed):
@@ -32,7 +32,7 @@ def docstring_starts(file: str, name: str) -> list[Place]:
     return known + guessed
 
 
-def _definitions(name: str) -> Iterator[tuple[str, str]]:
+def definitions_of(name: str) -> Iterator[tuple[str, str]]:
     """The file and name of the object in each class that may define it. autodoc has imported them all."""
     parts = name.split(".")
     split = next((n for n in range(len(parts), 0, -1) if ".".join(parts[:n]) in sys.modules), 0)

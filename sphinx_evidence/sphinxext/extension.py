@@ -67,12 +67,23 @@ def _set_up_features(app: Sphinx, _config: object) -> None:
 def _watch_docstrings(app: Sphinx, _config: object) -> None:
     if "autodoc-process-docstring" in app.events.events:
         app.connect("autodoc-process-docstring", _keep_options, priority=400)
+        app.connect("autodoc-process-docstring", _note_base_classes)
 
 
 def _keep_options(app: Sphinx, what: str, name: str, obj: object, options: object, lines: list[str]) -> None:
     from sphinx_evidence.markup.directive import with_options_indented
 
     lines[:] = with_options_indented(lines)
+
+
+def _note_base_classes(app: Sphinx, what: str, name: str, *_rest: object) -> None:
+    """autodoc does not read a page again when a docstring that it inherits is edited."""
+    from sphinx_evidence.sphinxext.docstrings import definitions_of
+
+    root = settings.project_config(app)[0].root
+    for file, _name in definitions_of(name):
+        if Path(file).is_relative_to(root) and "site-packages" not in file:
+            app.env.note_dependency(file)
 
 
 def _note_source(app: Sphinx, docname: str, source: list[str]) -> None:

@@ -181,3 +181,17 @@ def test_redirected_output_is_utf_8(site):
     site.page("größe", claim("It is ≥ 3.", depends_on="missing"))
     done = in_a_process("sphinx_evidence", "check", site.source, "--advice", PYTHONIOENCODING="cp437")
     assert "größe.md".encode() in done.stdout and "≥".encode() in done.stdout
+
+
+def test_an_edit_to_an_inherited_docstring_is_seen(site):
+    site.write(
+        "conf.py", f"{CONF}\nimport sys; sys.path.insert(0, '.'); extensions += ['sphinx.ext.autodoc']\n"
+    )
+    site.write("a.py", "LIMIT = 100\n")
+    site.write("base.py", 'class B:\n    def m(self):\n        """It is :evidence:`100 <a.py#LIMIT>`."""\n')
+    site.write("heir.py", "from base import B\nclass C(B):\n    def m(self): ...\n")
+    site.write("api.rst", "API\n===\n\n.. autoclass:: heir.C\n   :members:\n")
+    command = [sys.executable, "-B", "-m", "sphinx_evidence", "check"]
+    assert subprocess.run(command, cwd=site.source).returncode == 0
+    site.replace("base.py", "100", "2000")
+    assert subprocess.run(command, cwd=site.source).returncode == 1

@@ -216,3 +216,14 @@ def test_autodoc_shows_tags_as_links(site, repo, monkeypatch, extensions):
     }
     text = built.text("api", "dd")
     assert "Counts *all tries." in text and text.count("@evidence") == 1 and "Read." not in text
+
+
+def test_no_text_of_an_ignored_file_is_published(site, repo):
+    repo.spec()
+    repo.write("src/a.py", function("hidden_name", f"@evidence {RETRIES} A hidden reason."))
+    site.write(".gitignore", "src/\n")
+    (site.folder / ".gitignore").write_text("a.py\n")
+    built = site.build()
+    assert "in a file that git ignores" in built.text("matrix")
+    assert "hidden " not in built.text("matrix") + built.text("docs/spec")
+    assert "hidden_name" not in built.read("matrix.html") + built.read("docs/spec.html")

@@ -66,7 +66,9 @@ class Absence(Evidence):
             places = [
                 (shown_path(file, files.root), line)
                 for file in searched
-                for line in sorted({line for term in _terms(name) for line in _lines_with(term, file, files)})
+                for line in sorted(
+                    {line for term in _terms(name) for line in lines_holding(term, file, files)}
+                )
             ]
             is_list = not places and _is_list_without_commas(name, searched, files)
         except Unknown as error:
@@ -124,7 +126,7 @@ def _terms(written: str) -> list[str]:
     return [term.strip() for term in terms if term.strip()] or [written]
 
 
-def _lines_with(term: str, file: Path, files: ProjectFiles) -> Iterator[int]:
+def lines_holding(term: str, file: Path, files: ProjectFiles) -> Iterator[int]:
     """Where a file has the tokens, or a name that stands for them. Raises ``Unknown``."""
     from sphinx_evidence.sources.absence import lines_with
 
@@ -161,5 +163,5 @@ def _is_list_without_commas(written: str, searched: list[Path], files: ProjectFi
     if len(words) < 2 or not all(word.isidentifier() and word not in _KEYWORDS for word in words):
         return False
     return any(
-        any(_lines_with(word, file, files)) for file in filter(_is_program, searched) for word in words
+        any(lines_holding(word, file, files)) for file in filter(_is_program, searched) for word in words
     )

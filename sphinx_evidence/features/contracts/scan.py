@@ -13,6 +13,7 @@ from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.core.files import UnreadableFile
+from sphinx_evidence.core.ignored import Ignored
 from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.features.contracts.carriers import LANGUAGES, PYTHON, SHELL, Language, records
 from sphinx_evidence.features.contracts.config import ContractSettings
@@ -85,10 +86,12 @@ def scan(
             found[path] = UnreadableFile(path, "its encoding is not known", fix="Save it as UTF-8.")
         return path in found
 
-    result = FoundRecords()
+    result, ignored = FoundRecords(), Ignored(root)
     ignore = config.of(ContractSettings).skip_contracts if root == config.root else ()
     for path in project_files(root, may_hold_one, ignore=ignore, skip=skip):
         read = found.pop(path)
+        if Path(path) in ignored:  # as by the user's own settings for git
+            continue
         if isinstance(read, UnreadableFile):
             result.unreadable.append(read)
         else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 from typing import TypeVar
 
 from sphinx_evidence.claims.project import Project
@@ -62,7 +63,7 @@ def _more(count: int) -> Para | None:
 class TraceView:
     def __init__(self, trace: Trace, project: Project) -> None:
         self._trace, self._config = trace, project.config
-        self.places = Places(project)
+        self.places, self._ignored = Places(project), project.index.checker.tree.ignored
         self._homes: dict[str, tuple[str, object, Row]] = {}
         """By anchor, the first page and directive that show a row."""
         self._rows: dict[tuple[str, int, str], Target] = {}
@@ -86,7 +87,13 @@ class TraceView:
     def _link(self, unit: Unit) -> Target | str:
         return self.places.target(unit) or file_link(self._config, unit.source.file, unit.line)
 
+    def _is_private(self, unit: Unit) -> bool:
+        """Generated files may be units, but nothing of a file that git ignores is published."""
+        return Path(unit.source.file) in self._ignored
+
     def _title(self, unit: Unit) -> Span:
+        if self._is_private(unit):
+            return Span(_("in a file that git ignores"), "muted")
         is_name = unit.source.type in ("python", "typescript", "prisma")
         return Span(unit.title, "code" if is_name else "", self._link(unit))
 
@@ -95,6 +102,8 @@ class TraceView:
 
     def _answer(self, answer: Answer, *lead: Span, through: bool = False) -> Group:
         review, subject = answer.review, answer.trouble
+        if self._is_private(answer.host):
+            return group(para(*joined([*lead, self._title(answer.host)], " ")))
         marks = [
             {"current": tag(_("reviewed"), "info"), "expired": state_tag(State.EXPIRED)}.get(
                 answer.review_state
@@ -232,7 +241,7 @@ class TraceView:
             )
             for a in row.answers[:_MOST]
         ]
-        state = state_tag(row.state)
+        state, is_private = state_tag(row.state), self._is_private(row.unit)
         if row.state is State.ANSWERED and any(answer.trouble for answer in row.answers):
             state = replace(state, tone="plain")
         owing = joined(map(self._title, row.owing[:_MOST]), ", ")
@@ -240,8 +249,8 @@ class TraceView:
             cell(
                 group(
                     para(self._title(row.unit)),
-                    para(Span(row.target, "code"), role="small"),
-                    anchor=at if is_home else "",
+                    None if is_private else para(Span(row.target, "code"), role="small"),
+                    anchor=at if is_home and not is_private else "",
                 )
             ),
             cell(para(state, role="check"), sort_key=str(list(State).index(row.state))),

@@ -41,7 +41,7 @@ def code_folders(given: Sequence[Path], config: Config) -> list[Path]:
 def check_against_code(
     report: Report, scans: Sequence[PageScan], folders: Sequence[Path], config: Config
 ) -> list[Pair]:
-    tree, texts, files = ProjectFiles.of_work_tree(config), {}, code_files(folders)
+    tree, texts, files = ProjectFiles.of_work_tree(config).without_ignored, {}, code_files(folders)
     if not files:
         raise EvidenceError("--code names no file in a language that can be read, other than tests")
     stated = [item for scan in scans for item in scan.stated]

@@ -19,7 +19,7 @@ from sphinx_evidence.core.walk import project_files
 NOT_THE_PRODUCT = re.compile(
     r"(?:^|/)(?:t|test[\w-]*|\w+_tests?|__tests__|e2e|(?:example|sample|demo)\w*(?:-\w+)?|sandbox|\w*_template"
     r"|docs?|bench\w*|fixtures|scripts|_?vendor|\.[^/]+)/"
-    r"|(?:^|/)(?:test_[^/]*|tests\.py|conftest\.py|[^/]*[._](?:test|spec|min)\.\w+|[^/]*\.pyi)$|/migrations/"
+    r"|(?:^|/)(?:test_[^/]*|tests\.py|conftest\.py|[^/]*[._](?:test|spec|min)\.\w+|[^/]*\.pyi)$|(?:^|/)migrations/"
     r"|[._-](?:example|sample|testing)\.\w+$"
 )
 _DATA = ("toml", "yaml", "json", "ini")

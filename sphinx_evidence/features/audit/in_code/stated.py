@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from pathlib import Path
 
 from sphinx_evidence.claims.inline import MARK
 from sphinx_evidence.core.findings import Place
@@ -67,7 +68,9 @@ _NOT_TODAY = any_of(
 )
 _CONDITION = re.compile(r"(?i)\b(?:if|when|unless|otherwise)\b|^(?:on|in|for|with|under) ")
 _QUALIFIED = re.compile(r"(?i)[,;]? \(?(?:if|when|unless|except|but|or|and `|on|for(?! no )|in)\b|, [`\d]")
-_OF_THE_PAST = re.compile(r"(?i)migrat|upgrad|deprecat|removed|porting|breaking|announce")
+_OF_THE_PAST = re.compile(
+    r"(?i)migrat|upgrad|deprecat|removed|porting|breaking|announce|no longer|\d{4}-\d\d-\d\d"
+)
 _EXAMPLE = any_of(r"examples?")
 
 
@@ -90,7 +93,7 @@ class Stated:
 
 
 def tells_of_the_past(sentence: Sentence, outline: Outline) -> bool:
-    titles = (outline.stem, *worded(sentence.paragraph.headings))
+    titles = (Path(outline.file).parent.name, outline.stem, *worded(sentence.paragraph.headings))
     return (
         sentence.on_record
         or any(map(_OF_THE_PAST.search, titles))
