@@ -59,7 +59,7 @@ class Binding:
 
     @property
     def kind(self) -> str:
-        return "quote" if self.excerpt else "pin" if "@" in self.source else "value"
+        return "quote" if self.excerpt else "pin" if re.search(r"@\w*$", self.source) else "value"
 
 
 class Anchor(NamedTuple):
@@ -104,7 +104,7 @@ def anchor(root: Path, binding: Binding) -> Anchor:
             # A whole class would be no fair stand-in for one of its attributes.
             if found and (size == len(name) or f"class {name[size - 1]}" not in text):
                 return Anchor(f"{path}#{symbol}", lines[found[0] - 1 : found[1]])
-    words = binding.excerpt or name[-1]
+    words = binding.excerpt.removesuffix("…") or name[-1]
     at = next((at for at, line in enumerate(lines) if words in line), None)
     return Anchor(path, []) if at is None else Anchor(f"{path}:{at + 1}", [lines[at]])
 
