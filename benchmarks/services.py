@@ -68,7 +68,7 @@ def replay(project: str, data: dict[str, Any], root: Path, labels: Labels, show:
                 gone, come = ([line for line in a if line not in b] for a, b in ((old, new), (new, old)))
                 print(f"{project},{commit[:8]},{name}: {said}\n  {gone}\n  {come}", flush=True)
         for name in left:
-            claims.review(name, labels.get((project, commit[:8], name), {}))
+            claims.review(name, labels.get((project, commit[:8], name), {"source": "-"}))
         previous, state = commit, claims.read() if left else state
     counts["claims withdrawn"] = len(data["claims"]) - len(claims.bindings)
     return counts

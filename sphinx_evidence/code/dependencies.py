@@ -77,6 +77,11 @@ def versioned(file: PurePath, name: Name) -> Versioned | None:
     return Versioned("exact") if names_a_version(name) else None
 
 
+def is_indirect(file: PurePath, line: str) -> bool:
+    """Whether a line of `go.mod` says that only other modules import its module."""
+    return file.name == "go.mod" and bool(re.search(r"//\s*indirect\b", line))
+
+
 def package_key(name: str) -> str:
     """A package's name as Python's tools normalise it."""
     return re.sub(r"[-_.]+", "-", name).lower()

@@ -76,6 +76,7 @@ def test_infrastructure(tmp_path, case):
         ("lock", "We use Serde 1.0.", "1.0.219", "1.1.0"),
         ("go", "It needs Go 1.26 or later.", "1.26 1.26.1", "1.27 1.2"),
         ("module", "We use pgx 5 for queries.", "v5.7.1", "v6.0.0"),
+        ("module", "We use pgx.", "v5.7.1 v6.0.0//pinned", "v5.7.1//indirect"),
         ("terraform", "We use Terraform 1.9.", "~>1.9.0 1.9.5 >=1.9,<2", "~>1.10 <1.9"),
         (
             "image",

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from sphinx_evidence.code.address import CodeAddress
 from sphinx_evidence.code.definitions import Definition, Unknown
-from sphinx_evidence.code.dependencies import versioned
+from sphinx_evidence.code.dependencies import is_indirect, versioned
 from sphinx_evidence.code.languages import is_data
 from sphinx_evidence.code.spelling import in_address, is_written
 from sphinx_evidence.core.i18n import _
@@ -43,8 +43,13 @@ class Version(Name):
     def judge(self, definition: Definition, seen: Seen, statement: Statement, files: ProjectFiles) -> Verdict:
         wording = self._wording(definition, statement)
         if wording and wording.is_dependency:
+            is_about_use = self.named.value is None and statement.text and wording.gives_nothing
+            if is_about_use and is_indirect(definition.file, files.code.lines(definition)[-1]):
+                message = f"`{seen.name}` is only an indirect dependency ({seen.where})"
+                fix = f"Correct the statement; if it is right all the same, write `{self.named.bare}=*`."
+                return Verdict.failed(ValueChanged(message, fix), seen)
             is_any = self.expected == "*" and not any(each.is_own for each in wording.stated)
-            if is_any or (self.named.value is None and statement.text and wording.gives_nothing):
+            if is_any or is_about_use:
                 return Verdict(Status.MATCHED, seen=seen, summary=_("`{name}` is declared", name=seen.name))
         return super().judge(definition, seen, statement, files)
 
