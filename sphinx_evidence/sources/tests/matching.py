@@ -37,7 +37,7 @@ class Run(NamedTuple):
 class Matcher:
     def __init__(self, code: Codebase, read: Callable[[Path], str | None], cases: list[Case]) -> None:
         self._code, self._read, self._cases = code, read, cases
-        self._has_prefix = cache(self._starts_every_class)
+        self._starts_all = cache(self._starts_every_class)
 
     def runs(self, test: FoundTest, given: str = "") -> Iterator[Run]:
         """``given`` is the author's word for its name in reports, perhaps after its class and ``::``."""
@@ -62,18 +62,20 @@ class Matcher:
         if not case.classname.endswith(end) or steps[-1] != test.file.stem:
             return None
         for size in range(len(steps)):
-            if size and not self._has_prefix(case.report, ".".join(steps[:size])):
+            if size and not self._is_prefix(test, case, steps[:size]):
                 return None
             if files := self._files_meant(test, case, f"{'/'.join(steps[size:])}.py"):
                 return _among(test, files)
         return None
 
+    def _is_prefix(self, test: FoundTest, case: Case, steps: list[str]) -> bool:
+        """Whether the steps may come from pytest's ``--junit-prefix``, and not from a folder."""
+        is_folder = steps[0] in self._folders or steps[0] in self._code.listing(self._code.root, test.file)
+        return not is_folder and self._starts_all(case.report, ".".join(steps))
+
     def _starts_every_class(self, report: Path, prefix: str) -> bool:
-        """Whether the words may come from pytest's ``--junit-prefix``, and not from a folder."""
         classes = (case.classname for case in self._cases if case.report == report and case.classname)
-        first = prefix.partition(".")[0]
-        is_folder = first in self._folders or first in self._code.listing(self._code.root, report)
-        return not is_folder and all(name.startswith(f"{prefix}.") for name in classes)
+        return all(name.startswith(f"{prefix}.") for name in classes)
 
     def _java(self, test: FoundTest, case: Case) -> Tie | None:
         found = re.search(r"(?m)^\s*package\s+([\w.]+)\s*;", self._read(test.file) or "")
