@@ -3,7 +3,7 @@
     python benchmarks/absence.py django scrapy celery
 
 It needs `grimp`, which builds that graph. Name packages that are installed; they are read, and not imported.
-Every module of a package is asked about every other module and every outside package that any of them imports.
+Each module is asked about every module of its package, and every outside package in the graph.
 """
 
 import importlib.util

@@ -15,15 +15,17 @@ import io
 import pkgutil
 import warnings
 from collections import Counter
+from collections.abc import Mapping
 from datetime import timedelta
-from pathlib import Path
+from decimal import Decimal
+from pathlib import Path, PurePath
 from types import ModuleType
 from typing import Any
 
 from sphinx_evidence.code.codebase import Codebase
 from sphinx_evidence.code.definitions import Name, Unknown, dotted
 
-PACKAGES = "sphinx docutils requests urllib3 click rich jinja2 markdown_it babel yaml jsonschema _pytest"
+PACKAGES = "falcon pymongo loguru structlog websockets apscheduler humanize markdown tqdm pika"
 SINGLE = (type(None), bool, int, float, str, bytes, timedelta)
 ABSENT = object()
 
@@ -49,20 +51,34 @@ def on_import(module: ModuleType, name: Name) -> Any:
             found = parameter.default if parameter and parameter.default is not parameter.empty else ABSENT
         elif dataclasses.is_dataclass(found) and step in found.__dataclass_fields__:
             found = found.__dataclass_fields__[step].default
-        elif step in getattr(found, "_field_defaults", ()):
+        elif inspect.isclass(found) and step in vars(found).get("_field_defaults", ()):
             found = found._field_defaults[step]
         elif inspect.isclass(found) or inspect.ismodule(found):
-            member = inspect.getattr_static(found, step, ABSENT)
-            found = member.value if isinstance(member, enum.Enum) and inspect.isclass(found) else member
+            found = inspect.getattr_static(found, step, ABSENT)
         else:
             return ABSENT
-    return found
+    return found.default if type(found).__module__ == "typer.models" and hasattr(found, "default") else found
 
 
 def is_plain(data: Any) -> bool:
     if type(data) is dict:
         return all(map(is_plain, [*data, *data.values()]))
     return all(map(is_plain, data)) if type(data) in (list, tuple, set, frozenset) else type(data) in SINGLE
+
+
+def agrees(ours: Any, true: Any) -> bool:
+    """We give an enumeration's member by its value or name, a path as text, and a decimal as a float."""
+    if isinstance(true, enum.Enum):
+        return ours == true.value or (isinstance(ours, str) and type(true).__members__.get(ours) is true)
+    if isinstance(true, PurePath | Decimal):
+        return type(true)(str(ours)) == true
+    if isinstance(ours, list | tuple) and isinstance(true, type(ours)):
+        return len(ours) == len(true) and all(map(agrees, ours, true))
+    if isinstance(ours, set | frozenset) and isinstance(true, type(ours)):
+        return len(ours) == len(true) and all(any(agrees(one, other) for other in true) for one in ours)
+    if isinstance(ours, dict) and isinstance(true, Mapping):
+        return agrees(list(ours.items()), list(true.items()))
+    return ours == true and isinstance(true, type(ours))
 
 
 def compare(package: ModuleType, count: Counter[str]) -> None:
@@ -74,13 +90,19 @@ def compare(package: ModuleType, count: Counter[str]) -> None:
             true = on_import(module, name)
             if true is ABSENT or true is dataclasses.MISSING or inspect.isdatadescriptor(true):
                 continue
-            kind = "single" if type(true) in SINGLE else "table" if is_plain(true) else "object"
+            kind = (
+                "single"
+                if type(true) in SINGLE or isinstance(true, enum.Enum)
+                else "table"
+                if is_plain(true)
+                else "object"
+            )
             try:
                 ours = code.find(path, name).value().data
             except Unknown:
                 count[f"{kind} declined"] += 1
                 continue
-            is_right = ours == true and isinstance(true, type(ours))
+            is_right = agrees(ours, true)
             count[f"{kind} {'right' if is_right else 'WRONG'}"] += 1
             if not is_right:
                 print(f"{module.__name__}#{dotted(name)}: we say {ours!r:.60}, Python {true!r:.60}")

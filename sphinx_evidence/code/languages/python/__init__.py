@@ -9,9 +9,10 @@ from functools import partial
 from pathlib import Path
 
 from sphinx_evidence.code.definitions import Definition, Files, Name, Reference, has_no_value
+from sphinx_evidence.code.languages.python.evaluation import value_of
 from sphinx_evidence.code.languages.python.first_pins import constants_read, first_pin_words
 from sphinx_evidence.code.languages.python.imports import package_names
-from sphinx_evidence.code.languages.python.names import Named, PythonFile, descend, value_of
+from sphinx_evidence.code.languages.python.names import Named, PythonFile, descend
 from sphinx_evidence.code.languages.python.overwrites import overwritten
 from sphinx_evidence.code.languages.python.pins import PinWords
 from sphinx_evidence.code.languages.python.references import references

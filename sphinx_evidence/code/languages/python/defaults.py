@@ -11,7 +11,8 @@ from pathlib import Path
 
 from sphinx_evidence.code.definitions import AT_RUN_TIME, Name, Unknown, Value
 from sphinx_evidence.code.languages.python.calls import declarer_named, likely_default
-from sphinx_evidence.code.languages.python.names import Named, PythonFile, descend, value_of
+from sphinx_evidence.code.languages.python.evaluation import value_of
+from sphinx_evidence.code.languages.python.names import Named, PythonFile, descend
 from sphinx_evidence.code.languages.python.scopes import Scope
 from sphinx_evidence.code.languages.python.syntax import (
     Function,

@@ -13,6 +13,7 @@ from itertools import groupby
 from typing import Any
 
 from sphinx_evidence.code.definitions import Unknown, value_words
+from sphinx_evidence.code.languages.python.evaluation import value_of
 from sphinx_evidence.code.languages.python.names import Named, PythonFile
 from sphinx_evidence.code.languages.python.scopes import Scope, names_used
 from sphinx_evidence.code.languages.python.syntax import Function, string_in
@@ -32,7 +33,7 @@ def first_pin_words(named: Named, seen: set[Named]) -> Iterator[str]:
         if constant in seen:
             continue
         try:
-            yield from value_words(constant.file.value(constant, as_first=True).data)
+            yield from value_words(value_of(constant, as_first=True).data)
         except Unknown:
             if not constant.bindings[0].imported:
                 yield from first_pin_words(constant, seen)

@@ -1,29 +1,26 @@
-"""Following a dotted name through a Python file's scopes and imports, to its value."""
+"""Following a dotted name through a Python file's scopes and imports."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from itertools import takewhile
 from pathlib import Path
 
-from sphinx_evidence.code.definitions import AT_RUN_TIME, Files, Name, Unknown, Value
+from sphinx_evidence.code.definitions import Files, Name, Unknown, Value
 from sphinx_evidence.code.languages.python.calls import option_default
 from sphinx_evidence.code.languages.python.imports import Imported, module_files
 from sphinx_evidence.code.languages.python.scopes import Binding, Scope
 from sphinx_evidence.code.languages.python.syntax import Function, Gap, chain_of, decorators_of
-from sphinx_evidence.code.languages.python.values import Evaluator
 from sphinx_evidence.core.files import shown_path
 
 _SECONDARY = {"overload", "setter", "deleter"}
 """Decorators of a definition that only goes with another of the same name."""
 _PLAIN_BASES = {"object", "TestCase", "IsolatedAsyncioTestCase"}
 """These give a class nothing that a project would cite."""
-_PIN_IT = "Pin it instead: `sphinx-evidence cite` prints the address."
-_LOOP = "its imports or aliases go round in a loop"
+LOOP = "its imports or aliases go round in a loop"
 
 
 @dataclass(frozen=True)
@@ -57,7 +54,8 @@ class Named:
 class PythonFile:
     def __init__(self, path: Path, top: Scope, files: Files, gaps: Sequence[Gap] = ()) -> None:
         self.path, self.top, self.files, self._gaps = path, top, files, gaps
-        self._values: dict[tuple[Named, bool], Value | Unknown] = {}
+        self.values: dict[tuple[Named, bool], Value | Unknown] = {}
+        """What ``evaluation`` has worked out so far."""
         self._importing: set[str] = set()
         self.open = cache(self._open)
 
@@ -107,7 +105,7 @@ class PythonFile:
         if len(sources) > 1 or imported is None:
             return named
         if name in self._importing:
-            raise Unknown(_LOOP)
+            raise Unknown(LOOP)
         self._importing.add(name)
         try:
             other = self.open(imported)
@@ -159,91 +157,6 @@ class PythonFile:
             return ""
         return ".".join((*source.absolute(()), *steps[1:]))
 
-    def value(self, named: Named, *, as_first: bool = False) -> Value:
-        """With ``as_first``, as a pin of version 1 takes it: fewer kinds of value are read."""
-        key = named, as_first
-        if key not in self._values:
-            self._values[key] = Unknown(_LOOP)
-            try:
-                self._values[key] = self._evaluate(named, as_first)
-            except Unknown as error:
-                self._values[key] = Unknown(str(error), error.fix or _PIN_IT)
-            except RecursionError:
-                self._values[key] = Unknown("its value is nested too deeply to work out")
-        found = self._values[key]
-        if isinstance(found, Unknown):
-            raise Unknown(str(found), found.fix)
-        return found
-
-    def _evaluate(self, named: Named, as_first: bool) -> Value:
-        binding = named.bindings[0]
-        self._require_one_meaning(named)
-        if binding.imported:
-            raise Unknown(
-                f"it comes from `{binding.imported.module or '.'}`, where it cannot be found in the project"
-            )
-        if named.expression is None:
-            raise Unknown(
-                "it has no default" if isinstance(binding.node, ast.arg | ast.AnnAssign) else AT_RUN_TIME
-            )
-
-        def lookup(steps: list[str]) -> Value:
-            found = self.lookup(binding.scope, steps)
-            if found == named and named.scope.outer:  # `size = size` in a class means the outer one
-                found = self.lookup(named.scope.outer, steps)
-            if not as_first and isinstance(found, Named) and is_enum_member(found):
-                return _member_value(found)
-            if not isinstance(found, Named) or found.declaration or _is_not_constant(found, binding):
-                raise Unknown(AT_RUN_TIME)
-            try:
-                return found.file.value(found, as_first=as_first)
-            except Unknown as error:
-                is_told = str(error).startswith("it uses")
-                raise Unknown(
-                    str(error) if is_told else f"it uses `{'.'.join(steps)}`, and {error}"
-                ) from None
-
-        value = Evaluator(lookup, partial(self.origin, binding.scope), as_first).value(named.expression)
-        if named.item or not value.is_single:
-            for change in self.top.changes.get(f"{named.name}[]", []):
-                if not (value.is_single and _sets_another_key(change, named)):
-                    raise Unknown(f"it is changed on line {vars(change)['lineno']}")
-        if not as_first and (overwriting := self._overwriting(named)):
-            raise Unknown(f"it is overwritten on line {vars(overwriting[0])['lineno']}")
-        has_setter = named.name in named.scope.fields and isinstance(named.scope.node, ast.ClassDef)
-        is_default = has_setter and binding.scope is named.scope
-        return value._replace(is_default=True) if is_default or named.is_argument else value
-
-    def _overwriting(self, named: Named) -> list[ast.AST]:
-        """What replaces an argument on the object made from it, or a class's attribute on instances."""
-        if named.item:
-            keys = [key for key, item in items_of(named.bindings[0].expression).items() if item is named.item]
-            return [node for key in keys for node in self.top.changes.get(f"{named.name}.{key}", ())]
-        if not isinstance(named.scope.node, ast.ClassDef) or named.bindings[0].scope is not named.scope:
-            return []
-        return [
-            field.node
-            for field in named.scope.fields.get(named.name, ())
-            if not field.is_conditional and not _reads_attribute(field.expression, named.name)
-        ]
-
-    def _require_one_meaning(self, named: Named) -> None:
-        first = named.bindings[0]
-        if named.is_argument:
-            return  # its default stays the default, whatever the function does with it
-        others = [*(binding.node for binding in named.bindings[1:]), *self.reassignments(named)]
-        if others:
-            lines = sorted((first.node.lineno, vars(others[0])["lineno"]))
-            raise Unknown(f"it is assigned twice, on lines {lines[0]} and {lines[1]}")
-        if _has_metaclass(named.file, named.scope, set()):
-            raise Unknown("its class has a metaclass, which may change it")
-        if first.is_conditional and not first.imported:
-            raise Unknown("it is assigned only under a condition")
-        for star, line in named.scope.stars:
-            other = self.open(star) if line > first.node.lineno else self
-            if other is None or (other is not self and other.member(named.name)):
-                raise Unknown(f"the `import *` on line {line} may replace it")
-
     def reassignments(self, named: Named) -> list[ast.AST]:
         """From outside its own scope: through ``global``, or as an attribute of its class."""
         holder, changes = named.scope.node, self.top.changes
@@ -252,41 +165,9 @@ class PythonFile:
         return changes.get(named.name, [])
 
 
-def value_of(named: Named) -> Value:
-    return named.file.value(named)
-
-
-def _reads_attribute(expression: ast.expr | None, name: str) -> bool:
-    return expression is not None and any(getattr(node, "attr", "") == name for node in ast.walk(expression))
-
-
 def is_enum_member(named: Named) -> bool:
     bases = (step for base in getattr(named.scope.node, "bases", ()) for step in chain_of(base)[-1:])
     return not named.declaration and any(base.endswith(("Enum", "Flag", "Choices")) for base in bases)
-
-
-def _member_value(named: Named) -> Value:
-    with suppress(Unknown):
-        if isinstance(data := value_of(named).data, str | int | float):
-            return Value(data, member=named.name)
-    return Value(named.name, member=named.name)
-
-
-def _sets_another_key(change: ast.AST, named: Named) -> bool:
-    """``TABLE["a"] = 1`` leaves the rest of the table as it was."""
-    table = named.bindings[0].expression
-    match getattr(change, "targets", None) or [getattr(change, "target", None)]:
-        case [ast.Subscript(value=ast.Name(), slice=ast.Constant(value=str(key)))]:
-            items = items_of(table) if isinstance(table, ast.Dict) else {}
-            return any(item is named.item for other, item in items.items() if other != key)
-    return False
-
-
-def _is_not_constant(found: Named, user: Binding) -> bool:
-    """A parameter holds whatever is passed, and a member of an enumeration is more than its value."""
-    holder = found.scope.node
-    is_member = isinstance(holder, ast.ClassDef) and bool(holder.bases) and found.scope is not user.scope
-    return is_member or isinstance(found.bindings[0].node, ast.arg)
 
 
 def _has_outside_base(named: Named, seen: set[Named]) -> bool:
@@ -301,21 +182,6 @@ def _has_outside_base(named: Named, seen: set[Named]) -> bool:
         elif not _PLAIN_BASES.intersection(steps[-1:]):
             return True
     return False
-
-
-def _has_metaclass(file: PythonFile, scope: Scope, seen: set[Scope]) -> bool:
-    node = scope.node
-    if not isinstance(node, ast.ClassDef) or scope in seen or scope.outer is None:
-        return False
-    seen.add(scope)
-    if any(given.arg == "metaclass" and chain_of(given.value)[-1:] != ["ABCMeta"] for given in node.keywords):
-        return True
-    bases = (file.lookup(scope.outer, steps) for steps in map(chain_of, node.bases) if steps)
-    return any(
-        _has_metaclass(base.file, base.scope.of(base.declaration), seen)
-        for base in bases
-        if isinstance(base, Named) and base.declaration
-    )
 
 
 @lru_cache(maxsize=64)
