@@ -47,7 +47,10 @@ class VersionWording:
     def _outright(self) -> list[str]:
         marked = self._statement.marked
         text = f"`{self._statement.text[slice(*marked)]}`" if marked else self._statement.markup
-        return [literal.strip("`") for literal in _OUTRIGHT.findall(text)]
+        is_whole = self._image and f"`{self.text}`" in text
+        return [literal.strip("`") for literal in _OUTRIGHT.findall(text)] or (
+            [self.text] if is_whole else []
+        )
 
     @property
     def gives_nothing(self) -> bool:
@@ -61,14 +64,17 @@ class VersionWording:
 
     @property
     def is_contradicted(self) -> bool:
-        return bool(self.stated and not self.fitting and not self.is_in_range)
+        has_version = bool(self.versions and self.versions.named)
+        is_about_it = any(has_version or each.is_own for each in self.stated)
+        return is_about_it and not self.fitting and not self.is_in_range
 
     def fit(self) -> Fit | None:
         """None if the statement gives no version, or gives the whole value."""
         if outright := self._outright:
             if self.stated and outright[0][0] in "^~=" and self.text not in outright:
                 return Fit.NONE
-            return Fit.ONLY if self._image and len(outright) == 1 and self.fits_record(outright[0]) else None
+            is_tagged = self._image and len(outright) == 1 and ":" in outright[0]
+            return Fit.ONLY if is_tagged and self.fits_record(outright[0]) else None
         if not self.stated:
             return Fit.AMONG_RIVALS if self._image and self._is_named else None
         if not self.fitting:
