@@ -102,9 +102,11 @@ class Citer:
     def _of_definition(self, definition: Definition, path: Path, words: str) -> list[Citation]:
         name, root = dotted(definition.name), self.config.root
         from_root = path.is_relative_to(root) and not self.for_map
-        address = f"/{path.relative_to(root).as_posix()}" if from_root else self._relative(path)
+        address = f"/{path.relative_to(root).as_posix()}" if from_root else self.relative(path)
         bare = Citation(suggested_id(name), "", f"{address}#{name}", is_outside=not path.is_relative_to(root))
-        if words or self.for_map:
+        if self.for_map:
+            bare = self._described(bare, definition)
+        if words:
             return self._quotes_inside(definition, bare, words)
         is_private = self._checker.is_private(
             parse_source(WrittenSource(f"{path}#{name}", "", "", Place(str(root / "-"))))
@@ -123,35 +125,41 @@ class Citer:
         lines = self._code.lines(definition)
         text = ("\n" * (definition.first - 1) + "\n".join(lines)).encode(errors="replace")
         document = extract(Content(text, definition.file.name, is_file=True), len(text))
-        passages = find_passages(document, words or lines[0], "", at_least=MIN_EXCERPT if self.for_map else 0)
+        passages = find_passages(document, words, "")
         if not passages:
             raise NotThere(
                 f"the words are not in `{dotted(definition.name)}`", word_diff(document.views, words)
             )
-        if self.for_map and len(passages[0].excerpt) < MIN_EXCERPT:  # it needs the lines around it
-            around = self._quotes(
-                f"{definition.file}#L{definition.first}-L{definition.last}", passages[0].excerpt
-            )
-            return [replace(around[0], id=bare.id)]
         if self._checker.tree.is_ignored(definition.file):
-            if not words:
-                raise NotThere("git ignores the file, so give the words to quote")
             passages = [Passage(words, "")]
-        file = None if bare.is_outside else definition.file
-        bare = replace(
-            bare, title=definition.file.name, publisher=self._project_name(), accessed=str(today()), file=file
+        bare = self._described(bare, definition)
+        if not self.for_map:
+            return [replace(bare, excerpt=passage.excerpt) for passage in passages]
+        return [replace(bare, excerpt=_alone(p, words).excerpt, locator=p.locator) for p in passages]
+
+    def _described(self, bare: Citation, definition: Definition) -> Citation:
+        return replace(
+            bare,
+            title=definition.file.name,
+            publisher=self.project_name(),
+            locator=f"Section: {dotted(definition.name)} in {definition.file.name}" if self.for_map else "",
+            accessed=str(today()),
+            file=None if bare.is_outside else definition.file,
         )
-        return [replace(bare, excerpt=p.excerpt, locator=p.locator if self.for_map else "") for p in passages]
 
     def _quotes(self, address: str, words: str) -> list[Citation]:
         source = self._reader.open(address, Path.cwd() / "-")
-        passages = find_passages(source.document, words, address, at_least=MIN_EXCERPT if self.for_map else 0)
+        # What stands beside a passage on the web is public. In a file, it may be a secret.
+        at_least = MIN_EXCERPT if self.for_map and is_web(address) else 0
+        passages = find_passages(source.document, words, address, at_least=at_least)
         if not passages and source.document.doubt:
             raise Unreadable(source.document.doubt)
         if not passages:
             raise NotThere("the words are not in the source", word_diff(source.document.views, words))
         if not is_web(address) and self._checker.tree.is_ignored(Path(source.origin.final_address)):
             passages = [Passage(words, "")]  # the rest of the line may be a secret
+        elif self.for_map and source.document.is_code and not is_web(address):
+            passages = [_alone(passage, words) for passage in passages]
         return [self._quote(source, address, words, passage) for passage in passages]
 
     def _quote(self, source: OpenedSource, address: str, words: str, passage: Passage) -> Citation:
@@ -165,7 +173,7 @@ class Citer:
         else:
             path = Path(source.origin.final_address)
             is_outside = not path.is_relative_to(self.config.root)
-            cited, title, owner = self._relative(path), path.name, "" if is_outside else self._project_name()
+            cited, title, owner = self.relative(path), path.name, "" if is_outside else self.project_name()
         return Citation(
             id=suggested_id(words),
             statement="",
@@ -181,13 +189,13 @@ class Citer:
             file=None if is_outside or is_web(address) else Path(source.origin.final_address),
         )
 
-    def _project_name(self) -> str:
+    def project_name(self) -> str:
         for file, name in _MANIFESTS.items():
             with contextlib.suppress(Unknown):
                 return str(self._code.find(self.config.root / file, name).value().data)
         return self.config.root.name
 
-    def _relative(self, path: Path) -> str:
+    def relative(self, path: Path) -> str:
         try:
             relative = Path(os.path.relpath(path, self.folder)).as_posix()
         except ValueError:  # another drive
@@ -195,14 +203,22 @@ class Citer:
         return relative if relative.startswith("../") else f"./{relative}"
 
 
+def _alone(line: Passage, words: str) -> Passage:
+    """Return a line of code or, if it may hold a comment or another setting too, only the words."""
+    found = re.search(r"\s*".join(map(re.escape, words.split())), line.excerpt, re.IGNORECASE)
+    before, after = (line.excerpt[: found.start()], line.excerpt[found.end() :]) if found else ("", "#")
+    is_shared = re.search(r"[,;{#&<]|//|/\*|--|[=:].*[=:]", before + after.rstrip(",;:{"))
+    return replace(line, excerpt=found[0] if found else words) if is_shared else line
+
+
 def remarks(citation: Citation, *, for_map: bool) -> Iterator[str]:
     """What the author must still do, or should know."""
-    if citation.excerpt and not citation.published:
+    if (citation.excerpt or for_map) and not citation.published:
         yield "the source gives no date" + (": fill in `date`" if for_map else ", so none is filled in")
     if for_map and not citation.publisher:
         yield "the source names no publisher: fill in `publisher`"
-    if for_map and not MIN_EXCERPT <= len(citation.excerpt) <= MAX_EXCERPT:
-        yield f"a map's excerpt must have {MIN_EXCERPT} to {MAX_EXCERPT} characters"
+    if for_map and len(citation.excerpt) > MAX_EXCERPT:
+        yield f"a map's excerpt may have at most {MAX_EXCERPT} characters"
     if citation.is_outside:
         yield "the file is outside the project, so a build will not check it"
     if citation.weakness:

@@ -10,6 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from sphinx_evidence.maps.fields import with_note
+
 _ID_WORDS = 5
 
 
@@ -88,7 +90,7 @@ def map_source(citation: Citation) -> dict[str, str]:
         "url": citation.address,
         # A map needs a locator even where the source has no landmark.
         "locator": citation.locator or f"Section: {citation.title}",
-        "excerpt": citation.excerpt,
+        "excerpt": with_note(citation.excerpt),
     }
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sphinx_evidence.claims.map_nodes import add_nodes
 from sphinx_evidence.claims.model import Claim, ClaimEntry, ClaimSource, MapEntry
 from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.subjects import CheckedSource, ProjectMap, Subject, anchor
@@ -14,9 +15,8 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding, Place, finding
 from sphinx_evidence.evidence.checker import Checker
-from sphinx_evidence.evidence.kinds import parse_source
 from sphinx_evidence.evidence.model import Statement
-from sphinx_evidence.maps.model import EvidenceMap, Validation
+from sphinx_evidence.maps.model import Validation
 
 if TYPE_CHECKING:
     from sphinx_evidence.maps.document import MapDocument
@@ -29,26 +29,17 @@ Slot = tuple[str, int]
 def read_map(entry: MapEntry) -> MapDocument:
     from sphinx_evidence.maps.read import load_map, parse_map
 
+    if entry.outline:
+        return entry.outline
     if entry.file is None:
         return parse_map(entry.inline, entry.origin or entry.place)
     return load_map(entry.file)
 
 
-def check_map(evidence_map: EvidenceMap, checker: Checker) -> dict[str, CheckedSource]:
-    """Each source of the map with its verdict, by its id."""
-    checked = {}
-    for source in evidence_map.sources:
-        evidence = parse_source(source.quote)
-        details = (source.title, source.publisher, source.date, source.retrieved_at[:10])
-        checked[source.id] = CheckedSource(
-            evidence, checker.check(evidence), *details, recorded=source.recorded
-        )
-    return checked
-
-
 def checked_source(source: ClaimSource, checker: Checker, statement: Statement) -> CheckedSource:
     details = (source.title, source.publisher, source.published, source.accessed, source.kind, source.stake)
-    return CheckedSource(source.evidence, checker.check(source.evidence, statement), *details)
+    verdict = checker.check(source.evidence, statement)
+    return CheckedSource(source.evidence, verdict, *details, statement=statement)
 
 
 @dataclass
@@ -89,6 +80,8 @@ class Index:
                 yield entry.claim.place.file, entry.claim.place.line, entry.claim.last_line
             elif isinstance(entry, ClaimEntry) and not entry.claim.marked:
                 quotes = [source.written for source in entry.claim.sources]
+            elif isinstance(entry, MapEntry) and entry.outline:
+                yield entry.place.file, entry.place.line, entry.last_line
             elif isinstance(entry, MapEntry) and (valid := self.validate(entry).map):
                 quotes = [source.quote for source in valid.sources]
             yield from ((quote.place.file, quote.place.line, 0) for quote in quotes)
@@ -117,6 +110,7 @@ class Index:
     def _add_claim(self, slot: Slot, entry: ClaimEntry, is_retired: bool) -> None:
         claim = entry.claim
         subject = Subject(claim.id or "", entry.shown, claim.statement, slot[0], "", is_retired, claim)
+        subject.place, subject.links = claim.place, claim.links
         earlier = self._seen.setdefault(claim.place, subject)
         if earlier is not subject and earlier.claim != claim:
             earlier = self._sharing_a_place.setdefault(claim, subject)
@@ -151,17 +145,9 @@ class Index:
             return
         if first is not shown:
             self._duplicate(f"the map name `{entry.name}`", entry.place, first.entry.place)
-        if validation.map is None:
-            return
-        shown.sources = check_map(validation.map, self.checker)
-        for node in validation.map.nodes:
-            name = f"{entry.name}#{node.id}"
-            quotes = [shown.sources[node.source_id]] if node.type == "evidence" and node.source_id else []
-            at = anchor("node", entry.name, node.id)
-            subject = Subject(name, node.text, node.text, slot[0], at, is_retired, node=node, sources=quotes)
-            shown.nodes[node.id] = subject
-            if first is shown:
-                self.named[name] = subject
+        add_nodes(shown, self.checker)
+        if first is shown:
+            self.named.update((node.name, node) for node in shown.nodes.values())
 
     def _duplicate(self, what: str, place: Place, first: Place) -> None:
         where = f"{shown_path(first.file, self.config.root)}:{first.line}"

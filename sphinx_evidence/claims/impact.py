@@ -46,7 +46,7 @@ def impact(project: Project, asked: str) -> Impact:
     direct = [
         (subject, source)
         for subject, source in live_sources(project)
-        if _rests_on(source, subject.statement, target, project.index.checker)
+        if _rests_on(source, source.statement, target, project.index.checker)
     ]
     subjects = list(dict.fromkeys(subject for subject, _source in direct))
     indirect = dependants(subjects)

@@ -61,26 +61,23 @@ class Resolver:
         yield finding("unknown-id", place, f"no {what} is called `{name}`", fix=fix)
 
 
-def connect(resolver: Resolver) -> Iterator[tuple[Subject, Finding]]:
-    """Record every link at both of its ends, and yield what is wrong with the links of each claim."""
-    for subject in resolver.index.claims:
-        assert subject.claim
-        joined = set()
-        for link in subject.claim.links:
+def connect(resolver: Resolver, subjects: Iterable[Subject]) -> Iterator[tuple[Subject, Finding]]:
+    """Record every link at both of its ends, and yield what is wrong with the links of each subject."""
+    for subject in subjects:
+        for link in subject.links:
             yield from ((subject, item) for item in resolver.problems(link.target, link.pin, link.place))
             target = resolver.lookup(link.target)
-            if target is None or (link.relation, target) in joined:
+            if target is None or (link.relation, target) in subject.link_places:
                 continue
             if target is subject:
-                message = f"`{subject.name}` names itself in `:{link.relation}:`"
+                where = f" in `:{link.relation}:`" if subject.claim else ""
+                message = f"`{subject.name}` names itself{where}"
                 yield subject, finding("dependency-cycle", link.place, message, fix="Remove the link.")
                 continue
-            joined.add((link.relation, target))
+            join(subject, link.relation, target, link.place)
             if link.pin and link.pin != target.fingerprint:
                 subject.reworded.append(target)
-            subject.outgoing.setdefault(link.relation, []).append(target)
-            target.incoming.setdefault(link.relation, []).append(subject)
-            if link.relation != "evidence":
+            if link.relation != "evidence" or subject.claim is None:
                 continue
             if target.node and target.node.type == "evidence":
                 subject.sources += (replace(quote, kind=subject.claim.kind) for quote in target.sources)
@@ -89,6 +86,13 @@ def connect(resolver: Resolver) -> Iterator[tuple[Subject, Finding]]:
                     subject,
                     finding("lends-no-check", link.place, f"`{link.target}` is not an evidence node"),
                 )
+
+
+def join(subject: Subject, relation: str, target: Subject, place: Place) -> None:
+    if (relation, target) not in subject.link_places:
+        subject.link_places[relation, target] = place
+        subject.outgoing.setdefault(relation, []).append(target)
+        target.incoming.setdefault(relation, []).append(subject)
 
 
 def follow(relation: str) -> Callable[[Subject], list[Subject]]:
@@ -102,12 +106,20 @@ def cycles(index: Index, of_dependence: Iterable[list[Subject]]) -> Iterator[Fin
     for relation, groups in (("depends-on", of_dependence), ("supersedes", of_succession)):
         for group in groups:
             if len(group) > 1:
-                loop = _loop(group, relation)
-                names = [f"`{subject.name}`" for subject in (*loop, loop[0])]
-                if len(names) > 12:
-                    names[6:-5] = [f"… {len(names) - 11} more …"]
-                place = link_place(loop[0], relation, loop[1], index)
-                yield finding("dependency-cycle", place, f"`:{relation}:` loops: {' → '.join(names)}")
+                yield _cycle(_loop(group, relation), relation)
+
+
+def _cycle(loop: list[Subject], relation: str) -> Finding:
+    """A loop through a map is reported at the item that leads out of it."""
+    steps = list(zip(loop, [*loop[1:], loop[0]], strict=True))
+    exits = [(start, end) for start, end in steps if start.in_map and end.in_map is not start.in_map]
+    start, end = (exits or steps)[0]
+    at = loop.index(start)
+    names = [f"`{subject.name}`" for subject in (*loop[at:], *loop[: at + 1])]
+    if len(names) > 12:
+        names[6:-5] = [f"… {len(names) - 11} more …"]
+    lead = "the map rests on itself" if exits else f"`:{relation}:` loops"
+    return finding("dependency-cycle", start.link_places[relation, end], f"{lead}: {' → '.join(names)}")
 
 
 def _loop(group: list[Subject], relation: str) -> list[Subject]:
@@ -118,9 +130,3 @@ def _loop(group: list[Subject], relation: str) -> list[Subject]:
         path[subject] = len(path)
         subject = next(target for target in subject.outgoing[relation] if target in members)
     return list(path)[path[subject] :]
-
-
-def link_place(subject: Subject, relation: str, target: Subject, index: Index) -> Place:
-    assert subject.claim
-    links = (link for link in subject.claim.links if link.relation == relation)
-    return next((k.place for k in links if index.named.get(k.target) is target), subject.claim.place)

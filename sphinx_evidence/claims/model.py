@@ -11,10 +11,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from enum import IntEnum, StrEnum
+from typing import TYPE_CHECKING
 
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.evidence.model import Evidence, Statement
 from sphinx_evidence.sources.model import WrittenSource
+
+if TYPE_CHECKING:
+    from sphinx_evidence.maps.outline import Outline
 
 RELATIONS = ("supports", "contradicts", "qualifies", "depends-on", "supersedes")
 DISPLAYS = ("paragraph", "card")
@@ -148,6 +152,12 @@ class MapEntry:
     inline: str = ""
     origin: Place | None = None
     """Where an inline body starts."""
+    outline: Outline | None = None
+    last_line: int = 0
+    acceptances: tuple[Acceptance, ...] = ()
+    option_places: Mapping[str, Place] = field(default_factory=dict)
+    translations: Mapping[str, str] = field(default_factory=dict)
+    """Of an outline's question, labels, texts and notes."""
 
 
 @dataclass(frozen=True)

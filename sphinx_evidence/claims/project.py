@@ -11,11 +11,12 @@ from sphinx_evidence.claims.collect import Index
 from sphinx_evidence.claims.decisions.log import Decision, decision_log, matches
 from sphinx_evidence.claims.details import with_details
 from sphinx_evidence.claims.links import Resolver, connect, cycles
+from sphinx_evidence.claims.map_links import connect_nodes, resolve_claims
 from sphinx_evidence.claims.model import Citation, ClaimEntry, Entry, MapEntry, ViewEntry
 from sphinx_evidence.claims.page import Condition, Page
 from sphinx_evidence.claims.rating import rate
 from sphinx_evidence.claims.risk import Risks
-from sphinx_evidence.claims.rules import claim_findings, how_fallen
+from sphinx_evidence.claims.rules import claim_findings, how_fallen, map_findings
 from sphinx_evidence.claims.sites.subjects import add_foreign, names_used
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
 from sphinx_evidence.core.cache import Cache
@@ -24,9 +25,9 @@ from sphinx_evidence.core.findings import Finding, Place, finding, settle
 from sphinx_evidence.core.rules import RULES, Severity
 from sphinx_evidence.evidence.checker import Checker
 from sphinx_evidence.evidence.files import ProjectFiles
-from sphinx_evidence.evidence.findings import findings_of
-from sphinx_evidence.evidence.kinds import parse_source
+from sphinx_evidence.evidence.findings import findings_of, never_checked
 from sphinx_evidence.evidence.model import Evidence
+from sphinx_evidence.maps.checks import evidence_in
 
 
 @dataclass(frozen=True)
@@ -131,15 +132,14 @@ def analyse(
     extend(index)
     project = Project(config, today, pages, decisions, index, holding=holding)
     project.hidden = set(names_of(entry for _page, entry in hidden))
-    project.foreign_names = names_used(read.values(), config)
+    project.foreign_names = names_used(read.values(), index)
     add_foreign(index, project.foreign_names, today)
     resolver = Resolver(index, project.hidden)
 
-    about_claims = list(connect(resolver))
-    nodes = [node for shown in index.maps.values() for node in shown.nodes.values()]
-    about_claims += rate([*index.claims, *nodes, *index.components], decisions, today)
-    risks = Risks(index)
+    maps = [shown for shown in index.maps.values() if shown.map]
+    about_claims, risks = assess(resolver, maps, decisions, today)
     about_claims += ((s, item) for s in index.claims for item in claim_findings(s, resolver, risks))
+    about_claims += (found for shown in maps for found in map_findings(shown, resolver, risks))
     project.page_risks = {name: risk for name in pages if (risk := _page_risks(project, name))}
 
     found_on = project.found_on = {name: [] for name in pages}
@@ -151,6 +151,23 @@ def analyse(
     project.settle()
     _list_evidence(project, read)
     return project
+
+
+def assess(
+    resolver: Resolver, maps: list[ProjectMap], decisions: Mapping[str, Decision], today: date
+) -> tuple[list[tuple[Subject, Finding]], Risks]:
+    """Link and rate all claims and nodes, and trace their risks. Return what was found wrong on the way."""
+    index = resolver.index
+    subjects = [*index.claims, *(node for shown in maps for node in shown.nodes.values())]
+    resolve_claims(resolver, maps)
+    found = list(connect(resolver, subjects))
+    for shown in maps:
+        connect_nodes(shown)
+    found += rate([*subjects, *index.components], decisions, today)
+    for node in subjects:
+        if node.same_as and not node.falls:
+            node.rating, node.reason = node.same_as.rating, node.same_as.reason
+    return found, Risks(index, subjects)
 
 
 def _lock_findings(index: Index) -> list[Finding]:
@@ -201,7 +218,7 @@ def _page_risks(project: Project, page: str) -> list[PageRisk]:
     if project.is_retired(page):
         return []
     held = project.claims_on(page)
-    held += (node for shown in project.maps_on(page) for node in shown.nodes.values() if node.falls)
+    held += filter(None, (shown.position for shown in project.maps_on(page)))
     # A page is not put at risk by the very claim that it overturns.
     overturned = {t for s in held for r in ("contradicts", "supersedes") for t in s.outgoing.get(r, ())}
     here = set(held)
@@ -216,7 +233,8 @@ def _page_risks(project: Project, page: str) -> list[PageRisk]:
 def _page_findings(
     project: Project, page: Page, resolver: Resolver, is_external: Callable[[Citation], bool]
 ) -> Iterator[Finding]:
-    yield from page.findings
+    is_record = page.name in project.decisions
+    yield from (item for item in page.findings if is_record or item.rule != "placeholder-text")
     index = project.index
     risky = {risk.subject for risk in project.page_risks.get(page.name, ()) if not risk.acknowledged}
     for serial, entry in page.entries.items():
@@ -261,10 +279,14 @@ def _view_findings(project: Project, entry: ViewEntry, resolver: Resolver) -> It
 
 
 def _map_source_findings(shown: ProjectMap, files: ProjectFiles) -> Iterator[Finding]:
-    nodes = {node.node.source_id: node for node in shown.nodes.values() if node.node and node.sources}
-    for name, quote in shown.sources.items():
-        for item in findings_of(quote.evidence, quote.verdict):
-            yield with_details(item, nodes[name], files) if name in nodes else item
+    nodes = {source.written: node for node in shown.nodes.values() for source in node.sources}
+    yield from shown.findings
+    for source in shown.sources.values():
+        found = list(findings_of(source.evidence, source.verdict))
+        # A map file may come from elsewhere, and cite what only its author has.
+        found += never_checked(source.evidence, source.verdict) if shown.entry.outline else ()
+        node = nodes.get(source.written)
+        yield from (with_details(item, node, files) if node else item for item in found)
 
 
 def _list_evidence(project: Project, read: Mapping[str, Page]) -> None:
@@ -278,7 +300,7 @@ def _list_evidence(project: Project, read: Mapping[str, Page]) -> None:
             elif isinstance(entry, MapEntry):
                 valid = project.index.validate(entry).map
                 project.complete &= valid is not None
-                quotes = [parse_source(source.quote) for source in valid.sources] if valid else []
+                quotes = [evidence_in(source.quote)[-1] for source in valid.sources] if valid else []
             project.evidence += quotes
             subject = project.index.claim_at.get((name, serial))
             if subject.live if subject else not project.is_retired(name):

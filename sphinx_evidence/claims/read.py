@@ -94,16 +94,16 @@ def read_claim(block: Block, statement: str, nested: Sequence[ClaimSource] = ())
             for relation in ("evidence", *RELATIONS)
             for word in block.words(relation)
         ),
-        acceptances=tuple(filter(None, (_acceptance(block, o) for o in block.all("accept-risk")))),
+        acceptances=read_acceptances(block),
         written=written,
         body=fingerprint(" ".join(line.text for line in body)) if body else "",
         last_line=block.last_line,
-        option_places=_option_places(block),
+        option_places=option_places(block),
         display=(display and block.choose(display, DISPLAYS)) or "",
     )
 
 
-def _option_places(block: Block) -> dict[str, Place]:
+def option_places(block: Block) -> dict[str, Place]:
     wanted = [*block.options[:1], *block.all("review-by")[:1], *block.all("depends-on")[:1]]
     return {option.name: option.place for option in wanted}
 
@@ -165,6 +165,10 @@ def _date(block: Block, name: str) -> date | None:
             option, f"`:{name}:` is not a date: `{option.value}`", "Write a real date as YYYY-MM-DD."
         )
     return day
+
+
+def read_acceptances(block: Block) -> tuple[Acceptance, ...]:
+    return tuple(filter(None, (_acceptance(block, option) for option in block.all("accept-risk"))))
 
 
 def _acceptance(block: Block, option: Option) -> Acceptance | None:

@@ -1,18 +1,21 @@
-"""The edits that ``review`` makes to one claim: its statement, an option or a source."""
+"""The edits that ``review`` makes to one claim or map node: its statement, an option or a source."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from sphinx_evidence.claims.model import Claim, Link
+from sphinx_evidence.claims.model import Claim, Link, MapEntry
+from sphinx_evidence.claims.subjects import Subject
 from sphinx_evidence.code.docstrings import open_document
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Place
-from sphinx_evidence.markup.writer import fields
+from sphinx_evidence.markup.writer import fields, readings
 from sphinx_evidence.markup.writer.document import Document
-from sphinx_evidence.markup.writer.edit import Edit, Refused
+from sphinx_evidence.markup.writer.edit import Edit, Refused, Splice
+from sphinx_evidence.markup.writer.outlines import reading_outlines
 from sphinx_evidence.sources.model import WrittenSource
 from sphinx_evidence.sources.relocate import edits_for
 
@@ -31,6 +34,21 @@ def set_statement(claim: Claim, statement: str) -> None:
     _edit(claim.place, edits, statement)
 
 
+def set_marked_words(source: WrittenSource, words: str) -> None:
+    def edits(document: Document) -> Iterator[Edit]:
+        yield fields.set_marked_words(document, source.place, source.address, words)
+
+    _edit(source.place, edits, words)
+
+
+def set_node_text(subject: Subject, text: str) -> None:
+    """For a node of a map in JSON or YAML."""
+    shown = subject.in_map
+    assert shown and shown.validation.document
+    place = shown.validation.document.place(("nodes", list(shown.nodes.values()).index(subject), "text"))
+    _edit(place, lambda document: [fields.set_value(document, place, subject.wording, text)], text)
+
+
 def set_review_date(claim: Claim, day: str) -> None:
     def edits(document: Document) -> Iterator[Edit]:
         if written := claim.option_places.get("review-by"):
@@ -41,7 +59,7 @@ def set_review_date(claim: Claim, day: str) -> None:
     _edit(claim.place, edits, f":review-by: {day}")
 
 
-def accept_risk(claim: Claim, cause: str, pin: str, reason: str) -> None:
+def accept_risk(claim: Claim | MapEntry, cause: str, pin: str, reason: str) -> None:
     """An earlier acceptance of this cause, which has lapsed, makes way."""
     value = f"{cause}@{pin} {reason}"
 
@@ -72,15 +90,25 @@ def renew(
     return written
 
 
-def _new_option(document: Document, claim: Claim, name: str, value: str) -> Edit:
+def _new_option(document: Document, claim: Claim | MapEntry, name: str, value: str) -> Edit:
     places = claim.option_places
+    if not places and isinstance(claim, MapEntry):
+        return _first_option(document, claim.place.line, name, value)
     if not places:
         raise Refused("the claim has no options to put it among")
     return fields.add_option(document, places.get("depends-on") or min(places.values()), name, value)
 
 
+def _first_option(document: Document, line: int, name: str, value: str) -> Edit:
+    """For the directive that starts on this line."""
+    start, end = document.line_span(line)
+    margin, dots = re.findall(r"^([^`~:]*?)(?:[`~:]|(\.\. )|$)", document.text[start:end])[0]
+    option = re.sub(r"[^>\s]", " ", margin + dots) + f":{name}: {value}"
+    return Edit(Splice(end, end, document.newline + option), "", readings.option(name, value))
+
+
 def _edit(place: Place, edits: Callable[[Document], Iterable[Edit]], wanted: str) -> None:
-    document = open_document(Path(place.file))
+    document = reading_outlines(open_document(Path(place.file)))
     try:
         document.apply(*edits(document))
     except Refused as error:

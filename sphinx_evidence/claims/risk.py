@@ -28,9 +28,9 @@ class _Exposure:
 
 
 class Risks:
-    """Sets ``risks`` and ``risk_count`` on every live claim."""
+    """Sets ``risks`` and ``risk_count`` on every live claim and map node."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, subjects: Sequence[Subject]) -> None:
         self._index = index
         self._causes: list[Subject] = []
         self._bit: dict[Subject, int] = {}
@@ -38,7 +38,7 @@ class Risks:
         self._traced: dict[tuple[Subject, Subject], Risk] = {}
         self.loops: list[list[Subject]] = []
         """Each group of claims that all depend on each other."""
-        for group in components(index.claims, follow("depends-on")):
+        for group in components(subjects, follow("depends-on")):
             self.loops += [group] if len(group) > 1 else []
             # Links inside a loop, which is an error of its own, are left out: their ends are not done yet.
             needs = [[n for n in follow("depends-on")(member) if n in self._exposure] for member in group]
@@ -58,7 +58,7 @@ class Risks:
             exposure.open |= self._exposure[need].open | self._bit.get(need, 0)
         if not exposure.every:
             return
-        for acceptance in subject.claim.acceptances if subject.claim else ():
+        for acceptance in subject.acceptances:
             cause = self._index.named.get(acceptance.target)
             if cause and self.is_cause(cause, subject) and acceptance.pin in ("", cause.fall_fingerprint):
                 exposure.accepted[cause] = acceptance

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sphinx_evidence.claims.links import Resolver, link_place
+from sphinx_evidence.claims.links import Resolver
 from sphinx_evidence.claims.model import Claim, Rating
 from sphinx_evidence.claims.risk import Risks
-from sphinx_evidence.claims.subjects import CHAIN_END, Fall, Risk, Subject
+from sphinx_evidence.claims.subjects import CHAIN_END, Fall, ProjectMap, Risk, Subject
 from sphinx_evidence.core.findings import ClaimDetails, Finding, finding
 from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.english.amounts import has_other_figures, not_quoted
@@ -34,11 +34,14 @@ declare(
          "A link, role or option names a claim, map, map node, component or obligation that does not exist.",
          "Correct the id, or list the old id under the renamed claim's `:aliases:`."),
     Rule("dependency-cycle", Severity.ERROR,
-         "Claims depend on, or supersede, each other in a loop, or a claim links to itself.",
+         "Claims or maps depend on, or supersede, each other in a loop, or a claim links to itself.",
          "Remove one link of the loop."),
     Rule("at-risk", Severity.WARNING,
-         "A claim depends, however far away, on something that has fallen.",
-         "Revisit the claim, or acknowledge the cause with `:accept-risk: ID reason`."),
+         "A claim or a map's position depends, however far away, on something that has fallen.",
+         "Revisit it, or acknowledge the cause with `:accept-risk: ID reason`."),
+    Rule("counterevidence-lost", Severity.WARNING,
+         "An objection in a map is a claim that has fallen, or rests on one. It puts nothing at risk.",
+         "Revisit the objection, or acknowledge the cause with `:accept-risk: ID reason`."),
     Rule("wording-changed", Severity.WARNING,
          "A link is pinned with `id@fingerprint`, and its target has been reworded since.",
          "Read the new wording; if the link still holds, pin the new fingerprint."),
@@ -108,7 +111,7 @@ def claim_findings(subject: Subject, resolver: Resolver, risks: Risks) -> Iterat
         yield from findings_of(source.evidence, source.verdict)
         yield from never_checked(source.evidence, source.verdict)
     yield from _at_risk(subject, resolver)
-    yield from _acceptances(subject, claim, resolver, risks)
+    yield from _acceptances([subject], resolver, risks)
     yield from _figures(subject, claim)
     if subject.rating is Rating.DISPUTED:
         yield finding("disputed", claim.place, f"`{subject.label}` {how_fallen(subject)}")
@@ -118,6 +121,22 @@ def claim_findings(subject: Subject, resolver: Resolver, risks: Risks) -> Iterat
         owner = f" by {claim.owner}" if claim.owner else ""
         message = f"`{subject.label}` was to be reviewed{owner} no later than {claim.review_by}"
         yield finding("overdue", claim.place, message)
+
+
+def map_findings(shown: ProjectMap, resolver: Resolver, risks: Risks) -> Iterator[tuple[Subject, Finding]]:
+    """A map's risks are reported once, for its position, and not for each node on the way there."""
+    position = shown.position
+    assert position and shown.map
+    nodes = list(shown.nodes.values())
+    for item in (*_at_risk(position, resolver), *_acceptances(nodes, resolver, risks)):
+        yield position, item
+    objections = (shown.nodes[edge.start] for edge in shown.map.edges if edge.relation == "contradicts")
+    for node in dict.fromkeys(objections):
+        assert node.place
+        # A source of this map that is lost has a warning of its own.
+        for risk in (risk for risk in node.risks if not risk.acceptance and risk.cause.in_map is not shown):
+            message = f"counterevidence is lost: {_chain(node, risk)}, which {how_fallen(risk.cause)}"
+            yield node, finding("counterevidence-lost", node.place, message, fix=_revisit(node, risk.cause))
 
 
 def how_fallen(subject: Subject) -> str:
@@ -153,28 +172,34 @@ def _chain(subject: Subject, risk: Risk) -> str:
 
 
 def _at_risk(subject: Subject, resolver: Resolver) -> Iterator[Finding]:
-    assert subject.claim
     for risk in subject.risks:
         if risk.acceptance:
             continue
         cause = risk.cause
         message = f"`{subject.label}` is at risk: {_chain(subject, risk)}, which {how_fallen(cause)}"
-        if any(resolver.lookup(item.target) is cause for item in subject.claim.acceptances):
+        if any(resolver.lookup(item.target) is cause for item in subject.acceptances):
             message += "; the cause has changed since it was acknowledged"
-        fix = (
-            f"Revisit the claim, or write `:accept-risk: {cause.name}@{cause.fall_fingerprint} your reason`."
-        )
-        place = link_place(subject, "depends-on", risk.chain[0], resolver.index)
-        yield replace(finding("at-risk", place, message, fix=fix), claim=ClaimDetails(cause=cause.name))
+        place = subject.link_places["depends-on", risk.chain[0]]
+        item = finding("at-risk", place, message, fix=_revisit(subject, cause))
+        yield replace(item, claim=ClaimDetails(cause=cause.name))
 
 
-def _acceptances(subject: Subject, claim: Claim, resolver: Resolver, risks: Risks) -> Iterator[Finding]:
-    for item in claim.acceptances:
+def _revisit(subject: Subject, cause: Subject) -> str:
+    option = f"`:accept-risk: {cause.name}@{cause.fall_fingerprint} your reason`"
+    if subject.in_map:
+        return f"Revisit the map, or give its directive {option}."
+    return f"Revisit the claim, or write {option}."
+
+
+def _acceptances(subjects: Sequence[Subject], resolver: Resolver, risks: Risks) -> Iterator[Finding]:
+    """``subjects`` are one claim, or the nodes of one map."""
+    for item in subjects[0].acceptances:
         cause = resolver.lookup(item.target)
         if cause is None:
             yield from resolver.problems(item.target, "", item.place)
-        elif not risks.is_cause(cause, subject):
-            yield finding("unused-acceptance", item.place, f"`{item.target}` does not put this claim at risk")
+        elif not any(risks.is_cause(cause, subject) for subject in subjects):
+            message = f"`{item.target}` does not put this {'map' if subjects[0].in_map else 'claim'} at risk"
+            yield finding("unused-acceptance", item.place, message)
         elif not item.pin:
             message = f"this acknowledges `{item.target}` however it may fall or be reworded later"
             fix = f"Write `{item.target}@{cause.fall_fingerprint}`."

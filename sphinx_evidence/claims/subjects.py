@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from sphinx_evidence.claims.model import Acceptance, Claim, MapEntry, Rating, Translation, fingerprint
-from sphinx_evidence.core.findings import Place
+from sphinx_evidence.claims.model import Acceptance, Claim, Link, MapEntry, Rating, Translation, fingerprint
+from sphinx_evidence.core.findings import Finding, Place
 from sphinx_evidence.evidence.model import Evidence, Statement
 from sphinx_evidence.evidence.verdict import Verdict
-from sphinx_evidence.maps.model import Node, Validation
+from sphinx_evidence.maps.model import EvidenceMap, Node, Validation
 from sphinx_evidence.sources.model import WrittenSource
 from sphinx_evidence.sources.site_records import SiteRecord
 
@@ -46,6 +46,8 @@ class CheckedSource:
     """The page of this site that the source is."""
     lines: str = ""
     """A quote of code, as its file lays it out."""
+    statement: Statement = field(default_factory=Statement)
+    """What it was checked against. A map file and a component give no words to compare."""
 
     @property
     def written(self) -> WrittenSource:
@@ -64,6 +66,14 @@ class ProjectMap:
     nodes: dict[str, Subject] = field(default_factory=dict)
     trail: tuple[str, Place] | None = None
     """The page and the directive that tell its history."""
+    map: EvidenceMap | None = None
+    """A valid map as readers see it: translated, and with today's values."""
+    findings: list[Finding] = field(default_factory=list)
+    """About its translation."""
+
+    @property
+    def position(self) -> Subject | None:
+        return self.nodes[self.map.position.id] if self.map else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,11 +155,25 @@ class Subject:
     """The page and the directive that tell its history."""
     credits: dict[str, tuple[Credit, ...]] = field(default_factory=dict)
     """By the name of each cause that it accepts: who did so, then who last reworded the reason."""
+    place: Place | None = None
+    """Where a claim or a node is written."""
+    links: tuple[Link, ...] = ()
+    """As written. A node's only one names the claim that it is."""
+    link_places: dict[tuple[str, Subject], Place] = field(default_factory=dict, repr=False)
+    """Where each of ``outgoing`` is written."""
+    in_map: ProjectMap | None = field(default=None, repr=False)
+    same_as: Subject | None = field(default=None, repr=False)
+    """For a node, the claim that it is."""
 
     @property
-    def statement(self) -> Statement:
-        """What its evidence is checked against. A map's node and a component give no words to compare."""
-        return self.claim.as_statement if self.claim else Statement()
+    def acceptances(self) -> tuple[Acceptance, ...]:
+        """A map's count for all its nodes."""
+        holder = self.in_map.entry if self.in_map else self.claim
+        return holder.acceptances if holder else ()
+
+    @property
+    def is_position(self) -> bool:
+        return self.node is not None and self.node.type == "position"
 
     @cached_property
     def fingerprint(self) -> str:

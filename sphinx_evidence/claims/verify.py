@@ -94,7 +94,8 @@ class _Run:
         self._live = {each.written for each in project.live_evidence}
         # Only the project has set each value against the statement that cites it.
         sources = (source for claim in project.index.claims for source in claim.sources)
-        self._judged = {source.written: source.verdict for source in sources if source.verdict.seen}
+        in_maps = (source for shown in project.index.maps.values() for source in shown.sources.values())
+        self._judged = {each.written: each.verdict for each in (*sources, *in_maps) if each.verdict.seen}
         self._outcome = Verification()
         # Taken first, since saving the lock changes what it says.
         self._recorded = {quote: self._refresh.check(quote).status for quote in self._quotes}

@@ -10,7 +10,7 @@ import click
 
 from sphinx_evidence.claims.cite import Citer, NotThere, remarks
 from sphinx_evidence.claims.cite_forms import FORMS, Citation, map_source
-from sphinx_evidence.cli.options import editing
+from sphinx_evidence.cli.options import editing, page_and_name
 from sphinx_evidence.cli.verify_shared import config_for, network_options, shown_diff
 from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.core.dates import today
@@ -52,7 +52,7 @@ _FORM_OF_SUFFIX = {".rst": "rst", ".json": "map", ".yaml": "map", ".yml": "map"}
     "--into",
     metavar="MAP",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Add the source, an evidence node and its edge to this map.",
+    help="Add it as evidence to a map file, or to the outline in PAGE or PAGE#NAME.",
 )
 @click.option(
     "--to", "target", metavar="NODE", help="With --into: what it bears on.  [default: the position]"
@@ -98,6 +98,7 @@ def command(
     if (into and (form or page)) or (not into and (target or relation or note)):
         raise click.UsageError("--into goes with --to, --relation and --note, and not with --format or --for")
     form, page = ("map", into) if into else (form, page)
+    is_for_outline = into is not None and page_and_name(into) is not None
     form = form or _FORM_OF_SUFFIX.get(page.suffix.lower() if page else "", "myst")
     folder = Path.cwd() if page is None else page.resolve() if page.is_dir() else page.resolve().parent
     found = _candidates(
@@ -105,12 +106,15 @@ def command(
     )
     citation = _chosen(found, occurrence)
     citation = replace(citation, id=name or citation.id, statement=one_line(statement or citation.statement))
+    if into and is_for_outline:
+        _add_to_outline(citation, into, target, relation or "supports", note)
+        return
     if published:
         citation = replace(citation, published=str(published.date()))
     elif form == "map" and citation.file and not citation.published:
         citation = replace(citation, published=_date_of(citation.file, or_today=bool(into)))
     if into:
-        _add(citation, into, phrase or address.partition("#")[2], target, relation or "supports", note)
+        _add(citation, into, phrase, target, relation or "supports", note)
     else:
         click.echo(FORMS[form](citation))
     for remark in remarks(citation, for_map=form == "map"):
@@ -149,11 +153,26 @@ def _add(
 
     if not citation.published:
         raise EvidenceError("the source gives no date, and a map needs one: give it with --published")
-    said, note = citation.statement, note or f"Quoted from {citation.title}."
+    said, note = citation.statement.replace("`", ""), note or _usual_note(citation)
     evidence = Evidence(map_source(citation), said or words, said or citation.excerpt, target, relation, note)
     with editing(into.parent):
         node = add_evidence(load_map(into), evidence)
     click.echo(printable(f"Added `{node}` to {into}: it {relation} {target or 'the position'}."))
+
+
+def _add_to_outline(
+    citation: Citation, into: Path, target: str | None, relation: str, note: str | None
+) -> None:
+    from sphinx_evidence.claims.outline_edit import add_item
+
+    page, name = page_and_name(into) or (into, "")
+    with editing(page.parent):
+        node = add_item(page, name, target, relation, citation, one_line(note or _usual_note(citation)))
+    click.echo(printable(f"Added `{node}` to {into}: it {relation} {target or 'the position'}."))
+
+
+def _usual_note(citation: Citation) -> str:
+    return f"{'Quoted' if citation.excerpt else 'Read'} from {citation.title}."
 
 
 def _candidates(citer: Citer, address: str, words: str) -> list[Citation]:

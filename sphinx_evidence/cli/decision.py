@@ -29,7 +29,8 @@ def command() -> None:
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder of records.  [default: the one that the project has]",
 )
-def new(title: str, supersedes: tuple[int, ...], folder: Path | None) -> None:
+@click.option("--map", "with_map", is_flag=True, help="Start its decision with an evidence map.")
+def new(title: str, supersedes: tuple[int, ...], folder: Path | None, with_map: bool) -> None:
     """Write the next record, with the folder's own numbering, template and markup."""
     from sphinx_evidence.claims.decisions.create import new_record
 
@@ -38,9 +39,8 @@ def new(title: str, supersedes: tuple[int, ...], folder: Path | None) -> None:
     folder = (folder or _folder_of_records()).resolve()
     uses_rst = any((above / "index.rst").is_file() for above in (folder, *folder.parents[:2]))
     with editing(folder):
-        written = new_record(
-            folder, " ".join(title.split()), supersedes, today(), ".rst" if uses_rst else ".md"
-        )
+        suffix = ".rst" if uses_rst else ".md"
+        written = new_record(folder, " ".join(title.split()), supersedes, today(), suffix, with_map=with_map)
     for verb, path in zip(("Wrote", *["Updated"] * len(written)), written, strict=False):
         click.echo(one_line(f"{verb} {shown_path(path)}"))
 

@@ -41,7 +41,7 @@ def command(targets: tuple[str, ...], source: Path | None, output_format: str) -
 
 def _as_json(found: Impact, project: Project) -> dict[str, Any]:
     def claim(subject: Subject) -> dict[str, Any]:
-        place = subject.claim.place if subject.claim else subject.sources[0].written.place
+        place = subject.place or subject.sources[0].written.place
         return {
             "id": subject.name or None,
             "statement": subject.wording,

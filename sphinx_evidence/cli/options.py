@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import AbstractContextManager
@@ -99,6 +100,12 @@ def finish(
         notes = f", {counted(count[Severity.INFO], 'notes')}{'' if advice else ' (see --advice)'}"
         click.echo(f"{checked} checked: {found}{notes if count[Severity.INFO] else ''}", err=True)
     click.get_current_context().exit(1 if count[Severity.ERROR] or count[Severity.WARNING] else 0)
+
+
+def page_and_name(argument: Path) -> tuple[Path, str] | None:
+    """Return the parts of ``PAGE`` or ``PAGE#NAME``, or None for a map's own file."""
+    found = re.fullmatch(r"(.*\.(?:md|markdown|myst|rst|ipynb))(?:#(.*))?", argument.name, re.IGNORECASE)
+    return (argument.with_name(found[1]), found[2] or "") if found else None
 
 
 def editing(start: Path | None) -> AbstractContextManager[None]:

@@ -28,7 +28,7 @@ _COLOURS = {"-": "red", "+": "green"}
 
 @click.command("review")
 @click.argument("source", required=False, type=click.Path(path_type=Path))
-@click.option("--item", "name", metavar="ID", help="One claim, by its id or as FILE:LINE.")
+@click.option("--item", "name", metavar="ID", help="One claim or map node, by its id or as FILE:LINE.")
 @click.option(
     "--confirm", is_flag=True, help="Its statement still holds: write the new pin, value or excerpt."
 )
@@ -178,7 +178,7 @@ def _carry_out(choice: str, item: Item, project: Project, candidates: list[str])
     if choice == "a":
         cause = item.causes[0].name
         return [triage.accept(item, click.prompt(f"Why is it acceptable that `{cause}` has fallen?"), cause)]
-    if item.subject.claim and (
+    if (item.subject.claim or item.lost) and (
         words := click.prompt("New words (none opens your editor)", "", show_default=False)
     ):
         return [triage.reword(item, words)]

@@ -25,6 +25,7 @@ class Box:
     """A name that the stylesheet, or the LaTeX palette, gives a colour."""
     href: str = ""
     strong: bool = False
+    line: Line = "solid"
 
 
 @dataclass(frozen=True, slots=True)

@@ -82,7 +82,7 @@ def _box(placed: PlacedBox, index: int) -> str:
     return "".join(
         [
             f'<{tag} class="evidence-node" {link} data-node="{index}" data-tone="{escape(box.tone)}" '
-            f'aria-label="{name}"><{shape} class="evidence-shape"/>',
+            f'aria-label="{name}"><{shape} class="evidence-shape" data-line="{box.line}"/>',
             f'<text class="evidence-node-caption" x="{rect.x:.1f}" y="{caption_y:.1f}" '
             f'font-size="{CAPTION_SIZE}">{escape(box.caption)} </text>',
             *(

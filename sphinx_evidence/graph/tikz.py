@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from sphinx_evidence.graph.model import CAPTION_SIZE, LABEL_SIZE, Layout, Point
+from sphinx_evidence.graph.model import CAPTION_SIZE, LABEL_SIZE, Layout, Line, Point
 from sphinx_evidence.graph.shapes import DASHES, box_outline, head_outline, line_width
 
 _PAGE = (460, 560)
@@ -42,20 +42,21 @@ def _commands(layout: Layout, colours: Mapping[str, str], escape: Callable[[str]
         font = f"\\sffamily\\fontsize{{{size * scale:.1f}}}{{{size * scale:.1f}}}\\selectfont"
         return f"\\node[anchor=base] at {at(point)} {{{font}{style} {escape(words)}}};"
 
+    def stroke(colour: str, line: Line) -> str:
+        style = f"draw={colour},line width={line_width(line) * scale:.2f}pt"
+        steps = [f"{'off' if i % 2 else 'on'} {step * scale:.2f}pt" for i, step in enumerate(DASHES[line])]
+        return f"{style},dash pattern={' '.join(steps)}" if steps else style
+
     tones = {placed.box.tone for placed in layout.boxes} | {placed.arrow.tone for placed in layout.arrows}
     for tone in sorted(tones):
         yield f"\\definecolor{{ev{tone}}}{{HTML}}{{{colours[tone]}}}"
     for placed in layout.arrows:
         colour, curve = f"ev{placed.arrow.tone}", placed.curve
-        style = f"draw={colour},line width={line_width(placed.arrow.line) * scale:.2f}pt"
-        if dashes := DASHES[placed.arrow.line]:
-            steps = (f"{'off' if i % 2 else 'on'} {step * scale:.2f}pt" for i, step in enumerate(dashes))
-            style += f",dash pattern={' '.join(steps)}"
         pieces = (
             f" .. controls {at(curve[i])} and {at(curve[i + 1])} .. {at(curve[i + 2])}"
             for i in range(1, len(curve), 3)
         )
-        yield f"\\path[{style}] {at(curve[0])}{''.join(pieces)};"
+        yield f"\\path[{stroke(colour, placed.arrow.line)}] {at(curve[0])}{''.join(pieces)};"
         head, filled = head_outline(placed)
         yield f"\\path[draw={colour},fill={colour if filled else 'white'}] {closed(head)};"
     for placed in (placed for placed in layout.arrows if not placed.quiet):
@@ -65,8 +66,8 @@ def _commands(layout: Layout, colours: Mapping[str, str], escape: Callable[[str]
         yield text(placed.arrow.word, (tag.x, tag.y + 4), CAPTION_SIZE, f"\\color{{ev{placed.arrow.tone}}}")
     for item in layout.boxes:
         outline, colour = box_outline(item), f"ev{item.box.tone}"
-        style = f"draw={colour},fill={colour}!7,rounded corners={outline.radius * scale:.2f}pt"
-        yield f"\\path[{style},line width={1.4 * scale:.2f}pt] {closed(outline.points)};"
+        style = f"fill={colour}!7,rounded corners={outline.radius * scale:.2f}pt"
+        yield f"\\path[{style},{stroke(colour, item.box.line)}] {closed(outline.points)};"
         caption_y, *rows = item.baselines
         yield text(item.box.caption, (item.rect.x, caption_y), CAPTION_SIZE, f"\\color{{{colour}}}")
         for line, y in zip(item.lines, rows, strict=True):

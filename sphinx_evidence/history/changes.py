@@ -147,7 +147,7 @@ def _argument(old: Version, new: Version) -> Iterator[Change]:
 def _graph_facts(nodes: Sequence[Node], edges: Sequence[Edge]) -> Facts:
     words = {node.id: ": ".join(filter(None, (node.label, node.text))) or node.id for node in nodes}
     facts = {("unknown" if node.type == "unknown" else "node", node.id): words[node.id] for node in nodes}
-    facts |= {("node-source", node.id): node.source_id or "" for node in nodes}
+    facts |= {("node-source", node.id): node.source_id or node.claim for node in nodes}
     joining = defaultdict[tuple[str, str], list[Edge]](list)
     for edge in edges:
         if edge.start in words:  # an edge left behind by a deleted node says nothing

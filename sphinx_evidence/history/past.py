@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from sphinx_evidence.claims.project import Project
-from sphinx_evidence.claims.subjects import CheckedSource, Subject
+from sphinx_evidence.claims.subjects import CheckedSource
 from sphinx_evidence.core.commit_snapshot import CommitSnapshot
 from sphinx_evidence.core.git import BlobReader, GitError, Repository
 from sphinx_evidence.evidence.checker import Checker
@@ -33,10 +33,8 @@ class History:
         self._at, self._touched_since = cache(self._files_at), cache(self._list_touched)
         self._earlier = cache(self._before_changes)
 
-    def case(
-        self, subject: Subject, source: CheckedSource, verdict: Verdict, *, may_name: bool = False
-    ) -> Case:
-        statement = subject.statement
+    def case(self, source: CheckedSource, verdict: Verdict, *, may_name: bool = False) -> Case:
+        statement = source.statement
 
         @cache
         def commit() -> str:

@@ -22,9 +22,7 @@ def plan_repairs(project: Project, *, naming: bool) -> Relocation:
             if source.written in repairs.refused or not source.verdict.local:
                 continue
             # A map must keep its locator, so only claims get names.
-            case = history.case(
-                subject, source, source.verdict, may_name=naming and subject.claim is not None
-            )
+            case = history.case(source, source.verdict, may_name=naming and subject.claim is not None)
             try:
                 if (right := source.evidence.repair(case)) != source.written:
                     repairs.fixed[source.written] = right

@@ -9,9 +9,11 @@ from itertools import pairwise
 from textwrap import dedent
 
 from sphinx_evidence.claims.model import ClaimSource
+from sphinx_evidence.claims.outline import OutlineReader, is_outline
 from sphinx_evidence.claims.page import Condition
 from sphinx_evidence.claims.read import (
     CLAIM_OPTIONS,
+    read_acceptances,
     read_claim,
     read_kind,
     read_name,
@@ -21,7 +23,8 @@ from sphinx_evidence.claims.read import (
 from sphinx_evidence.core.files import Decoded, NotText, decode
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.history.inline import inline_claims
-from sphinx_evidence.history.versions import Version, claim_version, map_version, plain
+from sphinx_evidence.history.versions import Version, acknowledgements, claim_version, map_version, plain
+from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.limits import MAX_BYTES
 from sphinx_evidence.maps.read import SUFFIXES, parse_map, parse_text, syntax_of
 from sphinx_evidence.markup import Element, holds_markup, read_markup
@@ -86,6 +89,8 @@ class Scanner:
 
     def _may_hold_ours(self, directive: Element) -> bool:
         condition = directive.name, plain(directive.argument)
+        if directive.name == "evidence-map":  # the marks in an outline are its nodes, and no claims
+            return False
         if directive.name in ("only", "ifconfig") and condition not in self.holds:
             return False
         return holds_markup(directive) and bool(_OUR_NAME.search(directive.text))
@@ -141,5 +146,11 @@ def _inline_map(directive: Element, file: str) -> Version | None:
     block = _block(directive, file)
     if block.argument or not block.body:
         return None
-    document = parse_map(dedent("\n".join(line.text for line in block.body)) + "\n", block.place)
-    return map_version(document, read_name(block, block.one("name")) or "", file, whole_file=False)
+    name = read_name(block, block.one("name")) or ""
+    document: MapDocument
+    if is_outline(block):
+        document = OutlineReader(block, name, directive.is_markdown).read()
+    else:
+        document = parse_map(dedent("\n".join(line.text for line in block.body)) + "\n", block.place)
+    version = map_version(document, name, file, whole_file=False)
+    return replace(version, facts={**version.facts, **acknowledgements(read_acceptances(block))})

@@ -14,7 +14,15 @@ from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.rules import how_fallen
 from sphinx_evidence.claims.subjects import CHAIN_END, CheckedSource, ProjectMap, Risk, Subject
 from sphinx_evidence.evidence.model import Part
-from sphinx_evidence.history.versions import Lines, SourceVersion, Version, claim_version, map_version, plain
+from sphinx_evidence.history.versions import (
+    Lines,
+    SourceVersion,
+    Version,
+    acknowledgements,
+    claim_version,
+    map_version,
+    plain,
+)
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.sources.nearest import source_text
 
@@ -81,8 +89,9 @@ def snapshot(project: Project, source: Path, top: Path) -> Snapshot:
         )
 
     def reach(subjects: list[Subject]) -> Reach:
-        claims = dependants(subjects)
-        pages = decisions_of([*subjects, *claims], project)
+        resting = dependants(subjects)
+        pages = decisions_of([*subjects, *resting], project)
+        claims = [subject for subject in resting if subject.claim or subject.is_position]
         return Reach(
             tuple(plain(s.label) for s in claims), tuple(plain(short_title(p, project)) for p in pages)
         )
@@ -108,16 +117,21 @@ def _claim(subject: Subject, file: str, described: _Describe) -> tuple[Version, 
     standing = "superseded" if subject.superseded else "retired" if subject.in_retired_record else "live"
     facts = {**version.facts, ("rating", ""): subject.rating.value, ("standing", ""): standing}
     remarks = {("rating", ""): Remark(plain(subject.reason))}
-    for risk in subject.risks:
-        key = ("risk", risk.cause.name)
-        facts[key] = ACKNOWLEDGED if risk.acceptance else OPEN
-        remarks[key] = Remark(plain(_chain(risk)))
-    for item in subject.claim.acceptances:
-        remarks["acknowledgement", item.target] = Remark(line=item.place.line)
+    _add_risks(subject, facts, remarks)
     facts["tags", ""] = plain(", ".join(sorted(subject.claim.tags)))
     facts["category", ""], facts["body", ""] = plain(subject.claim.category), subject.claim.body
     sources = map(described, version.sources, subject.sources)
     return replace(version, facts=facts, sources=tuple(sources)), remarks
+
+
+def _add_risks(subject: Subject, facts: dict[tuple[str, str], str], remarks: Remarks) -> None:
+    for risk in subject.risks:
+        key = ("risk", risk.cause.name)
+        facts[key] = ACKNOWLEDGED if risk.acceptance else OPEN
+        remarks[key] = Remark(plain(_chain(risk)))
+    for item in subject.acceptances:
+        if subject.place and item.place.file == subject.place.file:  # a map file's are in its page
+            remarks["acknowledgement", item.target] = Remark(line=item.place.line)
 
 
 def _chain(risk: Risk) -> str:
@@ -140,7 +154,10 @@ def _map(shown: ProjectMap, file: str, described: _Describe) -> tuple[Version, R
         quote = shown.sources.get(source.id)
         return described(source, quote) if quote else source
 
-    return replace(version, sources=tuple(map(checked, version.sources))), remarks
+    facts = {**version.facts, **acknowledgements(entry.acceptances)}
+    if shown.position:
+        _add_risks(shown.position, facts, remarks)
+    return replace(version, facts=facts, sources=tuple(map(checked, version.sources))), remarks
 
 
 def _lines(document: MapDocument) -> Iterator[tuple[tuple[str, str], Remark]]:

@@ -51,7 +51,7 @@ class Item:
     @property
     def claim(self) -> Claim:
         if self.subject.claim is None:
-            raise EvidenceError(f"`{self.name}` is not a claim; edit its file by hand")
+            raise EvidenceError(f"`{self.name}` is a node of a map; edit that by hand")
         return self.subject.claim
 
 
@@ -73,19 +73,25 @@ def items_of(project: Project) -> list[Item]:
     for subject, source in live_sources(project):
         if source.verdict.lost:
             lost.setdefault(subject, []).append(source)
-    waiting = [s for s in project.index.claims if s.live and (s.open_risk or s.overdue or s.reworded)]
-    waiting.sort(
-        key=lambda subject: max((len(risk.chain) + risk.skipped for risk in subject.risks), default=0)
-    )
     findings = defaultdict(list)
     for item in project.findings:
         if item.claim and (item.severity != "info" or item.rule == "overdue"):
             findings[item.claim.anchor].append(item)
+    waiting = [s for s in project.index.claims if s.live and (s.open_risk or s.overdue or s.reworded)]
+    # Of the nodes that are at risk, only those need an answer that a finding is about.
+    waiting += (s for s in _nodes(project) if (s.open_risk or s.reworded) and s.anchor in findings)
+    waiting.sort(
+        key=lambda subject: max((len(risk.chain) + risk.skipped for risk in subject.risks), default=0)
+    )
     items = []
     for subject in dict.fromkeys([*lost, *waiting]):
-        place = subject.claim.place if subject.claim else lost[subject][0].written.place
+        place = subject.place or lost[subject][0].written.place
         items.append(Item(subject, place, lost.get(subject, []), findings[subject.anchor]))
     return items
+
+
+def _nodes(project: Project) -> list[Subject]:
+    return [node for shown in project.index.maps.values() for node in shown.nodes.values() if node.live]
 
 
 def find_item(project: Project, name: str, *, is_answered: bool = False) -> Item:
@@ -93,9 +99,8 @@ def find_item(project: Project, name: str, *, is_answered: bool = False) -> Item
     items = items_of(project)
     if is_answered:
         waiting = {item.subject for item in items}
-        items += (
-            Item(s, s.claim.place, [], []) for s in project.index.claims if s.claim and s not in waiting
-        )
+        subjects = (*project.index.claims, *_nodes(project))
+        items += (Item(s, s.place, [], []) for s in subjects if s.place and s not in waiting)
     file, _, line = name.rpartition(":")
     found = [item for item in items if item.subject is project.index.named.get(name)]
     if not found and line.isdecimal():
@@ -109,7 +114,8 @@ def find_item(project: Project, name: str, *, is_answered: bool = False) -> Item
 
 
 def _stands_at(item: Item, file: str, line: int) -> bool:
-    last = item.subject.claim.last_line if item.subject.claim else 0
+    places = (source.written.place for source in item.lost if source.written.place.file == item.place.file)
+    last = item.subject.claim.last_line if item.subject.claim else max((at.line for at in places), default=0)
     return os.path.realpath(item.place.file) == file and item.place.line <= line <= max(last, item.place.line)
 
 
@@ -126,17 +132,17 @@ def _changed(item: Item, source: CheckedSource, project: Project, history: Histo
         return ChangedEvidence(evidence.address, evidence.excerpt, "", "", ())
     commit = ""
     with contextlib.suppress(Unsure):
-        commit = history.last_held(evidence, item.subject.statement)
+        commit = history.last_held(evidence, source.statement)
     before, after, candidates = evidence.change(case)
     return ChangedEvidence(evidence.address, before, after, commit, candidates)
 
 
 def _case(item: Item, source: CheckedSource, project: Project, history: History) -> Case | None:
     """None if the source rests on a file that git ignores, of which nothing may be shown or copied."""
-    checker, statement = project.index.checker, item.subject.statement
+    checker, statement = project.index.checker, source.statement
     if checker.is_private(source.evidence, statement):
         return None
-    case = history.case(item.subject, source, checker.check_in_full(source.evidence, statement))
+    case = history.case(source, checker.check_in_full(source.evidence, statement))
     return replace(case, statement=replace(statement, text=statement.text or item.subject.wording))
 
 
@@ -151,11 +157,7 @@ def confirm(item: Item, project: Project) -> list[str]:
     corrections = {source.written: _confirmed(item, source, project) for source in item.lost}
     if item.findings and not (corrections or item.subject.reworded):
         raise EvidenceError(f"`{item.name}` has no changed evidence to confirm")
-    targets = (
-        ((link, project.index.named.get(link.target)) for link in item.claim.links)
-        if item.subject.reworded
-        else ()
-    )
+    targets = ((link, project.index.named.get(link.target)) for link in item.subject.links)
     pins = {
         link: target.fingerprint for link, target in targets if link.pin and target in item.subject.reworded
     }
@@ -193,7 +195,7 @@ def set_source(item: Item, address: str, project: Project) -> tuple[str, str | N
     if is_absent or (verdict.lost and not (verdict.seen or verdict.diff)):
         raise EvidenceError(f"`{address}` cannot be the source: {verdict.reason}")
     (written,) = rewrite.renew(item.place, {quote: right}, {})
-    return written, name_still_given(item.subject.statement, old.name, new.name) if old and new else None
+    return written, name_still_given(lost[0].statement, old.name, new.name) if old and new else None
 
 
 def _as_from_page(address: str, quote: WrittenSource, files: ProjectFiles) -> str:
@@ -215,7 +217,8 @@ def accept(item: Item, reason: str, cause: str | None) -> str:
     reason = " ".join(reason.split())
     if not reason:
         raise EvidenceError("say why the risk is acceptable")
-    rewrite.accept_risk(item.claim, chosen[0].name, chosen[0].fall_fingerprint, reason)
+    holder = item.subject.in_map.entry if item.subject.in_map else item.claim
+    rewrite.accept_risk(holder, chosen[0].name, chosen[0].fall_fingerprint, reason)
     return f":accept-risk: {chosen[0].name}@{chosen[0].fall_fingerprint} {reason}"
 
 
@@ -227,9 +230,18 @@ def postpone(item: Item, day: date, project: Project) -> str:
 
 
 def reword(item: Item, statement: str) -> str:
-    """Of a claim in running text, the marked words."""
-    claim, statement = item.claim, " ".join(statement.split())
+    """Of a claim in running text, or of evidence in an outline, the marked words."""
+    subject, statement = item.subject, " ".join(statement.split())
     if not statement:
         raise EvidenceError("the statement cannot be empty")
-    rewrite.set_statement(claim, statement)
+    marks = [source.written for source in item.lost or subject.sources]
+    if subject.in_map is None:
+        rewrite.set_statement(item.claim, statement)
+    elif subject.in_map.entry.outline is None and not subject.same_as:
+        rewrite.set_node_text(subject, statement)
+    elif subject.in_map.entry.outline and len(marks) == 1:
+        rewrite.set_marked_words(marks[0], statement)
+    else:
+        where = f"{shown_path(item.place.file)}:{item.place.line}"
+        raise EvidenceError(f"`{item.name}` has no one piece of evidence to reword; edit {where} by hand")
     return statement

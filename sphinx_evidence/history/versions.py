@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from sphinx_evidence.claims.model import Claim
+from sphinx_evidence.claims.model import Acceptance, Claim
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.model import Edge, Node
 from sphinx_evidence.maps.validate import check_contract
@@ -86,11 +86,15 @@ def plain(value: object) -> str:
     return line if line.isprintable() else line.translate(_UNPRINTABLE)
 
 
-def claim_version(claim: Claim, file: str) -> Version:
-    facts = {
+def acknowledgements(acceptances: Iterable[Acceptance]) -> dict[tuple[str, str], str]:
+    return {
         ("acknowledgement", plain(item.target)): plain(item.reason + (f" (@{item.pin})" if item.pin else ""))
-        for item in claim.acceptances
+        for item in acceptances
     }
+
+
+def claim_version(claim: Claim, file: str) -> Version:
+    facts = acknowledgements(claim.acceptances)
     facts["lowered-rating", ""] = claim.rating.value if claim.rating else ""
     facts["review-date", ""] = str(claim.review_by or "")
     facts["owner", ""] = plain(claim.owner)
@@ -125,7 +129,7 @@ def map_version(document: MapDocument, name: str, file: str, *, whole_file: bool
     facts = {(key, ""): plain(data.get(key)) for key in ("verdict", "title")}
     facts["validity", ""] = "valid" if validation.valid else "invalid"
     facts["receipt", ""] = validation.receipt or ""
-    nodes = _rows(data, "nodes", "id", "type", "label", "text", "sourceId")
+    nodes = _rows(data, "nodes", "id", "type", "label", "text", "sourceId", "claim")
     edges = _rows(data, "edges", "from", "to", "relation", "note")
     sources = _rows(data, "sources", "id", "url", "excerpt", "locator", "title", "publisher", "date")
     return Version(

@@ -11,6 +11,7 @@ from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.fields import KNOWN_FIELDS, MAP_TEXTS, NODE_TEXTS, day
 from sphinx_evidence.maps.hints import is_slip, shown
 from sphinx_evidence.maps.rules.view import Item, MapView, Problem
+from sphinx_evidence.maps.starter import PLACEHOLDERS
 from sphinx_evidence.maps.walks import neighbours
 
 # fmt: off
@@ -31,6 +32,9 @@ declare(
     Rule("missing-edge-start", Severity.INFO,
          "A `missing` edge starts at a node that is not an unknown.",
          "Start it at an `unknown` node, or choose another relation."),
+    Rule("placeholder-text", Severity.INFO,
+         "A map or a decision record still has the placeholder text that it was started with.",
+         "Put your own words in its place, or remove it."),
     Rule("misspelt-field", Severity.INFO,
          "A field is unknown to the format, and its name is very near that of a known one.",
          "Correct the name, or choose one that cannot be mistaken."),
@@ -74,6 +78,7 @@ def on_writing(document: MapDocument, view: MapView) -> Iterator[Problem]:
 
 def on_argument(view: MapView, old_source_days: int) -> Iterator[Problem]:
     """Weak points in the reasoning of a valid map."""
+    yield from _placeholders(view)
     yield from _one_sided(view)
     yield from _claims_without_evidence(view)
     yield from _missing_edges(view)
@@ -105,6 +110,12 @@ def _syntax(document: MapDocument) -> Iterator[Problem]:
             yield Problem("text-cut-short", path, message, offset=comment)
 
 
+def _placeholders(view: MapView) -> Iterator[Problem]:
+    for kind, path, item in _objects(view):
+        if left := [key for key in _PROSE[kind] if item.get(key) in PLACEHOLDERS]:
+            yield Problem("placeholder-text", (*path, left[-1]), f"“{item[left[-1]]}” is placeholder text")
+
+
 def _one_sided(view: MapView) -> Iterator[Problem]:
     opposed = any(edge["relation"] == "contradicts" for _, edge in view.edges)
     if not opposed and all(node["type"] != "unknown" for _, node in view.nodes):
@@ -112,7 +123,7 @@ def _one_sided(view: MapView) -> Iterator[Problem]:
 
 
 def _claims_without_evidence(view: MapView) -> Iterator[Problem]:
-    evidence = [node["id"] for _, node in view.nodes if node["type"] == "evidence"]
+    evidence = [node["id"] for _, node in view.nodes if node["type"] == "evidence" or "claim" in node]
     grounded = reachable(evidence, neighbours(view.links))
     for index, node in view.nodes:
         if node["type"] == "claim" and node["id"] not in grounded:
@@ -129,7 +140,7 @@ def _missing_edges(view: MapView) -> Iterator[Problem]:
 
 
 def _one_publisher(view: MapView) -> Iterator[Problem]:
-    publishers = [source["publisher"] for _, source in view.sources]
+    publishers = [source["publisher"] for _, source in view.sources if "publisher" in source]
     if len(publishers) > 1 and len({" ".join(name.casefold().split()) for name in publishers}) == 1:
         message = f"all {len(publishers):,} sources are from {shown(publishers[0])}"
         yield Problem("single-publisher", ("sources",), message)
@@ -138,7 +149,7 @@ def _one_publisher(view: MapView) -> Iterator[Problem]:
 def _old_sources(view: MapView, days: int) -> Iterator[Problem]:
     """Age is counted to ``updatedAt``, not to today, so that the calendar never changes a result."""
     for index, source in view.sources:
-        published = day(source["date"])
+        published = day(source.get("date"))
         if published and view.updated and (age := (view.updated - published).days) > days:
             message = f"the source {shown(source['id'])} was {age:,} days old when the map was updated"
             yield Problem("old-source", ("sources", index, "date"), message)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -11,6 +10,7 @@ from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.suggest import did_you_mean
 from sphinx_evidence.maps.document import MapDocument
+from sphinx_evidence.maps.labels import short_label
 from sphinx_evidence.maps.model import EvidenceMap
 from sphinx_evidence.maps.read import edited
 from sphinx_evidence.maps.validate import validate_map
@@ -45,7 +45,7 @@ def add_evidence(document: MapDocument, evidence: Evidence) -> str:
     taken, stem = {*nodes, *(source.id for source in before.sources)}, evidence.source["id"]
     choices = itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2)))
     new = next(choice for choice in choices if choice not in taken)
-    label = textwrap.shorten(evidence.label, 60, placeholder="…")
+    label = short_label(evidence.label)
     items = {
         "nodes": {"id": new, "type": "evidence", "label": label, "text": evidence.text, "sourceId": new},
         "edges": {"from": new, "to": target, "relation": evidence.relation, "note": evidence.note},

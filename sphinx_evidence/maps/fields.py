@@ -7,6 +7,7 @@ from datetime import date
 
 from sphinx_evidence.core.dates import parse_date
 from sphinx_evidence.maps.javascript import SPACE, length, trim
+from sphinx_evidence.sources.model import MIN_EXCERPT
 
 MAP_TEXTS = ("title", "question", "verdict", "updatedAt")
 NODE_TEXTS = ("label", "text")
@@ -14,7 +15,7 @@ SOURCE_TEXTS = ("title", "publisher", "date", "retrievedAt", "url", "locator", "
 
 KNOWN_FIELDS = {
     "map": (*MAP_TEXTS, "nodes", "edges", "sources", "$schema"),
-    "nodes": ("id", "type", *NODE_TEXTS, "sourceId", "confidence"),
+    "nodes": ("id", "type", *NODE_TEXTS, "sourceId", "claim", "confidence"),
     "edges": ("from", "to", "relation", "note"),
     "sources": ("id", *SOURCE_TEXTS, "verification", "archiveUrl"),
     "verification": (
@@ -32,6 +33,7 @@ MIN_SYMBOLS = 6
 
 _TIME = re.compile(r"T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,3})?Z", re.ASCII)
 _ADDRESS = re.compile(r"(?:https?|file)://|(?:\.{0,2}|[A-Za-z]:)[/\\]")
+_EDITORS_NOTE = re.compile(r"(?:^|\s)\[note: [^\[\]]*\]\s*\Z")
 _DIGEST = re.compile("[0-9a-f]{64}")
 _GAP = f"[{SPACE}]"
 # A range is bounded whenever its first half is, so only that half is looked for.
@@ -57,6 +59,21 @@ def is_address(value: object) -> bool:
 
 def is_digest(value: object) -> bool:
     return isinstance(value, str) and _DIGEST.fullmatch(value) is not None
+
+
+def split_excerpt(excerpt: str) -> tuple[str, str]:
+    """Return the quoted words, and the editor's note after them."""
+    note = _EDITORS_NOTE.search(excerpt)
+    return (excerpt[: note.start()], note[0]) if note else (excerpt, "")
+
+
+def with_note(quote: str) -> str:
+    """Return an excerpt as long as the contract asks. More of the source could hold a secret."""
+    if not quote:
+        return "[note: nothing is quoted; the url gives what is checked]"
+    return (
+        quote if length(trim(quote)) >= MIN_EXCERPT else f"{quote} [note: the quote is no longer than this]"
+    )
 
 
 def is_bounded(locator: str) -> bool:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sphinx_evidence.core.findings import Finding
+from sphinx_evidence.evidence.model import Statement
+from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.sources.model import WrittenSource
 
 NODE_TYPES = ("position", "claim", "evidence", "unknown")
 RELATIONS = ("supports", "contradicts", "qualifies", "missing")
+BEARING = ("supports", "qualifies")
+"""The relations along which a node holds up what stands above it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +22,8 @@ class Node:
     label: str
     text: str
     source_id: str | None
+    claim: str = ""
+    """The claim that it is, perhaps with a pin."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +46,10 @@ class Source:
     quote: WrittenSource
     recorded: str | None
     """The day in the map's own ``verification`` block, which anyone can type."""
+    statement: Statement = field(default_factory=Statement)
+    """In an outline, the sentence that it is marked in."""
+    stand_in: str = ""
+    """In an outline, the words that today's value takes the place of."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,3 +81,5 @@ class Validation:
     advice: tuple[Finding, ...] = ()
     map: EvidenceMap | None = None
     """Private. Present when the map is valid."""
+    document: MapDocument | None = field(default=None, compare=False, repr=False)
+    """Private. Present with ``map``."""

@@ -17,6 +17,8 @@ def stamp(document: MapDocument, day: str, blocks: Sequence[Mapping[str, Any]]) 
     wanted = copy.deepcopy(document.data)
     wanted["updatedAt"] = day
     for source, block in zip(wanted["sources"], blocks, strict=True):
+        if not block:
+            continue
         earlier = source.get("verification") or {}
         source.update(retrievedAt=day, verification={**earlier, **block})
         if "archived" in earlier:

@@ -13,6 +13,7 @@ from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.hints import kind_of
 from sphinx_evidence.maps.model import Validation
+from sphinx_evidence.maps.outline import Outline
 from sphinx_evidence.maps.read import from_data
 from sphinx_evidence.maps.receipt import receipt
 from sphinx_evidence.maps.rules import CONTRACT_RULES
@@ -48,8 +49,8 @@ def validate_map(document: MapDocument | Mapping[str, Any], *, old_source_days: 
     problems = list(advice.on_writing(document, view))
     if result.valid:
         problems += advice.on_argument(view, old_source_days)
-    model = build_map(document, view) if result.valid else None
-    return replace(result, advice=_placed(document, problems), map=model)
+        result = replace(result, map=build_map(document, view), document=document)
+    return replace(result, advice=_placed(document, problems))
 
 
 def check_contract(document: MapDocument) -> Validation:
@@ -65,6 +66,9 @@ def _judge(document: MapDocument, view: MapView) -> Validation:
     findings: tuple[Finding, ...]
     if document.error:
         findings = (document.error,)
+    elif isinstance(document, Outline):
+        found = (*document.slips, *_placed(document, document.problems(view)))
+        findings = tuple(sorted(found, key=lambda item: item.line))
     elif not isinstance(document.data, dict):
         message = f"a map must be an object, not {kind_of(document.data)}"
         findings = _placed(document, [Problem("map-type", (), message)])
@@ -90,5 +94,6 @@ def _placed(document: MapDocument, problems: Iterable[Problem]) -> tuple[Finding
     findings = []
     for rule, path, message, fix, offset in problems:
         place = document.place(path) if offset is None else document.place_at(offset)
-        findings.append(finding(rule, place, message, fix=fix, path=path_text(path)))
+        json_path = None if isinstance(document, Outline) else path_text(path)
+        findings.append(finding(rule, place, message, fix=fix, path=json_path))
     return tuple(sorted(findings, key=lambda item: (item.line, item.column)))

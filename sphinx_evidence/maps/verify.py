@@ -16,9 +16,9 @@ from sphinx_evidence.core.ignored import Ignored
 from sphinx_evidence.core.reporters import report
 from sphinx_evidence.evidence.checker import Checker
 from sphinx_evidence.evidence.findings import weak_advice
-from sphinx_evidence.evidence.kinds import parse_source
 from sphinx_evidence.evidence.kinds.quote import verdict_for
 from sphinx_evidence.evidence.publishing import Exposure, published
+from sphinx_evidence.maps.checks import check_source
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.model import EvidenceMap
 from sphinx_evidence.maps.read import edited, load_map
@@ -92,9 +92,8 @@ def _fix(readings: list[Reading]) -> tuple[list[Reading], Relocation]:
 
 def _as_a_build_judges(reading: Reading, checker: Checker) -> Reading:
     """A name in a file of the project gets a build's verdict, and is not just searched for."""
-    evidence = parse_source(reading.quote)
-    verdict = checker.check(evidence) if evidence.path and reading.origin.final_address else None
-    if not (verdict and verdict.seen):
+    evidence, verdict = check_source(reading.quote, checker)
+    if not (verdict.seen and evidence.path):
         return reading
     result = Result(verdict.status, verdict.reason, True, omitted=verdict.omitted, diff=verdict.diff)
     return Reading(reading.quote, replace(result, weakness=verdict.weakness), reading.origin)
@@ -142,7 +141,9 @@ def _result(source: dict[str, Any], reading: Reading) -> dict[str, Any]:
 def _message(reading: Reading) -> str:
     result = reading.result
     text = result.reason
-    if result.status is Status.MATCHED:
+    if result.status is Status.MATCHED and not reading.quote.excerpt:
+        text = "what its address names holds"
+    elif result.status is Status.MATCHED:
         text = (
             "found at its locator" if result.locator_checked else "found; its locator is not machine-checked"
         )
@@ -156,6 +157,9 @@ def _message(reading: Reading) -> str:
 
 
 def _block(result: dict[str, Any], reading: Reading) -> dict[str, Any]:
+    """Empty where nothing is quoted, since the block says that an excerpt was matched."""
+    if not reading.quote.excerpt:
+        return {}
     block = {name: result[name] for name in ("contentSha256", "excerptSha256", "finalUrl", "locatorStatus")}
     if not is_web(block["finalUrl"]):  # the map is shared, and this machine's folders are not
         block["finalUrl"] = reading.quote.address
@@ -167,7 +171,7 @@ def _record(
     document: MapDocument, blocks: list[dict[str, Any]], checked_at: str, output: str | None
 ) -> str | None:
     """The receipt of the map with its results in it, which is saved if ``output`` names a file."""
-    file = stamp(document, checked_at[:10], [{"checkedAt": checked_at} | block for block in blocks])
+    file = stamp(document, checked_at[:10], [block and {"checkedAt": checked_at} | block for block in blocks])
     stamped = edited(document, file.text)
     validation = check_contract(stamped)
     if not validation.valid:

@@ -22,7 +22,7 @@ def counts(claims: Sequence[Subject], maps: Sequence[ProjectMap]) -> dict[str, i
         "live": len(live),
         "verified": sum(claim.rating is Rating.VERIFIED for claim in live),
         "fallen": sum(bool(subject.falls) for subject in subjects),
-        "at risk": sum(bool(claim.risks) for claim in live),
+        "at risk": sum(bool(s.risks) for s in subjects if s.claim or s.is_position),
         "urgent": sum(s.open_risk or any(source.verdict.lost for source in s.sources) for s in subjects),
     }
     return {name: count for name, count in found.items() if count}

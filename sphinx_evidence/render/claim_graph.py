@@ -11,7 +11,7 @@ from sphinx_evidence.core.i18n import _
 from sphinx_evidence.graph.model import Box, Diagram
 from sphinx_evidence.render import words
 from sphinx_evidence.render.blocks import Bullets, Figure, Group, Target, group, joined, para
-from sphinx_evidence.render.claim_view import name_link, rating_line, state_tags
+from sphinx_evidence.render.claim_view import is_shown_by_map, name_link, rating_line, state_tags
 from sphinx_evidence.render.figure import drawable, not_drawn
 from sphinx_evidence.render.quotes import source_card
 from sphinx_evidence.render.tables import select
@@ -54,7 +54,8 @@ def _linked(chosen: Sequence[Subject]) -> list[Subject]:
 def _neighbours(subject: Subject) -> Iterator[Subject]:
     for links in (subject.outgoing, subject.incoming):
         for ends in links.values():
-            yield from ends
+            # A node that is a claim is drawn once, as that claim.
+            yield from (end for end in ends if not (end.same_as and is_shown_by_map(subject, end)))
 
 
 def _around(centres: Sequence[Subject], depth: int) -> list[Subject]:

@@ -237,6 +237,13 @@ def _link_tag(start: Subject, relation: str, *, inverse: bool) -> Span:
     return words.relation_tag(relation, inverse=inverse)
 
 
+def is_shown_by_map(subject: Subject, other: Subject) -> bool:
+    """Whether a link is an edge of one map, or only says that a node is a claim."""
+    if subject.in_map and subject.in_map is other.in_map:
+        return True
+    return other.same_as is subject or subject.same_as is other
+
+
 def link_lines(subject: Subject) -> list[Block]:
     """Every link at this end, in the other claim's own words, so that a dispute shows both sides."""
     lines = [
@@ -253,5 +260,6 @@ def link_lines(subject: Subject) -> list[Block]:
         for inverse, links in ((False, subject.outgoing), (True, subject.incoming))
         for relation in words.RELATION_LOOKS
         for other in links.get(relation, ())
+        if not is_shown_by_map(subject, other)
     ]
     return [Bullets(tuple(lines), "links")] if lines else []

@@ -123,11 +123,7 @@ def _claim(subject: Subject, project: Project) -> Json:
         "anchor": subject.anchor,
         "file": shown_path(claim.place.file, project.config.root),
         "line": claim.place.line,
-        "rating": subject.rating.value,
-        "reason": subject.reason,
-        "flags": subject.flags,
-        "live": subject.live,
-        "fallen": [{"how": fall.kind, "by": fall.by.label if fall.by else None} for fall in subject.falls],
+        **_standing(subject),
         "category": claim.category or None,
         "tags": list(claim.tags),
         "owner": claim.owner or None,
@@ -139,6 +135,22 @@ def _claim(subject: Subject, project: Project) -> Json:
             for relation, targets in subject.outgoing.items()
             for target in targets
         ],
+        **_risks(subject),
+    }
+
+
+def _standing(subject: Subject) -> Json:
+    return {
+        "rating": subject.rating.value,
+        "reason": subject.reason,
+        "flags": subject.flags,
+        "live": subject.live,
+        "fallen": [{"how": fall.kind, "by": fall.by.label if fall.by else None} for fall in subject.falls],
+    }
+
+
+def _risks(subject: Subject) -> Json:
+    return {
         "risks": [
             {
                 "cause": risk.cause.name,
@@ -214,24 +226,30 @@ def _map(shown: ProjectMap, project: Project) -> Json:
         "title": valid.title,
         "question": valid.question,
         "verdict": valid.verdict,
-        "updated": valid.updated_at,
+        "updated": valid.updated_at or None,
         "metrics": shown.validation.metrics,
-        "nodes": [
-            {
-                "id": node.id,
-                "type": node.type,
-                "label": node.label,
-                "text": node.text,
-                "source": node.source_id,
-                "anchor": shown.nodes[node.id].anchor,
-                "fingerprint": shown.nodes[node.id].fingerprint,
-            }
-            for node in valid.nodes
-        ],
+        "nodes": list(map(_node, shown.nodes.values())),
         "edges": [
             {"from": e.start, "to": e.end, "relation": e.relation, "note": e.note} for e in valid.edges
         ],
         "sources": [{"id": name, **_source(source, project)} for name, source in shown.sources.items()],
+    }
+
+
+def _node(subject: Subject) -> Json:
+    node = subject.node
+    assert node
+    return {
+        "id": node.id,
+        "type": node.type,
+        "label": node.label,
+        "text": subject.wording,
+        "source": node.source_id,
+        "anchor": subject.anchor,
+        "fingerprint": subject.fingerprint,
+        "claim": subject.same_as.name if subject.same_as else None,
+        **_standing(subject),
+        **_risks(subject),
     }
 
 

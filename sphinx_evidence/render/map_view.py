@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 
-from sphinx_evidence.claims.subjects import CheckedSource
+from sphinx_evidence.claims.subjects import CheckedSource, ProjectMap
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.i18n import _, ngettext
-from sphinx_evidence.graph.model import Box, Diagram
-from sphinx_evidence.maps.model import Edge, EvidenceMap, Node, Validation
-from sphinx_evidence.render import quotes, words
+from sphinx_evidence.graph.model import Arrow, Diagram
+from sphinx_evidence.maps.model import BEARING, Edge, EvidenceMap, Node
+from sphinx_evidence.render import quotes, trouble, words
 from sphinx_evidence.render.blocks import (
     Block,
     Bullets,
@@ -24,12 +24,15 @@ from sphinx_evidence.render.blocks import (
     Table,
     Target,
     cell,
+    coded,
     group,
     joined,
     para,
 )
+from sphinx_evidence.render.claim_view import link_lines, rating_line
 from sphinx_evidence.render.figure import drawable, not_drawn
 from sphinx_evidence.render.map_leads import main_unknown, strongest_counterevidence
+from sphinx_evidence.render.node_box import node_box, troubled_nodes
 from sphinx_evidence.render.notice import map_notice
 
 PARTS = ("summary", "graph", "outline", "sources")
@@ -39,24 +42,21 @@ _DEEPEST = 3
 
 @dataclass
 class MapView:
-    validation: Validation
-    checked: Mapping[str, CheckedSource]
+    shown: ProjectMap
     config: Config
     anchor: str
     node_anchor: Callable[[str], str]
     show: Collection[str] = PARTS
-    outside_links: Callable[[str], Sequence[Block]] = lambda node_id: ()
-    """What claims elsewhere say about a node."""
     alone: bool = True
     """It is a page of its own, so it folds nothing and has its own notice."""
-    fallen: bool = False
-    """One of its nodes has."""
     history: Span | None = None
 
     def __post_init__(self) -> None:
-        assert self.validation.map
-        self.map: EvidenceMap = self.validation.map
-        self.nodes = {node.id: node for node in self.map.nodes}
+        assert self.shown.map
+        self.map: EvidenceMap = self.shown.map
+        self.subjects, self.checked = self.shown.nodes, self.shown.sources
+        self.nodes = {name: subject.node for name, subject in self.subjects.items() if subject.node}
+        self.troubled = troubled_nodes(self.shown)
         self.reasons: defaultdict[str, list[Edge]] = defaultdict(list)
         self.uses: defaultdict[str, list[Edge]] = defaultdict(list)
         for edge in self.map.edges:
@@ -71,15 +71,15 @@ class MapView:
         if "graph" in self.show:
             blocks.append(self._figure() if self.drawn else not_drawn(len(self.nodes), len(self.map.edges)))
         if self.outlined:
-            fallen = self.fallen or not self.drawn
-            blocks += self._part(_("Reasoning"), self._outline(anchored=True), is_open=fallen)
+            is_open = bool(self.troubled) or not self.drawn
+            blocks += self._part(_("Reasoning"), self._outline(anchored=True), is_open=is_open)
         else:  # other pages and sites link to nodes whether or not they are shown
-            blocks += (self._unlisted(node) for node in self.map.nodes)
+            blocks += (self._unlisted(node) for node in self.nodes.values())
         if "sources" in self.show and self.checked:
             lost = any(source.verdict.lost for source in self.checked.values())
             blocks += self._part(_("Sources"), self._source_table(), is_open=lost or not self.drawn)
         if self.alone:
-            blocks.append(map_notice(self.checked.values(), self.validation.receipt or "", self.config))
+            blocks.append(map_notice(self.checked.values(), self.shown.validation.receipt or "", self.config))
         return group(*blocks, role="map", anchor=self.anchor)
 
     def _part(self, title: str, block: Block, *, is_open: bool) -> list[Block]:
@@ -98,26 +98,32 @@ class MapView:
         return first
 
     def _name(self, node: Node, style: str = "strong") -> Span:
-        return Span(node.label, style, Target("", self.node_anchor(node.id)) if self.outlined else "")
+        return Span(_lead_of(node), style, Target("", self.node_anchor(node.id)) if self.outlined else "")
 
-    def _source(self, node: Node) -> CheckedSource | None:
-        return self.checked.get(node.source_id or "")
+    def _sources(self, node: Node) -> list[CheckedSource]:
+        """In a file, a node that is not evidence can name a source, on which it does not rest."""
+        return self.subjects[node.id].sources or ([self.checked[node.source_id]] if node.source_id else [])
 
     def _summary(self) -> Iterator[Block]:
-        updated = _("updated {date}", date=self.map.updated_at)
-        yield para(*joined([_("Evidence map"), self.map.title, updated, self.history]), role="kicker")
+        is_repeat = "summary" in self.show and self.map.title == self.map.question
+        updated = self.map.updated_at and _("updated {date}", date=self.map.updated_at)
+        facts = [_("Evidence map"), None if is_repeat else self.map.title, updated, self.history]
+        yield para(*joined(facts), role="kicker")
         if "summary" not in self.show:
             return
         yield Heading(self.map.question, "question", depth=0)
-        yield group(para(_("Verdict"), role="label"), para(self.map.verdict), role="verdict", tone="info")
+        position = self.map.position
+        tone = self.troubled.get(position.id, "info")
+        label = para(_("Verdict"), role="label")
+        yield group(label, para(self.map.verdict), *self._trouble(position), role="verdict", tone=tone)
 
-        doubted = {node.id for node in self.map.nodes if (cited := self._source(node)) and cited.verdict.lost}
+        doubted = set(self.troubled)
         yield group(
             self._lead(_("Strongest counterevidence"), strongest_counterevidence(self.map, doubted), "bad"),
             self._lead(_("Main unknown"), main_unknown(self.map), "open"),
             role="pair",
         )
-        counts = self.validation.metrics
+        counts = self.shown.validation.metrics
         found = sum(source.verdict.found for source in self.checked.values())
         lost = sum(source.verdict.lost for source in self.checked.values())
         untried = len(self.checked) - found - lost
@@ -126,11 +132,9 @@ class MapView:
             ngettext("{n} piece of evidence", "{n} pieces of evidence", counts["evidence"]),
             ngettext("{n} contradiction", "{n} contradictions", counts["contradictions"]),
             ngettext("{n} unknown", "{n} unknowns", counts["unknowns"]),
-            ngettext("{n} quote found", "{n} quotes found", found) if found else None,
-            ngettext("{n} quote missing from its source", "{n} quotes missing from their sources", lost)
-            if lost
-            else None,
-            ngettext("{n} quote not checked", "{n} quotes not checked", untried) if untried else None,
+            ngettext("{n} source matched", "{n} sources matched", found) if found else None,
+            ngettext("{n} source does not match", "{n} sources do not match", lost) if lost else None,
+            ngettext("{n} source not checked", "{n} sources not checked", untried) if untried else None,
         ]
         yield para(*joined(figures), role="small")
 
@@ -140,34 +144,53 @@ class MapView:
             nothing = _("None is recorded, which does not show that there is none.")
             return group(heading, para(nothing), role="lead", tone="plain")
         node = self.nodes[edge.start]
-        text = (para(self._name(node)), para(node.text), para(edge.note, role="small"))
-        return group(heading, *text, role="lead", tone=tone)
+        text = (para(self._name(node)), _rest(node), para(edge.note, role="small"))
+        return group(heading, *text, *self._trouble(node), role="lead", tone=tone)
+
+    def _trouble(self, node: Node) -> Iterator[Para | None]:
+        """Yield how the node has fallen, or what it rests on that has."""
+        subject = self.subjects[node.id]
+        if node.id not in self.troubled:
+            return
+        subject = subject.same_as if subject.same_as and subject.same_as.falls else subject
+        if subject.falls:
+            told = [*trouble.how_fallen(subject), *trouble.code_now(subject)]
+            yield para(Span(_("Fallen."), "strong"), " ", *told, role="small")
+        for risk in subject.risks:
+            lead = Span(_("Accepted risk.") if risk.acceptance else _("At risk."), "strong")
+            told = trouble.rests_on(replace(risk, chain=risk.chain[-1:]), quoting=False)
+            yield para(lead, " ", *told, role="small")
+        yield trouble.more_risks(subject)
 
     def _figure(self) -> Figure:
-        boxes = tuple(self._box(node) for node in self.map.nodes)
-        arrows = tuple(words.arrow(edge.start, edge.end, edge.relation) for edge in self.map.edges)
+        boxes = tuple(node_box(each, self.troubled.get(name, "")) for name, each in self.subjects.items())
+        arrows = tuple(map(self._arrow, self.map.edges))
         return Figure(
             Diagram(_("Graph of “{title}”", title=self.map.title), boxes, arrows),
             tuple(Target("", self.node_anchor(name)) if self.outlined else None for name in self.nodes),
-            tuple(map(self._detail, self.map.nodes)),
+            tuple(map(self._detail, self.nodes.values())),
             () if self.outlined else (self._outline(anchored=False),),
         )
 
-    def _box(self, node: Node) -> Box:
-        shape, tone = words.NODE_LOOKS[node.type]
-        caption, source = words.type_word(node.type), self._source(node)
-        if source and source.verdict.lost:
-            caption, tone = f"{caption}: {words.check_tag(source.verdict).text}", "bad"
-        elif node.type == "evidence" and any(edge.relation == "contradicts" for edge in self.uses[node.id]):
-            tone = "bad"
-        return Box(node.id, caption, node.label, shape, tone, strong=node.type == "position")
+    def _arrow(self, edge: Edge) -> Arrow:
+        """The way that a risk takes is marked."""
+        arrow = words.arrow(edge.start, edge.end, edge.relation)
+        if edge.relation in BEARING and edge.start in self.troubled and edge.end in self.troubled:
+            return replace(arrow, tone=self.troubled[edge.end])
+        return arrow
 
     def _title(self, node: Node, *before: Span | str) -> Para:
         kind = Span(f"({words.type_word(node.type)})", "muted")
-        return para(*before, Span(node.label, "strong"), " ", kind)
+        claim = self.subjects[node.id].same_as
+        name = Span(_lead_of(node), "strong", trouble.link_to(claim) if claim else "")
+        return para(*before, name, " ", kind)
+
+    def _state(self, node: Node) -> Iterator[Para | None]:
+        claim = self.subjects[node.id].same_as
+        yield rating_line(claim) if claim else None
+        yield from self._trouble(node)
 
     def _detail(self, node: Node) -> Group:
-        source = self._source(node)
         uses = (
             para(
                 words.relation_tag(e.relation),
@@ -179,8 +202,8 @@ class MapView:
             )
             for e in self.uses[node.id]
         )
-        card = quotes.source_card(source, self.config) if source else None
-        return group(self._title(node), card, para(node.text), *uses, self._path(node))
+        cards = (quotes.source_card(source, self.config) for source in self._sources(node))
+        return group(self._title(node), *cards, _rest(node), *self._state(node), *uses, self._path(node))
 
     def _path(self, node: Node) -> Para | None:
         """The shortest way to the position, when that is more than the next step."""
@@ -193,13 +216,13 @@ class MapView:
         return para(_("Path:"), " ", node.label, *steps, role="small") if len(steps) > 2 else None
 
     def _unlisted(self, node: Node) -> Group:
-        links = self.outside_links(node.id)
+        links = link_lines(self.subjects[node.id])
         if links:
             return group(self._title(node), *links, role="reason", anchor=self.node_anchor(node.id))
         return group(anchor=self.node_anchor(node.id))
 
     def _outline(self, *, anchored: bool) -> Group:
-        position = self.map.position
+        position = self.nodes[self.map.position.id]
         waiting: deque[Node] = deque()
 
         def entry(node: Node, edge: Edge | None, depth: int) -> Group:
@@ -210,10 +233,11 @@ class MapView:
                 return group(para(*lead, self._name(node, "")), note, role="reason", tone=tone)
             return group(
                 self._title(node, *lead),
-                para(node.text),
+                _rest(node),
                 note,
-                self._cited(node),
-                *(self.outside_links(node.id) if anchored else ()),
+                *map(self._cited, self._sources(node)),
+                *self._state(node),
+                *(link_lines(self.subjects[node.id]) if anchored else ()),
                 reasons(node, depth + 1),
                 role="reason",
                 tone=tone,
@@ -238,10 +262,7 @@ class MapView:
             )
         return group(*blocks, role="outline")
 
-    def _cited(self, node: Node) -> Para | None:
-        source = self._source(node)
-        if source is None:
-            return None
+    def _cited(self, source: CheckedSource) -> Para:
         name, status = quotes.source_name(source, self.config), words.check_tag(source.verdict)
         return para(_("Source:"), " ", name, " ", status, role="small")
 
@@ -256,9 +277,22 @@ class MapView:
                         if facts
                     ),
                 ),
-                cell(*quotes.excerpt_blocks(source, self.config)),
+                cell(*quotes.excerpt_blocks(source, self.config) or [para(*coded(source.verdict.summary))]),
                 cell(quotes.check_line(source)),
             )
             for source in self.checked.values()
         )
         return Table(_("Sources"), ((_("Source"), 33), (_("Quote"), 47), (_("Check"), 20)), rows, "sources")
+
+
+def _lead_of(node: Node) -> str:
+    """Return the label or, where that is only the first words of the text, the whole text."""
+    is_cut = node.label.endswith("…") and node.text.startswith(node.label[:-1])
+    return node.text if is_cut else node.label
+
+
+def _rest(node: Node) -> Para | None:
+    """Return what the text says beyond its lead."""
+    lead = _lead_of(node)
+    rest = node.text.removeprefix(f"{lead}. ")
+    return None if rest in (lead, f"{lead}.") else para(rest)

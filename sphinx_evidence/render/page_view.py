@@ -20,7 +20,6 @@ from sphinx_evidence.render.claim_view import (
     Mention,
     card,
     history_link,
-    link_lines,
     marked_words,
     mention,
 )
@@ -109,21 +108,8 @@ class _Parts:
             first = at == anchor("map", entry.name)
             return shown.nodes[node_id].anchor if first else anchor(at, node_id)
 
-        def outside_links(node_id: str) -> list[Block]:
-            return link_lines(shown.nodes[node_id])
-
-        return MapView(
-            shown.validation,
-            shown.sources,
-            config,
-            at,
-            node_anchor,
-            entry.show,
-            outside_links,
-            alone=False,
-            fallen=any(node.falls and not node.in_retired_record for node in shown.nodes.values()),
-            history=history_link(shown),
-        ).build()
+        history = history_link(shown)
+        return MapView(shown, config, at, node_anchor, entry.show, alone=False, history=history).build()
 
     @make.register(Citation)
     def _citation(self, citation: Citation, serial: int) -> Mention | None:

@@ -35,6 +35,7 @@ def summary(project: Project, _page: str, entry: ViewEntry) -> tuple[Group, list
     maps = list(dict.fromkeys(shown for page in pages for shown in project.maps_on(page)))
     live = [claim for claim in claims if claim.live]
     nodes = [node for shown in maps for node in shown.nodes.values() if node.live]
+    nodes = [node for node in nodes if node.is_position or node.falls or not node.risks]
     here = set(pages)
     nodes += (part for part in project.index.components if part.page in here and part.live and part.falls)
     table = None if entry.pages else table_of_all(project)

@@ -192,6 +192,19 @@ def banner(project: Project, page: str) -> Group | None:
     )
 
 
+def _effect(subject: Subject, risk: Risk, named: set[Subject]) -> Para | None:
+    """A way through a map is told step by step, but for the steps in ``named``, to which it adds."""
+    steps = [*risk.chain[-2::-1], subject]
+    if risk.skipped or not any(step.node for step in steps):
+        return para(*filled(_("That puts in doubt {claim}"), claim=said(subject)), *_by_way_of(risk))
+    told: Words = []
+    for step in (step for step in steps if step not in named and not step.same_as):
+        sentence = _("That puts in doubt {claim}") if step is steps[0] else _("On that rests {claim}")
+        told += (" ", *filled(sentence, claim=said(step)))
+    named.update(steps)
+    return para(*told[1:]) if told else None
+
+
 def _story(cause: Subject, effects: Sequence[tuple[PageRisk, Risk | None]]) -> Group:
     resting = [(held.subject, risk) for held, risk in effects if risk]
     if resting:
@@ -201,8 +214,10 @@ def _story(cause: Subject, effects: Sequence[tuple[PageRisk, Risk | None]]) -> G
     now = [] if resting else code_now(cause)
     lines: list[Para | None] = [para(*filled(lead, claim=said(cause)), " ", *how_fallen(cause), *now)]
     told = set()
+    named: set[Subject] = set()
+    resting.sort(key=lambda effect: not effect[0].is_position)
     for subject, risk in resting[:_MOST_NAMED]:
-        lines.append(para(*filled(_("That puts in doubt {claim}"), claim=said(subject)), *_by_way_of(risk)))
+        lines.append(_effect(subject, risk, named))
         lines.append(None if risk.acceptance in told else acceptance(risk))
         told.add(risk.acceptance)
     if (more := len(resting) - _MOST_NAMED) > 0:

@@ -69,6 +69,8 @@ class WrittenSource:
     """The option that gave it, or ``mark`` in running text."""
     companion: str = ""
     """The value of the option that goes with ``option``, as `:in:` goes with `:absent:`."""
+    editors_note: str = ""
+    """What follows the excerpt in a map, in square brackets, and is no part of the quote."""
 
 
 DiffPart = tuple[Literal["same", "removed", "added"], str]

@@ -12,6 +12,7 @@ from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.markup.writer import fields
 from sphinx_evidence.markup.writer.document import Document
 from sphinx_evidence.markup.writer.edit import Edit, Refused
+from sphinx_evidence.markup.writer.outlines import reading_outlines
 from sphinx_evidence.sources.address import without_credentials, without_fragment
 from sphinx_evidence.sources.model import WrittenSource
 
@@ -48,7 +49,7 @@ def _correct_file(
     path: Path, corrections: Mapping[WrittenSource, WrittenSource], *, write: bool
 ) -> dict[WrittenSource, str]:
     """Make the corrections that are safe, and return why each of the others is not."""
-    document = open_document(path)
+    document = reading_outlines(open_document(path))
     edits: dict[WrittenSource, list[Edit]] = {}
     refused: dict[WrittenSource, str] = {}
     for quote, right in corrections.items():
@@ -78,6 +79,8 @@ def edits_for(document: Document, quote: WrittenSource, right: WrittenSource) ->
             raise Refused(f"its {name} is not written beside the quote")
         if name == "address":
             yield fields.set_address(document, place, old, new)
+        elif name == "excerpt" and quote.editors_note:
+            yield fields.set_value(document, place, old + quote.editors_note, new + quote.editors_note)
         elif new:
             yield fields.set_value(document, place, old, new)
         else:

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from sphinx_evidence.claims.model import Citation, ClaimEntry, Entry
 
 _BROKEN_FENCE = re.compile(r"^[ >]*`{3,}\{(?:evidence:)?(claim|claim-source|evidence-map)\}.*`", re.MULTILINE)
+_BLANK = re.compile(r"^\W*(?:TBD|TODO)\W*$|^\[[^\]]+ [^\]]+\]$|(?<![{\w$])\{[A-Za-z]+(?: [^{}\s:]+){2,}\}")
+"""What a record's template leaves to be filled in."""
 
 
 def _decision(app: Sphinx) -> DecisionText:
@@ -62,9 +64,13 @@ def _wording(node: evidence_entry, doctree: nodes.document, app: Sphinx) -> str:
 
 
 def _record(node: evidence_entry, doctree: nodes.document, app: Sphinx, found: list[Finding]) -> Entry | None:
-    from sphinx_evidence.claims.model import ClaimEntry
+    from sphinx_evidence.claims.model import ClaimEntry, MapEntry
 
     record: Entry | None = node.attributes.pop("record")
+    if isinstance(record, MapEntry) and "outline" in node:
+        from sphinx_evidence.sphinxext.map_directive import with_outline
+
+        return with_outline(record, node, app.env)
     if not isinstance(record, ClaimEntry):
         return record
     claim = replace(record.claim, statement=_wording(node, doctree, app))
@@ -119,16 +125,27 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
             page.sections.append(Section(node[0].astext(), tuple(node["ids"]), at))
         elif isinstance(node, nodes.paragraph) and "```{" in node.rawsource:
             page.findings += _broken_fences(node)
+        elif isinstance(node, nodes.paragraph) and (blank := _BLANK.search(node.rawsource)):
+            page.findings += _placeholder(node, blank)
         if record:
-            serial = len(page.entries)
-            node.attributes.update(page=name, serial=serial)
-            page.entries[serial] = record
-            if conditions := tuple(_conditions(node)):
-                page.conditions[serial] = conditions
+            node.attributes.update(page=name, serial=len(page.entries))
+            conditions = tuple(_conditions(node))
+            for serial, entry in enumerate((record, *_cited_in(record)), len(page.entries)):
+                page.entries[serial] = entry
+                if conditions:
+                    page.conditions[serial] = conditions
 
     if page.entries:
         _mark_edges(doctree, name)
     domain.records[name] = Record.of(page)
+
+
+def _cited_in(record: Entry) -> Iterator[Citation]:
+    from sphinx_evidence.claims.model import Citation, MapEntry
+    from sphinx_evidence.claims.read import split_pin
+
+    if isinstance(record, MapEntry) and record.outline:
+        yield from (Citation(*split_pin(name), place) for name, place in record.outline.cited)
 
 
 def _taken_by_a_feature(node: nodes.literal_block) -> nodes.Element:
@@ -193,6 +210,15 @@ def _broken_fences(node: nodes.paragraph) -> Iterator[Finding]:
     for match in _BROKEN_FENCE.finditer(node.rawsource):
         place = _place_in(node, node.source, match.start())
         yield finding("broken-fence", place, f"this `{match[1]}` is read as plain text, and is not checked")
+
+
+def _placeholder(node: nodes.paragraph, blank: re.Match[str]) -> Iterator[Finding]:
+    """It is reported only if the page turns out to be a decision record."""
+    if blank[0].split()[0] in "".join(child for child in node.children if isinstance(child, nodes.Text)):
+        words = " ".join(blank[0].split())
+        yield finding(
+            "placeholder-text", _place_in(node, node.source, blank.start()), f"“{words}” is placeholder text"
+        )
 
 
 def _mark_edges(doctree: nodes.document, page: str) -> None:

@@ -16,6 +16,8 @@ from sphinx_evidence.sphinxext.catalogue import Catalogue, messages_of
 from sphinx_evidence.sphinxext.nodes import elements, is_mark, is_marked_link
 
 if TYPE_CHECKING:
+    from sphinx.environment import BuildEnvironment
+
     from sphinx_evidence.sphinxext.inline_claims import Original
     from sphinx_evidence.sphinxext.translated_marks import Untranslated
 
@@ -34,6 +36,16 @@ class PageMarks:
     def of(document: nodes.document) -> PageMarks:
         marks: PageMarks = document.get(_KEY) or PageMarks()
         return marks
+
+
+def marks_of_page(env: BuildEnvironment) -> Marks:
+    """Return how marks are written in the page that is being read."""
+    has_short_role = isinstance(vars(roles)["_roles"].get("evidence"), EvidenceRole)
+    return Marks(defined_links(_page_text(env)), has_short_role)
+
+
+def _page_text(env: BuildEnvironment) -> str:
+    return "\n\n".join(text for _path, text in vars(env.get_domain("evidence"))["sources"])
 
 
 class EvidenceRole(SphinxRole):
@@ -55,10 +67,8 @@ class NoteOriginals(SphinxTransform):
             return
         from sphinx_evidence.sphinxext.inline_claims import note_originals
 
-        text = "\n\n".join(text for _path, text in vars(self.env.get_domain("evidence"))["sources"])
-        has_short_role = isinstance(vars(roles)["_roles"].get("evidence"), EvidenceRole)
-        marks = self.document[_KEY] = PageMarks(Marks(defined_links(text), has_short_role))
-        marks.originals = note_originals(found, text)
+        marks = self.document[_KEY] = PageMarks(marks_of_page(self.env))
+        marks.originals = note_originals(found, _page_text(self.env))
         if messages:
             from sphinx_evidence.sphinxext.translated_marks import offer_translations
 

@@ -65,7 +65,7 @@ def test_a_refusal_leaves_the_map_alone(project):
     for arguments, words in (
         (["limits.py#LIMIT"], "already quotes"),
         (["limits.py#allows", "--to", "reasn"], "did you mean `reason`"),
-        (["tiny.py#A"], "would make m.json invalid"),
+        (["tiny.py#A", "--published", "2999-01-01"], "would make m.json invalid"),
     ):
         result = run("cite", *arguments, "--into", "m.json")
         assert (result.exit_code, words in result.stderr) == (2, True), result.stderr

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -22,6 +23,7 @@ from sphinx_evidence.core.files import (
     write_atomic,
 )
 from sphinx_evidence.core.locking import locked
+from sphinx_evidence.maps.starter import starter_outline
 from sphinx_evidence.markup.writer.document import Document
 from sphinx_evidence.markup.writer.edit import Refused
 from sphinx_evidence.markup.writer.fields import add_blocks
@@ -45,7 +47,9 @@ def _said_by(record: Record) -> DecisionText:
     return read_decision(record.document.text, markdown=record.markdown)
 
 
-def new_record(folder: Path, title: str, supersedes: Sequence[int], day: date, suffix: str) -> list[Path]:
+def new_record(
+    folder: Path, title: str, supersedes: Sequence[int], day: date, suffix: str, *, with_map: bool = False
+) -> list[Path]:
     """Returns the new record, then the files that were edited. ``suffix`` is for a folder with no records.
 
     A record that an interrupted run has left is finished, and not written again under the next number.
@@ -54,7 +58,7 @@ def new_record(folder: Path, title: str, supersedes: Sequence[int], day: date, s
     with locked(folder):
         records, templates = _records_and_templates(folder)
         replaced = [_numbered(number, records, folder) for number in dict.fromkeys(supersedes)]
-        plan = partial(_Plan, folder, title, replaced, day, suffix, templates)
+        plan = partial(_Plan, folder, title, replaced, day, suffix, templates, with_map=with_map)
         try:
             namesakes = (at for at, (_number, path) in enumerate(records) if _is_named(path, title))
             begun = (plan(records[:at]) for at in namesakes if records[at][1] not in replaced)
@@ -76,6 +80,8 @@ class _Plan:
         suffix: str,
         templates: Sequence[Path],
         records: Sequence[tuple[int, Path]],
+        *,
+        with_map: bool,
     ) -> None:
         self._number = records[-1][0] + 1 if records else 1
         self._latest = records[-1][1] if records else None
@@ -93,6 +99,9 @@ class _Plan:
         record.set_status("Accepted" if replaced else "Proposed")
         for old in replaced:
             record.add_line(f"Supersedes {_link(old, _said_by(_open(old)).title or old.stem, record)}")
+        if with_map:
+            name = "-".join(_words(self._path.stem))
+            _add_under_decision(record, starter_outline(name, title, markdown=record.markdown))
         self._text = record.document.text.rstrip() + "\n"
 
     def is_written(self) -> bool:
@@ -125,6 +134,20 @@ class _Plan:
                 f"run this without --supersedes, and give that record the status `{status}` by hand"
             )
         return old.document
+
+
+def _add_under_decision(record: Record, block: str) -> None:
+    """Add a block before the heading that follows that of the decision, or else at the end."""
+    headings, lines = record.elements("heading")[1:], record.lines
+    is_decision = re.compile(
+        r"\W*(?:\d+\W+)?(?:the )?(?:decisions?|(?:decision )?outcome)\W*", re.I
+    ).fullmatch
+    after = (later for heading, later in pairwise(headings) if is_decision(heading.text))
+    stop = next((heading.first for heading in after), len(lines) + 1)
+    last = max(number for number in range(1, stop) if lines[number - 1].strip())
+    gap = "\n" if last + 1 == stop else ""
+    document = record.document
+    document.apply(add_blocks(document, document.line_span(last)[1], f"\n\n{block}{gap}"))
 
 
 def _records_and_templates(folder: Path) -> tuple[list[tuple[int, Path]], list[Path]]:

@@ -43,7 +43,12 @@ class Published:
             self._claims: dict[str, Any] = {
                 name: claim for claim in data["claims"] for name in (*claim["aliases"], claim["id"]) if name
             }
-        except (ValueError, KeyError, TypeError, RecursionError):
+            for shown in data.get("maps", ()):
+                # An older release did not say how a node stands.
+                for node in (node for node in shown.get("nodes", ()) if "risks" in node):
+                    name = f"{shown['name']}#{node['id']}"
+                    self._claims[name] = node | {"id": name, "statement": node["text"], "page": shown["page"]}
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise Unreadable(_MALFORMED) from None
 
     def record(self, our_name: str, earlier: SiteRecord | None, today: date) -> SiteRecord:
@@ -85,7 +90,7 @@ class Published:
         chain = tuple(risk["chain"])
         if "beyond" in risk:
             return [replace(way, chain=chain + way.chain) for way in map(way_from_json, risk["beyond"])]
-        cause = self._claims.get(risk["cause"], {"statement": "", "fallen": []})  # a map's node is no claim
+        cause = self._claims.get(risk["cause"], {"statement": "", "fallen": []})  # a component is no claim
         return [Way(chain, cause["statement"], tuple(sorted({fall["how"] for fall in cause["fallen"]})))]
 
     def _link(self, page: str, anchor: str) -> str:

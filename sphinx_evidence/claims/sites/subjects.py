@@ -8,7 +8,8 @@ from datetime import date
 from pathlib import Path
 
 from sphinx_evidence.claims.collect import Index
-from sphinx_evidence.claims.model import Citation, ClaimEntry, Rating, ViewEntry, fingerprint
+from sphinx_evidence.claims.map_nodes import claims_named
+from sphinx_evidence.claims.model import Citation, ClaimEntry, MapEntry, Rating, ViewEntry, fingerprint
 from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.subjects import Fall, Subject, anchor
 from sphinx_evidence.core.config import Config
@@ -25,13 +26,16 @@ def key_of(name: str, config: Config) -> tuple[str, str] | None:
     return (without_credentials(config.sites[site]), claim) if claim and site in config.sites else None
 
 
-def names_used(pages: Iterable[Page], config: Config) -> dict[str, Place]:
+def names_used(pages: Iterable[Page], index: Index) -> dict[str, Place]:
     """Each name of another site's claim, with the first place that has it."""
     used: dict[str, Place] = {}
+    config = index.config
     for entry in (entry for page in pages for entry in page.entries.values()) if config.sites else ():
         named: list[tuple[str, Place]] = []
         if isinstance(entry, ClaimEntry):
             named = [(link.target, link.place) for link in entry.claim.links]
+        elif isinstance(entry, MapEntry):
+            named = [(link.target, link.place) for link in claims_named(index.validate(entry)).values()]
         elif isinstance(entry, Citation) and not entry.is_map:
             named = [(entry.target, entry.place)]
         elif isinstance(entry, ViewEntry):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from sphinx_evidence.core.digraph import reachable
+from sphinx_evidence.core.positioned import DataPath
 from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.maps.hints import shown
 from sphinx_evidence.maps.javascript import identity, truthy
@@ -70,10 +71,11 @@ def all_lead_to_one_position(view: MapView) -> Iterator[Problem]:
 def no_cycles(view: MapView) -> Iterator[Problem]:
     for loop in loops(view.links):
         loop.sort(key=view.node_index.__getitem__)
-        members = _some(loop)
-        for name in loop:
-            message = f"{shown(name)} is on a loop of edges among {members}"
-            yield Problem("reasoning-cycle", ("nodes", view.node_index[name]), message)
+        yield from (on_loop(name, loop, ("nodes", view.node_index[name])) for name in loop)
+
+
+def on_loop(name: str, loop: Sequence[str], path: DataPath) -> Problem:
+    return Problem("reasoning-cycle", path, f"{shown(name)} is on a loop of edges among {_some(loop)}")
 
 
 def _some(names: Sequence[object]) -> str:

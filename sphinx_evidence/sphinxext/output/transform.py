@@ -46,7 +46,7 @@ class FillPlaceholders(SphinxPostTransform):
             page = node.get("page", "")
             domain.resolved.add(page)
             if builder.name in _WORDS_ONLY:
-                new = [*node.children, *_addresses(node, domain)]
+                new = [*node.children, *_addresses(node, domain), *_outline_words(node, domain)]
             else:
                 from sphinx_evidence.sphinxext.output.fill import fill, output_for
 
@@ -102,6 +102,19 @@ def _heading_level(node: nodes.Element) -> int:
         node = node.parent
         level += isinstance(node, nodes.section)
     return level
+
+
+def _outline_words(node: nodes.Element, domain: EvidenceDomain) -> list[nodes.Node]:
+    """Return a paragraph for each text of an outline, for `gettext` to extract."""
+    if not (isinstance(node, evidence_entry) and "serial" in node and domain.project):
+        return []
+    shown = domain.project.pages[node["page"]].entries.get(node["serial"])
+    outline = getattr(shown, "outline", None)
+    paragraphs: list[nodes.Node] = []
+    for text, place in outline.messages() if outline else ():
+        paragraphs.append(nodes.paragraph(text, text))
+        paragraphs[-1].source, paragraphs[-1].line = place.file, place.line
+    return paragraphs
 
 
 def _addresses(node: nodes.Element, domain: EvidenceDomain) -> list[nodes.Node]:

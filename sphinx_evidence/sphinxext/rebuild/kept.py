@@ -29,6 +29,8 @@ class PageNames(NamedTuple):
     """Names elsewhere that can change the rating or the risks of a claim here, or be changed by it."""
     depended_on: tuple[str, ...]
     """The targets of ``:depends-on:``, which are coupled only while their page is troubled."""
+    stood_for: tuple[str, ...]
+    """The claims that nodes of its maps are. Those depend on the reasons that the maps give for them."""
     linked: tuple[str, ...]
     """The targets of all its links. Both ends of a link show it."""
     cited: tuple[str, ...]

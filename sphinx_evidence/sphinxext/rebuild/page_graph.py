@@ -30,8 +30,11 @@ class PageGraph:
             return [page for name in known for page in (home[name], *other_homes.get(name, ()))]
 
         for page, on_page in names_on.items():
-            self._needs[page] = homes(on_page.depended_on)
-            troubled = (other for other in self._needs[page] if names_on[other].is_troubled)
+            needed = homes(on_page.depended_on)
+            self._needs[page] += needed
+            for other in homes(on_page.stood_for):
+                self._needs[other].append(page)
+            troubled = (other for other in needed if names_on[other].is_troubled)
             for other in (*homes(on_page.coupled), *troubled):
                 _join(self._coupled, page, other)
             for other in homes(on_page.linked):

@@ -69,7 +69,7 @@ class Survey:
         entries, subjects = list(page.entries.values()), self._subjects(name)
         views = [entry for entry in project.pages[name].entries.values() if isinstance(entry, ViewEntry)]
         has_features = any(isinstance(entry, FeatureEntry) for entry in entries)
-        names_other_sites = bool(names_used([page], project.config))
+        names_other_sites = bool(names_used([page], self._index))
 
         own_files = self._states_of(Dependency(resolved_path, file) for file in _files_written_in(page))
         evidence = self._evidence_states(name, subjects)
@@ -188,11 +188,12 @@ class Survey:
             both = {part for name in names for part in (name, name.partition("#")[0])}
             return tuple(sorted(both - defined.keys()))
 
-        links = [link for subject in subjects if subject.claim for link in subject.claim.links]
+        links = [link for subject in subjects for link in subject.links]
         return PageNames(
             defined,
             coupled=(*elsewhere(_names_coupled(subjects)), *sorted(files_among(evidence) - defined.keys())),
             depended_on=elsewhere(link.target for link in links if link.relation == "depends-on"),
+            stood_for=elsewhere(link.target for node in subjects if node.node for link in node.links),
             linked=elsewhere(link.target for link in links),
             cited=elsewhere(_names_shown(entries, self._project.config)),
             is_troubled=any(subject.falls or subject.risks for subject in subjects),
@@ -245,9 +246,9 @@ def _names_shown(entries: Iterable[Entry], config: Config) -> Iterator[str]:
 def _names_coupled(subjects: Iterable[Subject]) -> Iterator[str]:
     for subject in subjects:
         yield from (other.name for other in subject.reworded)
-        if claim := subject.claim:
-            yield from (link.target for link in claim.links if link.relation not in _LOOSE)
-            yield from (acceptance.target for acceptance in claim.acceptances)
+        # A node that is a claim shows that claim's words, and can give it reasons.
+        yield from (link.target for link in subject.links if subject.node or link.relation not in _LOOSE)
+        yield from (acceptance.target for acceptance in subject.acceptances)
 
 
 def _files_written_in(page: Page) -> list[str]:

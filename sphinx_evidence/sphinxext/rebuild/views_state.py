@@ -17,10 +17,13 @@ from sphinx_evidence.core.cache import digest
 from sphinx_evidence.core.findings import Place
 
 _SPELT_OUT = ("claim", "rating", "sources", "outgoing", "incoming", "reworded", "falls", "standing", "risks")
+_NOT_SHOWN = ("place", "links", "link_places", "in_map", "same_as")
 _POSITIONS = ("last_line", "option_places")
-_other_fields = attrgetter(*(f.name for f in fields(Subject) if f.name not in _SPELT_OUT))
+_other_fields = attrgetter(*(f.name for f in fields(Subject) if f.name not in _SPELT_OUT + _NOT_SHOWN))
 _quoted = attrgetter("address", "locator", "excerpt", "archive", "companion")
-_described = attrgetter(*(f.name for f in fields(CheckedSource) if f.name not in ("evidence", "verdict")))
+_described = attrgetter(
+    *(f.name for f in fields(CheckedSource) if f.name not in ("evidence", "verdict", "statement"))
+)
 
 
 def without_positions(value: object) -> object:
@@ -106,6 +109,7 @@ class SubjectStates:
                     risk.skipped,
                     risk.acceptance and risk.acceptance.reason,
                     _falls(risk.cause),
+                    [link.text for link in risk.chain],
                     risk.accepted_by and risk.accepted_by.credits,
                 )
                 for risk in subject.risks
