@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from sphinx_evidence.claims.cite_forms import Citation
 from sphinx_evidence.claims.outline import OutlineReader, is_outline
+from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.code.docstrings import open_document
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
@@ -51,7 +52,7 @@ def add_item(page: Path, name: str, target: str | None, relation: str, citation:
     ):
         raise EvidenceError("the outline already has this evidence")
 
-    items = [read_list(reader.block.body, reader.block.place, markdown=reader.markdown)[0]]
+    items = [read_list(reader.block.body, before.node_places[0], markdown=reader.markdown)[0]]
     for item in items:
         items += item.children
     parent = next(it for it in items if it.place == before.node_places[ids.index(target or ids[0])])
@@ -95,9 +96,11 @@ def _escaped(text: str) -> str:
 
 def _sentence(citation: Citation, is_markdown: bool) -> str:
     """A quote is marked word for word. A value or a pin is marked in the whole statement."""
-    marked = fields.role(
-        (citation.excerpt or citation.statement).removesuffix("."), citation.address, is_myst=is_markdown
-    )
+    named = parse_address(citation.address)
+    # Beside a name, marked words would be read as its value.
+    address = named.path if named and citation.excerpt else citation.address
+    words = (citation.excerpt or citation.statement).removesuffix(".")
+    marked = fields.role(words, address, is_myst=is_markdown)
     if citation.excerpt and citation.statement:
         return f"{_escaped(citation.statement.removesuffix('.'))} ({marked})."
     return f"{marked}."

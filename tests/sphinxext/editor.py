@@ -10,6 +10,7 @@ import re
 import shutil
 
 from sphinx_evidence.claims.model import fingerprint
+from tests.maps.outlines import outline
 from tests.site import EXAMPLE, LIMIT, NOTES, a_map, claim, directive
 
 CODE = "from base import BASE\n\nLIMIT = BASE * 10\n\n\ndef take():\n    return LIMIT\n"
@@ -65,6 +66,14 @@ EVIDENCE = [
     {"source": "/adr/0003-p.md", "excerpt": "Some prose stands here."},
     {"source": "https://example.org/limits", "excerpt": LIMIT},
 ]
+ITEMS = [
+    "It allows <100 requests|/code/limits.py#LIMIT>.",
+    "It allows <|/code/limits.py#LIMIT>.",
+    "It <takes|/test_it.py::test_take>.",
+    f"<{LIMIT}|/other.txt>",
+    "It is plain.",
+]
+"""What an outline's item may say, if it is no claim."""
 RELATIONS = [*["depends_on"] * 6, "qualifies", "supports", "contradicts", "supersedes"]
 NARROW_VIEWS = [
     directive(name, page="adr/000[1-3]*") for name in ("claim-table", "decision-log", "evidence-trail")
@@ -99,7 +108,7 @@ class Editor:
         self.pages = {f"adr/{n:04}-p": self.new_page() for n in range(1, 25)}
         self.pages["adr/0001-p"]["parts"].append(directive("evidence-map", "queue.json"))
         self.shared, self.views = {}, self.dice.sample(self.kinds_of_view, 2)
-        for edit in [self.add_claim] * 18 + [self.cite, self.add_part] * 2:
+        for edit in [self.add_claim] * 18 + [self.cite, self.add_part, self.add_outline] * 2:
             edit()
         # Sphinx itself leaves stale navigation after a rename, so the pages stand outside any toctree.
         site.write("index.md", "# Home\n")
@@ -117,6 +126,7 @@ class Editor:
             "claims": {},
             "cites": [],
             "parts": [],
+            "outlines": {},
         }
 
     def page(self):
@@ -137,7 +147,8 @@ class Editor:
         return [
             *(name for page in pages for name in page["claims"]),
             *(self.shared if is_included else ()),
-            *["queue#trial"] * has_map,
+            *["queue#trial", "queue#adopt"] * has_map,
+            *(f"{name}#keep" for page in pages for name in page["outlines"]),
             *self.extra_ids,
         ]
 
@@ -178,6 +189,24 @@ class Editor:
     def move_claim(self):
         name, moved = self.claims().popitem()
         self.page()["claims"][self.dice.choice([name, name, f"c{self.fresh()}"])] = moved
+
+    def new_items(self):
+        """Each has its depth, its relation, and words or the id of a claim."""
+        relations = ["supports", "supports", "qualifies", "contradicts"]
+        return [
+            (at % 2, self.dice.choice(relations), self.dice.choice(self.dice.choice([ITEMS, self.ids()])))
+            for at in range(self.dice.randrange(1, 4))
+        ]
+
+    def add_outline(self):
+        self.page()["outlines"][f"m{self.fresh()}"] = self.new_items()
+
+    def change_outline(self):
+        outlines = self.dice.choice([p["outlines"] for p in self.pages.values() if p["outlines"]] or [{}])
+        for name in list(outlines)[:1]:
+            outlines[name] = self.new_items()
+            if self.dice.random() < 0.2:
+                del outlines[name]
 
     def cite(self):
         self.page()["cites"].append(self.dice.choice(self.ids()))
@@ -228,6 +257,7 @@ class Editor:
         claims = [self.add_claim, self.change_claim, self.reword, self.pin, self.move_claim] * 2
         pages = [self.add_page, self.delete_page, self.rename_page, self.change_title, self.change_status]
         parts = [self.cite, self.add_part, self.remove_part, self.change_view, self.change_prose]
+        parts += [self.add_outline, self.change_outline, self.change_outline]
         files = [*[self.change_file] * 5, self.restore_files, self.commit, self.commit]
         chosen = self.dice.choice([*claims, self.delete_claim, *pages, *parts, *files])
         self.history.append(chosen.__name__)
@@ -244,7 +274,8 @@ class Editor:
         for name, page in self.pages.items():
             cites = (f"\nSee {{claim}}`{id}`.\n" for id in page["cites"] if known is None or id in known)
             parts = (part for part in page["parts"] if known is None or _names_only(part, known))
-            body = "".join([page["prose"], _claims_text(page["claims"], known), *cites, *parts])
+            maps = (_outline_text(*each, known) for each in page["outlines"].items())
+            body = "".join([page["prose"], _claims_text(page["claims"], known), *cites, *parts, *maps])
             files[f"{name}.md"] = (
                 f"{orphan}# {page['title']}\n\n## Status\n\n{page['status']}\n\n## Body\n{body}"
             )
@@ -259,6 +290,15 @@ class Editor:
 def _names_only(part, known):
     named = re.search(r"\{(?:claim-graph|evidence-trail)\} (\S+)", part)
     return named[1] in known if named else "queue#trial" in known or "{evidence:map}" not in part
+
+
+def _outline_text(name, items, known):
+    rows = ["**Keep.** Yes.", ""]
+    for depth, relation, words in items:
+        if words not in ITEMS:
+            words = f"@{words}@" if known is None or words in known else ITEMS[-1]
+        rows.append(f"{'  ' * depth}- {relation}: {words} It counts.")
+    return outline("\n".join(rows), "md", f":name: {name}\n:question: Keep it?")
 
 
 def _claims_text(claims, known):

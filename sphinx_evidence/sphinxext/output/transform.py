@@ -106,14 +106,18 @@ def _heading_level(node: nodes.Element) -> int:
 
 def _outline_words(node: nodes.Element, domain: EvidenceDomain) -> list[nodes.Node]:
     """Return a paragraph for each text of an outline, for `gettext` to extract."""
+    from sphinx_evidence.claims.model import MapEntry, fingerprint
+
     if not (isinstance(node, evidence_entry) and "serial" in node and domain.project):
         return []
-    shown = domain.project.pages[node["page"]].entries.get(node["serial"])
-    outline = getattr(shown, "outline", None)
+    entry = domain.project.pages[node["page"]].entries.get(node["serial"])
+    outline = entry.outline if isinstance(entry, MapEntry) else None
     paragraphs: list[nodes.Node] = []
     for text, place in outline.messages() if outline else ():
-        paragraphs.append(nodes.paragraph(text, text))
-        paragraphs[-1].source, paragraphs[-1].line = place.file, place.line
+        paragraph = nodes.paragraph(text, text)
+        paragraph.source, paragraph.line = place.file, place.line
+        vars(paragraph)["uid"] = fingerprint(text)  # without one, a message is passed over
+        paragraphs.append(paragraph)
     return paragraphs
 
 
