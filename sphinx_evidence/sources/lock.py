@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from jsonschema import Draft202012Validator
 
 VERSION = 2
-"""It adds the records of other sites. A lock with none is written as version 1, which older releases read."""
+"""It adds the records of other sites. A lock with none is still one of version 1."""
 MAX_BYTES = 100 * 2**20
 _HEADER = {"format": "sphinx-evidence-lock", "version": 1}
 _CONFLICT = re.compile(r"<{7}|={7}|>{7}|\|{7}")

@@ -76,7 +76,7 @@ class Pin(Declared):
         return self.written
 
     def _plain_pin(self, files: ProjectFiles) -> str:
-        from sphinx_evidence.history.annotations import with_plain_annotations
+        from sphinx_evidence.code.languages.python.annotations import with_plain_annotations
 
         def read(path: Path) -> str | None:
             text = files.text(path)

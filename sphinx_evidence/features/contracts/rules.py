@@ -5,15 +5,19 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.rules import Rule, Severity, declare
 from sphinx_evidence.core.suggest import did_you_mean
 from sphinx_evidence.features.contracts.model import Record
-from sphinx_evidence.features.contracts.selectors import PythonTests
+
+if TYPE_CHECKING:
+    from sphinx_evidence.features.contracts.selectors import PythonTests
 
 # fmt: off
 declare(
@@ -51,7 +55,6 @@ class Checker:
     max_age_days: int
     clock: Callable[[], date] = date.today
     """A date is in the future only past this too: a reproducible build may set ``today`` to any old day."""
-    _tests: PythonTests = field(default_factory=PythonTests)
 
     def is_stale(self, record: Record) -> bool:
         return (record.age(self.today) or 0) > self.max_age_days
@@ -106,6 +109,12 @@ class Checker:
         if not path.is_file():
             return f"`reverify` names `{name}`, which is not a file", "Name the test or script in it."
         return self._tests.problem(path, selector) if selector and path.suffix.lower() == ".py" else None
+
+    @cached_property
+    def _tests(self) -> PythonTests:
+        from sphinx_evidence.features.contracts.selectors import PythonTests
+
+        return PythonTests(self.roots)
 
     def locate(self, name: str) -> Path | None:
         if name.strip() and "\0" not in name:
