@@ -14,7 +14,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from tools.replay import DOCS, replay
+from tools.replay import DOCS, fences, replay
 
 MARGIN = 16
 
@@ -56,6 +56,19 @@ def risk(page: Page, folder: Path) -> None:
     save(page, "risk.png", "h1", "h1 + *")
 
 
+def maps(page: Page, folder: Path) -> None:
+    """The README's map, before and after its value changes."""
+    shutil.copytree(DOCS / "sample", folder)
+    outline = next(t.content for t in fences(DOCS.parent / "README.md") if "{evidence-map}" in t.content)
+    (folder / "docs/map.md").write_text(f"# Map\n\n{outline}", "utf-8")
+    (folder / "evidence.toml").touch()
+    page.goto((build(folder / "docs") / "map.html").as_uri())
+    save(page, "map.png", ".evidence-figure", ".evidence-figure")
+    (folder / "src/limits.py").write_text("LIMIT = 60\n", "utf-8")
+    page.goto((build(folder / "docs") / "map.html").as_uri())
+    save(page, "fallen-map.png", ".evidence-verdict", ".evidence-figure")
+
+
 def trail(page: Page, folder: Path) -> None:
     replay(DOCS / "trail.md", folder)
     (folder / "docs/history.md").write_text("# History\n\n```{evidence-trail} rate-limit\n```\n", "utf-8")
@@ -68,7 +81,7 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page()
         page.route("http*://**", lambda route: route.abort())
-        for picture, width in ((record, 900), (risk, 620), (trail, 500)):
+        for picture, width in ((record, 900), (risk, 620), (maps, 760), (trail, 500)):
             page.set_viewport_size({"width": width, "height": 2400})
             picture(page, Path(folder, picture.__name__))
 

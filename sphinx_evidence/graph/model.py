@@ -36,6 +36,12 @@ class Arrow:
     line: Line
     head: Head
     tone: str
+    alarm: str = ""
+    """A tone to draw it in instead. Filters still know it by its own."""
+
+    @property
+    def colour(self) -> str:
+        return self.alarm or self.tone
 
 
 @dataclass(frozen=True, slots=True)

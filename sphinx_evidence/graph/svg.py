@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from html import escape
 
 from sphinx_evidence.graph.model import CAPTION_SIZE, LABEL_SIZE, Layout, PlacedArrow, PlacedBox, Point
@@ -15,9 +16,11 @@ _HIDDEN = ' display="none"'
 
 def draw_svg(layout: Layout) -> str:
     number = {placed.box.key: index for index, placed in enumerate(layout.boxes)}
+    # Where arrows share a rail, the one that shows a risk lies on top.
+    layout = replace(layout, arrows=tuple(sorted(layout.arrows, key=lambda placed: bool(placed.arrow.alarm))))
     links = [
         f'data-start="{number[a.arrow.start]}" data-end="{number[a.arrow.end]}" '
-        f'data-tone="{escape(a.arrow.tone)}"'
+        f'data-tone="{escape(a.arrow.colour)}" data-kind="{escape(a.arrow.tone)}"'
         for a in layout.arrows
     ]
     return "".join(

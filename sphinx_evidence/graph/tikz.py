@@ -47,11 +47,11 @@ def _commands(layout: Layout, colours: Mapping[str, str], escape: Callable[[str]
         steps = [f"{'off' if i % 2 else 'on'} {step * scale:.2f}pt" for i, step in enumerate(DASHES[line])]
         return f"{style},dash pattern={' '.join(steps)}" if steps else style
 
-    tones = {placed.box.tone for placed in layout.boxes} | {placed.arrow.tone for placed in layout.arrows}
+    tones = {placed.box.tone for placed in layout.boxes} | {placed.arrow.colour for placed in layout.arrows}
     for tone in sorted(tones):
         yield f"\\definecolor{{ev{tone}}}{{HTML}}{{{colours[tone]}}}"
     for placed in layout.arrows:
-        colour, curve = f"ev{placed.arrow.tone}", placed.curve
+        colour, curve = f"ev{placed.arrow.colour}", placed.curve
         pieces = (
             f" .. controls {at(curve[i])} and {at(curve[i + 1])} .. {at(curve[i + 2])}"
             for i in range(1, len(curve), 3)
@@ -63,7 +63,7 @@ def _commands(layout: Layout, colours: Mapping[str, str], escape: Callable[[str]
         tag = placed.tag
         corners = (at((tag.x + side * tag.width / 2, tag.y + side * tag.height / 2)) for side in (-1, 1))
         yield f"\\path[fill=white] {' rectangle '.join(corners)};"
-        yield text(placed.arrow.word, (tag.x, tag.y + 4), CAPTION_SIZE, f"\\color{{ev{placed.arrow.tone}}}")
+        yield text(placed.arrow.word, (tag.x, tag.y + 4), CAPTION_SIZE, f"\\color{{ev{placed.arrow.colour}}}")
     for item in layout.boxes:
         outline, colour = box_outline(item), f"ev{item.box.tone}"
         style = f"fill={colour}!7,rounded corners={outline.radius * scale:.2f}pt"

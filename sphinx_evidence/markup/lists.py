@@ -14,6 +14,7 @@ from sphinx_evidence.markup.directive import Line
 # A wrapped line may start with a figure and a full stop, so a number needs a word and a colon after it.
 _BULLET = re.compile(r"\s*(?:[-*+•](?:\s+|$)|(?:\d+|#)[.)]\s+(?=\W*\w+\W*:))")
 _OTHER_BLOCK = re.compile(r"\s*(?:```|~~~|:::|\.\. |#+ |\+[-=]{2}|\|.*\|\s*\||\|.* \|\s*$|[-=*_ ]{3,}$)")
+_DEFINED_LINK = re.compile(r"(?<!\w)\[([^\[\]]+)\]\[[^\[\]]*\]")
 _ROLE_TARGET = re.compile(r"\s*<[^<>]+>$")
 
 
@@ -96,7 +97,10 @@ def _of_markdown(markup: str) -> Iterator[str]:
     from sphinx_evidence.markup.markdown import parser
 
     for token in parser("myst_role").parseInline(markup)[0].children or ():
-        yield _ROLE_TARGET.sub("", token.content) if token.type == "myst_role" else token.content
+        if token.type == "myst_role":
+            yield _ROLE_TARGET.sub("", token.content)
+        else:
+            yield _DEFINED_LINK.sub(r"\1", token.content) if token.type == "text" else token.content
 
 
 def _of_rst(markup: str) -> Iterator[str]:

@@ -260,6 +260,6 @@ def link_lines(subject: Subject) -> list[Block]:
         for inverse, links in ((False, subject.outgoing), (True, subject.incoming))
         for relation in words.RELATION_LOOKS
         for other in links.get(relation, ())
-        if not is_shown_by_map(subject, other)
+        if not is_shown_by_map(subject, other) and (inverse or not subject.node)
     ]
     return [Bullets(tuple(lines), "links")] if lines else []

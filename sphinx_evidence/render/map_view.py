@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 
+from sphinx_evidence.claims.rating import weakness_words
 from sphinx_evidence.claims.subjects import CheckedSource, ProjectMap
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.i18n import _, ngettext
@@ -176,7 +177,7 @@ class MapView:
         """The way that a risk takes is marked."""
         arrow = words.arrow(edge.start, edge.end, edge.relation)
         if edge.relation in BEARING and edge.start in self.troubled and edge.end in self.troubled:
-            return replace(arrow, tone=self.troubled[edge.end])
+            return replace(arrow, alarm=self.troubled[edge.end])
         return arrow
 
     def _title(self, node: Node, *before: Span | str) -> Para:
@@ -227,7 +228,7 @@ class MapView:
 
         def entry(node: Node, edge: Edge | None, depth: int) -> Group:
             lead = (words.relation_tag(edge.relation), " ") if edge else ()
-            tone = words.RELATION_LOOKS[edge.relation][2] if edge else "info"
+            tone = self.troubled.get(node.id) or (words.RELATION_LOOKS[edge.relation][2] if edge else "info")
             note = para(_("Why: {note}", note=edge.note), role="small") if edge else None
             if edge and self.first_edge[node.id] is not edge:  # told in full where it is nearest the position
                 return group(para(*lead, self._name(node, "")), note, role="reason", tone=tone)
@@ -264,7 +265,10 @@ class MapView:
 
     def _cited(self, source: CheckedSource) -> Para:
         name, status = quotes.source_name(source, self.config), words.check_tag(source.verdict)
-        return para(_("Source:"), " ", name, " ", status, role="small")
+        weakness = (
+            Span(f" {weakness_words(source.verdict.weakness)}", "muted") if source.verdict.weakness else None
+        )
+        return para(_("Source:"), " ", name, " ", status, weakness, role="small")
 
     def _source_table(self) -> Table:
         rows = tuple(

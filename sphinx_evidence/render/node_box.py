@@ -26,6 +26,8 @@ def node_box(subject: Subject, trouble: str) -> Box:
     state, line = _state(subject, trouble)
     if trouble or line == "dashed":
         tone = trouble or "plain"
+    elif subject.sources and subject.rating is not Rating.VERIFIED:
+        tone = words.RATING_TONES[Rating.PLAUSIBLE]
     caption = ": ".join(filter(None, (words.type_word(node.type), state)))
     return Box(node.id, caption, node.label, shape, tone, strong=node.type == "position", line=line)
 

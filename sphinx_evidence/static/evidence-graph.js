@@ -107,8 +107,8 @@
         const { tone } = button.dataset;
         if (!off.delete(tone)) off.add(tone);
         button.setAttribute("aria-pressed", String(!off.has(tone)));
-        for (const edge of edges) edge.toggleAttribute("data-filtered", off.has(edge.dataset.tone));
-        const ends = new Set(edges.flatMap(({ dataset: e }) => (off.has(e.tone) ? [] : [e.start, e.end])));
+        for (const edge of edges) edge.toggleAttribute("data-filtered", off.has(edge.dataset.kind));
+        const ends = new Set(edges.flatMap(({ dataset: e }) => (off.has(e.kind) ? [] : [e.start, e.end])));
         for (const node of nodes) node.toggleAttribute("data-filtered", off.size > 0 && !ends.has(node.dataset.node));
       });
     }

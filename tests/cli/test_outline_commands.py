@@ -11,7 +11,9 @@ from tests.maps.outlines import CACHE, CODE, dispute, nodes_of, outline, with_ou
 from tests.site import LIMIT, a_map, claim, directive
 
 BOTH = pytest.mark.parametrize("suffix", ["md", "rst"])
-SECRETS = "database:\n  port: 5432\n  password: MARKER\nflat: {size: 12, password: MARKER}\nwait: 3  # MARKER\n"
+SECRETS = (
+    "database:\n  port: 5432\n  password: MARKER\nflat: {size: 12, password: MARKER}\nwait: 3  # MARKER\n"
+)
 
 
 @pytest.fixture
@@ -81,7 +83,17 @@ def test_review_answers_for_a_map_file(project, suffix):
     (project.source / "a.md").unlink()
     ok("init", "m.yaml")
     ok("cite", "cache.py#SIZE", "--into", "m.yaml")
-    ok("cite", "cache.py", "TTL_SECONDS = 60", "--into", "m.yaml", "--id", "ttl", "--statement", "It expires.")
+    ok(
+        "cite",
+        "cache.py",
+        "TTL_SECONDS = 60",
+        "--into",
+        "m.yaml",
+        "--id",
+        "ttl",
+        "--statement",
+        "It expires.",
+    )
     project.replace("m.yaml", "- id: reason\n", "- id: reason\n  claim: one-host\n")
     rst = "T\n=\n\n.. note::\n\n   .. evidence-map:: m.yaml\n"
     project.write(f"a.{suffix}", rst if suffix == "rst" else "# T\n" + directive("evidence-map", "m.yaml"))
@@ -210,7 +222,10 @@ def test_cite_into_adds_an_item_where_it_belongs(project, suffix):
     ]
     now = iter(page(project, name).split("\n"))
     assert all(line in now for line in before.split("\n"))
-    for arguments, words in ((["cache.py#NAME"], "already has"), (["cache.py#SIZE", "--to", "fsat"], "`fast`")):
+    for arguments, words in (
+        (["cache.py#NAME"], "already has"),
+        (["cache.py#SIZE", "--to", "fsat"], "`fast`"),
+    ):
         assert words in run("cite", *arguments, "--into", name).stderr
 
 

@@ -44,7 +44,8 @@ def test_lost_counterevidence_warns_and_puts_nothing_at_risk(decided):
 
 
 @pytest.mark.parametrize(
-    "items", ["- contradicts: @one-host@ So.", "- contradicts: It is frail. So.\n  - supports: @one-host@ So."]
+    "items",
+    ["- contradicts: @one-host@ So.", "- contradicts: It is frail. So.\n  - supports: @one-host@ So."],
 )
 def test_an_objection_that_rests_on_a_fallen_claim(site, items):
     """@evidence docs/rules/claims.md#counterevidence-lost Warns at the item, until it is acknowledged."""
@@ -94,7 +95,11 @@ def test_reasons_under_a_claim_are_that_claims_reasons(site):
 
 def test_a_retired_map_puts_no_live_claim_at_risk(site):
     with_outline(site, TOP + GOOD_UNDER_CLAIM)
-    text = (site.source / "a.md").read_text().replace("# Page a", "# 1. Old\n\n## Status\n\nRejected\n\n## Decision")
+    text = (
+        (site.source / "a.md")
+        .read_text()
+        .replace("# Page a", "# 1. Old\n\n## Status\n\nRejected\n\n## Decision")
+    )
     (site.source / "a.md").unlink()
     site.write("adr/0001-old.md", text)
     built = site.build(strict=True)
@@ -142,7 +147,12 @@ NOTE = "[note: nothing is quoted, and the url is what is checked]"
         ("./cache.py#SIZE=500", NOTE, ("cache.py", "500", "5"), "value-changed"),
         ("./cache.py#SIZE", f"SIZE = 500 {NOTE}", ("cache.py", "500", "5"), "quote-changed"),
         ("./test_cache.py::test_evicts", NOTE, ("test_cache.py", "test_evicts", "test_x"), "name-missing"),
-        ("./test_cache.py#test_evicts", f"assert True {NOTE}", ("test_cache.py", "True", "1"), "quote-changed"),
+        (
+            "./test_cache.py#test_evicts",
+            f"assert True {NOTE}",
+            ("test_cache.py", "True", "1"),
+            "quote-changed",
+        ),
         (
             "./test_cache.py::test_evicts",
             f"assert True {NOTE}",

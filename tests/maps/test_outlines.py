@@ -76,7 +76,9 @@ ITEMS = [
 @BOTH
 def test_everyday_items(site, suffix):
     """Each is the one item of a map of its own."""
-    maps = (outline(TOP + item, suffix, f":name: m{at}\n:question: Q?") for at, (item, *_) in enumerate(ITEMS))
+    maps = (
+        outline(TOP + item, suffix, f":name: m{at}\n:question: Q?") for at, (item, *_) in enumerate(ITEMS)
+    )
     built = with_outline(site, CACHE, suffix, *maps).build(strict=True)
     assert built.log == ""
     for (item, text, note), shown in zip(ITEMS, built.data["maps"][1:], strict=True):
@@ -105,7 +107,9 @@ MARKUP = [
 @pytest.mark.parametrize(("suffix", "item", "text", "sources"), MARKUP)
 def test_what_only_one_markup_has(site, suffix, item, text, sources):
     site.configure(myst_enable_extensions=["substitution"], myst_substitutions={"pace": "very_quick"})
-    defined = '\n[size]: cache.py#SIZE "evidence"\n' if suffix == "md" else "\n.. |pace| replace:: very_quick\n"
+    defined = (
+        '\n[size]: cache.py#SIZE "evidence"\n' if suffix == "md" else "\n.. |pace| replace:: very_quick\n"
+    )
     built = with_outline(site, TOP + item, suffix, defined).build(strict=True)
     assert built.log == ""
     (shown,) = built.data["maps"]
@@ -149,7 +153,11 @@ BAD = [
     (TOP, [(0, "unsupported-position")], "has no items"),
     ("", [(-4, "position-count"), (-4, "unsupported-position")], "Answer the question"),
     (GOOD, [(0, "position-count")], "above the list"),
-    (TOP + GOOD + "- qualifies: **A.** It is too. So.", [(3, "duplicate-node")], "already used by the item on line"),
+    (
+        TOP + GOOD + "- qualifies: **A.** It is too. So.",
+        [(3, "duplicate-node")],
+        "already used by the item on line",
+    ),
     (TOP + GOOD + "- supports: @#a@ Again.", [(3, "duplicate-edge")], "as the item on line"),
     (TOP + GOOD + "  - supports: @#a@ So.", [(3, "self-edge")], ""),
     (TOP + GOOD + "  - supports: @cache#b@ So.", [(3, "unknown-node")], "no node has the id `b`"),
@@ -189,7 +197,10 @@ def test_a_nested_directive_is_refused_and_never_shown(site):
 
 
 def test_a_slip_in_a_path_and_a_quote_of_itself_are_not_passed_over(site):
-    body = TOP + "- supports: It holds <500|/../no.py#SIZE>. Good.\n- supports: <Only this page says so|a.md>. So."
+    body = (
+        TOP
+        + "- supports: It holds <500|/../no.py#SIZE>. Good.\n- supports: <Only this page says so|a.md>. So."
+    )
     assert with_outline(site, body).build().rules == ["source-never-checked", "at-risk", "quote-changed"]
 
 
@@ -219,7 +230,9 @@ def test_in_a_table_a_docstring_and_an_included_file(site):
     site.write("conf.py", (site.source / "conf.py").read_text() + "import sys; sys.path.insert(0, '.')\n")
 
     def named(name, suffix):
-        return outline(TOP + "- supports: It holds <5|/cache.py#SIZE>. Good.", suffix, f":name: {name}\n:question: Q?")
+        return outline(
+            TOP + "- supports: It holds <5|/cache.py#SIZE>. Good.", suffix, f":name: {name}\n:question: Q?"
+        )
 
     site.write("part.inc", named("shared", "md"))
     cell = named("cell", "rst").replace("\n", "\n       ").strip()

@@ -106,6 +106,14 @@ def printed_keys(site):
     page = site / "history.md"
     added = "\n```{claim} A change for the diff to report.\n:id: added\n```\n"
     page.write_text(page.read_text("utf-8") + added, "utf-8")
+    if not (site / "decisions/backoff.doubt.yaml").exists():  # it has become an outline
+        export = [
+            "map",
+            str(next(site.glob("decisions/0003-*"))),
+            "--out",
+            str(site / "decisions/backoff.doubt.yaml"),
+        ]
+        CliRunner().invoke(main, export, catch_exceptions=False)
     for command in JSON_COMMANDS:
         with chdir(site):
             result = CliRunner().invoke(main, command.split(), catch_exceptions=False)
