@@ -180,7 +180,9 @@ class OutlineReader:
         cut = next((end for end in ends if not any(a < end < b for a, b in spans)), len(text))
         cut = body if words.claim else cut
         words.lead = text[:body].rstrip(".: ")
-        words.text = " ".join((text if is_position else text[body:cut]).split())
+        # Bold words that only start a sentence are a part of it, as well as the label.
+        runs_on = lead[-1:].isalnum() and rest.lstrip()[:1].islower()
+        words.text = " ".join((text if is_position else text[0 if runs_on else body : cut]).split())
         words.note = " ".join(text[cut:].split())
         return words
 

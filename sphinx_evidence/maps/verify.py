@@ -27,7 +27,7 @@ from sphinx_evidence.maps.stamp import stamp
 from sphinx_evidence.maps.validate import check_contract
 from sphinx_evidence.sources.address import is_web
 from sphinx_evidence.sources.examine import Result
-from sphinx_evidence.sources.model import Status
+from sphinx_evidence.sources.model import Status, Weakness
 from sphinx_evidence.sources.readings import Progress, Reader, Reading
 from sphinx_evidence.sources.relocate import MAYBE_TWIN, Relocation, relocate
 
@@ -150,15 +150,16 @@ def _message(reading: Reading) -> str:
     if where := result.suggested_locator or (result.suggested_fragment and f"#{result.suggested_fragment}"):
         text += f"; it is at `{where}`"
     if result.weakness:
-        text += f"; it is weak: {weak_advice(result.weakness)[0]}"
+        why = result.reason if result.weakness == Weakness.NO_RESULT else weak_advice(result.weakness)[0]
+        text += f"; it is weak: {why}"
     if result.omitted:
         text += "; it leaves out " + ", ".join(f'"{words}"' if words else "words" for words in result.omitted)
     return f"{text} (archived copy)" if reading.archived else text
 
 
 def _block(result: dict[str, Any], reading: Reading) -> dict[str, Any]:
-    """Empty where nothing is quoted, since the block says that an excerpt was matched."""
-    if not reading.quote.excerpt:
+    """Empty where no file was searched for a quote, since the block says that an excerpt was matched."""
+    if not (reading.quote.excerpt and result["contentSha256"]):
         return {}
     block = {name: result[name] for name in ("contentSha256", "excerptSha256", "finalUrl", "locatorStatus")}
     if not is_web(block["finalUrl"]):  # the map is shared, and this machine's folders are not

@@ -9,7 +9,9 @@ from tests.command import run
 from tests.history.support import text as trail_text
 from tests.maps.outlines import CACHE, CODE, dispute, nodes_of, outline, with_outline
 from tests.site import LIMIT, a_map, claim, directive
+from tests.sources.support import server
 
+__all__ = ["server"]
 BOTH = pytest.mark.parametrize("suffix", ["md", "rst"])
 SECRETS = (
     "database:\n  port: 5432\n  password: MARKER\nflat: {size: 12, password: MARKER}\nwait: 3  # MARKER\n"
@@ -126,6 +128,14 @@ def test_impact_diff_and_the_trail(project):
     project.commit("Ada")
     told = trail_text(project.trail("cache"))
     assert "Ada" in told and "It holds only 500 entries" in told and "invalid" not in told.lower()
+
+
+def test_verify_checks_a_quote_from_the_web(project, server):
+    server.add("/limits", f"<p>{LIMIT}</p>")
+    committed(project, f"Keep it.\n\n- supports: **Web.** <{LIMIT}|{server.base}/limits> So.")
+    assert nodes_of(project.build())["web"]["rating"] == "unverified"
+    ok("verify", "--allow-private")
+    assert nodes_of(project.build())["web"]["rating"] == "verified"
 
 
 def test_map_writes_a_page_that_links_to_nothing_else(project):

@@ -1,10 +1,9 @@
 """Risk that travels into maps, through them and out of them."""
 
-import json
-
 import pytest
 
 from tests.cli.test_sites import Published, server
+from tests.command import run
 from tests.maps.outlines import CACHE, FIRST, at_risk, dispute, nodes_of, outline, with_outline
 from tests.site import LIMIT, a_map, claim, directive
 from tests.sphinxext.rebuilds import same_as_clean
@@ -94,7 +93,7 @@ def test_reasons_under_a_claim_are_that_claims_reasons(site):
 
 
 def test_a_retired_map_puts_no_live_claim_at_risk(site):
-    with_outline(site, TOP + GOOD_UNDER_CLAIM)
+    with_outline(site, TOP + "- supports: @one-host@ So.\n  - supports: It is small. So.")
     text = (
         (site.source / "a.md")
         .read_text()
@@ -104,9 +103,6 @@ def test_a_retired_map_puts_no_live_claim_at_risk(site):
     site.write("adr/0001-old.md", text)
     built = site.build(strict=True)
     assert (built.log, at_risk(built)) == ("", set())
-
-
-GOOD_UNDER_CLAIM = "- supports: @one-host@ So.\n  - supports: It is small. So."
 
 
 @pytest.mark.parametrize("suffix", ["md", "rst"])
@@ -165,7 +161,9 @@ def test_a_file_cites_values_tests_and_claims(site, url, excerpt, edit, rule):
     built = with_file(site, url=url, excerpt=excerpt).build(strict=True)
     assert (built.log, nodes_of(built)["latency"]["text"]) == ("", "We run on one host.")
     assert "note:" not in built.read("a.html") + built.read("evidence.json")
+    assert run("verify", site.source / "queue.json", "--out", site.folder / "out.json").exit_code == 0
     site.replace(*edit)
+    assert run("verify", site.source / "queue.json").exit_code == 1
     built = same_as_clean(site)
     assert (rule in built.rules, "queue#adopt" in at_risk(built)) == (True, True)
 
@@ -188,4 +186,3 @@ def test_risk_crosses_sites_in_both_directions(tmp_path, server):
     built = shop.publish()
     assert {"x", "cache#keep-it"} <= at_risk(built)
     assert "It rests on “An entry lives for 60 seconds”" in built.text("a")
-    assert "fast" in json.dumps((shop.source / "evidence.lock").read_text())

@@ -2,6 +2,7 @@
 
 import io
 import json
+from textwrap import indent
 
 import jsonschema
 import pytest
@@ -56,6 +57,7 @@ ITEMS = [
     ("- supports: Some, e.g. Redis 7.2, are quick. Good.", "Some, e.g. Redis 7.2, are quick.", "Good."),
     ("- supports: **Quick**: It is. Good.", "It is.", "Good."),
     ("- supports: **Quick** — it is so. Good.", "it is so.", "Good."),
+    ("- supports: **Redis** is quick. Good.", "Redis is quick.", "Good."),
     ("- supports: It calls ``get()`` once. ``put`` is rare.", "It calls get() once.", "put is rare."),
     ("- supports: A <b> & 5 < 6 stay text. Good.", "A <b> & 5 < 6 stay text.", "Good."),
     ("- supports: 它很快。这很重要。", "它很快。", "这很重要。"),
@@ -225,9 +227,9 @@ def test_a_finding_has_its_line_wherever_the_outline_stands(site, place):
     assert site.build().findings == [("a.md", line, "value-changed")]
 
 
-def test_in_a_table_a_docstring_and_an_included_file(site):
+def test_in_a_table_a_docstring_and_an_included_file(site, monkeypatch):
     site.configure(extensions=["myst_parser", "sphinx_evidence", "sphinx.ext.autodoc"])
-    site.write("conf.py", (site.source / "conf.py").read_text() + "import sys; sys.path.insert(0, '.')\n")
+    monkeypatch.syspath_prepend(site.source)
 
     def named(name, suffix):
         return outline(
@@ -237,15 +239,19 @@ def test_in_a_table_a_docstring_and_an_included_file(site):
     site.write("part.inc", named("shared", "md"))
     cell = named("cell", "rst").replace("\n", "\n       ").strip()
     with_outline(site, CACHE, "rst", f"\n.. list-table::\n\n   * - {cell}\n")
+    site.write("outlined.py", f'def f():\n    """Do it.\n{indent(named("doc", "rst"), "    ")}    """\n')
+    site.write("d.rst", "D\n=\n\n.. autofunction:: outlined.f\n")
     for page in "bc":
         site.page(page, directive("include", "part.inc"))
     built = site.build()
     assert [(file, line) for file, line, rule in built.findings if rule == "value-changed"] == [
         ("a.rst", 24),
+        ("outlined.py", 10),
         ("part.inc", 8),
     ]
     assert set(built.rules) == {"value-changed", "at-risk"}
     assert "This page is at risk" in built.text("c")
+    assert "It holds 5" in site.build("text").read("a.txt")
 
 
 def test_under_only_it_is_left_out_of_everything(site):

@@ -30,6 +30,8 @@ class PlainOutput:
     page: str
     level: int = 2
     """The level of a heading at the place being written."""
+    is_in_table: bool = False
+    """Not every writer can put one table in another."""
 
     def blocks(self, blocks: Iterable[view.Block]) -> list[nodes.Node]:
         return [node for block in blocks for node in self._block(block)]
@@ -123,7 +125,7 @@ class PlainOutput:
                     yield nodes.enumerated_list("", *items, enumtype="arabic", prefix="", suffix=".")
                 else:
                     yield nodes.bullet_list("", *items, bullet="-")
-            case view.Table() if self.builder.format in _NO_WIDE_TABLES:
+            case view.Table() if self.is_in_table or self.builder.format in _NO_WIDE_TABLES:
                 yield from [nodes.target(ids=[block.anchor])] if block.anchor else ()
                 yield self._list(block)
             case view.Table():

@@ -9,6 +9,7 @@ from docutils.utils import get_source_line
 from sphinx import addnodes
 from sphinx.builders import Builder
 from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util.nodes import traverse_parent
 
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry, is_mark
@@ -50,7 +51,9 @@ class FillPlaceholders(SphinxPostTransform):
             else:
                 from sphinx_evidence.sphinxext.output.fill import fill, output_for
 
-                new = fill(node, _view(domain, page), output_for(builder, page, _heading_level(node)))
+                output = output_for(builder, page, _heading_level(node))
+                output.is_in_table = any(traverse_parent(node, nodes.table))
+                new = fill(node, _view(domain, page), output)
             if node["ids"] and node not in new:  # a label just above the directive
                 new.insert(0, nodes.target(ids=node["ids"]))
             changes.setdefault(id(node.parent), (node.parent, {}))[1][id(node)] = new
