@@ -28,7 +28,7 @@ from sphinx_evidence.evidence.model import Case, Unsure
 from sphinx_evidence.evidence.moves import name_still_given
 from sphinx_evidence.evidence.problems import FileMissing, NameMissing, NotChecked
 from sphinx_evidence.history.past import History, history_of
-from sphinx_evidence.sources.model import WrittenSource
+from sphinx_evidence.sources.model import Weakness, WrittenSource
 
 
 @dataclass
@@ -70,9 +70,10 @@ class ChangedEvidence:
 def items_of(project: Project) -> list[Item]:
     """Causes come before what rests on them, since mending one may mend the rest."""
     lost: dict[Subject, list[CheckedSource]] = {}
-    for subject, source in live_sources(project):
-        if source.verdict.lost:
-            lost.setdefault(subject, []).append(source)
+    with history_of(project) as history:
+        for subject, source in live_sources(project):
+            if source.verdict.lost or _changed_unseen(subject, source, history):
+                lost.setdefault(subject, []).append(source)
     findings = defaultdict(list)
     for item in project.findings:
         if item.claim and (item.severity != "info" or item.rule == "overdue"):
@@ -92,6 +93,13 @@ def items_of(project: Project) -> list[Item]:
 
 def _nodes(project: Project) -> list[Subject]:
     return [node for shown in project.index.maps.values() for node in shown.nodes.values() if node.live]
+
+
+def _changed_unseen(subject: Subject, source: CheckedSource, history: History) -> bool:
+    """Whether a source holds only because its old pin, or its loose wording, does not show a change."""
+    if source.verdict.weakness not in Weakness.unrecorded():
+        return False
+    return source.evidence.has_changed_since_written(history.case(subject, source, source.verdict))
 
 
 def find_item(project: Project, name: str, *, is_answered: bool = False) -> Item:
@@ -142,7 +150,7 @@ def _case(item: Item, source: CheckedSource, project: Project, history: History)
     checker, statement = project.index.checker, source.statement
     if checker.is_private(source.evidence, statement):
         return None
-    case = history.case(source, checker.check_in_full(source.evidence, statement))
+    case = history.case(item.subject, source, checker.check_in_full(source.evidence, statement))
     return replace(case, statement=replace(statement, text=statement.text or item.subject.wording))
 
 
