@@ -28,7 +28,9 @@ def node_box(subject: Subject, trouble: str) -> Box:
         tone = trouble or "plain"
     elif subject.sources and subject.rating is not Rating.VERIFIED:
         tone = words.RATING_TONES[Rating.PLAUSIBLE]
-    caption = ": ".join(filter(None, (words.type_word(node.type), state)))
+    # Most boxes are evidence, which its shape tells. With both words, a wide graph would not fit a page.
+    kind = "" if node.type == "evidence" and state else words.type_word(node.type)
+    caption = ": ".join(filter(None, (kind, state)))
     return Box(node.id, caption, node.label, shape, tone, strong=node.type == "position", line=line)
 
 

@@ -30,7 +30,7 @@ def test_lost_support_puts_its_path_at_risk_and_all_that_depends_on_it(decided):
         "On that rests “Keep the cache. Yes, while it fits in memory.” On that rests “We need no CDN.”"
     )
     labels = {box.attrs["aria-label"] for box in built.dom("a").css('.evidence-node[data-tone="bad"]')}
-    assert labels == {"evidence: changed: Lives", "claim: at risk: Fast", "position: at risk: Keep the cache"}
+    assert labels == {"changed: Lives", "claim: at risk: Fast", "position: at risk: Keep the cache"}
     decided.replace("cache.py", "= 5\n", "= 60\n")
     assert same_as_clean(decided, strict=True).log == ""
 
