@@ -45,7 +45,7 @@ def _state(subject: Subject, trouble: str) -> tuple[str, Line]:
     if claim:
         return words.rating_word(claim.rating), "dashed" if claim.rating is Rating.UNVERIFIED else "solid"
     if subject.links or not all(verdict.found for verdict in verdicts):
-        return _("not checked"), "dashed"
+        return _("unchecked"), "dashed"
     if not verdicts:
         return "", "solid"
     return _("matched") if subject.rating is Rating.VERIFIED else _("weak"), "solid"

@@ -116,7 +116,9 @@ def assert_same_as_sphinx(source):
     for page in project.pages.values():
         expected = [claim_version(subject.claim, page.name) for subject in project.written_on(page.name)]
         outlines = (shown.entry for shown in project.maps_on(page.name) if shown.entry.outline)
-        expected += (map_version(entry.outline, entry.name, page.name, whole_file=False) for entry in outlines)
+        expected += (
+            map_version(entry.outline, entry.name, page.name, whole_file=False) for entry in outlines
+        )
         expected.sort(key=lambda version: version.line)
         file = Path(page.file)
         found = Scanner(()).scan(page.name + file.suffix, file.read_bytes())

@@ -310,4 +310,4 @@ def test_a_box_says_how_it_was_checked(site):
     boxes = built.dom("a").css(".evidence-figure:not([data-narrow]) .evidence-node")
     looks = {b.attrs["aria-label"]: b.css_first(".evidence-shape").attrs["data-line"] for b in boxes}
     assert looks["matched: Lives"] == looks["weak: Tried"] == "solid"
-    assert looks["not checked: Web"] == looks["claim: unverified: We run on one host"] == "dashed"
+    assert looks["unchecked: Web"] == looks["claim: unverified: We run on one host"] == "dashed"
