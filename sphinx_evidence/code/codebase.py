@@ -52,8 +52,9 @@ class Codebase:
         """
         self.root, self._read = root, read
         self._listing, self._real_path = cache(listing), real_path
+        self._known = cache(lambda path: _KnownNames(self.module(path)))
         self._modules: dict[Path, Module | Unknown | None] = {}
-        self._texts: dict[Path, str] = {}
+        self._lines: dict[Path, list[str]] = {}
         self._by_line: dict[Path, dict[int, list[Name]]] = {}
         self._real: dict[Path, Path | None] = {}
         self._imports: dict[Path, set[Path]] = defaultdict(set)
@@ -104,7 +105,7 @@ class Codebase:
         except RecursionError:
             raise Unknown("it is imported through too many files") from None
         if found is None:
-            raise Missing(f"the file has no `{dotted(name)}`", _suggestion(module, name))
+            raise Missing(f"the file has no `{dotted(name)}`", self._known(path).suggestion(name))
         return found
 
     def references(self, path: Path) -> list[Reference]:
@@ -132,9 +133,7 @@ class Codebase:
         return []
 
     def lines(self, definition: Definition) -> list[str]:
-        return self._texts[definition.file].split("\n", definition.last)[
-            definition.first - 1 : definition.last
-        ]
+        return self._lines[definition.file][definition.first - 1 : definition.last]
 
     def declaration(self, definition: Definition) -> str:
         """Its own text. One that shares a line with another is given by its name and value alone."""
@@ -172,7 +171,7 @@ class Codebase:
             raise Unknown(f"names cannot be looked up in `{kind}` files", "Quote the line with `:excerpt:`.")
         if len(text) > MAX_PARSED:
             raise Unknown(f"`{path.name}` is over {MAX_PARSED >> 20} MiB, which is too large to parse")
-        self._texts[path] = text
+        self._lines[path] = text.split("\n")
         try:
             module: Module = importlib.import_module(language).read(text, path, self)
         except Unparsed as error:
@@ -188,8 +187,14 @@ def _is_member(inner: Definition, outer: Definition) -> bool:
     return inner.file == outer.file and inner.name[: len(outer.name)] == outer.name
 
 
-def _suggestion(module: Module, name: Name) -> str:
-    known = list(module.names())
-    same_end = (dotted(other) for other in known if other[-1] == name[-1])
-    match = next(same_end, None) or nearest(dotted(name), [dotted(other) for other in known])
-    return f"did you mean `{match}`?" if match else ""
+class _KnownNames:
+    """A module's names, listed once however many claims miss them."""
+
+    def __init__(self, module: Module | None) -> None:
+        names = list(module.names() if module else ())
+        self._all = [dotted(name) for name in names]
+        self._by_end = {name[-1]: dotted(name) for name in reversed(names)}
+
+    def suggestion(self, name: Name) -> str:
+        match = self._by_end.get(name[-1]) or nearest(dotted(name), self._all)
+        return f"did you mean `{match}`?" if match else ""

@@ -22,7 +22,7 @@ class Uncertain:
 REPEATED = Uncertain("the key is given twice")
 
 
-@dataclass
+@dataclass(eq=False)
 class DataModule:
     file: Path
     data: Any

@@ -5,8 +5,10 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from sphinx_evidence.code.data import DataModule
@@ -63,20 +65,48 @@ def _destinations(path: Path, case: Case) -> list[Path]:
     return [file for file in case.touched() if roles_of(file, case.now.root) <= own]
 
 
-def _new_names(
-    old: Definition, then: ProjectFiles, now: ProjectFiles, touched: list[Path]
-) -> list[tuple[Path, Name]]:
-    new: list[tuple[Path, Name]] = []
-    for path in touched:
-        if language_module(path) == language_module(old.file):
+class _NewNames:
+    """The names that the files of one language have gained since a commit. Many claims share this."""
+
+    def __init__(self, now: ProjectFiles, then: ProjectFiles, touched: tuple[Path, ...]) -> None:
+        self._now, self.files = now, list(touched)
+        self.by_name: dict[Name, list[Path]] = defaultdict(list)
+        for path in touched:
             with contextlib.suppress(Unsure):
-                new += ((path, name) for name in sorted(_names(now, path) - _names(then, path)))
-    return new
+                for name in sorted(_names(now, path) - _names(then, path)):
+                    self.by_name[name].append(path)
+
+    @staticmethod
+    def since(old: Definition, case: Case) -> _NewNames:
+        language = language_module(old.file)
+        touched = (path for path in _destinations(old.file, case) if language_module(path) == language)
+        return case.now.once(_NewNames, case.then(), tuple(touched))
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        found = []
+        for name, path in ((name, path) for name, paths in self.by_name.items() for path in paths):
+            with contextlib.suppress(Unknown):
+                found.append(self._now.code.find(path, name))
+        return found
+
+    @cached_property
+    def _by_pin(self) -> dict[str, list[Definition]]:
+        found = defaultdict(list)
+        for definition in self.definitions:
+            for pin in _pins(definition):
+                found[pin].append(definition)
+        return found
+
+    def with_words_of(self, old: Definition) -> list[Definition]:
+        found = (each for pin in _pins(old) for each in self._by_pin.get(pin, ()))
+        return [each for each in dict.fromkeys(found) if each.kind == old.kind]
 
 
 def _own_name(old: Definition, then: ProjectFiles) -> Name:
     """Its name in the file that defined it, which an import may have changed."""
-    for name in sorted(_names(then, old.file), key=lambda name: name != old.name):
+    names = _names(then, old.file)
+    for name in [old.name] if old.name in names else sorted(names):
         with contextlib.suppress(Unknown):
             if name[-1] == old.name[-1] and then.code.find(old.file, name).first == old.first:
                 return name
@@ -89,18 +119,17 @@ def declaration_now(old: Definition, case: Case) -> Definition:
     A value is never followed to another name: `verify_tls: true` is not `skip_tls_verify: true`.
     """
     then, now = case.then(), case.now
-    touched = _destinations(old.file, case)
-    new, own = _new_names(old, then, now, touched), _own_name(old, then)
-    found = [now.code.find(path, name) for path, name in new if name == own]
+    new, own = _NewNames.since(old, case), _own_name(old, then)
+    found = [now.code.find(path, own) for path in new.by_name.get(own, ())]
     if old.kind == "value":
-        found = [each for each in found if _value_moved(old, each, then, now, touched)]
+        found = [each for each in found if _value_moved(old, each, then, now, new.files)]
         if not found:
             raise Unsure("it has not moved under the same name; `review` offers what may have replaced it")
-    alike = [now.code.find(path, name) for path, name in new if _is_alike(old, own, path, name, now)]
-    if not found:
-        found = [each for each in alike if _took_its_place(old, own, each, then, now)]
-    elif not _has_same_pin(old, found[0]) and any(each.file == old.file for each in alike):
-        raise Unsure("its name and its words went to different places")
+    if not (found and _has_same_pin(old, found[0])):
+        alike = [each for each in new.with_words_of(old) if _is_alike(own, each.name)]
+        if found and any(each.file == old.file for each in alike):
+            raise Unsure("its name and its words went to different places")
+        found = found or [each for each in alike if _took_its_place(old, own, each, then, now)]
     if len(found) != 1:
         raise Unsure(
             "several new declarations are like it" if found else "no new declaration is the same as it was"
@@ -112,23 +141,32 @@ def _value_moved(
     old: Definition, found: Definition, then: ProjectFiles, now: ProjectFiles, touched: list[Path]
 ) -> bool:
     """Whether a value of the same name in another file is the old one, and not a namesake."""
-    old_names, new_names = _names(then, old.file), _names(now, found.file)
     is_new = not then.exists(found.file)
-    if is_new and not now.exists(old.file) and len(old_names & new_names) * 2 > len(old_names):
+    if is_new and not now.exists(old.file) and now.once(_has_most_names, found.file, then, old.file):
         return True  # the file was renamed
     if isinstance(now.code.module(found.file), DataModule) or not _has_same_pin(old, found):
         return False
     # The code that read it must still read it, wherever that code is now.
-    word = _whole_word(found.name[0])
-    code = [path for path in touched if language_module(path) == language_module(found.file)]
-    if readers := _functions_with(word, then, [old.file]):
-        return bool(readers & _functions_with(word, now, code))
-    return is_new or sum(len(word.findall(now.text(path) or "")) for path in code) > 1
+    word = found.name[0]
+    if readers := then.once(_functions_by_word, old.file).get(word):
+        return any(readers & now.once(_functions_by_word, path).get(word, set()) for path in touched)
+    return is_new or sum(now.once(_word_counts, path)[word] for path in touched) > 1
 
 
-def _functions_with(word: re.Pattern[str], files: ProjectFiles, paths: list[Path]) -> set[Name]:
-    functions = (each for path in paths for each in definitions(files, path) if each.kind == "function")
-    return {each.name for each in functions if word.search(files.code.declaration(each))}
+def _has_most_names(now: ProjectFiles, new: Path, then: ProjectFiles, old: Path) -> bool:
+    return len(_names(then, old) & _names(now, new)) * 2 > len(_names(then, old))
+
+
+def _functions_by_word(files: ProjectFiles, path: Path) -> dict[str, set[Name]]:
+    found = defaultdict(set)
+    for function in (each for each in definitions(files, path) if each.kind == "function"):
+        for word in re.findall(r"[\w$]+", "\n".join(files.code.lines(function))):
+            found[word].add(function.name)
+    return found
+
+
+def _word_counts(files: ProjectFiles, path: Path) -> Counter[str]:
+    return Counter(re.findall(r"[\w$]+", files.text(path) or ""))
 
 
 def _whole_word(name: str) -> re.Pattern[str]:
@@ -139,34 +177,32 @@ def successors(old: Definition, case: Case) -> list[Definition]:
     """For a person to choose from: the new declarations that are like the old one, the likeliest first."""
     from rapidfuzz.fuzz import ratio
 
-    then, now = case.then(), case.now
-    touched = _destinations(old.file, case)
-    ranked = []
-    for path, name in _new_names(old, then, now, touched):
-        with contextlib.suppress(Unknown):
-            found = now.code.find(path, name)
-            likeness = ratio(name[-1].lower(), old.name[-1].lower()) + 100 * _has_same_pin(old, found)
-            if found.kind == old.kind and likeness >= _ALIKE:
-                ranked.append((likeness, found))
-    return [found for _likeness, found in sorted(ranked, key=lambda pair: -pair[0])]
+    new = _NewNames.since(old, case)
+    same = set(new.with_words_of(old))
+
+    def likeness(found: Definition) -> float:
+        return ratio(found.name[-1].lower(), old.name[-1].lower()) + 100 * (found in same)
+
+    found = [each for each in new.definitions if each.kind == old.kind and likeness(each) >= _ALIKE]
+    return sorted(found, key=likeness, reverse=True)
+
+
+def _pins(definition: Definition) -> set[str]:
+    """Of both versions: the first ignores where a helper is, and the second what a local is called."""
+    try:
+        return {definition.pin, definition.first_pin}
+    except Unknown:
+        return set()
 
 
 def _has_same_pin(old: Definition, new: Definition) -> bool:
-    try:
-        return old.kind == new.kind and (old.first_pin == new.first_pin or old.pin == new.pin)
-    except Unknown:
-        return False
+    return old.kind == new.kind and bool(_pins(old) & _pins(new))
 
 
-def _is_alike(old: Definition, own: Name, path: Path, name: Name, now: ProjectFiles) -> bool:
-    """The same words, under a name that differs in one step or only in what it is nested in."""
-    differs = [step for step, other in zip(own, name, strict=False) if step != other]
-    if name[-1] != own[-1] and (len(name) != len(own) or len(differs) != 1):
-        return False
-    try:
-        return _has_same_pin(old, now.code.find(path, name))
-    except Unknown:
-        return False
+def _is_alike(old: Name, new: Name) -> bool:
+    """Whether two names differ in one step, or only in what they are nested in."""
+    differs = [step for step, other in zip(old, new, strict=False) if step != other]
+    return new[-1] == old[-1] or (len(new) == len(old) and len(differs) == 1)
 
 
 def _lines_outside(definition: Definition, text: str) -> list[str]:

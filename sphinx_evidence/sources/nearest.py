@@ -89,11 +89,12 @@ def word_diff(views: Sequence[View], excerpt: str) -> tuple[DiffPart, ...]:
         theirs[0] = before.pop() + theirs[0]
     if view.text[end - 1 : end].strip() and view.text[end : end + 1].strip():
         theirs[-1] += after.pop(0)
+    passage = one_line(" ".join(theirs))
     theirs = [word for word in (*before, *theirs, *after) if BARRIER not in word]
 
     steps = SequenceMatcher(None, _keys(ours), _keys(theirs), autojunk=False).get_opcodes()
     if not any(step[0] == "equal" for step in steps):
-        return (("removed", " ".join(ours)), ("added", one_line(view.text[start:end])))
+        return (("removed", " ".join(ours)), ("added", passage))
     parts: list[DiffPart] = []
     shown = 0
     for index, (kind, a, b, c, d) in enumerate(steps):

@@ -179,3 +179,9 @@ def test_the_heading_that_a_quote_has_moved_under_is_not_published(root):
     verdict, (found,) = check(root, "../ops.md", "It restarts every night.", "Section: Cron")
     assert (found.rule, found.fix) == ("quote-moved", "Run `sphinx-evidence check --fix`.")
     assert "takeover" not in repr((verdict, found))
+
+
+def test_a_lost_quote_is_never_said_to_be_what_the_file_now_says(root):
+    (root / "c.yml").write_text("cache:\n  image: valkey:8.1\n")
+    for address in ("../c.yml", "../c.yml#cache"):
+        assert 'now says "valkey:8"' not in check(root, address, "valkey:8")[1][0].message
