@@ -23,7 +23,6 @@ from sphinx_evidence.markup.lists import ListItem, read_list
 from sphinx_evidence.markup.writer import fields
 from sphinx_evidence.markup.writer.document import Document
 from sphinx_evidence.markup.writer.edit import Refused
-from sphinx_evidence.markup.writer.outlines import reading_outlines
 
 _Map = TypeVar("_Map")
 
@@ -39,7 +38,7 @@ def one_named(maps: Mapping[str, _Map], name: str, page: Path) -> _Map:
 
 def add_item(page: Path, name: str, target: str | None, relation: str, citation: Citation, note: str) -> str:
     """Write the page if its outline stays valid, and return the new node's id."""
-    document = reading_outlines(open_document(page))
+    document = open_document(page)
     reader = one_named(_outlines(document), name, page)
     before = _valid(reader, f"the outline in {shown_path(page)} is not valid")
     ids = [node["id"] for node in before.data["nodes"]]

@@ -11,7 +11,7 @@ from sphinx_evidence.claims.model import Rating, Translation
 from sphinx_evidence.claims.subjects import CheckedSource, Fall, Subject
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.i18n import _
-from sphinx_evidence.english.amounts import has_other_figures
+from sphinx_evidence.english.amounts import has_other_figures, has_rival_figures
 from sphinx_evidence.evidence.problems import NotCheckedYet
 from sphinx_evidence.sources.model import Status, Weakness
 
@@ -94,7 +94,7 @@ def _own_rating(subject: Subject) -> tuple[Rating, str]:
 def _disagrees(source: CheckedSource, statement: str) -> bool:
     verdict = source.verdict
     is_overwritten = verdict.weakness == Weakness.OVERWRITTEN
-    return verdict.found and (is_overwritten or has_other_figures(statement, source.evidence.excerpt))
+    return verdict.found and (is_overwritten or has_rival_figures(statement, source.evidence.excerpt))
 
 
 def weakness_words(weakness: str) -> str:

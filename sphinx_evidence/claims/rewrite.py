@@ -15,7 +15,6 @@ from sphinx_evidence.core.findings import Place
 from sphinx_evidence.markup.writer import fields, readings
 from sphinx_evidence.markup.writer.document import Document
 from sphinx_evidence.markup.writer.edit import Edit, Refused, Splice
-from sphinx_evidence.markup.writer.outlines import reading_outlines
 from sphinx_evidence.sources.model import WrittenSource
 from sphinx_evidence.sources.relocate import edits_for
 
@@ -108,7 +107,7 @@ def _first_option(document: Document, line: int, name: str, value: str) -> Edit:
 
 
 def _edit(place: Place, edits: Callable[[Document], Iterable[Edit]], wanted: str) -> None:
-    document = reading_outlines(open_document(Path(place.file)))
+    document = open_document(Path(place.file))
     try:
         document.apply(*edits(document))
     except Refused as error:

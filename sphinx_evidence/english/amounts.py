@@ -139,3 +139,11 @@ def has_other_figures(statement: str, quote: str) -> bool:
     if not stated or not has_figures(quote):
         return False
     return len(not_quoted(statement, quote)) == len(stated)
+
+
+def has_rival_figures(statement: str, quote: str) -> bool:
+    """Whether the quote has only other figures, and one of them measures the same kind of thing."""
+    ours, theirs = (
+        {a.unit.dimension for a in amounts(text) if not a.is_incidental} for text in (statement, quote)
+    )
+    return has_other_figures(statement, quote) and bool(ours & theirs)

@@ -12,7 +12,6 @@ from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.markup.writer import fields
 from sphinx_evidence.markup.writer.document import Document
 from sphinx_evidence.markup.writer.edit import Edit, Refused
-from sphinx_evidence.markup.writer.outlines import reading_outlines
 from sphinx_evidence.sources.address import without_credentials, without_fragment
 from sphinx_evidence.sources.model import WrittenSource
 
@@ -49,7 +48,7 @@ def _correct_file(
     path: Path, corrections: Mapping[WrittenSource, WrittenSource], *, write: bool
 ) -> dict[WrittenSource, str]:
     """Make the corrections that are safe, and return why each of the others is not."""
-    document = reading_outlines(open_document(path))
+    document = open_document(path)
     edits: dict[WrittenSource, list[Edit]] = {}
     refused: dict[WrittenSource, str] = {}
     for quote, right in corrections.items():

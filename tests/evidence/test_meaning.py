@@ -147,7 +147,7 @@ def test_a_source_that_disagrees_outweighs_one_that_holds(site):
     site.write("a.py", "def f(): ...\nV = 100\n")
     quote = "```{claim-source} notes.txt\nThe API allows 60 calls a minute.\n```"
     site.write("notes.txt", "The API allows 60 calls a minute.\n")
-    site.page("a", claim("It allows 100 calls.", quote, id="v", source="a.py#V"))
+    site.page("a", claim("It allows 100 calls a minute.", quote, id="v", source="a.py#V"))
     assert site.build().claims["v"]["rating"] == "plausible"
 
 

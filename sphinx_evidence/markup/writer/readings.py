@@ -180,7 +180,8 @@ def _of_directive(name: str, rows: list[str], depth: int, links: dict[str, Any] 
     else:
         argument = of_markdown_line(block.argument) if is_markdown else of_rst_line(block.argument)
     options = "".join(option(each.name, each.value) for each in block.options)
-    content = _of_content(name, body, depth + 1, links)
+    is_outline = name == "evidence-map" and bool(block.all("question"))
+    content = _of_content("outline" if is_outline else name, body, depth + 1, links)
     return part(f"directive {name}", part("argument", argument) + options + part("body", content))
 
 
