@@ -11,7 +11,7 @@ from sphinx_evidence.claims.model import Rating, Translation
 from sphinx_evidence.claims.subjects import CheckedSource, Fall, Subject
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.i18n import _
-from sphinx_evidence.english.amounts import has_other_figures
+from sphinx_evidence.english.amounts import has_other_figures, has_rival_figures
 from sphinx_evidence.evidence.problems import NotCheckedYet
 from sphinx_evidence.sources.model import Status, Weakness
 
@@ -82,7 +82,8 @@ def _own_rating(subject: Subject) -> tuple[Rating, str]:
     statement = subject.claim.checked_words if subject.claim else ""
     # The best source decides, unless one disagrees with the statement.
     deciding = [source for source in subject.sources if _disagrees(source, statement)] or subject.sources
-    rating, reason = max(
+    # Each mark in an outline's item stands for other words, so there the worst one does.
+    rating, reason = (min if subject.node else max)(
         (_quote_rating(each, statement) for each in deciding), key=lambda rated: rated[0].height
     )
     if subject.translation is Translation.UNSURE and rating is not Rating.UNVERIFIED:
@@ -93,7 +94,7 @@ def _own_rating(subject: Subject) -> tuple[Rating, str]:
 def _disagrees(source: CheckedSource, statement: str) -> bool:
     verdict = source.verdict
     is_overwritten = verdict.weakness == Weakness.OVERWRITTEN
-    return verdict.found and (is_overwritten or has_other_figures(statement, source.evidence.excerpt))
+    return verdict.found and (is_overwritten or has_rival_figures(statement, source.evidence.excerpt))
 
 
 def weakness_words(weakness: str) -> str:

@@ -25,6 +25,7 @@ class Box:
     """A name that the stylesheet, or the LaTeX palette, gives a colour."""
     href: str = ""
     strong: bool = False
+    line: Line = "solid"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,12 @@ class Arrow:
     line: Line
     head: Head
     tone: str
+    alarm: str = ""
+    """A tone to draw it in instead. Filters still know it by its own."""
+
+    @property
+    def colour(self) -> str:
+        return self.alarm or self.tone
 
 
 @dataclass(frozen=True, slots=True)

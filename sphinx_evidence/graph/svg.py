@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from html import escape
 
 from sphinx_evidence.graph.model import CAPTION_SIZE, LABEL_SIZE, Layout, PlacedArrow, PlacedBox, Point
@@ -15,9 +16,11 @@ _HIDDEN = ' display="none"'
 
 def draw_svg(layout: Layout) -> str:
     number = {placed.box.key: index for index, placed in enumerate(layout.boxes)}
+    # Where arrows share a rail, the one that shows a risk lies on top.
+    layout = replace(layout, arrows=tuple(sorted(layout.arrows, key=lambda placed: bool(placed.arrow.alarm))))
     links = [
         f'data-start="{number[a.arrow.start]}" data-end="{number[a.arrow.end]}" '
-        f'data-tone="{escape(a.arrow.tone)}"'
+        f'data-tone="{escape(a.arrow.colour)}" data-kind="{escape(a.arrow.tone)}"'
         for a in layout.arrows
     ]
     return "".join(
@@ -82,7 +85,7 @@ def _box(placed: PlacedBox, index: int) -> str:
     return "".join(
         [
             f'<{tag} class="evidence-node" {link} data-node="{index}" data-tone="{escape(box.tone)}" '
-            f'aria-label="{name}"><{shape} class="evidence-shape"/>',
+            f'aria-label="{name}"><{shape} class="evidence-shape" data-line="{box.line}"/>',
             f'<text class="evidence-node-caption" x="{rect.x:.1f}" y="{caption_y:.1f}" '
             f'font-size="{CAPTION_SIZE}">{escape(box.caption)} </text>',
             *(

@@ -37,7 +37,7 @@ class History:
     def case(
         self, subject: Subject, source: CheckedSource, verdict: Verdict, *, may_name: bool = False
     ) -> Case:
-        statement = subject.statement
+        statement = source.statement
 
         @cache
         def commit() -> str:
@@ -82,8 +82,8 @@ class History:
             found = self._repository.text(
                 "log", "--follow", "--format=%H", pin, "--", file, may_fail=True
             ).split()[-1:]
-        elif self._repository and subject.claim:
-            place = subject.claim.place
+        elif self._repository and (subject.claim or source.statement.marked):
+            place = subject.claim.place if subject.claim else source.written.place
             found = self._blamed(place.file)[place.line - 1 : place.line]
         if not "".join(found).strip("0"):
             raise Unsure("it is not committed")

@@ -78,6 +78,8 @@ def edits_for(document: Document, quote: WrittenSource, right: WrittenSource) ->
             raise Refused(f"its {name} is not written beside the quote")
         if name == "address":
             yield fields.set_address(document, place, old, new)
+        elif name == "excerpt" and quote.editors_note:
+            yield fields.set_value(document, place, old + quote.editors_note, new + quote.editors_note)
         elif new:
             yield fields.set_value(document, place, old, new)
         else:

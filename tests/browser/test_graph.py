@@ -27,7 +27,7 @@ def test_selecting_a_node_shows_its_quote_and_lights_its_path(built, visit, widt
     expect(detail).to_be_in_viewport()
     assert lit(page) == [
         "claim: Fast enough",
-        "evidence: Eight writers stall",
+        "matched: Eight writers stall",
         "position: Keep the queue in SQLite",
     ]
     expect(page.locator(".evidence-edge[data-lit]")).to_have_count(2)

@@ -5,7 +5,7 @@ import pytest
 from tests.code.test_formats import DOCKERFILE
 from tests.command import run
 from tests.history.support import Repo
-from tests.site import claim
+from tests.site import a_map, claim, directive
 
 FILES = {
     "Dockerfile": DOCKERFILE,
@@ -89,3 +89,15 @@ def test_fix_follows_a_file_and_review_records_as_much_as_before(repo):
     assert "only its author can choose a new bound" in run("review", "--item", "fast", "--confirm").output
     page = (repo.source / "a.md").read_text("utf-8")
     assert all(text in page for text in ("image=postgres:18\n", ": /Dockerfile#USER", "=..200"))
+
+
+def test_a_map_can_rest_on_an_image(repo):
+    repo.write("queue.json", a_map())
+    repo.page("a", directive("evidence-map", "queue.json"))
+    added = run(
+        "cite", "app/compose.yaml#services.db.image", "--into", "queue.json", "--published", "2026-01-01"
+    )
+    assert added.exit_code == 0, added.output
+    assert repo.build().rules == []
+    repo.replace("app/compose.yaml", "postgres", "mariadb")
+    assert "value-not-stated" in repo.build().rules

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from sphinx_evidence.history.scan import Scanner
-from sphinx_evidence.history.versions import claim_version
+from sphinx_evidence.history.versions import claim_version, map_version
 from sphinx_evidence.sphinxext.commands.reader import read_project
 from tests.site import EXAMPLE
 
@@ -115,6 +115,11 @@ def assert_same_as_sphinx(source):
     project = read_project(source, cache=False)
     for page in project.pages.values():
         expected = [claim_version(subject.claim, page.name) for subject in project.written_on(page.name)]
+        outlines = (shown.entry for shown in project.maps_on(page.name) if shown.entry.outline)
+        expected += (
+            map_version(entry.outline, entry.name, page.name, whole_file=False) for entry in outlines
+        )
+        expected.sort(key=lambda version: version.line)
         file = Path(page.file)
         found = Scanner(()).scan(page.name + file.suffix, file.read_bytes())
         assert list(map(essence, found)) == list(map(essence, expected))

@@ -9,6 +9,7 @@ from docutils.utils import get_source_line
 from sphinx import addnodes
 from sphinx.builders import Builder
 from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util.nodes import traverse_parent
 
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
 from sphinx_evidence.sphinxext.nodes import elements, evidence_edge, evidence_entry, is_mark
@@ -46,11 +47,13 @@ class FillPlaceholders(SphinxPostTransform):
             page = node.get("page", "")
             domain.resolved.add(page)
             if builder.name in _WORDS_ONLY:
-                new = [*node.children, *_addresses(node, domain)]
+                new = [*node.children, *_addresses(node, domain), *_outline_words(node, domain)]
             else:
                 from sphinx_evidence.sphinxext.output.fill import fill, output_for
 
-                new = fill(node, _view(domain, page), output_for(builder, page, _heading_level(node)))
+                output = output_for(builder, page, _heading_level(node))
+                output.is_in_table = any(traverse_parent(node, nodes.table))
+                new = fill(node, _view(domain, page), output)
             if node["ids"] and node not in new:  # a label just above the directive
                 new.insert(0, nodes.target(ids=node["ids"]))
             changes.setdefault(id(node.parent), (node.parent, {}))[1][id(node)] = new
@@ -102,6 +105,23 @@ def _heading_level(node: nodes.Element) -> int:
         node = node.parent
         level += isinstance(node, nodes.section)
     return level
+
+
+def _outline_words(node: nodes.Element, domain: EvidenceDomain) -> list[nodes.Node]:
+    """Return a paragraph for each text of an outline, for `gettext` to extract."""
+    from sphinx_evidence.claims.model import MapEntry, fingerprint
+
+    if not (isinstance(node, evidence_entry) and "serial" in node and domain.project):
+        return []
+    entry = domain.project.pages[node["page"]].entries.get(node["serial"])
+    outline = entry.outline if isinstance(entry, MapEntry) else None
+    paragraphs: list[nodes.Node] = []
+    for text, place in outline.messages() if outline else ():
+        paragraph = nodes.paragraph(text, text)
+        paragraph.source, paragraph.line = place.file, place.line
+        vars(paragraph)["uid"] = fingerprint(text)  # without one, a message is passed over
+        paragraphs.append(paragraph)
+    return paragraphs
 
 
 def _addresses(node: nodes.Element, domain: EvidenceDomain) -> list[nodes.Node]:
