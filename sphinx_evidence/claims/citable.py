@@ -57,16 +57,20 @@ def _ending(definition: Definition, file: Path, name: Name, checker: Checker) ->
     return f" = {text}" if len(text) <= _LONGEST else f" = {text[: _LONGEST - 1]}…"
 
 
-def usual_claim(definition: Definition) -> tuple[str, str] | None:
-    """The end of the address and a statement, where an exact value would fail at each routine update."""
+def usual_claim(definition: Definition, *, for_map: bool) -> tuple[str, str] | None:
+    """The end of the address and a statement, where an exact value would fail at each routine update.
+
+    A map's source has no statement of its own to give the version, so there the address records it.
+    """
     name = dotted(definition.name)
     if is_page(definition.file):
         return f"@{definition.pin}", f"What the section `{name}` says."
     kind = versioned(definition.file, definition.name) if is_data(definition.file) else None
     wording = VersionWording(definition, kind, Statement()) if kind else None
     if wording and wording.is_dependency:
-        return "", f"We use `{definition.name[-1]}`."
+        return "=*" if for_map else "", f"We use `{definition.name[-1]}`."
     if wording and wording.versions and wording.versions.image and wording.versions.named:
         release = ".".join(map(str, wording.versions.named[0][:2]))
-        return "", f"We use `{wording.versions.image}:{release}`."
+        image = f"{wording.versions.image}:{release}"
+        return f"={image}" if for_map else "", f"We use `{image}`."
     return None

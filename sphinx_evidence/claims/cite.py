@@ -112,7 +112,7 @@ class Citer:
         is_private = self._checker.is_private(
             parse_source(WrittenSource(f"{path}#{name}", "", "", Place(str(root / "-"))))
         )
-        if not is_private and (usual := usual_claim(definition)):
+        if not is_private and (usual := usual_claim(definition, for_map=self.for_map)):
             return [replace(bare, address=bare.address + usual[0], statement=usual[1])]
         with contextlib.suppress(Unknown):
             value = definition.value()

@@ -99,5 +99,7 @@ def test_a_map_can_rest_on_an_image(repo):
     )
     assert added.exit_code == 0, added.output
     assert repo.build().rules == []
+    repo.replace("app/compose.yaml", "17.2", "17.2.1-alpine")
+    assert repo.build().rules == []
     repo.replace("app/compose.yaml", "postgres", "mariadb")
-    assert "value-not-stated" in repo.build().rules
+    assert "value-changed" in repo.build().rules
