@@ -1,6 +1,6 @@
 """How often claims about code raise an alarm over a project's real history, and how often rightly.
 
-    python benchmarks/replay.py /path/to/httpx /path/to/uvicorn /path/to/flask [--peer docpin] [--show]
+    python benchmarks/replay.py /path/to/gunicorn /path/to/urllib3 /path/to/rq [--peer docpin] [--show]
 
 `replay.toml` binds statements at an old commit of each. `replay_labels.csv` judges every alarm that `--fix`
 leaves, and says how the claim is bound again. `--show` prints what the labels were made from: each repair,
@@ -214,7 +214,7 @@ def replay(
     previous, is_new = data["commit"], True
     for commit in later.split()[:COMMITS]:
         if is_new:
-            state = claims.read()
+            state = claims.fix(claims.read())  # which records the values that a statement leaves open
             if broken := claims.alarms(state):
                 sys.exit(f"{project}: as bound at {previous[:8]}, these do not hold: {broken}")
         before = dict(claims.bindings)
@@ -222,7 +222,7 @@ def replay(
             file
             for subject in state.index.claims
             for source in subject.sources
-            for file in state.index.checker.files_read(source.evidence, subject.statement)
+            for file in state.index.checker.files_read(source.evidence, source.statement)
         }
         files |= {root / binding.path for binding in before.values()}
         touched = git(root, "diff", "--name-only", "--no-renames", previous, commit).splitlines()
@@ -266,6 +266,7 @@ def outcomes(label: str, kind: str, raised: bool, left: bool, theirs: bool) -> I
     is_true = label == "true"
     facts = {
         "true alarms": left and is_true,
+        f"true alarms, on a {kind}": left and is_true,
         "false alarms before --fix": raised and not is_true,
         "false alarms after --fix": left and not is_true,
         f"false alarms after --fix, on a {kind}": left and not is_true,

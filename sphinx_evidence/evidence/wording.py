@@ -109,8 +109,10 @@ class Wording:
             return Fit.ONLY
         items = self._items
         listed, matched = self._listed()
-        if listed:
-            return Fit.ONLY if all(matched) and len(set(listed)) == len(set(map(str, items))) else Fit.NONE
+        if listed and not (all(matched) and len(set(listed)) == len(set(map(str, items)))):
+            return Fit.NONE
+        if listed:  # one item alone may as well be an example from a longer list
+            return Fit.ONLY if len(listed) > 1 else Fit.AMONG_RIVALS
         is_each_named = all(find_text(text_of(item) or "", self._text) for item in items)
         return Fit.AMONG_RIVALS if items and is_each_named else Fit.NONE
 

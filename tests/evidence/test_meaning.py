@@ -39,6 +39,7 @@ def judged(root, files, statement, **options):
         ("V = {'b', 'a'}", "They are `a` and `b`; see `load`.", "holds"),
         ("V = ['a']", "They are `a` and `b`.", "fails"),
         ("V = ['ab', 'cd']", "They are ab and cd.", "weak"),
+        ("V = ['a']", "The only one is `a`.", "weak"),
         ("V = ['a', 'b']", "One is `a`.", "weak"),
         ("V = [502, 504]", "It retries 502, 503 and 504.", "fails"),
         (f"{ENUM}V = M.A", "It is `fast`.", "holds"),
