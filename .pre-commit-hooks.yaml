@@ -10,6 +10,7 @@
   description: Run every offline check. Any file may be quoted, so any change runs it.
   entry: sphinx-evidence check
   language: python
+  additional_dependencies: [".[code]"]
   pass_filenames: false
   always_run: true
 
@@ -18,5 +19,6 @@
   description: Repair sources that only moved or were renamed, then run every offline check.
   entry: sphinx-evidence check --fix
   language: python
+  additional_dependencies: [".[code]"]
   pass_filenames: false
   always_run: true

@@ -14,19 +14,13 @@ from sphinx_evidence import __version__
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.features import features
 
-_BEFORE_FEATURES = (
-    "init",
-    "validate",
-    "map",
-    "check",
-    "review",
-    "impact",
-    "verify",
-    "cite",
-    "diff",
-    "decision",
-)
-_AFTER_FEATURES = ("explain", "demo")
+_BY_TASK = {
+    "Check docs, and keep them true": ("check", "review", "impact", "diff"),
+    "Write claims and decisions": ("cite", "decision", "verify"),
+    "Map files": ("init", "validate", "map"),
+    "Learn": ("explain", "demo"),
+}
+"""The commands under each heading of `--help`. Features add theirs."""
 
 
 class LazyGroup(click.Group):
@@ -48,8 +42,16 @@ class LazyGroup(click.Group):
 
 class _Commands(LazyGroup):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        of_features = (name for feature in features() for name in feature.commands)
-        return [*_BEFORE_FEATURES, *of_features, *_AFTER_FEATURES]
+        return [name for names in _headings().values() for name in names]
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for heading, names in _headings().items():
+            commands = ((name, self.get_command(ctx, name)) for name in names)
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(name.ljust(width), it.get_short_help_str(200)) for name, it in commands if it]
+                )
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if command := super().get_command(ctx, cmd_name):
@@ -84,6 +86,14 @@ class _Commands(LazyGroup):
             ctx.exit(2)
 
 
+def _headings() -> dict[str, list[str]]:
+    headings = {heading: list(names) for heading, names in _BY_TASK.items()}
+    for feature in features():
+        heading = next(iter(headings)) if feature.checks_docs else "Separate tools"
+        headings.setdefault(heading, []).extend(feature.commands)
+    return headings
+
+
 def _describe(error: OSError) -> str:
     from sphinx_evidence.core.reporters import one_line
 
@@ -94,7 +104,7 @@ def _describe(error: OSError) -> str:
 @click.group(
     cls=_Commands,
     package=__name__,
-    names=_BEFORE_FEATURES + _AFTER_FEATURES,
+    names=[name for names in _BY_TASK.values() for name in names],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, "--version", prog_name="sphinx-evidence")

@@ -37,6 +37,8 @@ class Feature:
     """A frozen dataclass of ``setting`` fields, which ``Config.of`` gives back filled in."""
     is_configured: Callable[[Any], object] = lambda settings: False
     commands: Mapping[str, str] = field(default_factory=dict)
+    checks_docs: bool = False
+    """Its commands stand beside `check` in `--help`, and not apart."""
     directives: Mapping[str, str] = field(default_factory=dict)
     fences: Mapping[str, str] = field(default_factory=dict)
     """By a code block's language, a function that replaces the block with an entry and returns that."""

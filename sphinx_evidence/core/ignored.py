@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import cache
 from pathlib import Path
 
 from sphinx_evidence.core.config_file import git_root
 from sphinx_evidence.core.git import GitError, Repository
-from sphinx_evidence.core.walk import is_ruled_out
+from sphinx_evidence.core.walk import IgnoreFiles
 
 
 def _ignored_paths(top: Path) -> frozenset[str] | None:
@@ -24,16 +25,17 @@ class Ignored:
     """Asks git once for each work tree. Without git, the `.gitignore` files decide."""
 
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self._root, self._top_of = root, cache(git_root)
+        self._rules = IgnoreFiles(root)
         self._by_top: dict[Path, frozenset[str] | None] = {}
 
     def __contains__(self, file: Path) -> bool:
-        top = git_root(file.parent)
+        top = self._top_of(file.parent)
         if top and top not in self._by_top:
             self._by_top[top] = _ignored_paths(top)
         paths = self._by_top[top] if top else None
         if top is None or paths is None:
-            return file.is_file() and is_ruled_out(file, self._root)
+            return file.is_file() and self._rules.rule_out(file)
         name = file.relative_to(top)
         if any(each.as_posix() in paths for each in (name, *name.parents[:-1])):
             return True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -55,14 +56,25 @@ def project_files(
         pending += ((f, rules) for f in reversed(folders) if not _is_ignored(f + "/", rules + own))
 
 
-def is_ruled_out(file: Path, root: Path) -> bool:
-    """Whether a `.gitignore` in the project rules out the file, or a folder that holds it."""
-    rules: _Rules = ()
-    for folder in reversed([parent for parent in file.parents if parent.is_relative_to(root)]):
-        if _is_ignored(f"{folder}/", rules):
-            return True
-        rules = _with_file(rules, folder, folder / ".gitignore")
-    return _is_ignored(str(file), rules)
+class IgnoreFiles:
+    """The `.gitignore` files of a project. Each is read once."""
+
+    def __init__(self, root: Path) -> None:
+        self._root, self._rules_in = root, cache(self._read)
+
+    def rule_out(self, file: Path) -> bool:
+        """Whether they rule out the file, or a folder that holds it."""
+        rules = self._rules_in(file.parent)
+        return rules is None or _is_ignored(str(file), rules)
+
+    def _read(self, folder: Path) -> _Rules | None:
+        """The rules that apply in a folder. None if the folder is itself ruled out."""
+        if not folder.is_relative_to(self._root):
+            return ()
+        outer = () if folder == self._root else self._rules_in(folder.parent)
+        if outer is None or _is_ignored(f"{folder}/", outer):
+            return None
+        return _with_file(outer, folder, folder / ".gitignore")
 
 
 def _with_file(rules: _Rules, folder: Path, file: Path) -> _Rules:

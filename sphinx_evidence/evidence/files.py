@@ -173,15 +173,19 @@ def _document(files: ProjectFiles, path: Path) -> Document | Unreadable:
     try:
         content = files.content(path)
         is_work_tree = isinstance(files.snapshot, WorkTree)
-        if content.format != "html" and is_work_tree and files.snapshot.depend_on(_is_build_output, path):
+        if (
+            content.format != "html"
+            and is_work_tree
+            and files.snapshot.depend_on(_is_build_output, path.parent)
+        ):
             content = Content(b"")
         return extract(content, files.config.max_source_bytes)
     except Unreadable as error:
         return error
 
 
-def _is_build_output(tree: WorkTree, path: Path) -> bool:
-    return is_build_output(path, tree.root)
+def _is_build_output(tree: WorkTree, folder: Path) -> bool:
+    return is_build_output(folder / "-", tree.root)
 
 
 def _lock(files: ProjectFiles, cache: Cache | None) -> Lock:

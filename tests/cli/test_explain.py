@@ -33,3 +33,11 @@ def test_id_as_pasted_from_a_log(written):
 def test_unknown_rule(written, hint):
     result = explain(written)
     assert (result.exit_code, hint in result.stderr) == (2, True)
+
+
+def test_help_groups_the_commands_by_task():
+    sections = {part.partition(":")[0]: part for part in run("--help").stdout.split("\n\n")}
+    assert "\n  audit " in sections["Check docs, and keep them true"]
+    assert all(
+        f"\n  {name} " in sections["Separate tools"] for name in ("ledger", "contracts", "obligations", "kb")
+    )

@@ -7,6 +7,7 @@ FEATURE = Feature(
     __name__,
     title="Prose audit",
     commands={"audit": "commands:command"},
+    checks_docs=True,
     settings=AuditSettings,
     is_configured=lambda settings: settings.audit.pages,
     directives={"evidence-audit": "directives:AuditDirective"},

@@ -15,21 +15,24 @@ from sphinx_evidence.features.obligations.directives.coverage import CoverageEnt
 from sphinx_evidence.features.obligations.model import Tag, Unit
 from sphinx_evidence.features.obligations.results import Answer, Obligation
 from sphinx_evidence.features.obligations.settings import read_entries
-from sphinx_evidence.features.obligations.trace import trace_obligations
+from sphinx_evidence.features.obligations.trace import needs_claims, trace_obligations
 from sphinx_evidence.features.obligations.view import TraceView
 from sphinx_evidence.render.blocks import Block, group
 from sphinx_evidence.render.claim_view import Card
 from sphinx_evidence.render.notice import invalid
 from sphinx_evidence.render.page_view import END, PageView
 from sphinx_evidence.sphinxext.build_step import BuildStep, entries_of
+from sphinx_evidence.sphinxext.context import BuildContext
 
 
 class ObligationStep(BuildStep[CoverageEntry | DocstringEntry]):
-    needs_every_claim = True
+    def __init__(self, context: BuildContext) -> None:
+        super().__init__(context)
+        self._entries, self._faults = read_entries(self.config)
+        self.needs_every_claim = needs_claims(self._entries)
 
     def check(self, project: Project) -> Iterable[Finding]:
         self._project = project
-        self._entries, self._faults = read_entries(self.config)
         self._trace = trace_obligations(self.config, self._entries, project)
         shown = (entry for _page, _serial, entry in entries_of(project.pages, CoverageEntry))
         return [
