@@ -3,6 +3,7 @@ from click.testing import CliRunner
 
 from sphinx_evidence.cli import main
 from sphinx_evidence.core.rules import RULES
+from tests.command import run
 
 
 def explain(*args):
