@@ -3,7 +3,7 @@
     python -m tools.mutate [PART_OF_A_PATH ...]
 
 The tests run once, to learn which reach each line. Then each fault is put into its function in a forked
-process, which runs the quickest of those tests until one fails. This needs a system that can fork.
+process, which runs those tests until one fails. This needs a system that can fork.
 mutmut is not used because it passes over decorated classes, and each kind of evidence is a dataclass.
 """
 
@@ -19,6 +19,8 @@ import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import takewhile
 from pathlib import Path
 from types import CodeType, FrameType, FunctionType
 from typing import Any, NamedTuple
@@ -28,13 +30,14 @@ from _pytest.runner import runtestprotocol
 
 ROOT = Path(__file__).parent.parent.resolve()
 SOURCES = ("evidence/**/*.py", "english/*.py", "claims/rating.py", "claims/risk.py")
-TESTS = (
-    *("tests/evidence", "tests/english", "tests/claims", "tests/code", "tests/cli/test_fix.py"),
-    *("tests/cli/test_review.py", "tests/sources", "tests/audit/test_extract.py"),
-    *("tests/audit/test_patterns.py", "--ignore=tests/sources/test_real_edits.py"),
-)
-SECONDS_FOR_A_FAULT = 8
-"""Its tests are run, the quickest first, until their usual times add up to this."""
+TESTS = [
+    *(f"tests/{part}" for part in ("evidence", "english", "claims", "code", "sources")),
+    *(f"tests/cli/test_{part}.py" for part in ("fix", "review")),
+    *(f"tests/audit/test_{part}.py" for part in ("extract", "patterns", "compare")),
+    *("tests/maps/test_one_graph.py", "--ignore=tests/sources/test_real_edits.py"),
+]
+SECONDS_FOR_A_FAULT = 5
+"""A fault survives when the tests that reach it have passed for this long."""
 OPPOSITES = {ast.Eq: ast.NotEq, ast.Is: ast.IsNot, ast.In: ast.NotIn, ast.Lt: ast.LtE, ast.Gt: ast.GtE}
 OPPOSITES |= {other: sign for sign, other in OPPOSITES.items()}
 
@@ -93,6 +96,7 @@ def plant(fault: Fault) -> None:
         function.__code__ = by_place.get((old_code.co_qualname, old_code.co_firstlineno), old_code)
 
 
+_CACHED = type(cache(len))
 FUNCTIONS: dict[str, list[FunctionType]] = defaultdict(list)
 
 
@@ -139,14 +143,23 @@ def reach(tests: list[pytest.Item], files: list[Path]) -> dict[tuple[str, int], 
     return dict(found)
 
 
-def survives(fault: Fault, tests: list[pytest.Item], reaching: list[tuple[float, int]]) -> bool:
+def killer(fault: Fault, tests: list[pytest.Item], order: list[int]) -> int:
+    """The index of the first of these tests that fails with the fault, or -1."""
     plant(fault)
-    spent = 0.0
-    for seconds, index in sorted(reaching):
-        if spent < SECONDS_FOR_A_FAULT and not passes(tests[index]):
-            return False
-        spent += seconds
-    return True
+    start = time.process_time()
+    in_time = takewhile(lambda _index: time.process_time() - start < SECONDS_FOR_A_FAULT, order)
+    return next((index for index in in_time if not passes(tests[index])), -1)
+
+
+def likeliest_first(
+    reaching: list[tuple[float, int]], tests: list[pytest.Item], file: Path, kills: Counter[int]
+) -> list[int]:
+    """Tests that have found a fault in the file, then those named after it, and the quickest of each."""
+
+    def rank(timed: tuple[float, int]) -> tuple[bool, bool, float]:
+        return not kills[timed[1]], file.stem not in tests[timed[1]].path.stem, timed[0]
+
+    return [index for _seconds, index in sorted(reaching, key=rank)]
 
 
 class Mutator:
@@ -161,9 +174,14 @@ class Mutator:
                 FUNCTIONS[function.__code__.co_filename].append(function)
         tests, counts = session.items, Counter[str]()
         reached = forked(lambda: reach(tests, self._files))
+        self._warm_up(tests)
+        kills: dict[Path, Counter[int]] = defaultdict(Counter)
         for fault in (fault for file in self._files for fault in faults_in(file)):
             reaching = reached.get((str(fault.file), fault.line), [])
-            is_alive = not reaching or forked(lambda: survives(fault, tests, reaching), 120)  # noqa: B023
+            order = likeliest_first(reaching, tests, fault.file, kills[fault.file])
+            index = forked(partial(killer, fault, tests, order), 60)
+            kills[fault.file][index] += 1
+            is_alive = index == -1
             outcome = "killed" if not is_alive else "survived" if reaching else "not reached"
             counts[outcome] += 1
             if is_alive:
@@ -171,6 +189,14 @@ class Mutator:
                 print(f"{where}: {outcome}: {fault.old[:150]} -> {ast.unparse(fault.new)[:150]}", flush=True)
         print(", ".join(f"{count} {outcome}" for outcome, count in counts.items()))
         return True
+
+    def _warm_up(self, tests: list[pytest.Item]) -> None:
+        """One build loads Sphinx for every copy of this process. Our own results must go."""
+        passes(next(test for test in tests if "site" in test.fixturenames))  # type: ignore[attr-defined]
+        for cached in gc.get_objects():
+            if type(cached) is _CACHED and cached.__module__.startswith("sphinx_evidence.english"):
+                cached.cache_clear()
+        gc.freeze()
 
 
 def main(*parts: str) -> int:
