@@ -8,6 +8,7 @@ import click
 
 from sphinx_evidence.cli.options import advice_option, counted, editing, fail_on_option, finish, format_option
 from sphinx_evidence.cli.verify_shared import repair_lines
+from sphinx_evidence.core.features import offered
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.reporters import one_line
 from sphinx_evidence.sources.model import WrittenSource
@@ -54,12 +55,13 @@ def command(
         with editing(source):
             project = read_project(source, tags=tags, fresh=fresh)
             done = fix_project(project, write=not dry_run)
-        more = _repairs_as_json(done)
-        for line in (
-            repair_lines(done, "would fix" if dry_run else "fixed") if output_format != "json" else ()
-        ):
+            update_record = offered("update-record")
+            recorded = update_record(project.config, write=not dry_run) if update_record else ""
+        more, verb = _repairs_as_json(done), "would fix" if dry_run else "fixed"
+        lines = [*repair_lines(done, verb), *([f"{verb} {recorded}"] if recorded else [])]
+        for line in lines if output_format != "json" else ():
             click.echo(one_line(line), err=output_format != "text")
-        if done.fixed and not dry_run:
+        if (done.fixed or recorded) and not dry_run:
             project = read_project(source, tags=tags)
         summary = summary_of_project(project)
     else:

@@ -25,7 +25,7 @@ class SpeltText(str):
 
     spelling: str
 
-    def __new__(cls, text: str, spelling: str) -> Self:
+    def __new__(cls, text: str, spelling: str = "") -> Self:  # unpickling gives only the text
         made = super().__new__(cls, text)
         made.spelling = spelling
         return made

@@ -9,8 +9,8 @@ FEATURE = Feature(
     commands={"audit": "commands:command"},
     checks_docs=True,
     settings=AuditSettings,
-    is_configured=lambda settings: settings.audit.pages,
+    is_configured=lambda settings: settings.audit.pages or settings.audit.track,
     directives={"evidence-audit": "directives:AuditDirective"},
     build_step="build:AuditStep",
-    offers={"language-model": "endpoint:endpoint_from"},
+    offers={"language-model": "endpoint:endpoint_from", "update-record": "tracked:update_record"},
 )

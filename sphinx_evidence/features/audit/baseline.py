@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sphinx_evidence.core.config import Config
-from sphinx_evidence.core.files import decode, write_atomic
+from sphinx_evidence.core.files import UnreadableFile, decode, write_atomic
 from sphinx_evidence.core.findings import Finding, finding, settle
 from sphinx_evidence.core.rules import Severity
-from sphinx_evidence.features.audit.config import audit_table
+from sphinx_evidence.features.audit.config import audit_table, baseline_path
 from sphinx_evidence.features.audit.model import Flag, Report, Statement
 from sphinx_evidence.features.audit.rules import IN_CODE
 from sphinx_evidence.features.audit.stored import read_stored, relative
@@ -27,10 +27,6 @@ class AcceptedFinding(NamedTuple):
     file: str
     rule: str
     fingerprint: str
-
-
-def baseline_path(config: Config) -> Path:
-    return config.root / (audit_table(config).baseline or "audit-baseline.json")
 
 
 def read_baseline(path: Path) -> Counter[AcceptedFinding]:
@@ -71,8 +67,10 @@ def write_baseline(path: Path, report: Report, old: Counter[AcceptedFinding], ro
     )
     online = report.layers["links"].ran
     for entry, count in old.items():
-        elsewhere = entry.file not in audited and os.path.exists(root / entry.file)  # noqa: PTH110
-        unchecked = "code" not in report.layers and any(rule.id == entry.rule for rule in IN_CODE)
+        is_of_code = any(rule.id == entry.rule for rule in IN_CODE)
+        is_read = entry.file in audited or (is_of_code and root / entry.file in report.code_files)
+        elsewhere = not is_read and os.path.exists(root / entry.file)  # noqa: PTH110
+        unchecked = is_of_code and "code" not in report.layers
         if elsewhere or unchecked or (not online and (entry.file, entry.fingerprint) in present):
             entries[entry] = max(entries[entry], count)
     rows = ",\n".join(
@@ -84,6 +82,22 @@ def write_baseline(path: Path, report: Report, old: Counter[AcceptedFinding], ro
         text = text.replace("\n", "\r\n")
     write_atomic(path, text.encode("utf-8", "backslashreplace"))
     return entries.total()
+
+
+def findings_of_build(report: Report, config: Config) -> list[Finding]:
+    """Less the baseline's. Advice is left out too, since a configured severity would raise it."""
+    path, accepted, problems = baseline_path(config), Counter[AcceptedFinding](), []
+    try:
+        if not path.resolve().is_relative_to(config.root):
+            raise UnreadableFile(str(path), "it is outside the project root")
+        if audit_table(config).baseline or path.exists():
+            accepted = read_baseline(path)
+    except UnreadableFile as error:
+        problems.append(error.as_finding("audit-unreadable", config.root, config.places["audit"]))
+    new = [
+        (statement, flag) for statement, flag in unaccepted(report, accepted, config.root) if not flag.advice
+    ]
+    return [*problems, *findings_of(new, report, config)]
 
 
 def findings_of(flagged: list[Flagged], report: Report, config: Config) -> list[Finding]:

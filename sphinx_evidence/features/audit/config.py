@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.settings import REQUIRED, TEXT, TEXTS, count, setting, table_setting
 
+RECORD_FILE = "evidence.names"
 PROFILES = ("legal", "medical", "financial", "technical")
 REGISTRIES = {
     "doi": "https://doi.org/api/handles",
@@ -66,6 +68,10 @@ class AuditTable:
     pages: Sequence[str] = setting(
         (), TEXTS, "Globs of the pages on which every build runs the offline layer."
     )
+    track: Sequence[str] = setting(
+        (), TEXTS, "Pages and folders, from the project root, that every build compares with `audit.code`."
+    )
+    code: Sequence[str] = setting((), TEXTS, "The folders and files of the code, from the project root.")
     exclude: Sequence[str] = setting(
         (), TEXTS, "Files that are not audited, in `.gitignore` syntax, from the project root."
     )
@@ -101,3 +107,7 @@ class AuditSettings:
 
 def audit_table(config: Config) -> AuditTable:
     return config.of(AuditSettings).audit
+
+
+def baseline_path(config: Config) -> Path:
+    return config.root / (audit_table(config).baseline or "audit-baseline.json")

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
 
 from sphinx_evidence.claims.model import Rating, fingerprint
@@ -141,6 +142,8 @@ class Report:
     not_english: list[str] = field(default_factory=list)
     problems: list[Finding] = field(default_factory=list)
     """About files and comments, and not about statements."""
+    code_files: Collection[Path] = ()
+    """Those whose docstrings were read. They are not stored."""
 
     def flagged(self) -> Iterator[tuple[Statement, Flag]]:
         return ((statement, flag) for statement in self.statements for flag in statement.flags)

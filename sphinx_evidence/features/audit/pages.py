@@ -5,15 +5,13 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.errors import EvidenceError, Unreadable
 from sphinx_evidence.core.files import NotText, decode, shown_path
 from sphinx_evidence.core.walk import project_files
-from sphinx_evidence.features.audit.config import audit_table
 from sphinx_evidence.features.audit.prose import FORMATS, read_prose
 from sphinx_evidence.features.audit.prose.page import Prose
 from sphinx_evidence.sources.local import read_file
@@ -35,19 +33,19 @@ def _pages_under(folder: Path) -> list[Path]:
     )
 
 
-def without_excluded(files: Iterable[Path], config: Config) -> list[Path]:
-    if not audit_table(config).exclude:
+def without_excluded(files: Iterable[Path], root: Path, exclude: Sequence[str]) -> list[Path]:
+    if not exclude:
         return list(files)
     from pathspec import GitIgnoreSpec
 
     try:
-        excluded = GitIgnoreSpec.from_lines(audit_table(config).exclude)
+        excluded = GitIgnoreSpec.from_lines(exclude)
     except (ValueError, re.error) as error:
         raise EvidenceError(f"`audit.exclude` has a pattern that is not valid: {error}") from None
-    return [file for file in files if not excluded.match_file(shown_path(file, config.root))]
+    return [file for file in files if not excluded.match_file(shown_path(file, root))]
 
 
-def find_pages(paths: Iterable[Path], config: Config) -> list[Path]:
+def find_pages(paths: Iterable[Path], root: Path, exclude: Sequence[str] = ()) -> list[Path]:
     """A file that is named is read whatever its suffix. Each page comes once."""
     found: list[Path] = []
     for path in paths:
@@ -55,7 +53,7 @@ def find_pages(paths: Iterable[Path], config: Config) -> list[Path]:
             raise EvidenceError(f"{path} does not exist")
         whole = path.resolve()
         found += _pages_under(whole) if whole.is_dir() else [whole]
-    return without_excluded(dict.fromkeys(found), config)
+    return without_excluded(dict.fromkeys(found), root, exclude)
 
 
 def format_of(file: str | Path) -> str:

@@ -67,17 +67,26 @@ QUIET = frozenset((
 
 IN_CODE = (
     Rule("code-disagrees", Severity.WARNING,
-         "A page gives a default, or a least version of Python, that is not the one in the code.",
-         "Correct the page or the code. `audit --code DIR --link` then keeps the two together."),
+         "A page or a docstring gives a default, or a least version of Python, that is not the code's.",
+         "Correct the docs or the code."),
     Rule("name-gone", Severity.WARNING,
-         "A page uses a name or a path that the code had when the line was written, and has no longer.",
+         "A page or a docstring uses a name, a setting or a path that the code does not have.",
          "Name what took its place, or remove the passage."),
+    Rule("parameter-unknown", Severity.WARNING,
+         "A signature, a docstring or a call in an example has a parameter that the function does not.",
+         "Use the function's own parameters."),
+    Rule("option-unknown", Severity.WARNING,
+         "A page gives the project's command a flag, or a flag a choice, that the parser does not declare.",
+         "Name what took its place, or remove it."),
 )
 
 declare(
     __name__,
     *IN_CODE,
     *PATTERNS,
+    Rule("not-compared", Severity.INFO,
+         "The source cannot settle whether a name or a value is right, or a file of code does not parse.",
+         "Check it yourself, or mark it as a claim."),
     Rule("invalid-audit-comment", Severity.WARNING,
          "A comment that starts with `audit:` has an unknown order or rule.",
          "Write `audit: ignore`, `ignore-file`, `off` or `on`, then any rule ids, then `--` and a reason."),
@@ -85,7 +94,7 @@ declare(
          "A file could not be read as prose, so nothing in it was audited.",
          "Save it as UTF-8 text of at most 5 MiB, or list it in `audit.exclude`."),
     Rule("audit-unreadable", Severity.ERROR,
-         "A saved audit report or a baseline is missing, is damaged, or comes from a newer release.",
+         "A saved report, a baseline or `evidence.names` is missing, damaged, or from a newer release.",
          "Restore the file from version control, or write it again with `sphinx-evidence audit`."),
     Rule("audit-outdated", Severity.INFO,
          "Sentences have changed since the saved report that a page shows.",

@@ -14,15 +14,16 @@ from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.features.audit import baseline
-from sphinx_evidence.features.audit.config import audit_table
-from sphinx_evidence.features.audit.in_code.check import check_against_code, code_folders
+from sphinx_evidence.features.audit.config import audit_table, baseline_path
+from sphinx_evidence.features.audit.in_code.check import check_against_code, inside_project
+from sphinx_evidence.features.audit.in_code.compare import Comparison
+from sphinx_evidence.features.audit.in_code.track import earlier_record
 from sphinx_evidence.features.audit.model import Progress, Report
 from sphinx_evidence.features.audit.offline import offline_report
 from sphinx_evidence.features.audit.pages import parse_page
 from sphinx_evidence.features.audit.scan import PageScan, scan_files, scan_page
 
 if TYPE_CHECKING:
-    from sphinx_evidence.features.audit.in_code.agreement import Pair
     from sphinx_evidence.features.audit.review import Reviewer
 
 STDIN = "<stdin>"
@@ -32,6 +33,7 @@ STDIN = "<stdin>"
 class AuditOptions:
     sources: Sequence[Path]
     code: Sequence[Path]
+    track: bool
     online: bool
     judge: bool
     review: bool
@@ -51,33 +53,32 @@ class AuditResult(NamedTuple):
     baseline: Path
     written: int | None
     """The findings in the baseline, if this run wrote it."""
-    pairs: Sequence[Pair]
-    """The stated values that were compared with the code."""
+    comparison: Comparison | None
 
 
 def audit(
     files: Sequence[Path], piped: bytes | None, config: Config, options: AuditOptions, progress: Progress
 ) -> AuditResult:
     """``piped`` is one more page, which has no file."""
-    path = (options.baseline or baseline.baseline_path(config)).absolute()
+    path = (options.baseline or baseline_path(config)).absolute()
     asked_for = bool(options.baseline or audit_table(config).baseline) and not options.update_baseline
     accepted = Counter[baseline.AcceptedFinding]()
     if not options.no_baseline and (asked_for or path.exists()):
         accepted = baseline.read_baseline(path)
 
-    (report, pairs), written = _report(files, piped, config, options, progress), None
+    (report, comparison), written = _report(files, piped, config, options, progress), None
     if options.update_baseline:
         written = baseline.write_baseline(path, report, accepted, config.root)
         accepted = baseline.read_baseline(path)
     new = baseline.unaccepted(report, accepted, config.root)
     findings = baseline.findings_of(new, report, config)
-    return AuditResult(report, findings, len(list(report.flagged())) - len(new), path, written, pairs)
+    return AuditResult(report, findings, len(list(report.flagged())) - len(new), path, written, comparison)
 
 
 def _report(
     files: Sequence[Path], piped: bytes | None, config: Config, options: AuditOptions, progress: Progress
-) -> tuple[Report, list[Pair]]:
-    folders, for_code = code_folders(options.code, config), bool(options.code)
+) -> tuple[Report, Comparison | None]:
+    folders, for_code = inside_project(options.code, config), bool(options.code)
     table, reviewer = audit_table(config), _reviewer(config) if options.review else None
     day, profiles = today(), list(dict.fromkeys([*table.profiles, *options.profiles]))
 
@@ -103,7 +104,10 @@ def _report(
         judge = judge_from(config) if options.judge else None
         wanted = ResearchOptions(places, options.online, options.allow_private, judge, reviewer, progress)
         Research(report, config, wanted).run()
-    return report, check_against_code(report, pages, folders, config) if for_code else []
+    if not for_code:
+        return report, None
+    uses, record = [page.uses for page in pages if page.uses], earlier_record(config, merging=options.track)
+    return report, check_against_code(report, uses, folders, config, record)
 
 
 def _reviewer(config: Config) -> Reviewer:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import gc
 import os
-import re
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -19,17 +18,15 @@ from sphinx_evidence.english.references import references
 from sphinx_evidence.english.statements import LONGEST_SENTENCE, UNFALSIFIABLE, classify
 from sphinx_evidence.english.words import is_english
 from sphinx_evidence.features.audit.disagree import Comparable, comparable
-from sphinx_evidence.features.audit.in_code.gone import Mention, mentions_in
-from sphinx_evidence.features.audit.in_code.stated import Stated, stated_values
-from sphinx_evidence.features.audit.in_code.subjects import Outline
+from sphinx_evidence.features.audit.in_code.in_pages import PageUses, uses_of
 from sphinx_evidence.features.audit.model import Flag, Statement
 from sphinx_evidence.features.audit.neighbours import against_the_one_before
 from sphinx_evidence.features.audit.pages import PageProse, read_page
 from sphinx_evidence.features.audit.patterns import flags_of
 from sphinx_evidence.features.audit.profiles import watched
-from sphinx_evidence.features.audit.prose.page import EVERYTHING, Prose
+from sphinx_evidence.features.audit.prose.page import Prose
 from sphinx_evidence.features.audit.ranking import needs_of
-from sphinx_evidence.features.audit.sentences import Sentence, sentences_of
+from sphinx_evidence.features.audit.sentences import Sentence, is_audited, sentences_of
 
 Extractor = Callable[[Sequence[str]], Mapping[int, str]]
 """A second opinion on sentences that the rules passed over: a category for each that is checkable."""
@@ -48,10 +45,8 @@ class PageScan:
     """Where each sentence is, checkable or not."""
     conditional: set[str] = field(default_factory=set)
     """The sentences under ``only`` or ``ifconfig``, which a published report must not give away."""
-    stated: list[Stated] = field(default_factory=list)
-    mentions: list[Mention] = field(default_factory=list)
-    words: frozenset[str] = frozenset()
-    """This and the two above are filled only for a comparison with code."""
+    uses: PageUses | None = None
+    """Only for a comparison with code."""
 
 
 def scan_files(
@@ -113,10 +108,7 @@ def scan_page(
         scan.lines.setdefault(sentence.text, sentence.place.line)
         if sentence.paragraph.conditional:
             scan.conditional.add(sentence.text)
-        if (
-            EVERYTHING not in prose.ignored | sentence.paragraph.ignored
-            and len(sentence.text) <= LONGEST_SENTENCE
-        ):
+        if is_audited(sentence, prose):
             sentences.append(sentence)
     for index, category in enumerate(_categories(sentences, scan.english, extractor)):
         sentence = sentences[index]
@@ -128,10 +120,7 @@ def scan_page(
             if scan.english and (entry := comparable(statement, sentence)):
                 scan.comparables.append(entry)
     if for_code:
-        outline = Outline(file, prose)
-        scan.stated = stated_values(prose, sentences, outline)
-        scan.mentions = list(mentions_in(sentences, outline, prose.ignored))
-        scan.words = frozenset(re.findall(r"\w+", "\n".join(prose.rows)) if scan.stated else ())
+        scan.uses = uses_of(file, prose, sentences)
     return scan
 
 

@@ -15,8 +15,9 @@ from sphinx_evidence.core.findings import Place
 from sphinx_evidence.english.figures import Figure, figures
 from sphinx_evidence.english.references import Reference, references
 from sphinx_evidence.english.sentences import split_sentences
+from sphinx_evidence.english.statements import LONGEST_SENTENCE
 from sphinx_evidence.english.words import any_of, masked, names
-from sphinx_evidence.features.audit.prose.page import CLAIM, NOTE, Link, Paragraph, Prose
+from sphinx_evidence.features.audit.prose.page import CLAIM, EVERYTHING, NOTE, Link, Paragraph, Prose
 from sphinx_evidence.sources.address import is_web
 
 _RECORD = re.compile(
@@ -166,7 +167,7 @@ def _traits_of(prose: Prose, path: PurePath) -> _PageTraits:
     shown = sum(paragraph.after_data for paragraph in paragraphs)
     headings = (heading for paragraph in paragraphs for heading in paragraph.headings[-1:])
     return _PageTraits(
-        on_record=any(_RECORD.search(name) for name in (path.stem, path.parent.name, prose.title)),
+        on_record=is_record(prose, path),
         dated=dated,
         first_hand=ours >= 3 and (dated or shown >= 5),
         lists_sources=len(paragraphs) < _SHORT_PAGE and any(map(_SOURCES.fullmatch, headings)),
@@ -186,6 +187,15 @@ def _with_leads(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[Paragraph, Pa
             lead = paragraph
 
 
+def is_record(prose: Prose, path: PurePath) -> bool:
+    """Whether the page is a changelog, a licence or the like."""
+    return any(_RECORD.search(name) for name in (path.stem, path.parent.name, prose.title))
+
+
+def is_under_record(headings: Sequence[str]) -> bool:
+    return any(map(_RECORD.search, worded(headings)))
+
+
 def worded(headings: Sequence[str]) -> list[str]:
     """The heading of a setting such as ``CHANGELOG_RETENTION`` does not make its section a changelog."""
     return [heading for heading in headings if " " in heading or "_" not in heading]
@@ -201,7 +211,7 @@ def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
             cited_under = paragraph.headings
         quotes_a_link = paragraph.kind == "quote" and linking_lead is not None
         supposed = page.of_specimens or any(map(_WORKED.search, paragraph.headings[-1:])) or _supposes(lead)
-        on_record = page.on_record or any(map(_RECORD.search, worded(paragraph.headings)))
+        on_record = page.on_record or is_under_record(paragraph.headings)
         for start, end in split_sentences(paragraph.text):
             text = " ".join(paragraph.text[start:end].split())
             supposed = supposed or bool(_FOR_INSTANCE.match(text))
@@ -219,6 +229,11 @@ def sentences_of(prose: Prose, file: str) -> Iterator[Sentence]:
                 in_example=supposed,
                 page=page.text,
             )
+
+
+def is_audited(sentence: Sentence, prose: Prose) -> bool:
+    is_silenced = EVERYTHING in prose.ignored | sentence.paragraph.ignored
+    return not is_silenced and len(sentence.text) <= LONGEST_SENTENCE
 
 
 @lru_cache(maxsize=1)

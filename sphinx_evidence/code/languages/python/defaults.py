@@ -5,68 +5,30 @@ from __future__ import annotations
 import ast
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-from sphinx_evidence.code.definitions import AT_RUN_TIME, Name, Unknown, Value
+from sphinx_evidence.code.definitions import Name, Value
 from sphinx_evidence.code.languages.python.calls import declarer_named, likely_default
-from sphinx_evidence.code.languages.python.evaluation import value_of
-from sphinx_evidence.code.languages.python.names import Named, PythonFile, descend
+from sphinx_evidence.code.languages.python.expressions import Expression, expression_of
+from sphinx_evidence.code.languages.python.names import PythonFile
+from sphinx_evidence.code.languages.python.options import typer_options
 from sphinx_evidence.code.languages.python.scopes import Scope
 from sphinx_evidence.code.languages.python.syntax import (
     Function,
     chain_of,
     first_line,
     parameters_of,
-    parse_expression,
     string_in,
 )
-from sphinx_evidence.code.languages.python.values import Evaluator
 
 _OF_A_RECORD = {"type", "help", "description", "doc", "required"}
 """Beside such a key, ``default`` is that of one setting, and not the first of several databases."""
 
 
-@dataclass(frozen=True, slots=True)
-class Expression:
-    module: PythonFile
-    node: ast.expr
-
-    @property
-    def text(self) -> str:
-        return ast.unparse(self.node)
-
-    @property
-    def is_none(self) -> bool:
-        return isinstance(self.node, ast.Constant) and self.node.value is None
-
-    def is_spelt(self, code: str) -> bool:
-        """Whether it names something, and ``code`` is the same expression or the full name of its import."""
-        if not isinstance(
-            self.node, ast.Name | ast.Attribute | ast.Call | ast.Lambda | ast.BoolOp | ast.IfExp
-        ):
-            return False
-        other = parse_expression(code)
-        return other is not None and ast.unparse(other) in (self.text, self._origin(chain_of(self.node)))
-
-    def value(self) -> Value:
-        """Raises ``Unknown``."""
-        return Evaluator(self._constant, self._origin).value(self.node)
-
-    def _origin(self, steps: list[str]) -> str:
-        return self.module.origin(self.module.top, steps) if steps else ""
-
-    def _constant(self, steps: list[str]) -> Value:
-        # A name in lower case may be a local one, which hides the module's.
-        found = descend(self.module, steps) if steps[-1].isupper() else None
-        if not isinstance(found, Named) or found.declaration:
-            raise Unknown(AT_RUN_TIME)
-        return value_of(found)
-
-
-@dataclass(frozen=True, slots=True)
-class Default:
+class Default(NamedTuple):
     file: Path
     name: Name
     line: int
@@ -75,6 +37,8 @@ class Default:
     kind: str = "value"
     """Or ``parameter``, ``field`` for one that ``__init__`` sets, or one of the kinds of ``calls.Given``."""
     expression: Expression | None = None
+    value: Value | None = None
+    """Filled in by whoever can follow its address. None if it cannot be worked out."""
 
     @property
     def owners(self) -> Name:
@@ -82,24 +46,31 @@ class Default:
 
     @property
     def is_none(self) -> bool:
-        return self.expression is not None and self.expression.is_none
+        return self.expression is not None and self.expression.text == "None"
 
 
 class DefaultFinder:
-    def __init__(self, module: PythonFile) -> None:
-        self._module = module
+    def __init__(self, module: PythonFile, is_wanted: Callable[[str], bool]) -> None:
+        """``is_wanted`` is given the last step of a name. No other default is evaluated."""
+        self._module, self._is_wanted = module, is_wanted
 
     def find(self, lines: Sequence[int]) -> Iterator[Default]:
         """A call gives its setting's name as a string, so calls are looked for only on these sorted lines."""
-        yield from self._declared(self._module.top)
-        yield from self._in_calls(self._module.top.node, (), lines)
+        top = self._module.top
+        found = chain(self._declared(top), self._in_calls(top.node, (), lines), self._of_typer())
+        return (default for default in found if self._is_wanted(default.name[-1]))
 
     def _at(self, address: Name, line: int, kind: str = "value", node: ast.expr | None = None) -> Default:
-        expression = Expression(self._module, node) if node else None
-        return Default(self._module.path, address, line, address, kind, expression)
+        return self._unaddressed(address, line, kind, node)._replace(address=address)
 
-    def _unaddressed(self, name: Name, line: int, kind: str, node: ast.expr) -> Default:
-        return Default(self._module.path, name, line, None, kind, Expression(self._module, node))
+    def _unaddressed(self, name: Name, line: int, kind: str, node: ast.expr | None) -> Default:
+        expression = expression_of(self._module, node) if node and self._is_wanted(name[-1]) else None
+        return Default(self._module.path, name, line, None, kind, expression)
+
+    def _of_typer(self) -> Iterator[Default]:
+        for option in typer_options(self._module):
+            if option.default:
+                yield self._unaddressed(option.flags[:1], option.default.lineno, "call", option.default)
 
     def _declared(self, scope: Scope) -> Iterator[Default]:
         for name, statement, value, _docstring in scope.declarations:

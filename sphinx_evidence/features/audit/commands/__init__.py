@@ -22,8 +22,9 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     metavar="DIR",
     multiple=True,
     type=click.Path(path_type=Path),
-    help="Compare stated defaults with the code in this folder, and find names that are gone.",
+    help="Compare the pages, and the docstrings, with the code in this folder.",
 )
+@click.option("--track", is_flag=True, help="Make every build compare them. No page is changed.")
 @click.option("--link", is_flag=True, help="Rewrite each value that agrees with the code as a claim.")
 @click.option("--dry-run", is_flag=True, help="With --link, print the diff and write nothing.")
 @click.option(

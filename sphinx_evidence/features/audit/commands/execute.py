@@ -27,6 +27,8 @@ from sphinx_evidence.core.locking import locked
 from sphinx_evidence.core.reporters import one_line
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.features.audit.config import audit_table
+from sphinx_evidence.features.audit.in_code.check import NOTHING, inside_project, summary_of
+from sphinx_evidence.features.audit.in_code.track import start_tracking
 from sphinx_evidence.features.audit.model import Report, Statement
 from sphinx_evidence.features.audit.pages import MAX_PAGE_BYTES, find_pages
 from sphinx_evidence.features.audit.ranking import most_in_need
@@ -58,14 +60,19 @@ def execute(options: Options) -> int:
     config = config_for(first if os.path.isdir(first) else first.parent, options.timeout)  # noqa: PTH112
     if not config.places and config.root.is_relative_to(Path.cwd()):
         config = _rooted_here(config)
-    files = find_pages(named, config)
     stdin = len(named) < len(options.paths)
+    options = options if stdin else _with_tracked(options, config)
+    named = [path for path in options.paths if str(path) != "-"]
+    files = find_pages(named, config.root, audit_table(config).exclude)
     _refuse_conflicts(options, config, files, stdin=stdin)
     piped = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1) if stdin else None
-    with locked(config.root) if options.link else contextlib.nullcontext():
+    with locked(config.root) if options.link or options.track else contextlib.nullcontext():
         result = audit(files, piped, config, options, _progress)
         if options.link:
             _link(result, options)
+        if options.track and result.comparison:
+            for line in start_tracking(config, named, files, result.comparison):
+                click.echo(line, err=True)
     _output(result, config, options)
     return int(
         not (options.emit or options.top)
@@ -73,11 +80,26 @@ def execute(options: Options) -> int:
     )
 
 
+def _with_tracked(options: Options, config: Config) -> Options:
+    """``--track`` adds to what is tracked already, and tracked pages need no ``--code``."""
+    table = audit_table(config)
+    pages, code = ([config.root / name for name in names] for names in (table.track, table.code))
+    if options.track:
+        pages, code = ([path for path in paths if path.exists()] for paths in (pages, code))
+        return replace(
+            options, paths=inside_project([*pages, *options.paths], config), code=[*code, *options.code]
+        )
+    are_tracked = all(any(map(path.resolve().is_relative_to, pages)) for path in options.paths)
+    return replace(options, code=code) if are_tracked and not options.code else options
+
+
 def _link(result: AuditResult, options: Options) -> None:
     from sphinx_evidence.features.audit.in_code.link import plan_links
     from sphinx_evidence.sphinxext.commands.site_pages import site_pages
 
-    links = plan_links(result.pairs, lambda folder: config_for(folder, None), site_pages)
+    assert result.comparison
+    pairs, texts = result.comparison.pairs, result.comparison.code.texts()
+    links = plan_links(pairs, texts, lambda folder: config_for(folder, None), site_pages)
     for document in links.documents:
         name = shown_path(document.path)
         if options.dry_run:
@@ -131,14 +153,15 @@ def _refuse_conflicts(options: Options, config: Config, files: Sequence[Path], *
         raise click.UsageError("--no-baseline contradicts --baseline and --update-baseline")
     if options.emit and options.output_format != "text":
         raise click.UsageError("use either --emit or --format, not both")
-    if options.link and (not options.code or stdin or options.parser):
-        raise click.UsageError("--link needs --code, and files whose suffix tells their markup")
+    if (options.link or options.track) and (not options.code or stdin or options.parser):
+        flag = "--link" if options.link else "--track"
+        raise click.UsageError(f"{flag} needs --code, and files whose suffix tells their markup")
     if options.dry_run and not options.link:
         raise click.UsageError("--dry-run is for --link")
     if (options.top or options.dry_run) and (options.emit or options.output_format != "text"):
         raise click.UsageError("--top and --dry-run print text: leave out --emit and --format")
-    if options.dry_run and (options.update_baseline or options.reports):
-        raise click.UsageError("--dry-run writes nothing: leave out --update-baseline and --report")
+    if options.dry_run and (options.update_baseline or options.reports or options.track):
+        raise click.UsageError("--dry-run writes nothing: leave out --track, --update-baseline and --report")
     if options.emit == "ledger" and len(files) + stdin > 1:
         raise click.UsageError("a ledger is for one draft: name one file")
     if options.judge and not (options.online or options.sources or audit_table(config).sources):
@@ -205,6 +228,7 @@ def _listed(statement: Statement) -> Iterator[str]:
 
 def _summary(result: AuditResult, options: Options) -> Iterator[str]:
     report, findings, accepted = result.report, result.findings, result.accepted
+    yield from summary_of(result.comparison) if result.comparison else [f"{NOTHING}: add --code DIR"]
     ratings = Counter(statement.rating for statement in report.statements)
     rated = ", ".join(f"{ratings[rating]} {rating}" for rating in reversed(Rating) if ratings[rating])
     read = f"{counted(len(report.statements), 'statements')} in {counted(len(report.files), 'pages')}"
@@ -219,10 +243,8 @@ def _summary(result: AuditResult, options: Options) -> Iterator[str]:
     if report.not_english:
         yield f"not in English, so only references were found: {counted(len(report.not_english), 'pages')}"
     for layer in report.layers.values():
-        if layer.model or layer.note:
+        if (layer.model or layer.note) and layer.name != "code":
             yield one_line(f"{layer_name(layer.name)}: {'; '.join(filter(None, (layer.model, layer.note)))}")
     if skipped := [layer_name(layer.name) for layer in report.layers.values() if not layer.ran]:
         yield f"not run: {', '.join(skipped)}"
-    if not options.code:
-        yield "to compare the pages with your code, add --code DIR"
     yield " ".join(limits())

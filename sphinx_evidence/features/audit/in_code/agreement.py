@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
-from collections.abc import Iterator
 from datetime import timedelta
+from pathlib import Path
+from textwrap import shorten
 from typing import Any, NamedTuple
 
-from sphinx_evidence.code.codebase import Codebase
-from sphinx_evidence.code.definitions import Unknown
-from sphinx_evidence.code.languages.python.defaults import Default, Expression
+from sphinx_evidence.code.definitions import Unknown, dotted
+from sphinx_evidence.code.languages.python.defaults import Default
+from sphinx_evidence.code.languages.python.expressions import Expression
 from sphinx_evidence.code.languages.python.values import value_of_text
 from sphinx_evidence.code.spelling import is_written, shown
+from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.english.amounts import Amount, amounts, is_same
 from sphinx_evidence.english.values import amount_of, gives_amount, text_of
-from sphinx_evidence.features.audit.in_code.defaults import key_of, value_of
-from sphinx_evidence.features.audit.in_code.stated import PYTHON, Stated
+from sphinx_evidence.features.audit.in_code.defaults import key_of
+from sphinx_evidence.features.audit.in_code.manifest import Manifest
+from sphinx_evidence.features.audit.in_code.stated import Stated
+from sphinx_evidence.features.audit.in_code.uses import Outcome, Site
 
-_MANIFESTS = (("pyproject.toml", "project", PYTHON), ("setup.cfg", "options", "python_requires"))
 _THIS_PROJECT = re.compile(r"this (?:package|project|library|tool|extension|plugin|app|application)")
 
 
@@ -29,8 +31,6 @@ class Pair(NamedTuple):
     agrees: bool
     has_rivals: bool = False
     """It may as well be about a namesake with the same value."""
-    is_overwritten: bool = False
-    """It only holds the place of a value that other code puts there."""
 
     @property
     def shown(self) -> str:
@@ -39,22 +39,17 @@ class Pair(NamedTuple):
         return shown(self.data, python=self.default.file.suffix == ".py")
 
 
-def compared(stated: Stated, default: Default, code: Codebase) -> Pair | None:
-    is_same = _is_same_expression(stated.words, default.expression)
-    with contextlib.suppress(Unknown):
-        data = value_of(default, code).data
-        agrees = is_same or _agrees(stated, data, default.name[-1])
+def compared(stated: Stated, default: Default) -> Pair | None:
+    """None if the two cannot be compared."""
+    expression, words = default.expression, stated.words.strip("`")
+    # A page may give what the code has, such as `settings.LOGIN_URL`, and not what that comes to.
+    is_same = bool(expression and stated.words.startswith("`") and expression.is_spelt(words))
+    if default.value:
+        agrees = is_same or _agrees(stated, default.value.data, default.name[-1])
         # What a look-up falls back on counts for nothing if a framework has set the name to None.
-        if agrees or (agrees is False and (default.kind, stated.words.strip("`")) != ("call", "None")):
-            return Pair(stated, default, data, agrees)
-    return Pair(stated, default, default.expression, True) if is_same else None
-
-
-def _is_same_expression(words: str, expression: Expression | None) -> bool:
-    """A page may give what the code has, such as `settings.LOGIN_URL`, and not what that comes to."""
-    with contextlib.suppress(RecursionError):
-        return bool(expression and words.startswith("`") and expression.is_spelt(words.strip("`")))
-    return False
+        if agrees or (agrees is False and (default.kind, words) != ("call", "None")):
+            return Pair(stated, default, default.value.data, agrees)
+    return Pair(stated, default, expression, True) if is_same else None
 
 
 def _agrees(stated: Stated, data: Any, name: str) -> bool | None:
@@ -71,7 +66,9 @@ def _agrees(stated: Stated, data: Any, name: str) -> bool | None:
     try:
         literal = value_of_text(words.title() if words.lower() in ("true", "false") else words)
     except (Unknown, RecursionError):
-        return None
+        # A text may be given without its quotation marks, but so may the name of what it stands for.
+        is_text = isinstance(data, str) and stated.words[0] == "`" and re.fullmatch(r"[a-z][a-z\d/-]*", words)
+        return False if is_text and words not in data.lower() and data.lower() not in words else None
     if is_written(shown(literal, python=True), data) or literal == str(data):
         return True
     if isinstance(data, str) and isinstance(literal, str):
@@ -89,7 +86,8 @@ def _agrees(stated: Stated, data: Any, name: str) -> bool | None:
         and {*map(repr, literal)} == {*map(repr, data)}
     ):
         return None  # the order may not matter
-    return False if type(literal) is type(data) else None
+    is_one_for_several = isinstance(data, list) and len(data) > 1 and type(literal) is type(data[0])
+    return False if type(literal) is type(data) or is_one_for_several else None
 
 
 def _amounts_agree(said: Amount, known: Amount, data: Any) -> bool | None:
@@ -104,15 +102,22 @@ def _amounts_agree(said: Amount, known: Amount, data: Any) -> bool | None:
     return False if known.number > 0 else None  # 0 and -1 often mean "work it out"
 
 
-def least_python(stated: Stated, code: Codebase) -> Iterator[Pair]:
-    for file, table, key in _MANIFESTS:
-        with contextlib.suppress(Unknown):
-            found = code.find(code.root / file, (table, key))
-            project = code.find(found.file, ("project" if key == PYTHON else "metadata", "name")).value().data
-            data, who = found.value().data, key_of(stated.entry.owners[0].strip("`").lower())
-            is_ours = who in ("it", key_of(str(project).lower())) or _THIS_PROJECT.fullmatch(who)
-            if is_ours and isinstance(data, str) and data.startswith(">="):
-                least, said = str(text_of(data)).split("."), stated.words.split(".")
-                default = Default(found.file, found.name, found.first, found.name)
-                yield Pair(stated, default, data, least[: len(said)] == said[: len(least)])
-            return
+def least_python(stated: Stated, manifest: Manifest) -> Pair | None:
+    default, who = manifest.least_python, key_of(stated.entry.owners[0].strip("`").lower())
+    if not (default and default.value and (who in ("it", manifest.name) or _THIS_PROJECT.fullmatch(who))):
+        return None
+    least, said = str(text_of(default.value.data)).split("."), stated.words.split(".")
+    return Pair(stated, default, default.value.data, least[: len(said)] == said[: len(least)])
+
+
+def outcome_of(site: Site, name: str, pair: Pair | str, root: Path) -> Outcome:
+    """A string is the reason why the value has no pair."""
+    if isinstance(pair, str):
+        return Outcome(site, "default", name, "unsettled", pair)
+    stated, default = pair.stated, pair.default
+    said, known = (shorten(text, 200, placeholder=" …") for text in (stated.words.strip("`"), pair.shown))
+    where = f"{shown_path(default.file, root)}:{default.line}"
+    message = f"this says {said}{stated.unit}, but `{dotted(default.name)}` is {known} ({where})"
+    return Outcome(
+        site, "default", name, "holds" if pair.agrees else "wrong", message, None, "code-disagrees"
+    )

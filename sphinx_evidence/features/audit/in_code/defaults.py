@@ -4,26 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Set
 from pathlib import Path
 
 from sphinx_evidence.code.codebase import Codebase
-from sphinx_evidence.code.definitions import Unknown, Value
-from sphinx_evidence.code.languages import is_data, language_module
+from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.code.languages.python.calls import OF_SETTINGS
 from sphinx_evidence.code.languages.python.defaults import Default, DefaultFinder
 from sphinx_evidence.code.languages.python.names import PythonFile
-from sphinx_evidence.core.walk import project_files
+from sphinx_evidence.evidence.files import ProjectFiles
 
-NOT_THE_PRODUCT = re.compile(
-    r"(?:^|/)(?:t|test[\w-]*|\w+_tests?|__tests__|e2e|(?:example|sample|demo)\w*(?:-\w+)?|sandbox|\w*_template"
-    r"|docs?|bench\w*|fixtures|scripts|_?vendor|\.[^/]+)/"
-    r"|(?:^|/)(?:test_[^/]*|tests\.py|conftest\.py|[^/]*[._](?:test|spec|min)\.\w+|[^/]*\.pyi)$|(?:^|/)migrations/"
-    r"|[._-](?:example|sample|testing)\.\w+$"
-)
 _QUOTED = re.compile(r"""["']([\w-]+)(?=["'/])""")
-_GIVEN = re.compile(r"""(?<![\w-])([\w-]+)(?:["'/]|\s*[:=]|(?<=[A-Z])(?: +\w|\())""")
 
 
 def is_setting(default: Default) -> bool:
@@ -36,41 +27,27 @@ def is_setting(default: Default) -> bool:
     return any(map(OF_SETTINGS.search, (*default.owners, default.file.stem)))
 
 
-def value_of(default: Default, code: Codebase) -> Value:
-    """Raises ``Unknown``."""
-    if default.address:
-        return code.find(default.file, default.address).value()
-    assert default.expression
-    return default.expression.value()
-
-
 def key_of(name: str) -> str:
     """An option ``--max-size`` sets ``max_size``."""
     return name.lstrip("-").replace("-", "_")
 
 
-def code_files(folders: Sequence[Path]) -> list[Path]:
-    """Tests and examples override defaults, and so do data files, unless they are called defaults."""
-    found = [folder for folder in folders if folder.is_file()]
-    for folder in folders:
-        for file in map(Path, project_files(folder, lambda file: bool(language_module(Path(file))))):
-            inner = file.relative_to(folder).as_posix()
-            if not NOT_THE_PRODUCT.search(inner) and (not is_data(file) or "default" in inner.lower()):
-                found.append(file)
-    return list(dict.fromkeys(found))
+def defaults_in(files: ProjectFiles, file: Path, keys: Set[str]) -> list[Default]:
+    """Those that one file gives these keys, each with its value."""
+    try:
+        lines = _lines_quoting(files.text(file) or "", keys)
+        return [_valued(default, files.code) for default in _declared(files.code, file, lines, keys)]
+    except (Unknown, RecursionError):
+        return []
 
 
-def defaults_in(code: Codebase, texts: dict[Path, str], keys: Collection[str]) -> dict[str, list[Default]]:
-    """Only a file that may give one of the keys a value is parsed."""
-    found = defaultdict(list)
-    for file, text in texts.items():
-        if not any(key_of(word) in keys for word in set(_GIVEN.findall(text))):
-            continue
-        with contextlib.suppress(Unknown, RecursionError):
-            for default in _defaults_of(code, file, _lines_quoting(text, keys)):
-                if (key := key_of(default.name[-1])) in keys:
-                    found[key].append(default)
-    return found
+def _valued(default: Default, code: Codebase) -> Default:
+    if default.address is None:
+        return default._replace(value=default.expression.value if default.expression else None)
+    try:
+        return default._replace(value=code.find(default.file, default.address).value())
+    except Unknown:
+        return default
 
 
 def _lines_quoting(text: str, keys: Collection[str]) -> list[int]:
@@ -78,12 +55,12 @@ def _lines_quoting(text: str, keys: Collection[str]) -> list[int]:
     return [line for line, row in rows if any(key_of(word) in keys for word in _QUOTED.findall(row))]
 
 
-def _defaults_of(code: Codebase, file: Path, lines: Sequence[int]) -> Iterator[Default]:
+def _declared(code: Codebase, file: Path, lines: list[int], keys: Set[str]) -> Iterator[Default]:
     module = code.module(file)
     if isinstance(module, PythonFile):
-        yield from DefaultFinder(module).find(lines)
+        yield from DefaultFinder(module, lambda name: key_of(name) in keys).find(lines)
     elif module:
-        for name in module.names():
+        for name in (name for name in module.names() if key_of(name[-1]) in keys):
             with contextlib.suppress(Unknown):
                 if (definition := code.find(file, name)).kind == "value":
                     yield Default(file, name, definition.first, name)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import re
 from collections import Counter, defaultdict
@@ -12,22 +11,22 @@ from pathlib import Path
 
 from sphinx_evidence.claims.inline import MARK, inline_claim
 from sphinx_evidence.code.definitions import dotted
-from sphinx_evidence.code.docstrings import open_document
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.evidence.checker import Checker
 from sphinx_evidence.features.audit.in_code.agreement import Pair
+from sphinx_evidence.features.audit.in_code.enable import EXTENSION, with_extension
 from sphinx_evidence.features.audit.pages import conf_above, format_of
 from sphinx_evidence.markup.writer import fields
 from sphinx_evidence.markup.writer.document import Document
 from sphinx_evidence.markup.writer.edit import Edit, Refused
 from sphinx_evidence.markup.writer.syntaxes import Markdown, Rst
 
-_EXTENSION = "sphinx_evidence"
 SiteReader = Callable[[Path], tuple[set[Path], list[str]]]
 """For a ``conf.py``, gives the pages that its build reads and the extensions that it loads."""
+_Stores = Mapping[str, Sequence[str]]
+_STORE = re.compile(r"""(?:\.(?P<attribute>\w+)|\[["'](?P<key>\w+)["']\]) *=(?!=)(?P<value>.*)""")
 _NOT_READ = "no Sphinx build reads the page"
 _NO_ROOM = "the markup there cannot hold a role"
 
@@ -41,9 +40,11 @@ class Links:
     """The agreeing values that stay as they are, by the reason."""
 
 
-def plan_links(pairs: Iterable[Pair], config_of: Callable[[Path], Config], read_site: SiteReader) -> Links:
-    """Nothing is written. ``config_of`` gives the settings that a build of a folder would read."""
-    links = Links()
+def plan_links(
+    pairs: Iterable[Pair], texts: Iterable[str], config_of: Callable[[Path], Config], read_site: SiteReader
+) -> Links:
+    """Nothing is written. ``texts`` are the code's, and ``config_of`` gives the settings for a folder."""
+    links, stores = Links(), _stores(texts)
     by_site: dict[Path | None, dict[Path, list[Pair]]] = defaultdict(lambda: defaultdict(list))
     for pair in pairs:
         page = Path(pair.stated.place.file)
@@ -55,12 +56,17 @@ def plan_links(pairs: Iterable[Pair], config_of: Callable[[Path], Config], read_
         if conf is None:
             links.left[_NOT_READ] += sum(map(len, pages.values()))
         else:
-            _link_site(conf, config_of(conf.parent), read_site, pages, links)
+            _link_site(conf, config_of(conf.parent), read_site, pages, links, stores)
     return links
 
 
 def _link_site(
-    conf: Path, config: Config, read_site: SiteReader, pages: Mapping[Path, Sequence[Pair]], links: Links
+    conf: Path,
+    config: Config,
+    read_site: SiteReader,
+    pages: Mapping[Path, Sequence[Pair]],
+    links: Links,
+    stores: _Stores,
 ) -> None:
     try:
         files, extensions = read_site(conf)
@@ -76,7 +82,7 @@ def _link_site(
         edits = {}
         for number, pair in enumerate(pairs):
             try:
-                edits[number] = [_edit(pair, document, checker)]
+                edits[number] = [_edit(pair, document, checker, stores)]
             except Refused as reason:
                 links.left[str(reason)] += 1
         refused = document.apply_each(edits)
@@ -85,19 +91,19 @@ def _link_site(
         if len(edits) > len(refused):
             edited.append(document)
     # conf.py comes first, so that an interrupted run leaves no role that the build does not know.
-    if edited and _EXTENSION not in extensions:
-        links.documents.append(_with_extension(conf))
+    if edited and EXTENSION not in extensions:
+        links.documents.append(with_extension(conf))
     links.documents += edited
 
 
-def _edit(pair: Pair, document: Document, checker: Checker) -> Edit:
+def _edit(pair: Pair, document: Document, checker: Checker, stores: _Stores) -> Edit:
     """The edit that makes the value a claim. Raises ``Refused``, with the reason why it cannot be one."""
     stated, default = pair.stated, pair.default
     if default.address is None:
         raise Refused("the code gives the default no name that a claim could cite")
     if pair.has_rivals:
         raise Refused("the name could mean several things that have this value")
-    if pair.is_overwritten:
+    if _is_overwritten(pair, stores):
         raise Refused("other code overwrites that value")
     if not default.file.is_relative_to(checker.files.root):
         raise Refused("the code is outside the root of the build")
@@ -133,19 +139,19 @@ def _build_verifies(pair: Pair, address: str, checker: Checker) -> bool:
     )
 
 
-def _with_extension(conf: Path) -> Document:
-    """``conf.py``, edited to load the extension."""
-    document = open_document(conf)
-    text = document.text
-    lists = list(re.finditer(r"(?m)^extensions(?: *:[^=\n]+)? *= *[\[(](?:\r?(\n[ \t]+)|(?=\s*\S))", text))
-    with contextlib.suppress(Refused):
-        if not re.search(r"(?m)^[^#\n]*(?:\bextensions\b|import \*|exec\()", text):
-            gap = "\n" if text and not text.endswith("\n") else ""
-            document.apply(fields.add_blocks(document, len(text), f'{gap}extensions = ["{_EXTENSION}"]\n'))
-        elif len(lists) == 1:
-            at = lists[0].end()
-            mark = "'" if text[at : at + 1] == "'" else '"'
-            document.apply(fields.add_blocks(document, at, f"{mark}{_EXTENSION}{mark},{lists[0][1] or ' '}"))
-    if document.text == text:
-        raise EvidenceError(f'add "{_EXTENSION}" to `extensions` in {shown_path(conf)}, and run this again')
-    return document
+def _stores(texts: Iterable[str]) -> _Stores:
+    """By the name of an attribute or a key, each expression that some line assigns to it."""
+    stores = defaultdict(list)
+    for text in texts:
+        for found in _STORE.finditer(text):
+            stores[found["attribute"] or found["key"]].append(found["value"])
+    return stores
+
+
+def _is_overwritten(pair: Pair, stores: _Stores) -> bool:
+    """Whether it is filled in from a setting of its name, or is empty until something fills it in."""
+    name = pair.default.name[-1]
+    if pair.default.kind != "value":
+        return False
+    from_setting = re.compile(rf"""[."']{re.escape(name)}\b""", re.IGNORECASE)
+    return any(pair.data in (None, "") or from_setting.search(value) for value in stores.get(name, ()))

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sphinx_evidence.code.codebase import Codebase
+from sphinx_evidence.code.definitions import dotted
 from sphinx_evidence.code.languages.python.defaults import Default
+from sphinx_evidence.code.spelling import shown
 from sphinx_evidence.features.audit.in_code.agreement import Pair, compared, least_python
-from sphinx_evidence.features.audit.in_code.defaults import defaults_in, is_setting, key_of
+from sphinx_evidence.features.audit.in_code.defaults import is_setting, key_of
+from sphinx_evidence.features.audit.in_code.in_pages import PageUses
+from sphinx_evidence.features.audit.in_code.index import CodeIndex
+from sphinx_evidence.features.audit.in_code.record import Record
 from sphinx_evidence.features.audit.in_code.stated import PYTHON, Stated
 
 _AGREEMENTS = 3
 _OF_A_FUNCTION = re.compile(r"` (?:keyword )?(?:argument|parameter)\b|\b(?:argument|parameter) `")
-_STORE = re.compile(r"""(?:\.(?P<attribute>\w+)|\[["'](?P<key>\w+)["']\]) *=(?!=)(?P<value>.*)""")
 
 
 class _Change(NamedTuple):
@@ -57,22 +60,69 @@ class _Candidate(NamedTuple):
 
 
 def pairs_of(
-    stated: Sequence[Stated], pages: Mapping[str, frozenset[str]], code: Codebase, texts: dict[Path, str]
-) -> Iterator[Pair]:
-    """``pages`` has the words of each page. A statement that cannot be settled gives no pair."""
-    defaults = defaults_in(code, texts, {key for item in stated for key in _spellings(item.entry.name)})
-    documented = {key_of(item.entry.name) for item in stated}
-    candidates = [list(_candidates(item, defaults, documented, code)) for item in stated]
-    described = _Described(stated, candidates)
-    stores = _stores(texts.values())
-    for item, found in zip(stated, candidates, strict=True):
+    pages: Sequence[PageUses], code: CodeIndex, record: Record
+) -> Iterator[tuple[Stated, Pair | str]]:
+    """Each stated value with its pair, or with the reason why it has none."""
+    stated = [(item, page) for page in pages for item in page.stated]
+    tables = {page.file: code.data_files(page.tables) for page in pages}
+    keys = {key for item, _page in stated for key in _spellings(item.entry.name)}
+    defaults = code.defaults(keys, {file for named in tables.values() for file in named})
+    documented = {key_of(item.entry.name) for item, _page in stated}
+    candidates = [
+        [
+            c
+            for c in _candidates(item, defaults, documented)
+            if code.gives_defaults(c.default.file, tables[page.file])
+        ]
+        for item, page in stated
+    ]
+    described = _Described([item for item, _page in stated], candidates)
+    for (item, page), found in zip(stated, candidates, strict=True):
         if item.entry.name == PYTHON:
-            yield from least_python(item, code)
+            yield item, least_python(item, code.manifest) or "no manifest gives that project's least Python"
             continue
-        meant, is_sure = _meant(item, found, pages[item.place.file], described, code.root)
-        if pair := _settled(meant, found, is_sure):
-            has_rivals = pair.has_rivals or _has_namesakes(pair, meant, found, described)
-            yield pair._replace(has_rivals=has_rivals, is_overwritten=_is_overwritten(pair, stores))
+        meant, is_sure = _in_table(item, found, tables[page.file]), True
+        if not meant:
+            meant, is_sure = _meant(item, found, page.words, described, code.root)
+        pair = _settled(meant, found, is_sure)
+        if pair and _has_namesakes(pair, meant, found, described):
+            pair = pair._replace(has_rivals=True)
+        yield item, _as_recorded(item, found, pair, record) or pair or _why_not(meant or found)
+
+
+def _as_recorded(
+    stated: Stated, found: Sequence[_Candidate], pair: Pair | None, record: Record
+) -> Pair | None:
+    """The pair with the definition that it once agreed with, however unsure that would be today."""
+    recorded = record.definitions_of(stated)
+    own = [c for c in found if c.pair and (c.default.file, dotted(c.default.name)) in recorded]
+    # The definition may have moved to another file.
+    own = own or [c for c in found if c.pair and any(dotted(c.default.name) == name for _, name in recorded)]
+    if pair and pair.agrees and stated.entry.owners:
+        return None
+    return max((c.pair for c in own if c.pair), key=lambda pair: pair.agrees, default=None)
+
+
+def _why_not(found: Sequence[_Candidate]) -> str:
+    if not found:
+        return "the code gives no default under that name"
+    default, pair = found[0].default, found[0].pair
+    if len(found) > 1:
+        return "the name could mean several things"
+    if pair:
+        return f"the page may not mean `{dotted(default.name)}`, which is {pair.shown}"
+    if default.value is None:
+        return f"`{dotted(default.name)}` is worked out at run time"
+    return f"`{dotted(default.name)}` is {shown(default.value.data, python=True)}, which may stand for it"
+
+
+def _in_table(stated: Stated, found: Sequence[_Candidate], tables: Collection[Path]) -> list[_Candidate]:
+    """The key of that name in a data file which the page gives as the home of its defaults."""
+    owners = stated.entry.owners
+    own = [c for c in found if c.is_exact and c.default.file in tables]
+    if owners:
+        return [c for c in own if c.default.owners[-1:] == owners[-1:]]
+    return [c for c in own if not c.default.owners] or own
 
 
 def _has_namesakes(
@@ -89,24 +139,6 @@ def _has_namesakes(
     others = (c for c in found if c.is_exact and (c.default.file, c.default.line) not in places)
     # One that is known to have another value is not what the page describes.
     return any(c.default.address and not c.is_handed_on and (not c.pair or c.pair.agrees) for c in others)
-
-
-def _stores(texts: Iterable[str]) -> dict[str, list[str]]:
-    """By the name of an attribute or a key, each expression that some line assigns to it."""
-    stores = defaultdict(list)
-    for text in texts:
-        for found in _STORE.finditer(text):
-            stores[found["attribute"] or found["key"]].append(found["value"])
-    return stores
-
-
-def _is_overwritten(pair: Pair, stores: Mapping[str, Sequence[str]]) -> bool:
-    """Whether it is filled in from a setting of its name, or is empty until something fills it in."""
-    name = pair.default.name[-1]
-    if pair.default.kind != "value":
-        return False
-    from_setting = re.compile(rf"""[."']{re.escape(name)}\b""", re.IGNORECASE)
-    return any(pair.data in (None, "") or from_setting.search(value) for value in stores.get(name, ()))
 
 
 def _settled(meant: Sequence[_Candidate], found: Sequence[_Candidate], is_sure: bool) -> Pair | None:
@@ -144,7 +176,7 @@ def _spellings(name: str) -> dict[str, _Change]:
 
 
 def _candidates(
-    stated: Stated, defaults: Mapping[str, list[Default]], documented: Collection[str], code: Codebase
+    stated: Stated, defaults: Mapping[str, list[Default]], documented: Collection[str]
 ) -> Iterator[_Candidate]:
     for key, change in _spellings(stated.entry.name).items():
         is_another = change.form == "constant" or (change.prefix and not change.form and key.islower())
@@ -153,7 +185,7 @@ def _candidates(
         for default in defaults.get(key, ()):
             if default.kind == "switch" and default.name != (stated.entry.name,):
                 continue  # `--strict` is off until it is given, whatever the setting `strict` is
-            pair = compared(stated, default, code)
+            pair = compared(stated, default)
             # `getattr(settings, "SIZE", None)` often only asks whether it is set.
             is_probe = default.address is None and default.is_none
             # An argument is listed once more without its address, which a claim may be unable to follow.

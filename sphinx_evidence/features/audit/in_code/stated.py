@@ -7,15 +7,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from pathlib import Path
 
 from sphinx_evidence.claims.inline import MARK
 from sphinx_evidence.core.findings import Place
-from sphinx_evidence.english.words import any_of
+from sphinx_evidence.english.sentences import split_sentences
+from sphinx_evidence.english.words import any_of, masked
 from sphinx_evidence.features.audit.in_code.subjects import NAME, Entry, Outline, name_in
 from sphinx_evidence.features.audit.in_code.tables import default_cells
-from sphinx_evidence.features.audit.prose.page import CLAIM, EVERYTHING, Prose
-from sphinx_evidence.features.audit.sentences import Sentence, is_of_its_day, worded
+from sphinx_evidence.features.audit.prose.page import CLAIM, EVERYTHING, Paragraph, Prose, blocks_with_leads
+from sphinx_evidence.features.audit.sentences import Sentence, is_of_its_day
 
 PYTHON = "requires-python"
 
@@ -57,8 +57,9 @@ _ROLE = re.compile(rf"[:{{]{MARK}[:}}](?:`` |`)(.+?) <[^<>]+>`+")
 _LABEL = re.compile(r"(?i)default(?: value)?:")
 _OWN_LINE = re.compile(rf"Default(?: value)?: {_VALUE} ")
 _LEAST_PYTHON = re.compile(
-    r"^(?:(?P<who>\S+|This \w+) )?(?i:(?:currently )?(?:requires|supports|needs|runs on|works (?:on|with))) "
-    r"Python (?:version )?(?P<least>>= ?)?(?P<value>[23]\.\d+(?:\.\d+)?)(?P<unit>)"
+    r"^(?:(?:(?P<who>\S+|This \w+) )?(?i:(?:currently |will )?(?:requires?|supports|needs?|runs on"
+    r"|works (?:on|with))|(?:prerequisite|requirement)s?:) |(?P<bare>))"
+    r"Python (?:version )?(?P<least>(?:>=|≥) ?)?(?P<value>[23]\.\d+(?:\.\d+)?)(?P<unit>)"
     r"(?(least)|(?:\+| (?:or|and) (?:later|newer|higher|above|greater|up)))"
 )
 _NOT_TODAY = any_of(
@@ -68,9 +69,9 @@ _NOT_TODAY = any_of(
 )
 _CONDITION = re.compile(r"(?i)\b(?:if|when|unless|otherwise)\b|^(?:on|in|for|with|under) ")
 _QUALIFIED = re.compile(r"(?i)[,;]? \(?(?:if|when|unless|except|but|or|and `|on|for(?! no )|in)\b|, [`\d]")
-_OF_THE_PAST = re.compile(
-    r"(?i)migrat|upgrad|deprecat|removed|porting|breaking|announce|no longer|\d{4}-\d\d-\d\d"
-)
+_FOR_THE_READER = any_of(r"prerequisites?|requirements?|install\w*|getting started|before you \w+")
+_OF_A_PART = any_of(r"develop\w*|contribut\w*|build\w*|docs|documentation|test\w*|plugins?|extras?")
+_ANNOUNCES = re.compile(rf"(?:(?:^|\. )(?:The )?|{_CODE},? ){_IS}:?$")
 _EXAMPLE = any_of(r"examples?")
 
 
@@ -92,26 +93,18 @@ class Stated:
     """The build checks it. It still counts here, so that linking one value changes nothing for the others."""
 
 
-def tells_of_the_past(sentence: Sentence, outline: Outline) -> bool:
-    titles = (Path(outline.file).parent.name, outline.stem, *worded(sentence.paragraph.headings))
-    return (
-        sentence.on_record
-        or any(map(_OF_THE_PAST.search, titles))
-        or outline.is_version_note(sentence.paragraph.line)
-    )
-
-
 def stated_values(prose: Prose, sentences: Sequence[Sentence], outline: Outline) -> list[Stated]:
     found = [
         stated
         for sentence in sentences
         if ("efault" in sentence.text or "Python" in sentence.text)
-        and not tells_of_the_past(sentence, outline)
+        and not outline.tells_of_the_past(sentence.paragraph)
         for stated in _in_sentence(sentence, prose, outline)
     ]
-    if sentences and not tells_of_the_past(sentences[0], outline):
+    if prose.paragraphs:
         read = {(stated.place.line, stated.words) for stated in found}
-        found += (s for s in _in_cells(prose, sentences, outline) if (s.place.line, s.words) not in read)
+        found += (s for s in _in_cells(prose, outline) if (s.place.line, s.words) not in read)
+        found += _in_blocks(prose, outline)
     # An entry with two defaults tells of its parts, or of two cases. A lone "Default:" is its own.
     values = Counter(entry for entry, _ in {(stated.entry, stated.words.strip("`")) for stated in found})
     labels = Counter(stated.entry for stated in found if _LABEL.match(stated.text))
@@ -119,24 +112,51 @@ def stated_values(prose: Prose, sentences: Sequence[Sentence], outline: Outline)
     return [replace(stated, is_history=is_of_its_day(outline.file)) for stated in kept]
 
 
+def default_in(text: str) -> re.Match[str] | None:
+    """The one default that the description of a parameter gives it, with a ``value`` and a ``unit``."""
+    if "efault" not in text or _NOT_TODAY.search(text):
+        return None
+    sentences = (text[start:end] for start, end in split_sentences(text))
+    found = [match for each in sentences for match in _matches(each, len(each), _FORMS[len(_NAMED) :])]
+    return found[0] if len({match["value"].strip("`") for match in found}) == 1 else None
+
+
+def _matches(
+    text: str, end: int, forms: Sequence[re.Pattern[str]], *, is_supposed: bool = False
+) -> Iterator[re.Match[str]]:
+    """Each value that the sentence gives with no condition, once."""
+    seen = set()
+    for match in (match for form in forms for match in form.finditer(text, 0, end)):
+        start = match.start("value")
+        clause = re.split(r"\((?=[^)]*$)|(?=Default)", masked(text)[:start])[-1]
+        clause, rest = re.sub(_UNSET, "", clause), re.sub(f" {_UNSET}", "", text[match.end() :])
+        is_example = is_supposed and not re.match(r"(?i)default|the default", clause)
+        if not (start in seen or _CONDITION.search(clause) or _QUALIFIED.match(rest) or is_example):
+            seen.add(start)
+            yield match
+
+
+def _is_of_the_project(match: re.Match[str], paragraph: Paragraph) -> bool:
+    """Whether a least Python with no subject of its own is what the reader needs to install the project."""
+    if match["bare"] is None and (match["who"] or "").lower() != "you" and ":" not in match[0]:
+        return True
+    headings = " ".join(paragraph.headings)
+    is_item = match["bare"] is None or paragraph.kind == "item"
+    return is_item and bool(_FOR_THE_READER.search(headings)) and not _OF_A_PART.search(headings)
+
+
 def _in_sentence(sentence: Sentence, prose: Prose, outline: Outline) -> Iterator[Stated]:
     text, paragraph = sentence.text, sentence.paragraph
     if _NOT_TODAY.search(sentence.plain) or any(map(_EXAMPLE.search, paragraph.headings[-1:])):
         return
-    seen = set()
-    for match in (m for form in (*_FORMS, _LEAST_PYTHON) for m in form.finditer(text, 0, _end_of(sentence))):
+    for match in _matches(text, _end_of(sentence), (*_FORMS, _LEAST_PYTHON), is_supposed=sentence.supposed):
         start, end = match.span("value")
-        clause = re.split(r"\((?=[^)]*$)|(?=Default)", sentence.plain[:start])[-1]
-        clause, rest = re.sub(_UNSET, "", clause), re.sub(f" {_UNSET}", "", text[match.end() :])
-        is_supposed = sentence.supposed and not re.match(r"(?i)default|the default", clause)
-        if start in seen or _CONDITION.search(clause) or _QUALIFIED.match(rest) or is_supposed:
-            continue
-        seen.add(start)
         at = paragraph.text.find(text, sentence.start) + start
         line = paragraph.line_at(at)
         entry: Entry | None
         if match.re is _LEAST_PYTHON:
-            entry = Entry(PYTHON, (match["who"] or "it",), line)
+            who = "it" if match["who"] in (None, "You") else match["who"]
+            entry = Entry(PYTHON, (who,), line) if _is_of_the_project(match, paragraph) else None
         elif "name" in match.groupdict():
             entry = outline.named(match["name"], paragraph)
         else:
@@ -173,15 +193,32 @@ def _token(words: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w.`-]){re.escape(words)}(?![\w`]|\.\d)")
 
 
-def _in_cells(prose: Prose, sentences: Sequence[Sentence], outline: Outline) -> Iterator[Stated]:
+def _in_blocks(prose: Prose, outline: Outline) -> Iterator[Stated]:
+    """A block of code that follows "Default:"."""
+    for block, lead in blocks_with_leads(prose):
+        announced = _ANNOUNCES.search(lead.text) if lead and "efault" in lead.text else None
+        ignored = prose.ignored | block.ignored
+        if (
+            not lead
+            or not announced
+            or outline.tells_of_the_past(lead)
+            or EVERYTHING in ignored | lead.ignored
+        ):
+            continue
+        name = announced["name"]
+        if entry := outline.named(name, lead) if name else outline.entry_of(lead, announced.start()):
+            words = f"`{' '.join(re.sub(r'(?m)(?:^| )# .*', '', block.text).split())}`"
+            yield Stated(entry, words, words, 0, Place(outline.file, block.line), None, "", ignored)
+
+
+def _in_cells(prose: Prose, outline: Outline) -> Iterator[Stated]:
     """A table's column of defaults, and a directive's ``:default:`` option."""
     for cell in default_cells(outline):
-        near = min(sentences, key=lambda sentence: abs(sentence.paragraph.line - cell.line))
         paragraph = min(prose.paragraphs, key=lambda paragraph: abs(paragraph.line - cell.line))
         words, claims = _ROLE.subn(lambda role: role[1].replace("\\", ""), cell.text)
         text, name = re.sub("`+", "`", words), name_in(cell.name)
         match = re.fullmatch(rf"{_VALUE}(?: \([^()]*\))?", text)
-        if not match or not name or EVERYTHING in paragraph.ignored or tells_of_the_past(near, outline):
+        if not match or not name or EVERYTHING in paragraph.ignored or outline.tells_of_the_past(paragraph):
             continue
         written = _token(match["value"]).match(outline.row(cell.line), cell.column)
         span = written.span() if written and cell.takes_role else None

@@ -10,6 +10,7 @@ from itertools import takewhile
 from pathlib import PurePath
 
 from sphinx_evidence.features.audit.prose.page import Paragraph, Prose
+from sphinx_evidence.features.audit.sentences import is_record, is_under_record, worded
 from sphinx_evidence.markup import Markup, read_markup
 
 NAME = r"(?:--)?[A-Za-z_][\w.-]*"
@@ -29,6 +30,9 @@ _DIRECTIVE = re.compile(r"(?:\.\. +([\w:-]+?)::|[`:~]{3,}\{([\w:-]+)\}) *(.*)")
 DESCRIBES_A_VALUE = re.compile(r"(?:\w+:)?(?:data|attribute|confval|setting|(?:cmd)?option|envvar|describe)")
 _HAS_MEMBERS = re.compile(r"(?:\w+:)?(?:auto)?(?:class|function|exception|decorator|\w*method)")
 _VERSION_NOTE = re.compile(r"version-?(?:changed|removed|added)|deprecated")
+_OF_THE_PAST = re.compile(
+    r"(?i)migrat|upgrad|deprecat|removed|porting|breaking|announce|no longer|\d{4}-\d\d-\d\d"
+)
 _FIRST_CELL = re.compile(r"\* +- +(?:\.\. +[\w:-]+:: +)?(.+)")
 _UNDERLINE = re.compile(r"(\W)\1{2,}")
 _BULLET = re.compile(r"(?:[-*+]|\d+\.) +")
@@ -53,12 +57,16 @@ def name_in(written: str) -> str:
 
 class Outline:
     def __init__(self, file: str, prose: Prose) -> None:
-        self.file, self.stem, self.format, self.rows = file, PurePath(file).stem, prose.format, prose.rows
-        self._paragraphs = prose.paragraphs
+        self.file, self.format, self.rows = file, prose.format, prose.rows
+        self._paragraphs, self._prose = prose.paragraphs, prose
+        path = PurePath(file)
+        self._is_of_the_past = is_record(prose, path) or any(
+            map(_OF_THE_PAST.search, (path.parent.name, path.stem))
+        )
 
     @cached_property
     def markup(self) -> Markup:
-        return read_markup("\n".join(self.rows), markdown=self.format == "markdown")
+        return self._prose.markup or read_markup("\n".join(self.rows), markdown=self.format == "markdown")
 
     @cached_property
     def _has_fenced_directives(self) -> bool:
@@ -90,18 +98,25 @@ class Outline:
         found = (_DIRECTIVE.match(row) for _, row in self.around(line))
         return ((match[1] or match[2], match[3]) for match in found if match)
 
-    def is_version_note(self, line: int) -> bool:
-        return any(_VERSION_NOTE.fullmatch(name) for name, _ in self._directives(line))
+    def tells_of_the_past(self, paragraph: Paragraph) -> bool:
+        """Whether it stands in a changelog, a guide to upgrading or a note on a version."""
+        return (
+            self._is_of_the_past
+            or is_under_record(paragraph.headings)
+            or any(map(_OF_THE_PAST.search, worded(paragraph.headings)))
+            or any(_VERSION_NOTE.fullmatch(name) for name, _ in self._directives(paragraph.line))
+        )
+
+    def owners(self, line: int) -> list[str]:
+        """The classes and functions whose directives hold the line, as written, from the outermost."""
+        holders = (argument for name, argument in self._directives(line) if _HAS_MEMBERS.fullmatch(name))
+        return [argument.partition("(")[0].strip() for argument in holders][::-1]
 
     def named(self, name: str, paragraph: Paragraph, line: int = 0) -> Entry:
         *path, name = name.split(".")
-        owners = [
-            argument.partition("(")[0].strip().rpartition(".")[2]
-            for directive, argument in self._directives(paragraph.line)
-            if _HAS_MEMBERS.fullmatch(directive)
-        ]
+        owners = [owner.rpartition(".")[2] for owner in self.owners(paragraph.line)]
         own = [step for step in path[-1:] if step.lower() not in ("settings", "config", "self")]
-        return Entry(name, tuple(own or reversed(owners)), line or paragraph.line, paragraph.headings)
+        return Entry(name, tuple(own or owners), line or paragraph.line, paragraph.headings)
 
     def entry_of(self, paragraph: Paragraph, offset: int) -> Entry | None:
         """What a default with no subject of its own, at this offset of the paragraph, belongs to."""

@@ -1,4 +1,4 @@
-"""The defaults in a table of settings, a ``:default:`` option or a term."""
+"""The defaults in a table of settings, a ``:default:`` option or a term, and a table's choices."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sphinx_evidence.features.audit.in_code.subjects import DESCRIBES_A_VALUE, Outline
 
 _HEADER = re.compile(r"(?i)\**default(?: value)?\**")
+_CHOICES = re.compile(r"\**(?:Choices|(?:Allowed|Valid|Possible|Accepted) [Vv]alues|Values)\**")
 _MAY_HAVE_ONE = re.compile(
     r"(?i)(?:\||  |- )\s*\**default(?: value)?\**(?:\s*\||  |\s*$)|^\s*:default:|^\s*\S+ +\(.*default"
     r"|^default$"
@@ -54,14 +55,23 @@ def default_cells(outline: Outline) -> Iterator[Cell]:
             value = option or re.fullmatch(r" +(.*\S)", outline.row(line + 1))
             if titles and value and not outline.row(line)[0].isspace():
                 yield Cell(titles[-1], value[1], line + (not option), value.start(1), takes_role=True)
-        elif holder and holder.name == "list-table":
-            yield from _defaults(list(_listed(outline, holder.first, holder.last)))
         else:
-            yield from _defaults(list(_drawn(outline, line)))
+            yield from _column(outline, line, _HEADER)
 
 
-def _defaults(rows: list[_Row]) -> Iterator[Cell]:
-    columns = [at for at, cell in enumerate(rows[0] if rows else ()) if at and _HEADER.fullmatch(cell[2])]
+def choice_cells(outline: Outline) -> Iterator[Cell]:
+    for line, row in enumerate(outline.rows, 1):
+        if _CHOICES.search(row) and not any(
+            e.first <= line <= e.last for e in outline.markup.walk("literal")
+        ):
+            yield from _column(outline, line, _CHOICES)
+
+
+def _column(outline: Outline, line: int, header: re.Pattern[str]) -> Iterator[Cell]:
+    """The cells under a header on this line, each with the first cell of its row."""
+    listed = next((d for d in outline.markup.directives("list-table") if d.first < line <= d.last), None)
+    rows = list(_listed(outline, listed.first, listed.last) if listed else _drawn(outline, line))
+    columns = [at for at, cell in enumerate(rows[0] if rows else ()) if at and header.fullmatch(cell[2])]
     for row, below in pairwise([*rows[1:], []]) if len(columns) == 1 else ():
         at = columns[0]
         goes_on = len(below) > at and below[at][2] and not below[0][2]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from markdown_it.token import Token
@@ -29,6 +29,8 @@ _LITERAL_HTML = re.compile(
 _TAG = re.compile(r"<(/?)(\w+)(?:[^>]*?\bhref=[\"']([^\"']*))?")
 _TEMPLATE = re.compile(r"(\{\{[^{}]{0,300}\}\}|\{%[^{}]{0,300}%\}|\{[:#.][^{}]{0,100}\})")
 _TEMPLATE_CODE = re.compile(r"\{[{%][<%]? *(highlight|code)\b.*?\{[{%][<%]? *(?:/|end)\1[^\n]*", re.DOTALL)
+_MKDOCSTRINGS = re.compile(r"(?m)^::: +(\w+(?:\.\w+)+) *$")
+"""It is never closed, so as a fence it would hide the rest of the page."""
 _FIELD = re.compile(r"^(title|date|created|updated|last[_-]?(?:mod|updated)\w*) *[:=] *(\S.*)", re.I | re.M)
 _KINDS = {
     "list_item": "item",
@@ -41,6 +43,7 @@ _PARSER = parser(*MYST, "admon", "dollarmath", "myst_role", "strikethrough")
 
 
 def read(text: str, prose: Prose) -> None:
+    text = _MKDOCSTRINGS.sub(r"{py:obj}`\1`", text)
     _Reader(prose).read(_TEMPLATE_CODE.sub(_only_lines, text), 1, "text", 0)
 
 
@@ -105,7 +108,10 @@ class _Reader:
             return True
         if token.type == "html_block":
             return self._html(token.content, Paragraph(line, kind))
-        if token.type in ("fence", "code_block", "math_block") and "{" not in token.info:
+        if token.type in ("fence", "code_block", "math_block") and not token.info.lstrip().startswith("{"):
+            language = "math" if token.type == "math_block" else token.info.strip().partition(" ")[0]
+            first = line + 1 if token.type == "fence" else line
+            self._prose.add_other(Paragraph(first, "code", token.content, info=language))
             self._prose.data()
         elif token.type == "front_matter":
             fields = {name.lower(): value.strip("\"' ") for name, value in _FIELD.findall(token.content)}
@@ -121,8 +127,11 @@ class _Reader:
             return True
         self._inline(token.children or (), paragraph)
         if within[-1].type == "heading_open":
+            self._prose.add_other(replace(paragraph, kind="heading"))
             self._prose.heading(int(within[-1].tag[1]), paragraph.text.strip())
-        elif within[-1].type not in ("th_open", "dt_open", "admonition_title_open"):
+        elif within[-1].type == "dt_open":
+            self._prose.add_other(replace(paragraph, kind="term"))
+        elif within[-1].type not in ("th_open", "admonition_title_open"):
             self._prose.add(paragraph)
         for note in (above for above in within if above.type == "footnote_reference_open"):
             self._prose.notes.setdefault(note.meta["label"], []).extend(k.address for k in paragraph.links)
@@ -133,6 +142,8 @@ class _Reader:
         if token.type == "fence" and not (info and info[1]):
             return
         name = (info[1] or info[2]) if info else "div"
+        argument = token.info.partition("}")[2].strip()
+        self._prose.add_directive(name, argument, token.content, line)
         if name == "eval-rst":
             from sphinx_evidence.features.audit.prose import rst
 
@@ -141,7 +152,7 @@ class _Reader:
             self._prose.data()
         else:
             # The first line of a note's text may stand beside its name.
-            beside = token.info.partition("}")[2].strip() if name in ("note", "warning", "tip") else ""
+            beside = argument if name in ("note", "warning", "tip") else ""
             body = f"{beside}\n{_OPTIONS.sub(_only_lines, token.content)}"
             if name == "list-table":
                 inner = "cell"

@@ -13,6 +13,7 @@ from sphinx_evidence.claims.inline import MARK
 from sphinx_evidence.core.suggest import did_you_mean
 from sphinx_evidence.english.words import addresses
 from sphinx_evidence.features.audit.rules import IN_CODE, PATTERNS
+from sphinx_evidence.markup import Markup
 from sphinx_evidence.sources.normalise import tidy
 
 EVERYTHING = "*"
@@ -30,6 +31,7 @@ _PROSE_DIRECTIVE = re.compile(
     r"|only|ifconfig|container|compound|div|card|grid(?:-item(?:-card)?)?|dropdown|tabs?|tab-set|tab-item"
     r"|group-tab|figure|table|list-table|glossary|hlist|highlights|pull-quote|epigraph|toggle|info|details"
 )
+_CODE_DIRECTIVE = re.compile(r"code|code-block|sourcecode|code-cell|doctest|testcode|testsetup|ipython")
 _REFERENCE_DIRECTIVE = re.compile(
     r"(?:py|c|cpp|js|rst|http|std):.*|function|class|method|attribute|property|data|exception|decorator"
     r"|(?:class|static)method|module|(?:cmd)?option|envvar|confval|describe|object|auto\w+|setting"
@@ -43,6 +45,14 @@ class Link(NamedTuple):
     address: str
 
 
+class Code(NamedTuple):
+    """Words in code font, or the target of a role."""
+
+    start: int
+    text: str
+    role: str = ""
+
+
 @dataclass(slots=True)
 class Paragraph:
     line: int
@@ -53,6 +63,9 @@ class Paragraph:
     breaks: list[int] = field(default_factory=list)
     """The offset at which each further line of the file starts."""
     links: list[Link] = field(default_factory=list)
+    codes: list[Code] = field(default_factory=list)
+    info: str = ""
+    """The language of a block of code, or the name of a directive."""
     headings: tuple[str, ...] = ()
     ignored: frozenset[str] = frozenset()
     conditional: bool = False
@@ -66,7 +79,8 @@ class Paragraph:
                 self.breaks.append(len(self.text))
             self.text += row.replace("`", "'")
 
-    def add_code(self, code: str) -> None:
+    def add_code(self, code: str, role: str = "") -> None:
+        self.codes.append(Code(len(self.text), " ".join(code.split()), role))
         self.text += f"`{' '.join(tidy(code).replace('`', ' ').split()) or '…'}`"
         self.skip(code)
 
@@ -102,9 +116,10 @@ def add_role(paragraph: Paragraph, name: str, content: str) -> None:
         for index, piece in enumerate(re.split("`+", title.strip())):
             (paragraph.add_code if index % 2 else paragraph.add)(piece)
     elif name in ("emphasis", "strong", "dfn", "abbr", "term", "sub", "sup", "pypi") or title:
+        paragraph.codes.append(Code(start, target, name))
         paragraph.add(title or content)
     else:
-        paragraph.add_code(content)
+        paragraph.add_code(content, name)
     if name in ("claim", "map", MARK) or name.startswith(("cite", "footcite")):
         paragraph.link(start, CLAIM + target)
     elif name == "pypi":
@@ -119,6 +134,13 @@ class Prose:
     """The file's lines as written."""
     format: str
     paragraphs: list[Paragraph] = field(default_factory=list)
+    others: list[Paragraph] = field(default_factory=list)
+    """What is no prose, but may name things: each ``heading``, ``term``, ``directive`` and block of ``code``.
+
+    The last two have their text as written, and a directive's starts with its argument.
+    """
+    markup: Markup | None = None
+    """The page's elements, if its reader came by them."""
     notes: dict[str, list[str]] = field(default_factory=dict)
     """The addresses in each footnote, by its label."""
     title: str = ""
@@ -145,14 +167,33 @@ class Prose:
             return
         linked = {link.address for link in paragraph.links}
         paragraph.links += (Link(*a.span(), a[0]) for a in addresses(paragraph.text) if a[0] not in linked)
-        paragraph.headings = tuple(title for _, title in self._headings)
-        paragraph.ignored |= self._next | self._until_on
+        self._surround(paragraph)
         paragraph.after_data = self._near_data > 0
         if paragraph.kind == "text":
             self._near_data -= 1
         self.paragraphs.append(paragraph)
         if paragraph.kind == "cell":
             self.data()
+
+    def add_other(self, other: Paragraph) -> None:
+        """Its line may be too early, since no parser tells where a block's own text starts."""
+        opening = other.text.partition("\n")[0].strip() if other.kind == "code" else ""
+        lines = range(other.line, len(self.rows) + 1)
+        other.line = next((line for line in lines if opening in self.rows[line - 1]), other.line)
+        self._surround(other)
+        self.others.append(other)
+
+    def add_directive(self, name: str, argument: str, body: str, line: int) -> None:
+        if _CODE_DIRECTIVE.fullmatch(name):
+            code = re.sub(r"\A(?:[ \t]*(?::[\w-]+:.*)?\n)*", "", body)
+            language = argument if name.startswith(("code", "source")) else "python"
+            self.add_other(Paragraph(line + 1, "code", code, info=language.strip()))
+        else:
+            self.add_other(Paragraph(line, "directive", f"{argument}\n{body}", info=name))
+
+    def _surround(self, paragraph: Paragraph) -> None:
+        paragraph.headings = tuple(title for _, title in self._headings)
+        paragraph.ignored |= self._next | self._until_on
 
     @contextlib.contextmanager
     def inside(self, directive: str) -> Iterator[None]:
@@ -186,3 +227,12 @@ class Prose:
         else:
             self._next |= rules
         return True
+
+
+def blocks_with_leads(prose: Prose) -> Iterator[tuple[Paragraph, Paragraph | None]]:
+    """Each block of code, with the paragraph straight above it."""
+    above = None
+    for part in sorted([*prose.paragraphs, *prose.others], key=lambda part: part.line):
+        if part.kind == "code":
+            yield part, above
+        above = None if part.kind in ("code", "heading", "directive") else part

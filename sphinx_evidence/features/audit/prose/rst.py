@@ -37,6 +37,8 @@ def _prose_start(directive: Element) -> int | None:
 
 def read(text: str, prose: Prose) -> None:
     document = doctree(text, _prose_start)
+    if prose.format == "rst":  # and not a part of a page in Markdown
+        prose.markup = vars(document)["reading"].markup
     _Reader(prose, document).read(document, "text", 0)
 
 
@@ -69,9 +71,10 @@ class _Reader:
 
     def _block(self, node: nodes.Element, kind: str, level: int) -> None:
         if isinstance(node, nodes.title):
-            title = Paragraph(self._line)
-            self._inline(node, title)
+            title = self._label(node, "heading")
             self._prose.heading(level, title.text)
+        elif isinstance(node, nodes.term | nodes.option_group):
+            self._label(node, "term")
         elif isinstance(node, nodes.paragraph | nodes.line):
             self._line = node.line or self._line
             paragraph = Paragraph(self._line, kind)
@@ -81,14 +84,36 @@ class _Reader:
                 for name in node.parent["names"]:
                     self._prose.notes.setdefault(name, []).extend(link.address for link in paragraph.links)
         elif isinstance(node, nodes.FixedTextElement):
+            self._prose.add_other(Paragraph(self._line, "code", node.astext()))
             self._prose.data()
         elif isinstance(node, nodes.field_name):
             self._prose.dated |= node.astext().lower() in ("date", "created", "last-modified", "updated")
         elif not isinstance(node, (*_NOT_PROSE, nodes.TextElement)):
             self._container(node, kind, level)
 
+    def _label(self, node: nodes.Element, kind: str) -> Paragraph:
+        """Docutils notes no reliable line for a heading or a term."""
+        written = (node.rawsource or node.astext().partition(" ")[0]).strip().partition("=")[0]
+        rows = self._prose.rows
+        lines = (
+            i + 1
+            for i in range(self._line - 1, len(rows))
+            if rows[i].lstrip("-*| ").startswith(written.lstrip("-*"))
+        )
+        label = Paragraph(next(lines, self._line), kind)
+        if isinstance(node, nodes.option_group):
+            label.add_code(node.astext())
+        else:
+            self._inline(node, label)
+        self._prose.add_other(label)
+        return label
+
     def _container(self, node: nodes.Element, kind: str, level: int) -> None:
-        name = node["element"].name if "element" in node else ""
+        element = node.get("element")
+        name = element.name if element else ""
+        if element:
+            self._line = element.first
+            self._prose.add_directive(name, element.argument, element.text, element.first)
         inner = directive_kind(name) if name else _KINDS.get(type(node), "text")
         if inner is None:
             self._prose.data()

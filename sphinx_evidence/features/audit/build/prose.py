@@ -1,9 +1,8 @@
-"""The audit in a build: its offline layer, and the saved reports that pages show."""
+"""The audit of prose in a build: its offline layer, and the saved reports that pages show."""
 
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -32,7 +31,7 @@ from sphinx_evidence.render.notice import invalid
 from sphinx_evidence.sphinxext.build_step import BuildStep, entries_of
 
 
-class AuditStep(BuildStep[AuditEntry]):
+class ProseStep(BuildStep[AuditEntry]):
     def check(self, project: Project) -> Iterable[Finding]:
         self._project = project
         self._views: dict[tuple[str, AuditEntry], Block] = {}
@@ -68,17 +67,11 @@ class AuditStep(BuildStep[AuditEntry]):
                 message = f"`{glob}` in `audit.pages` matches no page"
                 findings.append(finding("unknown-page", config.places["audit"], message))
         chosen = (file for file, page in self._page_of.items() if matches(page, self._table.pages))
-        files = without_excluded(sorted(Path(file) for file in chosen if self.is_inside(file)), config)
+        files = without_excluded(
+            sorted(Path(file) for file in chosen if self.is_inside(file)), config.root, self._table.exclude
+        )
         report = offline_report((self._scan(str(file)) for file in files), config, self._project.today)
-        path, accepted = baseline.baseline_path(config), Counter[baseline.AcceptedFinding]()
-        try:
-            if self._table.baseline or path.exists():
-                accepted = baseline.read_baseline(self.inside(str(path)))
-        except UnreadableFile as error:
-            findings.append(error.as_finding("audit-unreadable", config.root, config.places["audit"]))
-        # Advice is for whoever asks the command for it. Here a configured severity would raise it.
-        new = [(s, flag) for s, flag in baseline.unaccepted(report, accepted, config.root) if not flag.advice]
-        return [*findings, *baseline.findings_of(new, report, config)]
+        return [*findings, *baseline.findings_of_build(report, config)]
 
     def _show(self, page: Page, serial: int, entry: AuditEntry) -> list[Finding]:
         try:
