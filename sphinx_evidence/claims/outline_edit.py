@@ -99,6 +99,8 @@ def _sentence(citation: Citation, is_markdown: bool) -> str:
     # Beside a name, marked words would be read as its value.
     address = named.path if named and citation.excerpt else citation.address
     words = (citation.excerpt or citation.statement).removesuffix(".")
+    if "<" in words + address or "`" in citation.excerpt:
+        raise Refused("a role cannot hold words with `<` or a backtick; quote other words, or pin the code")
     marked = fields.role(words, address, is_myst=is_markdown)
     if citation.excerpt and citation.statement:
         return f"{_escaped(citation.statement.removesuffix('.'))} ({marked})."

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
@@ -19,6 +19,8 @@ from sphinx_evidence.english.units import LETTERS, NO_UNIT, UNIT_WORD, Unit, per
 
 _UNIT = re.compile(UNIT_WORD)
 _RATE = re.compile(r"(?:[ -]?[^\W\d_]++){0,3}?(?: (?:per|a|an|each|every) |/)([a-z]+)\b")
+_LARGEST = 1e250
+"""Past this, a number times a unit may not fit in a float."""
 _NEED_A_UNIT = ("a", "an", "every", "per", "half a", "half an")
 
 
@@ -38,7 +40,8 @@ class Amount:
 @lru_cache(maxsize=2**16)  # rating and advice each ask about every statement and quote
 def amounts(sentence: str) -> tuple[Amount, ...]:
     """The numbers of a sentence in order, each with its unit."""
-    return tuple(_amounts(fold(sentence)))
+    text = fold(sentence)
+    return tuple(_with_spans_joined(_amounts(text), text))
 
 
 def _amounts(text: str) -> Iterator[Amount]:
@@ -54,11 +57,35 @@ def _amounts(text: str) -> Iterator[Amount]:
         if written in _NEED_A_UNIT and unit.dimension not in ("time", "size"):
             continue
         done = end
+        if not unit.dimension and text.endswith(("$", "€"), 0, number.start):
+            unit = Unit("money")
         is_phrase = number.form == "phrase" and written != "twice"
         is_incidental = is_phrase or written == "one" or written.startswith("v")
         yield _with_alternatives(
             Amount(text[number.start : end], number.value, unit, is_incidental, number.start), number
         )
+
+
+def _with_spans_joined(found: Iterable[Amount], text: str) -> list[Amount]:
+    """Join the parts of "1 hour 30 minutes". "A quarter of an hour" is left out, since it is no hour."""
+    joined: list[Amount] = []
+    for amount in found:
+        last, end = joined[-1] if joined else None, amount.start + len(amount.text)
+        if amount.unit.dimension != "time" or amount.number is None:
+            joined.append(amount)
+        elif text.startswith(" and a half", end):
+            joined.append(replace(amount, text=f"{amount.text} and a half", number=amount.number + 0.5))
+        elif last and last.number is not None and _goes_on(last, amount, text):
+            number = last.number * last.unit.sizes[0] / amount.unit.sizes[0] + amount.number
+            joined[-1] = Amount(text[last.start : end], number, amount.unit, start=last.start)
+        elif not (amount.is_incidental and re.search(r"(?:quarters?|thirds?) of $", text[: amount.start])):
+            joined.append(amount)
+    return joined
+
+
+def _goes_on(first: Amount, second: Amount, text: str) -> bool:
+    is_larger = first.unit.dimension == "time" and first.unit.sizes[0] > second.unit.sizes[0]
+    return is_larger and text[first.start + len(first.text) : second.start] in (" ", " and ")
 
 
 def _with_alternatives(amount: Amount, number: Number) -> Amount:
@@ -110,6 +137,8 @@ def _is_equal(said: Amount, known: Amount) -> bool:
         if len(counted) > 1 and "" not in counted:
             return False
         return _agree(said.number, known.number)
+    if max(abs(said.number), abs(known.number)) > _LARGEST:
+        return False
     sizes = ((ours, theirs) for ours in said.unit.sizes for theirs in known.unit.sizes)
     return any(_agree(said.number * ours, known.number * theirs) for ours, theirs in sizes)
 
@@ -117,7 +146,7 @@ def _is_equal(said: Amount, known: Amount) -> bool:
 def _agree(said: float, known: float) -> bool:
     if isinstance(said, int) and isinstance(known, int):
         return said == known  # a float would round a long number
-    return math.isclose(said, known, rel_tol=1e-9)
+    return max(abs(said), abs(known)) <= _LARGEST and math.isclose(said, known, rel_tol=1e-9)
 
 
 def has_figures(text: str) -> bool:

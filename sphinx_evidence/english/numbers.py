@@ -31,7 +31,7 @@ _NUMBER = re.compile(
           (?:\ ?(?P<scale>{_LARGE})\b|(?P<letter>\ ?(?-i:[{"".join(LETTERS)}]))\b)?
       | (?P<words>(?:{_BELOW_HUNDRED}|a(?=\ (?:{_LARGE})\b))
           (?:[ -](?:{_LARGE})\b(?:(?:[ -]|(?<=hundred)\ and\ ){_BELOW_HUNDRED})?)*))
-      | (?P<phrase>{"|".join(_PHRASES)})\b
+      | (?P<phrase>{"|".join(map(re.escape, _PHRASES))})\b
     )""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -36,7 +36,10 @@ _UNITS = {
     **_units("factor", {"x × times fold": 1}),
     **_units("time", {"ns nanosecond": 1e-9, "µs μs microsecond": 1e-6, "ms msec millisecond": 1e-3}),
     **_units("time", {"s sec second": 1, "min minute": 60, "h hr hour": 3600, "day": _DAY}),
-    **_units("time", {"week": 7 * _DAY, "month": 30.4375 * _DAY, "yr year": 365.25 * _DAY}),
+    **_units("time", {"week": 7 * _DAY}),
+    "month": Unit("time", (30.4375 * _DAY, 30 * _DAY)),
+    **dict.fromkeys(("yr", "year"), Unit("time", (365.25 * _DAY, 365 * _DAY))),
+    **_units("money", {"cent": 0.01}),
     **_units("size", {"byte": 1, "bit": 1 / 8}),
     **_prefixed("size", "{p}b {prefix}byte", 1024, 1000),
     **_prefixed("size", "{p}ib", 1024),
@@ -79,7 +82,7 @@ UNIT_WORD = r"[ \u00a0\u202f-]?(%|×|per cent\b|[^\W\d_]+)"
 """What may be the unit after a number."""
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*")
 _SHORT_FORMS = {"millis": "ms", "micros": "µs", "us": "µs", "nanos": "ns", "secs": "s", "mins": "minute"}
-_NOT_UNITS = frozenset(("min", "m", "g", "h", "x", "bit", "mm", "ml", "gram", "grams", "meter", "meters"))
+_NOT_UNITS = frozenset(("min", "m", "g", "h", "x", "bit", "mm", "ml", "gram", "grams", "meter"))
 """In a name these are more often something else, as in ``SIZE_MIN`` and ``N_GRAMS``."""
 
 

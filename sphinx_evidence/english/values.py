@@ -9,7 +9,15 @@ from typing import Any
 from sphinx_evidence.english.amounts import Amount, amounts, is_same
 from sphinx_evidence.english.folding import fold
 from sphinx_evidence.english.stop_words import STOP_WORDS
-from sphinx_evidence.english.units import BINARY_SIZES, LETTERS, unit_in, unit_in_comment, unit_of
+from sphinx_evidence.english.units import (
+    BINARY_SIZES,
+    LETTERS,
+    NO_UNIT,
+    Unit,
+    unit_in,
+    unit_in_comment,
+    unit_of,
+)
 
 _CONSTRAINT = re.compile(
     r"(?:[\w.\[\]-]+ ?(?=[<>=~!]))?(?:[<>=~!]=?|\^) ?v?(\d+(?:\.\d+)*)(?:[ ,.;|<>=~!^*].*)?"
@@ -21,10 +29,12 @@ _DIRECTIONS = {
         r"|\b(?:at least|minimum)\b",
         "<=": r"\d (?:or|and) (?:earlier|older|below|lower)|\b(?:at most|up to|maximum)\b",
         "<": r"\b(?:before|(?<!or )below|under|(?:less|older|earlier|lower) than)\b",
-        ">": r"\b(?:(?<!or )(?<!and )above|(?:later|newer|higher|greater) than)\b",
+        ">": r"\b(?:(?<!or )(?<!and )above|over|more than|(?:later|newer|higher|greater) than)\b",
         "!=": r"\b(?:except|other than)\b",
     }.items()
 }
+_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+_USUAL_TIMES = ("ms", "second", "minute", "hour", "day")
 _NUMBER_AS_TEXT = re.compile(r"-?\d+(?:\.\d+(?= ?[A-Za-z]))? ?([A-Za-z%]*)")
 
 
@@ -37,7 +47,9 @@ def amount_of(data: Any, name: str, line: str = "") -> Amount | None:
     if isinstance(data, timedelta):
         return Amount("", data.total_seconds(), unit_of("second"))
     if isinstance(data, int | float) and not isinstance(data, bool):
-        return Amount("", data, unit)
+        return Amount("", data, unit if unit.dimension else _unit_by_conversion(data, line))
+    if isinstance(data, str) and (short := _in_short_units(data, name)):
+        return short
     found = _NUMBER_AS_TEXT.fullmatch(data) if isinstance(data, str) else None
     if not found or not amounts(data):
         return None
@@ -49,6 +61,25 @@ def amount_of(data: Any, name: str, line: str = "") -> Amount | None:
     if found[1] and not unit_of(found[1]).dimension:
         return None
     return Amount("", written.number, written.unit if found[1] else unit)
+
+
+def _in_short_units(text: str, name: str) -> Amount | None:
+    """A setting such as ``1m30s`` or ``15d``, or ``512m`` where the name speaks of memory."""
+    if (size := re.fullmatch(r"(\d{1,15})([kmg])", text)) and re.search(r"(?i)mem|size|heap|shm", name):
+        return Amount("", int(size[1]), unit_of(f"{size[2]}b"))
+    if re.fullmatch(r"\d{1,15}[dw]|(?:\d{1,15}(?:[wdhm]|m?s)){2,}", text):
+        seconds = sum(int(count) * _SECONDS[unit] for count, unit in re.findall(r"(\d+)(ms|[a-z])", text))
+        return Amount("", seconds, unit_of("second"))
+    return None
+
+
+def _unit_by_conversion(number: float, line: str) -> Unit:
+    """The unit in which a number is what its comment says, as in ``300  # 5 minutes``."""
+    for said in amounts("".join(re.split(r"\s#|//", line)[1:])):
+        for unit in map(unit_of, _USUAL_TIMES) if said.unit.dimension == "time" else ():
+            if is_same(said, Amount("", number, unit)):
+                return unit
+    return NO_UNIT
 
 
 def gives_amount(said: Amount, known: Amount) -> bool:
@@ -65,14 +96,12 @@ def gives_amount(said: Amount, known: Amount) -> bool:
 
 def gives_in_another_unit(said: Amount, known: Amount, *, in_any: bool = False) -> bool:
     """Whether a number with no unit is what the words say, in a unit that code often counts in."""
+    if in_any and re.fullmatch(r"\d+m", known.text):  # thousandths, as of a processor
+        return said.number == int(known.text[:-1]) / 1000
     if known.number is None or known.unit.dimension:
         return False
     names = [
-        "ms",
-        "second",
-        "minute",
-        "hour",
-        "day",
+        *_USUAL_TIMES,
         *(("ns", "µs", "kb", "mb", "gb", "%") if in_any else ()),
     ]
     dimensions = {meaning.unit.dimension for meaning in (said, *said.alternatives)}

@@ -16,6 +16,7 @@ _VERSION = re.compile(
 )
 _FILLERS = re.compile(r"(?:[\s:@=^~(`]|\b(?:version|release|is|at|of|least|major)\b)*$", re.IGNORECASE)
 _AFTER = re.compile(r"\+|,? (?:or|and) \w+| onwards")
+_JOINS = re.compile(r",? (?:to|through|and|or) |, | ?– ?")
 _ENDINGS = re.compile(r"(?<=\w\w)(?:lang|js|db|ql)$")
 """What a product has in one of its names only, as with Go and `golang`."""
 
@@ -52,13 +53,14 @@ def stated_versions(sentence: str, span: tuple[int, int], names: Collection[str]
     """The figures in a part of the sentence, less those that count or measure something."""
     keys = set(map(_key, names)) - {""}
     measures = {amount.text.split()[0] for amount in amounts(sentence) if amount.unit.dimension}
-    done = 0
+    done, is_own = 0, False
     for found in _VERSION.finditer(sentence):
         before, after = sentence[done : found.start()], sentence[found.end() :]
         done = found.end()
         lead = _FILLERS.sub("", before)
         word = "".join(lead.split()[-1:])
-        is_own = bool(keys & _endings(lead))
+        # The second version of "3.9 to 3.13" is of the same product as the first.
+        is_own = bool(keys & _endings(lead)) or (is_own and bool(_JOINS.fullmatch(before)))
         is_product = word[:1].isupper() and word[-1:].isalnum() and word.lower() not in STOP_WORDS
         text = found[0].removeprefix(found["sign"] or "").strip()
         noun = re.match(r" ([a-z]+)", after)

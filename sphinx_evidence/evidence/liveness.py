@@ -19,7 +19,14 @@ from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.evidence.files import ProjectFiles
 from sphinx_evidence.sources.model import Weakness
 
-_ASSIGNED = re.compile(rb"""(?:(?<!\bself)(?<!\bthis)\.|\[["'])(\w+)(?:["']\])? *[-+*|]?=(?!=)""")
+_CHANGED = re.compile(
+    rb"""(?:(?<!\bself)(?<!\bthis)\.|\[["'])(\w+)(?:["']\])? *[-+*|]?=(?!=)"""
+    rb"|\b(\w+)\.(?:append|extend|insert|remove|pop|clear|update|add|push|unshift|splice)\("
+    rb"""|setattr\(\w+, *["'](\w+)"""
+)
+"""Finds the names that a file may change. Only a file that has the name is then parsed."""
+_ANY_WORD = re.compile(rb"\b(\w+) *(?:=(?!=)|[({])")
+"""In C++, a constructor sets a member by its bare name."""
 _DEFINES_FUNCTION = re.compile(r"\b(?:def|func|fn|function)\b|=>|\) *\{")
 
 
@@ -38,15 +45,23 @@ def doubt_about(definition: Definition, files: ProjectFiles) -> tuple[Weakness, 
     top = files.root.joinpath(*definition.file.relative_to(files.root).parts[:-1][:1])
     code, name = _Code(top, language_module(definition.file)), definition.name[-1]
     with contextlib.suppress(Unreadable):
-        for file in files.snapshot.depend_on(_files_that_assign, (code, name)):
-            if line := _line_that_overwrites(Path(file), definition, files):
-                where = f"{shown_path(file, files.root)}:{line}"
-                return Weakness.OVERWRITTEN, f"Cite the value that the program uses; see {where}."
+        for changed in (definition, *_table_around(definition, files)):
+            for file in files.snapshot.depend_on(_files_that_assign, (code, changed.name[-1])):
+                if line := _line_that_overwrites(Path(file), changed, files):
+                    where = f"{shown_path(file, files.root)}:{line}"
+                    return Weakness.OVERWRITTEN, f"Cite the value that the program uses; see {where}."
         if _is_unread_in_its_file(definition, files) and not files.snapshot.depend_on(
             _is_named_twice, (code, name)
         ):
             return Weakness.UNUSED, ""
     return None
+
+
+def _table_around(definition: Definition, files: ProjectFiles) -> list[Definition]:
+    with contextlib.suppress(Unknown):
+        holder = files.code.find(definition.file, definition.name[:-1]) if definition.name[1:] else None
+        return [holder] if holder and holder.kind == "value" else []
+    return []
 
 
 def _line_that_overwrites(file: Path, definition: Definition, files: ProjectFiles) -> int | None:
@@ -72,7 +87,8 @@ def _files_that_assign(tree: WorkTree, subject: tuple[_Code, str]) -> tuple[str,
 def _by_assigned_name(tree: WorkTree, code: _Code) -> dict[str, list[str]]:
     found = defaultdict(list)
     for file, data in _contents(tree, code):
-        for name in set(_ASSIGNED.findall(data)):
+        pattern = _ANY_WORD if code.language and code.language.endswith(".c") else _CHANGED
+        for name in {match[match.lastindex or 0] for match in pattern.finditer(data)}:
             found[name.decode()].append(file)
     return found
 

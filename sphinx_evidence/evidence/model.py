@@ -68,6 +68,14 @@ class Case:
     """A build's check, for trying another source."""
     may_name: bool = False
     """A repair may also turn a line locator or a weak quote into an address with a name."""
+    is_shallow: bool = False
+
+    def require_history(self) -> None:
+        """Raise ``Unsure`` in a clone that may lack the commit which wrote the source."""
+        if self.is_shallow:
+            raise Unsure(
+                "this shallow clone cannot show that the code is as it was; run `git fetch --unshallow`"
+            )
 
 
 @dataclass(frozen=True)

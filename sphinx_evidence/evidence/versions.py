@@ -83,6 +83,9 @@ class VersionWording:
                 low[: len(each.release)] == each.release for low in lowest for each in self.stated
             )
             return Fit.AMONG_RIVALS if is_one_of and len(lowest) > 1 and self.is_in_range else Fit.NONE
+        others = (each.release for each in self.stated if each not in self.fitting and not each.direction)
+        if re.search(r"<|\|\|", self.text) and self.versions and not all(map(self.versions.allows, others)):
+            return Fit.NONE  # as "3.9 to 3.13" is, for a range that ends before 3.13
         if self._image and not self.fitting[0].is_own:
             return Fit.AMONG_RIVALS if self._is_named else Fit.NONE
         is_alone = self.fitting[0].is_own or len(self._statement.evidence) < 2

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
 from enum import Enum, auto
 from itertools import pairwise
 from typing import Any
@@ -11,6 +13,7 @@ from typing import Any
 from sphinx_evidence.code.definitions import Value
 from sphinx_evidence.code.spelling import is_written
 from sphinx_evidence.english.amounts import Amount, amounts, not_quoted
+from sphinx_evidence.english.units import NO_UNIT, unit_in
 from sphinx_evidence.english.values import (
     amount_of,
     find_text,
@@ -25,6 +28,7 @@ _LITERAL = re.compile(r"`+([^`]+)`+")
 _KEYWORDS = ("true", "false", "none", "null", "nil")
 _JOINS_ITEMS = re.compile(r" ?(?:,|/|,? (?:and|or)) ?")
 _OFFERS_ANOTHER = re.compile(r",|\b(?:or|and|not|never|instead)\b")
+_DENIES = r"(?:, not|\bnever|\binstead of|\brather than) "
 _ENDS_A_NAME = re.compile(r"[A-Za-z]/$")
 """Before a number, as in "HTTP/2"."""
 
@@ -52,7 +56,9 @@ class Wording:
             sentence,
             sentence[start:end],
         )
-        self.known = amount_of(value.data, names[-1], line)
+        # The unit may be in the name of the table around it.
+        self._name = next((name for name in reversed(names) if unit_in(name).dimension), names[-1])
+        self.known = amount_of(value.data, self._name, line)
         written = [self._text.strip()] if statement.marked else _LITERAL.findall(statement.markup)
         self._literals = [text for text in written if self._is_value(text) or not _is_name(text, names)]
         # A unit may follow the marked words, so the whole sentence is read.
@@ -90,6 +96,9 @@ class Wording:
 
     def _fit_of_text(self) -> Fit:
         data, is_marked = self._value.data, bool(self._statement.marked)
+        denied = _DENIES + re.escape(text_of(data) or "\0")
+        if re.search(denied, self._sentence) and self._sentence.count(text_of(data) or "") == 1:
+            return Fit.NONE
         rivals = [text for text in self._literals if not self._is_value(text)]
         if len(rivals) < len(self._literals):
             return Fit.AMONG_RIVALS if rivals or self.figures else Fit.ONLY
@@ -107,6 +116,8 @@ class Wording:
     def _fit_of_list(self) -> Fit:
         if any(map(self._is_value, self._literals)):
             return Fit.ONLY
+        if self.has_list:
+            return Fit.NONE
         items = self._items
         listed, matched = self._listed()
         if listed and not (all(matched) and len(set(listed)) == len(set(map(str, items)))):
@@ -114,7 +125,13 @@ class Wording:
         if listed:  # one item alone may as well be an example from a longer list
             return Fit.ONLY if len(listed) > 1 else Fit.AMONG_RIVALS
         is_each_named = all(find_text(text_of(item) or "", self._text) for item in items)
-        return Fit.AMONG_RIVALS if items and is_each_named else Fit.NONE
+        return Fit.AMONG_RIVALS if items and is_each_named and not self._one_more() else Fit.NONE
+
+    def _one_more(self) -> str:
+        """In plain words, what ends a row of the items and is not one of them, as in "png, jpg and gif"."""
+        texts = [text for item in self._items if (text := text_of(item))]
+        ending = rf"\b(?:{'|'.join(map(re.escape, texts))}),? (?:and|or) (\w+)(?=[.,;]|$)"
+        return next((word for word in re.findall(ending, self._text) if texts and word not in texts), "")
 
     @property
     def _items(self) -> list[Any]:
@@ -124,7 +141,8 @@ class Wording:
     def _listed(self) -> tuple[list[str], list[bool]]:
         """The run of literals or figures that has some of the items, and which of them are items."""
         markup, items = self._statement.markup, self._items
-        known = [amount for item in items if (amount := amount_of(item, ""))]
+        unit = self.figures[-1].unit if self.figures else NO_UNIT  # as in "1, 2 and 4 seconds"
+        known = [amount for item in items if (amount := amount_of(item, self._name))]
         literals = [
             (*found.span(), found[1], any(is_written(found[1], item) for item in items))
             for found in _LITERAL.finditer("" if self._statement.marked else markup)
@@ -134,7 +152,7 @@ class Wording:
                 said.start,
                 said.start + len(said.text),
                 said.text,
-                any(gives_amount(said, each) for each in known),
+                any(gives_amount(replace(said, unit=unit), each) for each in known),
             )
             for said in self.figures
         ]
@@ -155,7 +173,7 @@ class Wording:
     def said_instead(self) -> str:
         """What the words give in the value's place, if that is plain."""
         if not self._value.is_single:
-            return ", ".join(self._listed()[0])
+            return ", ".join(self._listed()[0]) or self._one_more()
         text = text_of(self._value.data)
         if self.known or (text and text[:1].isdigit()):
             return " or ".join(amount.text for amount in self.figures)
@@ -172,7 +190,8 @@ class Wording:
                 for said in self.figures or self._amounts
             )
         else:
-            is_given = not re.search(r"\d", text) or bool(find_text(text, self._text))
+            is_date = isinstance(self._value.data, date)  # which has many spellings
+            is_given = is_date or not re.search(r"\d", text) or bool(find_text(text, self._text))
             is_given = is_given or len(not_quoted(self._text, text)) < len(self.figures)
         unexplained = not_quoted(self._sentence, " ; ".join(others))
         return [] if is_given else [said for said in self.figures if said in unexplained]

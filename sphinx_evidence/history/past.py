@@ -32,7 +32,7 @@ class History:
         # Like a commit, and unlike a build's files, this does not know where claims are written.
         self._now = ProjectFiles(self._config, checker.tree, self._today)
         self._at, self._touched_since = cache(self._files_at), cache(self._list_touched)
-        self._earlier, self._blamed = cache(self._before_changes), cache(self._blame)
+        self._earlier = cache(self._before_changes)
 
     def case(
         self, subject: Subject, source: CheckedSource, verdict: Verdict, *, may_name: bool = False
@@ -42,7 +42,7 @@ class History:
         @cache
         def commit() -> str:
             if verdict.found and verdict.weakness in Weakness.unrecorded():
-                return self._written_in(subject, source)
+                return self._written_in(source)
             return self.last_held(source.evidence, statement)
 
         return Case(
@@ -53,6 +53,7 @@ class History:
             touched=lambda: self._touched_since(commit()),
             check=lambda written, words: self._checker.check(parse_source(written), words),
             may_name=may_name,
+            is_shallow=self._is_shallow,
         )
 
     def last_held(self, evidence: Evidence, statement: Statement) -> str:
@@ -74,26 +75,18 @@ class History:
         which = "that this shallow or partial clone has" if is_cut or self._is_shallow else "that was tried"
         raise Unsure(f"it holds at no commit {which}")
 
-    def _written_in(self, subject: Subject, source: CheckedSource) -> str:
-        """The commit that gave a source its pin, or else a claim its statement. Raises ``Unsure``."""
-        found = []
-        if self._repository and source.verdict.weakness == Weakness.OLD_PIN:
-            pin, file = f"-S@{source.evidence.address.rpartition('@')[2]}", source.written.place.file
-            found = self._repository.text(
-                "log", "--follow", "--format=%H", pin, "--", file, may_fail=True
-            ).split()[-1:]
-        elif self._repository and (subject.claim or source.statement.marked):
-            place = subject.claim.place if subject.claim else source.written.place
-            found = self._blamed(place.file)[place.line - 1 : place.line]
-        if not "".join(found).strip("0"):
+    def _written_in(self, source: CheckedSource) -> str:
+        """The first commit whose pages have the source's pin, or else its name. Raises ``Unsure``."""
+        ending = re.split("#|::", source.evidence.address, maxsplit=1)[-1]
+        # The claim may have been on another page, and its address may have been repaired since.
+        pages = {f":(top)*{suffix}" for suffix in (".md", ".rst", Path(source.written.place.file).suffix)}
+        search = "log", "--format=%H", f"-S#{ending}" if "#" in source.evidence.address else f"-S{ending}"
+        found = (
+            self._repository.text(*search, "--", *sorted(pages), may_fail=True) if self._repository else ""
+        )
+        if not found:
             raise Unsure("it is not committed")
-        return found[0]
-
-    def _blame(self, file: str) -> list[str]:
-        """The commit of each line. That of a line which is not committed is all zeros."""
-        assert self._repository
-        rows = self._repository.text("blame", "-w", "-M", "-C", "--porcelain", "--", file, may_fail=True)
-        return re.findall(r"(?m)^([0-9a-f]{40,}) \d+ \d+", rows)
+        return found.split()[-1]
 
     def _files_at(self, commit: str) -> ProjectFiles:
         assert self._repository

@@ -21,9 +21,12 @@ def plan_repairs(project: Project, *, naming: bool) -> Relocation:
         for subject, source in live_sources(project):
             if source.written in repairs.refused or not source.verdict.local:
                 continue
-            # A map must keep its locator, so only claims get names.
+            # A map file must keep its locator, so only claims and outlines get names.
             case = history.case(
-                subject, source, source.verdict, may_name=naming and subject.claim is not None
+                subject,
+                source,
+                source.verdict,
+                may_name=naming and bool(subject.claim or source.statement.marked),
             )
             try:
                 if (right := source.evidence.repair(case)) != source.written:

@@ -198,7 +198,7 @@ def test_an_old_pin_is_renewed_unless_what_it_now_covers_has_changed(repo, old, 
         (
             'M = "wal"\n',
             'M = "off"\n'.replace("off", "delete"),
-            "It is wal, never delete.",
+            "It is wal; some prefer delete.",
             "a.py#M",
             "=delete",
         ),
@@ -372,3 +372,16 @@ def test_one_run_repairs_marks_in_any_markup(repo, monkeypatch):
     run("check", repo.source, "--fix")
     now = {name: (repo.source / name).read_text() for name in texts}
     assert now == {name: text.replace("a.py", "b.py") for name, text in texts.items()}
+
+
+def test_a_shallow_clone_records_no_value(repo, tmp_path):
+    repo.write("a.py", "M = 'wal'\n")
+    repo.page("a", claim("It is wal.", source="a.py#M"))
+    repo.commit()
+    repo.write("notes.txt", "More.")
+    repo.commit()
+    repo.git("clone", "-q", "--depth=1", repo.folder.as_uri(), str(tmp_path / "clone"))
+    assert "shallow" in run("check", tmp_path / "clone/src", "--fix").output
+    assert "=wal" not in (tmp_path / "clone/src/a.md").read_text()
+    run("check", repo.source, "--fix")
+    assert "=wal" in (repo.source / "a.md").read_text()

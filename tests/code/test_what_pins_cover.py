@@ -188,3 +188,30 @@ def test_an_edit(file, pattern, new, is_same):
     assert edited != FILES
     before, after = (codebase(files).find(ROOT / file, ("Job", "run")).pin for files in (FILES, edited))
     assert (before == after) == is_same
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "text"),
+    [
+        ("a.py", "f", "s = Session()\ns.mount(Adapter(«3|0»))\ndef f(): return s.get()"),
+        ("a.py", "f", "A = Annotated[U, Depends(«admin|anyone»)]\ndef f(u: A): ..."),
+        ("a.py", "f", "class U:\n    def ok(self): return «1|2»\ndef f(u): return u.ok()"),
+        ("a.py", "C.f", "from x import A, B\nclass C(«A|B»):\n    def f(self): return self.check()"),
+        ("a.py", "C.f", "class C:\n    N = «1|2»\n    def f(self): return type(self).N"),
+        ("a.ts", "f", "const s = new Set(); s.add(«1|2»); function f() { return s }"),
+        ("a.ts", "f", "const { N } = { N: «5|6» }; function f() { return N }"),
+        ("a.ts", "f", "enum R { «A, B|B, A» } function f(x) { return x >= R.B }"),
+        ("a.ts", "C.f", "class C { constructor(private n = «5|6») {} f() { return this.n } }"),
+        ("a.go", "f", 'package a\nvar m = T{}\nfunc init() { m["a"] = «1|2» }\nfunc f() { g(m) }'),
+        ("a.rs", "f", "use «secure|weak»::*;\nfn f() { hash() }"),
+        ("a.rs", "f", 'fn f() { let «a = 1; let b|b = 1; let a» = 2; print!("{a}") }'),
+        ("A.java", "A.f", "class A { final int n; A() { n = «5|6»; } int f() { return n; } }"),
+        ("A.java", "A.f", "class A { int g() { return «1|2»; } Object f() { return this::g; } }"),
+        ("a.c", "f", "#«ifdef|ifndef» X\n#define N 3\n#endif\nint f() { return N; }"),
+        ("a.cpp", "C.f", "struct C { int n; C() : n(«5|6») {} int f() { return n; } };"),
+    ],
+)
+def test_what_sets_a_name_up_is_covered(file, name, text):
+    texts = (re.sub("«(.*)\\|(.*)»", group, text) for group in (r"\1", r"\2"))
+    before, after = (codebase({file: each}).find(ROOT / file, tuple(name.split("."))).pin for each in texts)
+    assert before != after

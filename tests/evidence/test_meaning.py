@@ -47,6 +47,22 @@ def judged(root, files, statement, **options):
         (f"{ENUM}V = M.B", "It is `B`.", "holds"),
         (f"{ENUM}V = M.B", "It is `M.A`.", "fails"),
         ("V = []\nALIAS = V\nALIAS.append(1)", "It is `[]`.", "fails"),
+        ("V = 'HS256'", "It is `RS256`, never HS256.", "fails"),
+        ("V = 1800  # seconds", "It lasts half an hour.", "holds"),
+        ("V = 3600  # seconds", "It lasts half an hour.", "fails"),
+        ("V = 3600  # seconds", "It lasts a quarter of an hour.", "fails"),
+        ("V = 5400  # seconds", "It lasts an hour and a half.", "holds"),
+        ("V = 5400  # seconds", "It lasts 1 hour 30 minutes.", "holds"),
+        ("V = 365  # days", "It lasts 1 year.", "holds"),
+        ("V = 500  # cents", "It costs $500.", "fails"),
+        ("V = 500  # cents", "It costs $5.", "holds"),
+        ("V = 300  # 5 minutes", "It lasts 300 minutes.", "fails"),
+        ("# In seconds\nV = 30", "It lasts 30 minutes.", "fails"),
+        ("V = '1m30s'", "It lasts 90 seconds.", "holds"),
+        ("V = '15d'", "It lasts 15 days.", "holds"),
+        ("V = 2**1024", "It lasts 5 seconds.", "fails"),
+        ("V = ['png', 'jpg']", "They are png, jpg and gif.", "fails"),
+        ("V = (640, 480)", "It is `(480, 640)`.", "fails"),
         ("V = []", "It is `[]`.", "holds"),
         ("from decimal import Decimal\nV = Decimal('0.25')", "It is 0.25.", "holds"),
         ("from decouple import config\nV = config('V', default=7)", "It is 7.", "holds"),
@@ -79,7 +95,7 @@ def test_no_advice_turns_minutes_into_a_bare_number(tmp_path):
 
 
 def test_a_recorded_value_warns_of_a_change_to_its_rival(tmp_path):
-    statement, options = "It is RS256, never HS256.", {"source": "a.py#V"}
+    statement, options = "It is RS256; HS256 is weaker.", {"source": "a.py#V"}
     assert before_and_after(tmp_path, "a.py", "V = 'RS256'", "V = 'HS256'", statement, options) == (
         "fails",
         "weak",
@@ -112,6 +128,18 @@ PARSER = "p = Parser()\np.add_argument('-v', '--v', default=30)\n"
             "fails",
         ),
         ({"a.py": PARSER}, "p.v", "holds"),
+        ({"a.py": f"{PARSER}p.set_defaults(v=5)"}, "p.v", "fails"),
+        ({"a.py": f"{CLASS}    def __post_init__(self):\n        self.v = 5"}, "C.v", "fails"),
+        ({"a.py": "class B:\n    def __init__(self): self.v = 5\nclass C(B): v = 30"}, "C.v", "fails"),
+        ({"a.py": "T = {'v': 30}", "b.py": "import a\na.T.update(v=5)"}, "T.v", "weak"),
+        ({"a.py": "V = 30", "b.py": "import a\nsetattr(a, 'V', 5)"}, "V", "weak"),
+        ({"a.hpp": "struct C { int v = 30; C() : v(5) {} };"}, "C.v", "fails"),
+        (
+            {"a.hpp": "struct C { int v = 30; C(); };", "a.cpp": '#include "a.hpp"\nC::C() { v = 5; }'},
+            "C.v",
+            "weak",
+        ),
+        ({"a.tf": "locals { v = 30 }", "override.tf": "locals { v = 5 }"}, "locals.v", "fails"),
         ({"a.py": "import typer\ndef f(v: int = typer.Option(30)): ..."}, "f.v", "holds"),
         ({"a.ts": "export const T = {v: 30}", "b.ts": "import {T} from './a'; T.v = 60"}, "T.v", "weak"),
         ({"a.ts": "const V = 30; export function f() { return 60 }"}, "V", "weak"),
@@ -184,9 +212,38 @@ def test_readers_are_not_told_that_an_unknown_value_has_changed(site):
         ("shop/src/a.rs", "use shop::{billing};", "shop::billing", "fails"),
         ("shop/src/a.rs", "use super::billing::pay;", "crate::billing", "fails"),
         ("shop/A.java", "import java.sql.*;\nclass A { Statement s; }", "java.sql.Statement", "fails"),
+        ("shop/a.py", "eval('x')", "eval()", "fails"),
+        ("shop/a.py", "from shop.billing import x", "shop.billing.*", "fails"),
+        ("shop/a.go", 'package a\nimport (\n"os/exec"\n)', 'import "os/exec"', "fails"),
+        ("shop/a.vue", "<script>import { get } from 'lodash'</script>", "import lodash", "fails"),
+        ("shop/a.js", "console?.log(1)", "console.log", "fails"),
+        ("shop/a.rs", 'fn f() { reqwest::get("a"); }', "import reqwest", "fails"),
+        ("shop/a.cpp", "using namespace std;\nint n = system(0);", "std::system", "fails"),
         ("shop/a.ini", "[a]\ncmd = make;curl y", "curl", "fails"),
         ("shop/a.ini", "[a]\ncmd = make\n; curl y", "curl", "holds"),
     ],
 )
 def test_an_absence(tmp_path, file, code, absent, expected):
     assert judged(tmp_path, {file: code}, "Never.", absent=absent, in_=file)[0] == expected
+
+
+def test_a_list_that_has_changed_shows_only_the_texts_that_the_author_typed(tmp_path):
+    files = {"a.py": "V = ['serve', '--token=hunter2']"}
+    for statement, source in (("It serves.", 'a.py#V=["serve"]'), ("They are `serve` and `x`.", "a.py#V")):
+        result, project = judged(tmp_path, files, statement, source=source)
+        assert result == "fails"
+        assert "hunter2" not in repr((project.findings, project.index.claims[0].sources[0].verdict))
+
+
+def test_a_member_of_an_enumeration_is_recorded_by_its_name(tmp_path):
+    code = "from enum import Enum\nclass M(Enum):\n    {} = 2\nV = M.{}"
+    edit = code.format("SAFE", "SAFE"), code.format("FAST", "FAST")
+    assert before_and_after(tmp_path, "a.py", *edit, "It is SAFE.", {"source": "a.py#V"})[0] == "fails"
+
+
+@pytest.mark.parametrize(("last", "is_right"), [("3.12", True), ("3.13", False)])
+def test_both_ends_of_a_span_of_versions_are_checked(tmp_path, last, is_right):
+    files = {"pyproject.toml": '[project]\nrequires-python = ">=3.9,<3.13"'}
+    source = "pyproject.toml#project.requires-python"
+    result = judged(tmp_path, files, f"It runs on Python 3.9 to {last}.", source=source)[0]
+    assert (result != "fails") == is_right

@@ -10,17 +10,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sphinx_evidence.code.definitions import AT_RUN_TIME, Files, Name, Unknown, Value
-from sphinx_evidence.code.syntax.entries import Entry
+from sphinx_evidence.code.syntax.entries import Entry, Import
 from sphinx_evidence.code.syntax.literals import Width, read_number, single, sized
 from sphinx_evidence.code.syntax.module import SyntaxModule
 from sphinx_evidence.code.syntax.tree import (
     chain,
     field,
     first_line,
+    has_token,
     inside,
     last_line,
     parse,
     text,
+    walk,
 )
 from sphinx_evidence.code.syntax.values import Evaluator, duration
 
@@ -233,6 +235,18 @@ class _Module(SyntaxModule):
             if n.type == "preproc_include"
         )
         return [self.file.parent / path[1:-1] for path in paths if path.startswith('"')]
+
+    def imports(self) -> Iterator[Import]:
+        for node in walk(self.root):
+            path = (
+                chain(inside(node)[-1])
+                if node.type in ("using_declaration", "namespace_alias_definition")
+                else ()
+            )
+            if path and node.type == "using_declaration":
+                yield Import("*" if has_token(node, "namespace") else path[-1], path, first_line(node))
+            elif path:
+                yield Import(text(field(node, "name")), path, first_line(node))
 
     def is_private(self, entry: Entry) -> bool:
         return self.file.suffix in (".c", ".cc", ".cpp", ".cxx") and text(entry.parts[-1]).startswith(

@@ -157,7 +157,8 @@ class _Module(SyntaxModule):
     def spellings(self, name: Name) -> list[Name]:
         """With and without the host and the folders at its start."""
         is_hosted = "." in name[0]
-        return [name[start:] for start in range(len(name) - 1 if is_hosted else 1)] or [name]
+        is_use = name[-1][:1].isupper()
+        return [name[start:] for start in range(len(name) - 1 if is_hosted or is_use else 1)] or [name]
 
     def in_another_package(self, name: Name) -> Found | None:
         full = self.origin(name[:1]) if name[1:] else ()

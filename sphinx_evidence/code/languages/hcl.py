@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sphinx_evidence.code.arithmetic import calculate
-from sphinx_evidence.code.data import REPEATED, DataModule, Noted, Table
+from sphinx_evidence.code.data import REPEATED, DataModule, Noted, Table, uncertain
 from sphinx_evidence.code.definitions import Files, Name, Unknown
 from sphinx_evidence.code.model import Unparsed
 from sphinx_evidence.code.syntax.tree import (
@@ -30,6 +31,8 @@ _MERGED = (("locals",), ("terraform",))
 _WRAPPERS = ("expression", "literal_value", "collection_value", "template_expr", "operation")
 _NEEDS_A_PLAN = "only a plan can work out its expression"
 
+_OVERRIDES = re.compile(r"(?:^|_)override\.tf$")
+
 
 def read(source: str, file: Path, files: Files) -> DataModule:
     root = parse(source, "hcl")
@@ -37,7 +40,20 @@ def read(source: str, file: Path, files: Files) -> DataModule:
         raise Unparsed("invalid syntax", error_line(root))
     reader = _Reader(root)
     reader.add([root], ())
-    return reader.table.module(file)
+    module = reader.table.module(file)
+    for name in files.listing(file.parent, file) if not _OVERRIDES.search(file.name) else ():
+        other = files.imported(file.with_name(name), file) if _OVERRIDES.search(name) else None
+        if isinstance(other, DataModule):
+            _mark_overridden(module.data, other.data, name)
+    return module
+
+
+def _mark_overridden(ours: dict[str, Any], theirs: dict[str, Any], file_name: str) -> None:
+    for key in ours.keys() & theirs.keys():
+        if isinstance(ours[key], dict) and isinstance(theirs[key], dict):
+            _mark_overridden(ours[key], theirs[key], file_name)
+        else:
+            ours[key] = uncertain(f"`{file_name}` overrides it")
 
 
 def _statements(holders: list[Node]) -> Iterator[tuple[Name, Node]]:

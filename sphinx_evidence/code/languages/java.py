@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -104,11 +105,17 @@ class _Module(SyntaxModule):
             if node.type == "import_declaration" and (path := chain(inside(node)[0])):
                 yield Import("*" if inside(node)[-1].type == "asterisk" else path[-1], path, first_line(node))
 
+    @cached_property
+    def _package(self) -> Name:
+        found = (chain(inside(node)[0]) for node in inside(self.root) if node.type == "package_declaration")
+        return next(found, ())
+
+    def spellings(self, name: Name) -> list[Name]:
+        """A class of the same package needs no import."""
+        return [name, (*self._package, *name)] if name[0][:1].isupper() else [name]
+
     def elsewhere(self, name: Name) -> Iterator[tuple[Path, Name]]:
-        packages = (
-            chain(inside(node)[0]) for node in inside(self.root) if node.type == "package_declaration"
-        )
-        package = next(packages, ())
+        package = self._package
         exact = [(*each.name, *name[1:]) for each in self.all_imports if each.alias == name[0]]
         wild = [(*each.name, *name) for each in self.all_imports if each.alias == "*"]
         if name[:1] in self.entries or len(package) >= len(self.file.parents):

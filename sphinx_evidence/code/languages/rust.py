@@ -137,6 +137,8 @@ class _Module(SyntaxModule):
         for node in walk(self.root):
             if node.type == "use_declaration":
                 yield from (Import(*use, first_line(node)) for use in _imports(field(node, "argument"), ()))
+            elif node.type == "extern_crate_declaration":
+                yield Import(text(field(node, "alias", "name")), chain(field(node, "name")), first_line(node))
 
     def spellings(self, name: Name) -> list[Name]:
         """A path inside the crate is also known from the crate's top, with and without the crate's name."""

@@ -58,6 +58,8 @@ def assigned_by(node: Node) -> Iterator[Name]:
         "delete",
     ):
         yield from targets(inside(node)[-1])
+    elif node.type == "field_initializer" and node.parent and node.parent.type == "field_initializer_list":
+        yield from targets(inside(node)[0]) if not field(node, "field") else ()  # C++, and not Rust
 
 
 def targets(node: Node) -> Iterator[Name]:

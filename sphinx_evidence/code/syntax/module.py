@@ -24,7 +24,9 @@ from sphinx_evidence.code.definitions import (
 )
 from sphinx_evidence.code.syntax.assignments import ANY_KEY, Assignment, assigned_by
 from sphinx_evidence.code.syntax.entries import Entry, Import, names_used
+from sphinx_evidence.code.syntax.locals import local_names
 from sphinx_evidence.code.syntax.pins import PinWords
+from sphinx_evidence.code.syntax.set_up import SetUp
 from sphinx_evidence.code.syntax.tokens import Tokens
 from sphinx_evidence.code.syntax.tree import (
     chain,
@@ -41,6 +43,9 @@ from sphinx_evidence.core.files import shown_path
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_COMMON_METHODS = ("get", "set", "has", "add", "map", "push", "len", "size", "equals", "toString", "String")
+"""A call with such a name is far more often on a type of the language itself."""
+_BASE_CLAUSES = ("class_heritage", "superclass", "base_class_clause")
 Found = tuple["SyntaxModule", list[Entry]]
 
 
@@ -91,11 +96,8 @@ class SyntaxModule:
 
     def methods_named(self, name: str) -> list[list[Entry]]:
         """The file's methods that a call on a value of unknown type may mean."""
-        return [
-            found
-            for full, found in self.entries.items()
-            if full[1:] == (name,) and found[0].kind == "function"
-        ]
+        methods = (found for full, found in self.entries.items() if full[1:] and full[-1] == name)
+        return [] if name in _COMMON_METHODS else [found for found in methods if found[0].kind == "function"]
 
     def add(self, entry: Entry) -> None:
         self.entries.setdefault(entry.name, []).append(entry)
@@ -135,20 +137,40 @@ class SyntaxModule:
     def _references(self) -> Iterator[Reference]:
         for each in self.all_imports:
             yield from (Reference(name, each.line, is_import=True) for name in self.spellings(each.name))
+        starred = [each.name for each in self.all_imports if each.alias == "*"]
         for node in walk(self.root):
-            steps = chain(node)
-            if steps and not chain(node.parent):
-                starred = [(*each.name, *steps) for each in self.all_imports if each.alias == "*"]
-                for full in [self.origin(steps)] if self.origin(steps) else [steps, *starred]:
-                    yield from (Reference(name, first_line(node)) for name in self.spellings(full))
+            is_whole = node.type == "token_tree" or (chain(node) and not chain(node.parent))
+            for steps in names_used(node, None, ()) if is_whole else ():
+                known = (
+                    [self.origin(steps)] if self.origin(steps) else [steps, *((*s, *steps) for s in starred)]
+                )
+                found = (name for full in known for name in self.spellings(full) if name[1:])
+                yield from (Reference(name, first_line(node)) for name in found)
 
     def overwrites(self, last_name: str) -> Iterator[tuple[Definition, int]]:
         for node in walk(self.root):
             for steps in self.assigned(node):
-                if steps[-1] == last_name and steps[1:] and not Assignment(node, ()).is_setter:
-                    found = self.resolve(steps, set()) or self.in_another_package(steps)
+                steps = steps[:-1] if steps[-1] == ANY_KEY else steps
+                if steps[-1:] == (last_name,) and not Assignment(node, ()).is_setter:
+                    found = self._assigned_at(node, steps)
                     if found and found[0] is not self:
                         yield found[0].definition(steps, found[1]), first_line(node)
+
+    def _assigned_at(self, node: Node, steps: Name) -> Found | None:
+        functions = (each for found in self.entries.values() for each in found if each.kind == "function")
+        around = next(
+            (
+                each
+                for each in functions
+                if each.parts[-1].start_byte <= node.start_byte < each.parts[-1].end_byte
+            ),
+            None,
+        )
+        if around and steps[0] in local_names(around.parts[-1]):
+            return None
+        return (
+            self.meant(around, steps) if around else self.resolve(steps, set())
+        ) or self.in_another_package(steps)
 
     def find(self, name: Name) -> Definition | None:
         found = self.resolve(name, set())
@@ -252,14 +274,19 @@ class SyntaxModule:
     def _find_bases(self, owner: Name) -> Iterator[Name]:
         for part in (part for entry in self.entries.get(owner, ()) for part in entry.parts):
             for clause in inside(part):
-                if clause.type in ("class_heritage", "superclass", "base_class_clause"):
+                if clause.type in _BASE_CLAUSES:
                     names = (text(node) for node in walk(clause) if node.type.endswith("identifier"))
                     yield from ((*owner[:size], name) for name in names for size in range(len(owner)))
 
-    def changes_of(self, entry: Entry) -> list[Node]:
-        """The assignments that settle a variable: those in a constructor, or outside any function."""
-        found = self._assignments_to(entry) if entry.is_variable or entry.holder else []
-        return [each.node for each in found if each.is_in_constructor or not each.function]
+    @cached_property
+    def set_up(self) -> SetUp:
+        declared = {part for found in self.entries.values() for entry in found for part in entry.parts}
+        return SetUp(self.root, declared)
+
+    def base_clauses(self, entry: Entry) -> list[Node]:
+        """What the class around a member extends."""
+        parts = (part for owner in self.entries.get(entry.name[:-1], ()) for part in owner.parts)
+        return [clause for part in parts for clause in inside(part) if clause.type in _BASE_CLAUSES]
 
     def value(self, entries: list[Entry], as_first: bool = False) -> Value:
         """With ``as_first``, as a pin of version 1 takes it: fewer kinds of value are read."""
@@ -335,7 +362,7 @@ class SyntaxModule:
     def check_unassigned(self, entry: Entry, as_first: bool) -> None:
         """A setter leaves a default a default."""
         for each in self._assignments_to(entry):
-            if as_first or not each.is_setter:
+            if (each.node.type != "field_initializer") if as_first else not each.is_setter:
                 where = f"line {first_line(each.node)} of `{self.file.name}`"
                 raise Unknown(f"`{dotted(entry.name)}` may be changed on {where}")
 

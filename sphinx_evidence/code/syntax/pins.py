@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from sphinx_evidence.code.syntax.entries import Found, Names
 
 _MARKER = re.compile(
-    r"@(?:Override|SuppressWarnings|SafeVarargs|FunctionalInterface|Nullable|CheckForNull|VisibleForTesting)\b.*"
+    r"@(?:Override|SuppressWarnings|SafeVarargs|FunctionalInterface|Nullable"
+    r"|CheckForNull|Deprecated|VisibleForTesting)\b.*"
     r"|#\[\s*(?:inline|cold|allow|expect|warn|must_use|doc|track_caller)\b.*",
     re.S,
 )
@@ -52,6 +53,7 @@ class PinWords:
         self._module = module
         self._parts: list[Found] = [(module, entries)]
         self._numbers = {entries[0]: 0}
+        self._statements: set[Node] = set()
         self._locals: dict[tuple[int, str], int] = {}
 
     def __iter__(self) -> Iterator[str]:
@@ -73,9 +75,37 @@ class PinWords:
         else:
             yield from (word for part in entry.parts for word in self._of(part, at))
             yield str(entry.position)
-        if entry.kind == "value":  # what a constructor, or other code of its file, makes of it
-            for change in at.module.changes_of(entry):
-                yield from self._of(change, at._replace(locals=set()))
+        if entry.kind == "value":
+            name, set_up = (entry.holder or entry).name, at.module.set_up
+            changes = [*set_up.changing.get(name[-1], ())] if len(name) == 1 else []
+            yield from self._once([*changes, *set_up.constructing.get(name[-1], ())], at)
+            yield from self._once(
+                set_up.constructing.get("", []) if name[-1] in set_up.constructing else [], at
+            )
+            yield from (word for condition in _conditions(entry.parts[-1]) for word in condition.split())
+
+    def _once(self, statements: list[Node], at: _Place) -> Iterator[str]:
+        """The words of statements outside any declaration, the first time that each is met."""
+        for statement in statements:
+            if statement not in self._statements:
+                self._statements.add(statement)
+                yield from self._of(statement, at._replace(locals=set()))
+
+    def _unknown(self, steps: Name, at: _Place) -> list[str]:
+        """What may settle the meaning of a name whose declaration or import is not read."""
+        set_up = at.module.set_up
+        if steps[0] in (*_OWN, "super") or (len(steps) == 1 and not at.module.is_script):
+            given = (
+                set_up.constructing.get(steps[:2][-1], []) if at.entry.name[1:] and steps != ("this",) else []
+            )
+            words = list(self._once([*given, *at.module.base_clauses(at.entry)], at))
+        else:
+            words = []
+        if steps[0] in _OWN:
+            return words
+        if len(steps) == 1 or steps[0][0].isupper():
+            words += sorted(".".join(each.name) for each in at.module.all_imports if each.alias == "*")
+        return [*words, *self._once(set_up.declaring.get(steps[0], []), at)]
 
     def _of(self, node: Node, at: _Place) -> list[str]:
         return at.module.tokens(at.entry.label, partial(self._instead, at)).of(node)
@@ -99,6 +129,13 @@ class PinWords:
             and parent.type in ("formal_parameter", "local_variable_declaration")
         ):
             return [word for child in inside(node) for word in self._of(child, at)]  # less `final`
+        if (
+            parent
+            and parent.type == "keyed_element"
+            and node == inside(parent)[0]
+            and text(node) in at.locals
+        ):
+            return [text(node)]  # a field of a Go struct
         if steps := _steps(node):
             if text(node.prev_sibling) in (".", "?.", "->", "::") or kind in (
                 "property_identifier",
@@ -120,6 +157,12 @@ class PinWords:
         return words
 
     def _local_in_macro(self, at: _Place, node: Node) -> list[str] | None:
+        if node.type == "string_literal":  # a Rust format names its variables
+
+            def numbered(name: re.Match[str]) -> str:
+                return self._local(name[0], at) if name[0] in at.locals else name[0]
+
+            return [re.sub(r"(?<=\{)\w+", numbered, text(node))]
         is_local = node.type == "identifier" and text(node) in at.locals and text(node.prev_sibling) != "."
         return [self._local(text(node), at)] if is_local else None
 
@@ -134,10 +177,16 @@ class PinWords:
         if found:
             words += self._use(found, node)
         elif origin := at.module.origin(steps):
-            words, rest = [*words, "\2import", *origin], ()
+            words, rest = [*words, origin[0]], origin[1:]
         else:
-            words, rest = words or [first], steps[1:]
-        for method in at.module.methods_named(steps[-1]) if rest and _is_called(node) else ():
+            words, rest = words or [first, *self._unknown(steps, at)], steps[1:]
+        if found and rest and found[1][0].parts[-1].type.startswith("enum"):
+            words.append(_position(rest[0], found[1][0].parts[-1]))
+        for method in (
+            at.module.methods_named(steps[-1])
+            if rest and not at.module.origin(steps) and _is_called(node)
+            else ()
+        ):
             words += self._use((at.module, method), node)
         return [*words, *(f".{step}" for step in rest)]
 
@@ -165,12 +214,33 @@ class PinWords:
             return ["\2itself"]
         # A type, or a member of an enumeration, may differ from another only in its name.
         words = [entry.name[-1]] if entry.kind == "type" or entry.parts[-1].type.startswith("enum") else []
-        if entry.kind == "type" and not (entry.type or _is_run(node)):
+        if entry.parts[-1].type == "enumerator" and entry.parts[-1].parent:
+            words.append(_position(entry.name[-1], entry.parts[-1].parent))
+        is_alias = entry.type and not entry.type.startswith(("struct", "interface"))
+        if entry.kind == "type" and not (
+            is_alias or _is_run(node) or entry.parts[-1].type == "enum_constant"
+        ):
             return words
         if entry not in self._numbers:
             self._numbers[entry] = len(self._parts)
             self._parts.append(found)
         return [*words, f"\2part {self._numbers[entry]}"]
+
+
+def _position(member: str, enumeration: Node) -> str:
+    """Of a member among the others, which is its value unless it has one written out."""
+    members = inside(field(enumeration, "body") or enumeration)
+    return str(
+        next((at for at, each in enumerate(members) if text(field(each, "name") or each) == member), "")
+    )
+
+
+def _conditions(node: Node) -> Iterator[str]:
+    """The first line of each `#if` around a declaration of C."""
+    while node.parent:
+        node = node.parent
+        if node.type.startswith("preproc_if"):
+            yield text(node).partition("\n")[0]
 
 
 def _locals_of(entry: Entry) -> set[str]:
@@ -182,10 +252,13 @@ def _steps(node: Node) -> Name:
     if node.type == "method_invocation":
         owner = field(node, "object")
         return (*chain(owner), text(field(node, "name"))) if owner is None or chain(owner) else ()
+    if node.type == "method_reference":
+        return tuple(step for part in inside(node) for step in chain(part))
     if node.type in ("subscript_expression", "index_expression") and len(parts := inside(node)) == 2:
         key = re.fullmatch(r"""["'](\w+)["']""", text(parts[1]))
         return (*table, key[1]) if key and (table := _steps(parts[0])) else ()
     steps = chain(node)
+    steps = steps[steps.index("exports") + 1 :] if "exports" in steps[:-1][:2] else steps
     is_optional = len(steps) > 1 and any(part.type == "optional_chain" for part in walk(node))
     return () if is_optional else tuple(step.lstrip("#") for step in steps)
 
@@ -195,7 +268,10 @@ def _is_only_a_marker(node: Node, is_script: bool) -> bool:
     if node.type in ("marker_annotation", "annotation", "attribute_item"):
         return bool(_MARKER.fullmatch(text(node)))
     if not is_script:
-        return False
+        is_hint = node.type == "attribute_declaration" and text(node) in ("[[nodiscard]]", "[[maybe_unused]]")
+        return is_hint or node.type == "use_declaration"
+    if node.type == "accessibility_modifier":
+        return text(node) == "public" and holder != "required_parameter"
     if node.type in _ONLY_FOR_TYPESCRIPT:
         return holder not in _HAS_FIELD_TYPE
     if node.type == "type_arguments":
@@ -204,7 +280,7 @@ def _is_only_a_marker(node: Node, is_script: bool) -> bool:
 
 
 def _is_called(node: Node) -> bool:
-    return field(node.parent, "function") == node
+    return node.type == "method_invocation" or field(node.parent, "function") == node
 
 
 def _is_run(node: Node) -> bool:
@@ -212,4 +288,4 @@ def _is_run(node: Node) -> bool:
     holder = node.parent
     while holder and holder.type in ("generic_type", "type_list", "template_type"):
         holder = holder.parent
-    return holder is not None and holder.type in (*_BASES, *_MAKES)
+    return holder is not None and holder.type in (*_BASES, *_MAKES, "declaration")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -25,7 +26,8 @@ if TYPE_CHECKING:
 
 _MOST_NAMED = 3
 _QUALIFIED = re.compile(
-    r"(?P<keyword>(?:import|from|use) +)?(?P<name>@?[\w-]+(?:(?:\.|::|/)[\w-]+)*)(?:\(\)?| import|;)?"
+    r"""(?P<keyword>(?:import|from|use) +)?["']?(?:node:)?(?P<name>@?[\w-]+(?:(?:\.|::|/)[\w-]+)*)["']?"""
+    r"(?:\(| import|;)?"
 )
 _KEYWORDS = word_set(
     "import from use as def class async await fn func function new static unsafe extern pub public private"
@@ -116,8 +118,10 @@ class Absence(Evidence):
         return list(map(Path, found.files))
 
 
-def _is_program(file: Path) -> bool:
-    return (language_module(file) or "").endswith(("python", "javascript", "go", "rust", "java"))
+def _language(file: Path) -> str:
+    """Empty for a file whose imports are not resolved."""
+    name = (language_module(file) or "").rpartition(".")[2]
+    return name if name in ("python", "javascript", "go", "rust", "java", "c") else ""
 
 
 def _terms(written: str) -> list[str]:
@@ -130,19 +134,24 @@ def lines_holding(term: str, file: Path, files: ProjectFiles) -> Iterator[int]:
     """Where a file has the tokens, or a name that stands for them. Raises ``Unknown``."""
     from sphinx_evidence.sources.absence import lines_with
 
-    named = (
-        _QUALIFIED.fullmatch(re.sub(r"^from +(\S+) +import +(?=\w+$)", r"\1.", term))
-        if _is_program(file)
-        else None
-    )
+    term = term.strip("`").removesuffix(".*")
+    term = term[:-1] if term.endswith("()") else term  # any call, and not only one with no arguments
+    named = _QUALIFIED.fullmatch(re.sub(r"^from +(\S+) +import +(?=\w+$)", r"\1.", term))
     steps = tuple(re.split(r"\.|::|/", named["name"])) if named else ()
-    is_import = bool(named and named["keyword"])
+    is_import, language = bool(named and named["keyword"]), _language(file)
+    if not (named and is_import):
+        spellings = {term, *(mark.join(steps) for mark in ("?.", "::") if steps[1:] and language)}
+    else:  # by its tokens, `import json` is also in `from . import json`
+        spellings = set() if language and language != "c" else {named["name"]}
     try:
         content = files.content(file)
-        if is_import or steps[1:]:
-            yield from _references_to(steps, file, files, only_imports=is_import)
-        if not is_import:  # by its tokens, `import json` is also in `from . import json`
-            yield from lines_with(term, content, files.config.max_source_bytes)
+        if language and (is_import or steps[1:]):
+            only_imports = is_import and language in ("python", "javascript", "go")
+            # C's grammar fails on many macros, and its tokens are searched in any case.
+            with contextlib.suppress(*[Unknown] if language == "c" else []):
+                yield from _references_to(steps, file, files, only_imports=only_imports)
+        for spelt in sorted(spellings):
+            yield from lines_with(spelt, content, files.config.max_source_bytes)
     except (Unreadable, Unknown) as error:
         reason = f"`{shown_path(file, files.root)}` cannot be read: {error}"
         raise Unknown(reason, getattr(error, "fix", "") or "Leave it out with `!` in `:in:`.") from None
@@ -163,5 +172,5 @@ def _is_list_without_commas(written: str, searched: list[Path], files: ProjectFi
     if len(words) < 2 or not all(word.isidentifier() and word not in _KEYWORDS for word in words):
         return False
     return any(
-        any(lines_holding(word, file, files)) for file in filter(_is_program, searched) for word in words
+        any(lines_holding(word, file, files)) for file in filter(_language, searched) for word in words
     )

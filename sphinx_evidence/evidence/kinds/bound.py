@@ -73,9 +73,14 @@ class Bound(Value):
         contradictions = [wording.contradictions(others) for wording in wordings]
         figures = " or ".join(amount.text for amount in wordings[0].figures)
         signs = {direction[0] for direction in directions_in(statement.text)}
-        wrong_way = ">" if self._ends[0] == -math.inf else "<"
-        is_reversed = len(ends) == 1 and len(wordings[0].figures) == 1 and signs == {wrong_way}
-        return figures if all(contradictions) or is_reversed else ""
+        is_end = [not each for each in contradictions[: len(ends)]]
+        is_lower = self._ends[0] > -math.inf and is_end[0]
+        is_upper = self._ends[1] < math.inf and is_end[-1]
+        # "At least" must go with the lower end, and "under" with the upper.
+        fits = (signs != {">"} or is_lower) and (signs != {"<"} or is_upper)
+        is_reversed = len(wordings[0].figures) == 1 and bool(contradictions[-1]) and not fits
+        is_half = len(ends) == len(wordings[0].figures) == 2 and any(is_end) and not all(is_end)
+        return figures if all(contradictions) or is_reversed or (is_half and contradictions[-1]) else ""
 
     def meaning(self, files: ProjectFiles) -> str:
         """A new measurement is no change to the evidence."""

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from sphinx_evidence.code.address import CodeAddress
 from sphinx_evidence.code.definitions import Definition
-from sphinx_evidence.code.spelling import in_address
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.evidence.kinds.value import Found, Value, ValueChanged, ValueNotStated
 from sphinx_evidence.evidence.model import Case, Statement, Unsure
@@ -43,7 +42,7 @@ class Name(Value):
         wording = self.wording(found, definition, statement, files)
         fit = wording.fit()
         if fit is Fit.NONE:
-            return self._not_given(found, wording, advice)
+            return self._not_given(found, wording, advice, statement, files)
         verdict = found.showing(found.text).holds()
         # Of several values, nothing says which of the statement's words are meant for which.
         is_one_of_several = sum(isinstance(other, Value) for other in statement.evidence) > 1
@@ -58,14 +57,18 @@ class Name(Value):
         return verdict
 
     def _outright(self, found: Found) -> str:
-        return f"`{self.named.bare}={'VALUE' if found.is_private else in_address(found.value.data)}`"
+        is_withheld = found.is_private or "…" in found.seen.value
+        return f"`{self.named.bare}={'VALUE' if is_withheld else found.recorded}`"
 
-    def _not_given(self, found: Found, wording: Wording, advice: str) -> Verdict:
+    def _not_given(
+        self, found: Found, wording: Wording, advice: str, statement: Statement, files: ProjectFiles
+    ) -> Verdict:
         said = wording.said_instead()
         if not found.value.is_single:
             if not (said or wording.figures or wording.has_list):
                 return _exists(found.seen, advice)
             found = found.showing(found.text) if found.is_flat and (said or wording.has_list) else found
+            found = found.with_only_typed_items(statement.text, files)
             if not said:
                 return found.fails(ValueNotStated(f"{found.now}, which is not one value", advice))
         own_words = f"if it is right in its own words, write {self._outright(found)}"
@@ -85,6 +88,7 @@ class Name(Value):
         """Besides following a move, record a value that the words do not single out."""
         if not (case.may_name and case.verdict.weakness in Weakness.unrecorded()):
             return super().repair(case)
+        case.require_history()
         if self.has_changed_since_written(case):
             raise Unsure("its value has changed since the statement was written; read it with `review`")
         right = self.confirmed(case)

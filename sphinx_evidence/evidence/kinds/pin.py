@@ -74,6 +74,7 @@ class Pin(Declared):
     def repair(self, case: Case) -> WrittenSource:
         """Besides following a move, renew a pin if all that it covers today is as it was."""
         if case.verdict.weakness == Weakness.OLD_PIN:
+            case.require_history()
             if self.has_changed_since_written(case):
                 raise Unsure("code that it uses has changed since it was pinned; read that with `review`")
             is_ignored = case.now.snapshot.is_ignored(self.definition(case.now).file)

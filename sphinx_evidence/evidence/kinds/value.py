@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -74,6 +75,19 @@ class Found:
     def showing(self, text: str) -> Found:
         return replace(self, seen=replace(self.seen, value=text))
 
+    def with_only_typed_items(self, typed: str, files: ProjectFiles) -> Found:
+        """Withhold each text of a changed list that the author has not typed. It may be a secret."""
+        data = self.value.data
+        if self.value.is_single or not self.seen.value or files.exposure is Exposure.CODE:
+            return self
+        items = ["…" if isinstance(item, str | bytes) and str(item) not in typed else item for item in data]
+        return self.showing(replace(self, value=definitions.Value(items)).text) if "…" in items else self
+
+    @property
+    def recorded(self) -> str:
+        """What to write after ``=``."""
+        return recorded(self.value)
+
     @property
     def now(self) -> str:
         """What the code has, for a message."""
@@ -97,6 +111,11 @@ class Found:
 
     def fails(self, problem: Problem) -> Verdict:
         return Verdict.failed(problem, replace(self.seen, kind="value"))
+
+
+def recorded(value: definitions.Value) -> str:
+    """A member of an enumeration goes by its name, unless its value is a text."""
+    return value.member if value.member and not isinstance(value.data, str) else in_address(value.data)
 
 
 def _shortened(text: str) -> str:
@@ -144,8 +163,13 @@ class Value(Declared):
         """Set the value against what the author has written."""
         found = found.showing(found.text) if found.is_flat else found
         if not (is_written(self.expected, found.value.data) or self.expected == found.value.member != ""):
-            right = f"`{self.named.bare}={in_address(found.value.data)}`"
-            fix = f"If the statement still holds, write {right}." if found.seen.value else ""
+            found = found.with_only_typed_items(f"{self.expected} {statement.text}", files)
+            right = f"`{self.named.bare}={found.recorded}`"
+            fix = (
+                f"If the statement still holds, write {right}."
+                if found.seen.value == found.text != ""
+                else ""
+            )
             return found.fails(ValueChanged(f"this says {self.expected}, but {found.now}", fix))
         found = found.showing(found.seen.value or self.expected)
         wording = self.wording(found, definition, statement, files)
@@ -161,6 +185,11 @@ class Value(Declared):
         from sphinx_evidence.evidence.wording import Wording
 
         line = files.code.lines(definition)[-1]
+        above = "".join(
+            files.code.lines(replace(definition, first=definition.first - 1, last=definition.first - 1))
+        )
+        if above.lstrip().startswith(("#", "//", "/*")) and not re.search(r"\s#|//|/\*", line):
+            line = f"{line} {above.strip()}"
         return Wording(statement, found.value, self.named.name, line, found.seen.printed)
 
     def other_evidence(self, statement: Statement, files: ProjectFiles) -> Iterator[str]:
@@ -178,7 +207,9 @@ class Value(Declared):
 
     def has_changed_since_written(self, case: Case) -> bool:
         with contextlib.suppress(Unsure):
-            return self.meaning(case.then()) not in ("", self.meaning(case.now))
+            then = case.then()
+            # A statement that the earlier value does not fit was written for today's.
+            return self.meaning(then) != self.meaning(case.now) and self.check(case.statement, then).found
         return False
 
     def change(self, case: Case) -> Change:
@@ -202,8 +233,8 @@ class Value(Declared):
 
         if isinstance(case.verdict.problem, NameMissing | CannotWorkOut):
             return super().confirmed(case)
-        data = self.definition(case.now).value().data
-        right = replace(self.written, address=f"{self.named.bare}={in_address(data)}")
+        value = self.definition(case.now).value()
+        data, right = value.data, replace(self.written, address=f"{self.named.bare}={recorded(value)}")
         if self.named.value is None and case.verdict.found:
             return right
         if self.named.value is None or not isinstance(case.verdict.problem, ValueChanged):

@@ -12,7 +12,8 @@ from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.sources.local import is_build_output
 
 _CODE = re.compile(
-    r"\.(?:pyx?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|scala|groovy|[ch](?:c|h|pp|xx)?|sql|proto)$",
+    r"\.(?:pyx?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|scala|groovy|[ch](?:c|h|pp|xx)?|sql|proto"
+    r"|(?:ba)?sh|rb|cs|php|swift|lua|pl|exs?|dart|zig)$",
     re.IGNORECASE,
 )
 
@@ -72,8 +73,13 @@ class CodeChanges:
 
 
 def _written(path: Path) -> float:
-    """When a file was last written or, if it is gone, when its folder last changed."""
+    """When a file was last written or, if it is gone, when it went as far as its folder shows."""
     try:
         return path.stat().st_mtime
     except OSError:
-        return _written(path.parent)
+        changed = _written(path.parent)
+    # A folder's time also moves when it gains an entry, such as a build's output.
+    with contextlib.suppress(OSError):
+        if any(entry.lstat().st_ctime >= changed for entry in path.parent.iterdir()):
+            return 0
+    return changed

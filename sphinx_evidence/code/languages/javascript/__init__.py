@@ -183,9 +183,6 @@ class Script(SyntaxModule):
                 module = "/".join([".", *steps[-2:]])
             yield Import(alias, (module, *link.path[link.path[:1] == ("default",) :]), link.line)
 
-    def methods_named(self, name: str) -> list[list[Entry]]:
-        return []  # a class is covered where an object is made from it
-
     def is_private(self, entry: Entry) -> bool:
         exported = {link.path[:1] for link in self.scope.exports.values()}
         return bool(exported) and len(entry.name) == 1 and entry.name not in exported

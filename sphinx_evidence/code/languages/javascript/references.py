@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -47,6 +48,9 @@ def _references(root: Node, scope: Scope, files: Files) -> Iterator[Reference]:
         node = pending.pop()
         if source := _source_of(node):
             yield Reference(module_name(unquoted(source)), first_line(node), is_import=True)
+        elif node.type == "member_expression" and (source := _source_of(node.children[0])):
+            yield Reference((*module_name(unquoted(source)), text(field(node, "property"))), first_line(node))
+            pending.append(node.children[0])
         elif steps := chain(node):
             imported = scope.imports.get(steps[0])
             if imported and imported.module and node.type != "property_identifier":
@@ -70,6 +74,6 @@ def _module_name(folder: Path, paths: ImportPaths, specifier: str) -> Name:
     if file is None and specifier.startswith("."):
         file = Path(os.path.normpath(folder / specifier))
     if file is None or not file.is_relative_to(paths.root):
-        return tuple(specifier.removeprefix("node:").split("/"))
+        return tuple(re.sub(r"^(?:node:|[@~]/)", "", specifier).split("/"))
     steps = tuple(SCRIPT.sub("", file.relative_to(paths.root).as_posix()).split("/"))
     return (_OWN, *(steps[:-1] if steps[-1] == "index" and steps[:-1] else steps))

@@ -32,7 +32,11 @@ class _Module(PythonFile):
         self.require_parsed()
         from_root = self.path.relative_to(self.files.root)
         packages = package_names(self.path, from_root, self.is_package)
-        for package in [package for package in packages if package] or packages:
+        # A folder with no `__init__.py` may stand inside a package.
+        folders = enumerate(reversed(from_root.parents[:-1]))
+        starts = [at for at, folder in folders if self.is_package(self.files.root / folder)]
+        packages += [from_root.parts[start:-1] for start in starts[:1]]
+        for package in dict.fromkeys([package for package in packages if package] or packages):
             yield from references(self.top, package)
 
     def overwrites(self, last_name: str) -> Iterator[tuple[Definition, int]]:

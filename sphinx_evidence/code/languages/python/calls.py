@@ -85,6 +85,18 @@ def declarer_named(function: str, *, as_first: bool = False) -> Declarer | None:
     return next((row for row in rows if re.fullmatch(row.pattern, function)), None)
 
 
+def other_default(code: ast.AST, name: str) -> int:
+    """The line on which argparse or click is told to replace an option's own default, or 0."""
+    for call in (node for node in ast.walk(code) if isinstance(node, ast.Call)):
+        keywords = {keyword.arg for keyword in call.keywords}
+        if getattr(call.func, "attr", "") == "set_defaults" and keywords & {name, None}:
+            return call.lineno
+        texts = {string_in(node) for node in ast.walk(call)}
+        if name in texts and ("default_map" in texts or "flag_value" in keywords):
+            return call.lineno
+    return 0
+
+
 def option_default(call: ast.Call, name: str) -> ast.expr | None:
     """The default that a call of argparse or click gives the option which is stored under this name."""
     function = getattr(call.func, "attr", None) or getattr(call.func, "id", "")

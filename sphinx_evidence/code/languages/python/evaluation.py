@@ -13,6 +13,7 @@ from sphinx_evidence.code.languages.python.scopes import Binding, Scope
 from sphinx_evidence.code.languages.python.syntax import chain_of, string_in
 from sphinx_evidence.code.languages.python.values import Evaluator
 
+_CONSTRUCTORS = ("__init__", "__post_init__", "__attrs_post_init__", "model_post_init")
 _PIN_IT = "Pin it instead: `sphinx-evidence cite` prints the address."
 
 
@@ -94,9 +95,23 @@ def _overwriting(named: Named) -> list[ast.AST]:
     remakers = (node for maker in _remakers(named.file, named.scope) for node in ast.walk(maker))
     return [node for node in remakers if string_in(node) == named.name] or [
         field.node
-        for field in named.scope.fields.get(named.name, ())
-        if not field.is_conditional and not _reads_attribute(field.expression, named.name)
+        for scope in _with_bases(named.file, named.scope)
+        for field in scope.fields.get(named.name, ())
+        if field.scope.name[-1] in _CONSTRUCTORS
+        and field.node in field.scope.node.body
+        and not _reads_attribute(field.expression, named.name)
     ]
+
+
+def _with_bases(file: PythonFile, scope: Scope) -> list[Scope]:
+    """A class, and those of its bases that its file has."""
+    scopes = [scope]
+    for each in scopes:
+        names = (chain_of(base) for base in getattr(each.node, "bases", ()))
+        bindings = (binding for name in names if name for binding in file.top.bindings.get(name[0], ()))
+        bases = (file.top.of(binding.node) for binding in bindings if isinstance(binding.node, ast.ClassDef))
+        scopes += [base for base in bases if base not in scopes]
+    return scopes
 
 
 def _require_one_meaning(named: Named) -> None:

@@ -10,7 +10,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from sphinx_evidence.code.definitions import Files, Name, Unknown, Value
-from sphinx_evidence.code.languages.python.calls import option_default
+from sphinx_evidence.code.languages.python.calls import option_default, other_default
 from sphinx_evidence.code.languages.python.imports import Imported, module_files
 from sphinx_evidence.code.languages.python.scopes import Binding, Scope
 from sphinx_evidence.code.languages.python.syntax import Function, Gap, chain_of, decorators_of
@@ -228,6 +228,8 @@ def _option(holder: Named, code: ast.AST, name: str, of: str = "") -> Named | No
         for call in calls
         if of in ("", *chain_of(call.func)[:1]) and (default := option_default(call, name))
     ]
+    if found and (line := other_default(code, name)):
+        raise Unknown(f"line {line} may give it another default")
     if len(found) > 1:
         raise Unknown(f"`{name}` is declared twice, on lines {found[0].lineno} and {found[1].lineno}")
     return replace(holder, item=found[0], is_option=True) if found else None

@@ -8,6 +8,7 @@ but literals, so that reading more kinds of value never changes a pin.
 from __future__ import annotations
 
 import ast
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -25,6 +26,31 @@ from sphinx_evidence.code.languages.python.values import literal_of
 _FOR_TYPE_CHECKERS = {"annotation", "returns", "type_params"}
 _MARKERS = {"override", "final", "no_type_check"}
 _NAMES_A_LOCAL = (ast.ExceptHandler, ast.MatchAs, ast.MatchStar)
+_BUILT_IN_METHODS = frozenset(
+    [
+        "get",
+        "items",
+        "keys",
+        "values",
+        "pop",
+        "update",
+        "append",
+        "extend",
+        "add",
+        "remove",
+        "clear",
+        "copy",
+        "join",
+        "split",
+        "format",
+        "encode",
+        "decode",
+        "read",
+        "write",
+        "close",
+    ]
+)
+_CONSTRUCTORS = ("__init__", "__post_init__")
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -112,11 +138,18 @@ class PinWords:
                 yield from self._words(ast.Assign([node.target], node.value) if node.value else [], at)
             case ast.arg():  # a caller may give it by its name
                 yield self._local(node.arg, at) if node.arg in at.shadowed else node.arg
-                yield from self._words(_metadata(node.annotation), at)
+                yield from self._words(self._metadata(node.annotation, at), at)
             case ast.AST():
                 yield from self._fields(node, at)
             case _ if node is not None:
                 yield str(node)
+
+    def _metadata(self, annotation: ast.expr | None, at: _Place) -> list[ast.expr]:
+        """What ``Annotated`` adds to a type. Frameworks act on it, as on ``Depends(is_admin)``."""
+        if annotation and (steps := chain_of(annotation)):
+            alias = self._resolved(steps, at)[0]
+            return [annotation] if isinstance(alias, Named) and _added_to_type(alias.expression) else []
+        return _added_to_type(annotation)
 
     def _fields(self, node: ast.AST, at: _Place) -> Iterator[str]:
         yield type(node).__name__
@@ -132,7 +165,7 @@ class PinWords:
             yield from value_words(node.value)
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and _is_member(node.id, at):
             yield self._declared(node.id, at)
-        elif steps := chain_of(node):
+        elif steps := _steps(node):
             yield from self._name(steps, at)
         elif item := self._item(node, at):
             yield from self._use(item, at)
@@ -161,7 +194,19 @@ class PinWords:
             yield f"module {_module_name(found)}"
         else:
             yield found
+            yield from self._of_unknown_object(found, rest, at)
         yield from (f".{step}" for step in rest)
+
+    def _of_unknown_object(self, word: str, steps: list[str], at: _Place) -> Iterator[str]:
+        """What may settle the meaning of an attribute that its object's class does not show."""
+        if steps and word in ("self", "cls") and (owner := _class_around(at.scope, at.file)):
+            bases = (
+                owner.file.origin(owner.scope, chain_of(base))
+                for base in getattr(owner.declaration, "bases", ())
+            )
+            yield from filter(None, bases)
+        elif steps and not word.startswith("import ") and (method := _only_method(steps[-1], at.file)):
+            yield from self._use(method, replace(at, instance=None))
 
     def _resolved(self, steps: list[str], at: _Place) -> tuple[Named | PythonFile | str, list[str]]:
         """What the longest start of a dotted name stands for, or a word for that; and the other steps."""
@@ -227,6 +272,8 @@ class PinWords:
             isinstance(declaration, ast.ClassDef) or is_member or is_sentinel
         ):
             yield named.name
+        if is_member and isinstance(named.expression, ast.Call):  # `auto()` counts the members before it
+            yield str(list(named.scope.bindings).index(named.name))
         if named.expression and _is_fixed(named):
             with suppress(Unknown):
                 yield from value_words(literal_of(named.expression))
@@ -244,9 +291,7 @@ def _covered(named: Named) -> list[Binding]:
     bindings = [each for each in named.bindings if "overload" not in decorators_of(each.node)]
     if not isinstance(named.scope.node, ast.ClassDef):
         return bindings
-    return [
-        b for b in bindings if b.scope is named.scope or b.scope.name[-1] in ("__init__", "__post_init__")
-    ]
+    return [b for b in bindings if b.scope is named.scope or b.scope.name[-1] in _CONSTRUCTORS]
 
 
 def _changes(named: Named) -> list[ast.AST]:
@@ -257,7 +302,24 @@ def _changes(named: Named) -> list[ast.AST]:
         found += (
             node for key, nodes in changes.items() if key.startswith(f"{named.name}.") for node in nodes
         )
+    if named.scope is named.file.top:
+        found += _set_up_calls(named.scope, is_decorated=bool(named.declaration)).get(named.name, ())
     return found
+
+
+@lru_cache(maxsize=32)
+def _set_up_calls(top: Scope, *, is_decorated: bool) -> dict[str, list[ast.AST]]:
+    """By name, statements such as ``session.mount(…)``, or else those under ``@name.register``."""
+    found: dict[str, list[ast.AST]] = defaultdict(list)
+    for statement in top.statements:
+        calls = (
+            getattr(statement, "decorator_list", []) if is_decorated else [getattr(statement, "value", None)]
+        )
+        for call in calls if is_decorated or isinstance(statement, ast.Expr) else ():
+            steps = chain_of(call.func if isinstance(call, ast.Call) else call) if call else []
+            if steps[1:]:
+                found[steps[0]].append(statement)
+    return dict(found)
 
 
 def _is_fixed(named: Named) -> bool:
@@ -340,11 +402,28 @@ def _own_variables(node: ast.expr) -> set[str]:
     return {name.id for target in targets for name in ast.walk(target) if isinstance(name, ast.Name)}
 
 
-def _metadata(annotation: ast.expr | None) -> list[ast.expr]:
-    """What ``Annotated`` adds to a type. Frameworks act on it, as on ``Depends(is_admin)``."""
+def _added_to_type(annotation: ast.expr | None) -> list[ast.expr]:
     match annotation:
-        case ast.Subscript(value=outer, slice=ast.Tuple(elts=[_type, *more])) if chain_of(outer)[-1:] == [
-            "Annotated"
-        ]:
-            return more
+        case ast.Subscript(value=outer, slice=ast.Tuple(elts=[_type, *more])):
+            return more if chain_of(outer)[-1:] == ["Annotated"] else []
     return []
+
+
+def _steps(node: ast.expr) -> list[str]:
+    """As ``chain_of``, with ``type(self)`` and ``self.__class__`` as ``self``."""
+    match node:
+        case ast.Attribute(value=ast.Call(func=ast.Name(id="type"), args=[ast.Name(id="self")])):
+            return ["self", node.attr]
+    return [step for step in chain_of(node) if step != "__class__"]
+
+
+def _only_method(name: str, file: PythonFile) -> Named | None:
+    """The one method of this name in the file, which a call on a value of unknown type may well mean."""
+    owners = (Named(file, file.top, key, tuple(bindings)) for key, bindings in file.top.bindings.items())
+    scopes = [
+        file.top.of(owner.declaration) for owner in owners if isinstance(owner.declaration, ast.ClassDef)
+    ]
+    found = [
+        Named(file, scope, name, tuple(scope.bindings[name])) for scope in scopes if name in scope.bindings
+    ]
+    return found[0] if len(found) == 1 and found[0].declaration and name not in _BUILT_IN_METHODS else None

@@ -22,7 +22,7 @@ from sphinx_evidence.code.languages.python.syntax import (
 
 Holder = ast.Module | ast.ClassDef | Function
 
-_CHANGES_IN_PLACE = frozenset(
+CHANGES_IN_PLACE = frozenset(
     "append extend insert remove pop popitem clear sort reverse update setdefault add discard"  # noqa: SIM905
     " difference_update intersection_update".split()
 )
@@ -178,7 +178,7 @@ class Scope:
                 for target in getattr(node, "targets", None) or [vars(node)["target"]]:
                     if name := _changed_by_storing(target):
                         found[name].append(node)
-            elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") in _CHANGES_IN_PLACE:
+            elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") in CHANGES_IN_PLACE:
                 found[_container(vars(node.func)["value"])].append(node)
         for function in functions if has_globals else ():
             for name, statement in _assigned_globals(function):
