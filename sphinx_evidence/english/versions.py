@@ -16,7 +16,7 @@ _VERSION = re.compile(
 )
 _FILLERS = re.compile(r"(?:[\s:@=^~(`]|\b(?:version|release|is|at|of|least|major)\b)*$", re.IGNORECASE)
 _AFTER = re.compile(r"\+|,? (?:or|and) \w+| onwards")
-_JOINS = re.compile(r",? (?:to|through|and|or) |, | ?– ?")
+_JOINS = re.compile(r",? (?:to|through|and|or) ?|, ?| ?– ?")
 _ENDINGS = re.compile(r"(?<=\w\w)(?:lang|js|db|ql)$")
 """What a product has in one of its names only, as with Go and `golang`."""
 
