@@ -7,6 +7,7 @@ import pytest
 
 from sphinx_evidence.code.codebase import Codebase
 from sphinx_evidence.code.definitions import Unknown
+from sphinx_evidence.code.tests import find_test
 
 ROOT = Path("/project").absolute()
 
@@ -128,3 +129,12 @@ def test_a_pin_of_version_1_follows_no_more_imports_than_it_did(imports, exports
         return codebase(files).find(ROOT / "a.ts", ("f",)).pin
 
     assert pin(1) == pin(2)
+
+
+@pytest.mark.parametrize("name", ["TestHeir::test_m", "test_alias"])
+def test_the_cases_of_a_test_are_counted_through_a_base_class_or_an_alias(name):
+    text = (
+        "import pytest\neach = pytest.mark.parametrize('x', [1, 2, 3])\n@each\ndef test_alias(x): ...\n"
+        "@each\nclass TestBase:\n    def test_m(self, x): ...\nclass TestHeir(TestBase): ...\n"
+    )
+    assert find_test(codebase({"test_a.py": text}), ROOT / "test_a.py", name).listed == 3

@@ -54,11 +54,27 @@ def _marks(module: PythonFile, name: Name) -> Iterator[tuple[Named, ast.expr]]:
     for size in range(len(name)):
         declared = descend(module, name[: size + 1])
         if isinstance(declared, Named) and declared.declaration:
-            yield from ((declared, mark) for mark in declared.declaration.decorator_list)
+            yield from _decorators(declared)
         variable = descend(module, (*name[:size], "pytestmark"))
         if isinstance(variable, Named) and variable.expression and not variable.bindings[0].is_conditional:
             marks = getattr(variable.expression, "elts", [variable.expression])
             yield from ((variable, mark) for mark in marks)
+
+
+def _decorators(declared: Named) -> Iterator[tuple[Named, ast.expr]]:
+    """With those of a class's bases. One that is only a name gives what that name holds."""
+    owners = [declared]
+    for owner in owners:  # the list grows by the bases of each
+        for mark in getattr(owner.declaration, "decorator_list", ()):
+            alias = _named(owner, mark)
+            yield (alias, alias.expression) if alias and alias.expression else (owner, mark)
+        bases = (_named(owner, base) for base in getattr(owner.declaration, "bases", ()))
+        owners += (base for base in bases if base and base not in owners)
+
+
+def _named(owner: Named, node: ast.expr) -> Named | None:
+    found = owner.file.lookup(owner.scope, steps) if (steps := chain_of(node)) else None
+    return found if isinstance(found, Named) else None
 
 
 def _word(mark: ast.expr) -> str:
