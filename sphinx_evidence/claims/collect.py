@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -71,6 +71,8 @@ class Index:
                     self._add_claim((page.name, serial), entry, page.name in retired)
                 elif isinstance(entry, MapEntry):
                     self._add_map((page.name, serial), entry, page.name in retired)
+            slots = ((self.claim_at.get((page.name, serial)), entry) for serial, entry in page.entries.items())
+            _print_values([(s, e) for s, e in slots if s and isinstance(e, ClaimEntry) and s.claim is e.claim])
 
     def written_lines(self, pages: Iterable[Page]) -> Iterator[tuple[str, int, int]]:
         """The file, first line and last line of each claim, and of each excerpt of a map or a ledger."""
@@ -127,8 +129,8 @@ class Index:
         subject.anchor = subject.anchor or anchor("claim", slot[0], str(slot[1]))
         statement = claim.as_statement
         subject.sources += (checked_source(source, self.checker, statement) for source in claim.sources)
-        if claim.prints:
-            _print_value(subject, claim)
+        if claim.prints and (seen := subject.sources[0].verdict.seen):
+            subject.printed = seen.printed
         self.claims.append(subject)
         self.claim_at[slot] = subject
         self.anchors[slot] = subject.anchor
@@ -154,15 +156,27 @@ class Index:
         self.findings.append(finding("duplicate-id", place, f"{what} is already used at {where}"))
 
 
-def _print_value(subject: Subject, claim: Claim) -> None:
-    """Put today's value in the sentence of a claim that has no words of its own."""
-    seen = subject.sources[0].verdict.seen
-    if claim.marked and seen and seen.printed:
-        subject.printed = seen.printed
-        subject.wording = (
-            claim.statement[: claim.marked[0]] + seen.printed + claim.statement[claim.marked[1] :]
-        )
-        subject.text = subject.text.replace(claim.checked_words, seen.printed, 1)
+def _print_values(claims: Sequence[tuple[Subject, ClaimEntry]]) -> None:
+    """Put today's values in the sentences of a page's claims. Several claims may share one sentence."""
+    sentences: list[list[tuple[Subject, ClaimEntry]]] = []
+    last: Claim | None = None
+    for subject, entry in claims:
+        if marked := entry.claim.marked:
+            if not (last and last.statement == entry.claim.statement and (last.marked or marked) < marked):
+                sentences.append([])
+            sentences[-1].append((subject, entry))
+            last = entry.claim
+    for marks in sentences:
+        values = [(subject.printed, entry) for subject, entry in marks if subject.printed]
+        for subject, own in marks:
+            subject.wording = _filled(subject.wording, [(e.claim.marked, value) for value, e in values])
+            subject.text = _filled(subject.text, [(e.marked, v) for v, e in values if e.shown == own.shown])
+
+
+def _filled(sentence: str, values: Sequence[tuple[tuple[int, int] | None, str]]) -> str:
+    for (start, end), value in sorted(((span, value) for span, value in values if span), reverse=True):
+        sentence = sentence[:start] + value + sentence[end:]
+    return sentence
 
 
 def _origin(entry: MapEntry) -> object:

@@ -140,6 +140,8 @@ class ClaimEntry:
     written: str = ""
     """The statement with its markup. Empty when the claim has no directive, and another view shows it."""
     translation: Translation = Translation.AGREES
+    marked: tuple[int, int] | None = None
+    """The marked part of ``shown``, which may have the same words elsewhere too."""
 
 
 @dataclass(frozen=True, slots=True)

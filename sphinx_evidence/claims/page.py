@@ -39,3 +39,7 @@ class Page:
     """The files that it includes."""
     whole: bool = True
     """False when a file that it names is defective, and may be hiding quotes."""
+
+    @property
+    def has_front_matter_status(self) -> bool:
+        return self.decision is not None and self.decision.is_in_front_matter

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain
+from pathlib import Path
 
 from sphinx_evidence.claims.collect import Index
 from sphinx_evidence.claims.decisions.log import Decision, decision_log, matches
@@ -66,6 +67,8 @@ class Project:
     """In a rebuild, what the ids and aliases on the pages that were not loaded stand for."""
     cache: Cache | None = None
     """Where what is derived from it may be kept for the next build."""
+    page_name: Callable[[Path], str] = lambda file: ""
+    """Gives the name that a file has as a page, or would have if it still existed."""
 
     def settle(self) -> None:
         findings = chain.from_iterable(self.found_on.values())

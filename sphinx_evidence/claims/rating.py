@@ -12,7 +12,8 @@ from sphinx_evidence.claims.subjects import CheckedSource, Fall, Subject
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.english.amounts import has_other_figures, has_rival_figures
-from sphinx_evidence.evidence.problems import NotCheckedYet
+from sphinx_evidence.evidence.problems import FileMissing, NotCheckedYet
+from sphinx_evidence.evidence.verdict import Verdict
 from sphinx_evidence.sources.model import Status, Weakness
 
 
@@ -73,6 +74,8 @@ def _own_rating(subject: Subject) -> tuple[Rating, str]:
         return Rating.DISPUTED, _("contradicted by {names}", names=listed)
     if "changed" in kinds:
         lost = next(quote.verdict for quote in subject.sources if quote.verdict.status is Status.CHANGED)
+        if isinstance(lost.problem, FileMissing):
+            return Rating.UNVERIFIED, _("the file that it cites is missing")
         has_own_words = lost.problem and lost.problem.rule
         return Rating.UNVERIFIED, lost.reason if has_own_words else _("the quote is no longer in its source")
     if subject.translation is Translation.DIFFERS:
@@ -119,6 +122,13 @@ def weakness_words(weakness: str) -> str:
     return words.get(weakness, weakness)
 
 
+def summary_words(check: Verdict) -> str:
+    """Return what a check found, for readers who have never heard of a pin."""
+    if check.found and check.seen and check.seen.pin:
+        return _("`{name}` has not changed since it was cited", name=check.seen.name)
+    return check.summary
+
+
 def _quote_rating(quote: CheckedSource, statement: str) -> tuple[Rating, str]:
     check = quote.verdict
     if not check.found:
@@ -132,7 +142,7 @@ def _quote_rating(quote: CheckedSource, statement: str) -> tuple[Rating, str]:
     day = check.last_matched or check.checked
     found = _("quote found {date}", date=day)
     if check.summary:
-        found = check.summary
+        found = summary_words(check)
     elif check.archived:
         found = _("quote found in an archived copy {date}", date=day)
     doubts = (

@@ -38,10 +38,10 @@ declare(
          "Remove one link of the loop."),
     Rule("at-risk", Severity.WARNING,
          "A claim or a map's position depends, however far away, on something that has fallen.",
-         "Revisit it, or acknowledge the cause with `:accept-risk: ID reason`."),
+         "Revisit it, or accept the risk with `:accept-risk: ID reason`."),
     Rule("counterevidence-lost", Severity.WARNING,
          "An objection in a map is a claim that has fallen, or rests on one. It puts nothing at risk.",
-         "Revisit the objection, or acknowledge the cause with `:accept-risk: ID reason`."),
+         "Revisit the objection, or accept the risk with `:accept-risk: ID reason`."),
     Rule("wording-changed", Severity.WARNING,
          "A link is pinned with `id@fingerprint`, and its target has been reworded since.",
          "Read the new wording; if the link still holds, pin the new fingerprint."),
@@ -180,7 +180,7 @@ def _at_risk(subject: Subject, resolver: Resolver) -> Iterator[Finding]:
         cause = risk.cause
         message = f"`{subject.label}` is at risk: {_chain(subject, risk)}, which {how_fallen(cause)}"
         if any(resolver.lookup(item.target) is cause for item in subject.acceptances):
-            message += "; the cause has changed since it was acknowledged"
+            message += "; the cause has changed since the risk was accepted"
         place = subject.link_places["depends-on", risk.chain[0]]
         item = finding("at-risk", place, message, fix=_revisit(subject, cause))
         yield replace(item, claim=ClaimDetails(cause=cause.name))
@@ -203,7 +203,7 @@ def _acceptances(subjects: Sequence[Subject], resolver: Resolver, risks: Risks) 
             message = f"`{item.target}` does not put this {'map' if subjects[0].in_map else 'claim'} at risk"
             yield finding("unused-acceptance", item.place, message)
         elif not item.pin:
-            message = f"this acknowledges `{item.target}` however it may fall or be reworded later"
+            message = f"this accepts the risk from `{item.target}` however it may fall or be reworded later"
             fix = f"Write `{item.target}@{cause.fall_fingerprint}`."
             yield finding("unpinned-acceptance", item.place, message, fix=fix)
 

@@ -46,6 +46,8 @@ class CheckedSource:
     """The page of this site that the source is."""
     lines: str = ""
     """A quote of code, as its file lays it out."""
+    uncommitted: tuple[str, ...] = ()
+    """The files under it that differ from the commit, from the project's root."""
     statement: Statement = field(default_factory=Statement)
     """What it was checked against. A map file and a component give no words to compare."""
 
@@ -101,6 +103,11 @@ class Risk:
     @property
     def cause(self) -> Subject:
         return self.chain[-1]
+
+    @property
+    def credits(self) -> tuple[Credit, ...]:
+        """Who accepted it and then who last reworded the reason, as far as git shows."""
+        return self.accepted_by.credits.get(self.cause.name, ()) if self.accepted_by else ()
 
 
 CHAIN_END = 4

@@ -38,7 +38,7 @@ _NOUNS = {
     "node-source": "source of node",
     "node-id": "node id",
     "note": "note on",
-    "acknowledgement": "acknowledgement of",
+    "acknowledgement": "accepted risk from",
     "lowered-rating": "lowered rating",
     "review-date": "review date",
 }
@@ -91,8 +91,8 @@ def _risk(change: Change, part: str) -> str:
     if not change.after:
         return f"no longer at risk from {part}" if part else "no longer at risk"
     if change.before:
-        return "at risk, and no longer acknowledged" if change.after == OPEN else "risk now acknowledged"
-    return "at risk" if change.after == OPEN else "at risk, acknowledged"
+        return "at risk, and the risk is no longer accepted" if change.after == OPEN else "risk now accepted"
+    return "at risk" if change.after == OPEN else "at risk, accepted"
 
 
 def _dispute(entry: Entry, part: str) -> str:

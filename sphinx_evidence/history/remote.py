@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-from urllib.parse import quote
 
 from sphinx_evidence.core.git import GitError, Repository
 
@@ -44,23 +43,23 @@ def commit_url(remote: str) -> str | None:
     return f"{site}/{path}/{page}/{{commit}}"
 
 
+def site_of(commit_page: str) -> str:
+    """Return the web address of a repository, given that of its commits."""
+    return re.sub(r"(?:/-)?/commits?/\{commit\}$", "", commit_page)
+
+
 def project_url(folder: Path) -> str | None:
     """The web address of the repository that holds ``folder``."""
     try:
         remote = Repository.around(folder).text("remote", "get-url", "origin", may_fail=True)
     except GitError:
         return None
-    page = commit_url(remote)
-    return re.sub(r"(?:/-)?/commits?/\{commit\}$", "", page) if page else None
+    return site_of(commit_url(remote) or "") or None
 
 
-def file_url(root: Path) -> str | None:
-    """An address with ``{path}`` in it, for the files under ``root`` at the commit that is checked out."""
-    site = project_url(root)
-    if site is None or "bitbucket" in (host := site.split("/")[2]):  # its line anchors differ
-        return None
-    repository = Repository.around(root)
+def file_url(commit_page: str, commit: str) -> str:
+    """Return the address under which a commit's files are shown. Empty if it is not known."""
+    if not commit_page or "bitbucket" in (host := commit_page.split("/")[2]):  # its line anchors differ
+        return ""
     blob = "blob" if "github" in host else "-/blob" if "gitlab" in host else "src/commit"
-    folder = "".join(f"{quote(part)}/" for part in root.resolve().relative_to(repository.top).parts)
-    commit = repository.commit("HEAD")
-    return f"{site}/{blob}/{commit}/{folder}{{path}}" if commit else None
+    return f"{site_of(commit_page)}/{blob}/{commit}/"

@@ -24,7 +24,7 @@ LEADING = {
     "Ratings dropped": (),
 }
 SECTIONS = LEADING | {
-    "Acknowledgements": ("acknowledgement", "risk-changed"),
+    "Accepted risks": ("acknowledgement", "risk-changed"),
     "Ratings changed": ("rating", "standing"),
     "Reworded": ("wording", "question", "title", "counterevidence-changed", "unknown-changed"),
     "Added": ("claim-added", "map-added", "counterevidence-added", "unknown-added"),

@@ -139,7 +139,7 @@ def _chain(risk: Risk) -> str:
     if risk.skipped:
         names.insert(CHAIN_END, f"… {risk.skipped} more …")
     words = f"depends on {' → '.join(names)}, which {how_fallen(risk.cause)}".replace("`", "")
-    return f"{words}; acknowledged: {risk.acceptance.reason}" if risk.acceptance else words
+    return f"{words}; risk accepted: {risk.acceptance.reason}" if risk.acceptance else words
 
 
 def _map(shown: ProjectMap, file: str, described: _Describe) -> tuple[Version, Remarks]:

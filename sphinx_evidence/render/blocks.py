@@ -23,6 +23,8 @@ class Target:
     anchor: str = ""
     query: str = ""
     """The filters of a table there, for web pages."""
+    file: str = ""
+    """In the place of a page, a file at the top of the site. Only web pages can link to it."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,7 @@ class Filter:
     """Each value, with the reader's word for it."""
     rows: tuple[str, ...]
     """Each row's values, with spaces between them."""
+    takes_several: bool = False
 
 
 @dataclass(frozen=True)

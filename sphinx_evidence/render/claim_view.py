@@ -18,12 +18,13 @@ from sphinx_evidence.render.blocks import (
     Span,
     Target,
     coded,
+    filled,
     group,
     joined,
     para,
     tag,
 )
-from sphinx_evidence.render.quotes import source_card
+from sphinx_evidence.render.quotes import source_card, source_line
 
 
 @dataclass(frozen=True)
@@ -160,11 +161,12 @@ def rating_line(subject: Subject) -> Para:
     return para(rating, " ", *coded(reason, "muted"), " ", *joined(flags, " "), role="check")
 
 
-def mention(subject: Subject) -> Mention:
+def mention(subject: Subject, config: Config) -> Mention:
     mark, target = sign(subject), trouble.link_to(subject)
     tip = (
         para(subject.text),
         rating_line(subject),
+        *(source_line(source, config) for source in subject.sources),
         *([para(*trouble.trouble(subject), role="small")] if mark.shape == "trouble" else ()),
         para(Span(subject.page_name, link=target), role="small"),
     )
@@ -176,7 +178,6 @@ def card(subject: Subject, anchor: str, old_anchors: tuple[str, ...], project: P
     claim = subject.claim
     assert claim
     facts = [
-        Span(f"{subject.name}@{subject.fingerprint}", "code", Target("", anchor)) if subject.name else None,
         claim.category,
         claim.owner and _("owner: {owner}", owner=claim.owner),
         _("tags: {tags}", tags=", ".join(claim.tags)) if claim.tags else None,
@@ -185,6 +186,9 @@ def card(subject: Subject, anchor: str, old_anchors: tuple[str, ...], project: P
     ]
     sources = [source_card(source, project.config) for source in subject.sources]
     last = [*link_lines(subject), para(*joined(facts), role="small") if any(facts) else None]
+    if subject.name:
+        address = Span(f"{subject.name}@{subject.fingerprint}", "code", Target("", anchor))
+        last.append(para(*filled(_("Its id, with a checksum of this wording: {id}"), id=address), role="small"))
     if (claim.display or project.config.claim_display) == "card":
         after = group(*sources, *_alerts(subject), *last)
         tone = rating_tone(subject) if not subject.risks else sign(subject).tone

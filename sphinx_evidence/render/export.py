@@ -15,6 +15,7 @@ from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import CheckedSource, ProjectMap, Subject
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.evidence.verdict import Seen
+from sphinx_evidence.history.checkout import checkout_at
 from sphinx_evidence.render.printable import printable
 from sphinx_evidence.render.quotes import address_shown
 from sphinx_evidence.sources.site_records import Way
@@ -29,44 +30,53 @@ class Rows(NamedTuple):
     page: str
     claims: bytes
     maps: bytes
+    components: bytes
     decisions: bytes
     pages_at_risk: bytes
     csv: bytes
 
 
-def rows(page: str, subjects: Sequence[Subject], maps: Sequence[ProjectMap], project: Project) -> Rows:
-    claims, decision = [_claim(subject, project) for subject in subjects], project.decisions.get(page)
-    is_at_risk = page in project.page_risks
+def rows(
+    page: str, subjects: Sequence[Subject], maps: Sequence[ProjectMap], project: Project, edited: Sequence[str]
+) -> Rows:
+    """``edited`` has the page's own files that differ from the commit."""
+    claims = [_claim(subject, project) for subject in subjects if subject.claim]
+    decision, is_at_risk = project.decisions.get(page), page in project.page_risks
+    commit = checkout_at(project.config.root).commit
     return Rows(
         page,
         _items(claims),
         _items([_map(shown, project) for shown in maps]),
+        _items([_component(subject, project) for subject in subjects if subject.kind]),
         _items([decision_json(decision, project)] if decision else []),
         _items([{"page": page, "acknowledged": project.is_acknowledged(page)}] if is_at_risk else []),
-        _encoded(_csv_text(map(_csv_row, claims))),
+        _encoded(_csv_text(_csv_row(claim, commit, edited) for claim in claims)),
     )
 
 
 class Files:
     """Puts the rows together piece by piece, since those of a large site take much memory."""
 
-    def __init__(self, today: date, decisions: Sequence[str]) -> None:
-        self._today, self._decisions = today, decisions
+    def __init__(self, build: Json, decisions: Sequence[str]) -> None:
+        self._build, self._decisions = build, decisions
         self._rest: dict[str, Rows] = {}
 
     def json(self, pages: Iterable[Rows]) -> Iterator[bytes]:
         """What ``schemas/evidence.schema.json`` describes. Keys may be added, never changed."""
-        yield f'{{\n "version": {VERSION},\n "date": "{self._today}"'.encode()
+        yield f'{{\n "version": {VERSION},\n "date": "{self._build["date"]}"'.encode()
         yield from _list("claims", map(self._take_claims, pages))
         yield from _list("maps", (part.maps for part in self._rest.values()))
         yield from _list("decisions", (self._rest[page].decisions for page in self._decisions))
         yield from _list("pages_at_risk", (self._rest[page].pages_at_risk for page in sorted(self._rest)))
-        yield b"\n}\n"
+        yield from _list("components", (part.components for part in self._rest.values()))
+        # Last, since it can be long, and our exports are recognised by how they start.
+        build = json.dumps(self._build, indent=1, ensure_ascii=False).replace("\n", "\n ")
+        yield _encoded(f',\n "build": {build}\n}}\n')
 
     def csv(self) -> Iterator[bytes]:
         """Of the pages that ``json`` was given."""
         # The byte order mark is for Excel, which otherwise misreads UTF-8.
-        yield _encoded("\ufeff" + _csv_text([[*_COLUMNS, "sources", "checks"]]))
+        yield _encoded("\ufeff" + _csv_text([[*_COLUMNS, "sources", "checks", "commit", "uncommitted"]]))
         yield from (part.csv for part in self._rest.values())
 
     def _take_claims(self, part: Rows) -> bytes:
@@ -139,6 +149,17 @@ def _claim(subject: Subject, project: Project) -> Json:
     }
 
 
+def _component(subject: Subject, project: Project) -> Json:
+    return {
+        "id": subject.name,
+        "statement": subject.wording,
+        "page": subject.page,
+        "anchor": subject.anchor,
+        **_standing(subject),
+        "sources": [_source(source, project) for source in subject.sources],
+    }
+
+
 def _standing(subject: Subject) -> Json:
     return {
         "rating": subject.rating.value,
@@ -157,6 +178,8 @@ def _risks(subject: Subject) -> Json:
                 "chain": [link.name for link in risk.chain],
                 "chain_length": len(risk.chain) + risk.skipped,
                 "acknowledged": risk.acceptance.reason if risk.acceptance else None,
+                "accepted_by": risk.credits[0].who if risk.credits else None,
+                "accepted_on": risk.credits[0].when if risk.credits else None,
             }
             | ({"beyond": _beyond(risk.cause)} if risk.cause.foreign else {})
             for risk in subject.risks
@@ -194,6 +217,7 @@ def _source(source: CheckedSource, project: Project) -> Json:
         "recorded_in_map": source.recorded,
         "weakness": check.weakness or None,
         "code": _code(check.seen) if check.seen else None,
+        "uncommitted": list(source.uncommitted),
     }
 
 
@@ -256,13 +280,15 @@ def _node(subject: Subject) -> Json:
 _COLUMNS = ("id", "statement", "page", "rating", "reason", "flags", "category", "tags", "owner", "review_by")
 
 
-def _csv_row(claim: Json) -> list[str]:
+def _csv_row(claim: Json, commit: str, edited: Sequence[str]) -> list[str]:
     def text(value: list[str] | str | None) -> str:
         words = " ".join(value) if isinstance(value, list) else value or ""
         return f"'{words}" if words.lstrip()[:1] in tuple("=+-@") else words  # never a formula
 
     sources = ([source[key] for source in claim["sources"]] for key in ("address", "status"))
-    return list(map(text, [*(claim[column] for column in _COLUMNS), *sources]))
+    uncommitted = {file for source in claim["sources"] for file in source["uncommitted"]}
+    uncommitted |= {claim["file"]}.intersection(edited)
+    return list(map(text, [*(claim[column] for column in _COLUMNS), *sources, commit, sorted(uncommitted)]))
 
 
 def _csv_text(rows: Iterable[list[str]]) -> str:

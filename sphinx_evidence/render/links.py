@@ -2,18 +2,31 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+import os
 from pathlib import Path
 from urllib.parse import quote
 
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.core.i18n import _
+from sphinx_evidence.history.checkout import checkout_at
 from sphinx_evidence.render.blocks import Span
 
 
+def _is_uncommitted(config: Config, file: str | Path) -> bool:
+    return checkout_at(config.root).differs(os.path.realpath(config.root / file))
+
+
 def file_address(config: Config, path: str) -> str:
-    """From ``file-url``, else from the ``origin`` remote at the current commit; empty if neither serves."""
-    return (config.file_url or remote_template(config.root)).replace("{path}", quote(path))
+    """From ``file-url``, else from the ``origin`` remote at the current commit.
+
+    Empty if neither serves, or if the address would show another text than the one that was checked.
+    """
+    if _is_uncommitted(config, path):
+        return ""
+    if config.file_url:
+        return config.file_url.replace("{path}", quote(path))
+    return checkout_at(config.root).address(os.path.realpath(config.root / path))
 
 
 def file_link(config: Config, file: str | Path, line: int) -> str:
@@ -23,16 +36,7 @@ def file_link(config: Config, file: str | Path, line: int) -> str:
 
 def file_span(config: Config, file: str | Path, line: int) -> Span:
     """``path:line``, as a link where there is an address for it."""
-    return Span(f"{shown_path(file, config.root)}:{line}", "code", file_link(config, file, line))
-
-
-@lru_cache(maxsize=1)
-def remote_template(root: Path) -> str:
-    from sphinx_evidence.history.remote import file_url
-
-    return file_url(root) or ""
-
-
-def forget_remote() -> None:
-    """Each build asks git again: one process may build several commits."""
-    remote_template.cache_clear()
+    place = f"{shown_path(file, config.root)}:{line}"
+    if _is_uncommitted(config, file):
+        return Span(_("{place}, not committed", place=place))
+    return Span(place, "code", file_link(config, file, line))

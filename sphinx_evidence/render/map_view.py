@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 
-from sphinx_evidence.claims.rating import weakness_words
+from sphinx_evidence.claims.rating import summary_words, weakness_words
 from sphinx_evidence.claims.subjects import CheckedSource, ProjectMap
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.i18n import _, ngettext
@@ -236,7 +236,7 @@ class MapView:
                 self._title(node, *lead),
                 _rest(node),
                 note,
-                *map(self._cited, self._sources(node)),
+                *(block for source in self._sources(node) for block in self._cited(source, node)),
                 *self._state(node),
                 *(link_lines(self.subjects[node.id]) if anchored else ()),
                 reasons(node, depth + 1),
@@ -263,12 +263,15 @@ class MapView:
             )
         return group(*blocks, role="outline")
 
-    def _cited(self, source: CheckedSource) -> Para:
+    def _cited(self, source: CheckedSource, node: Node) -> Iterator[Block]:
+        """Yield the quote, unless it is the node's own words, and where it is from."""
+        if source.evidence.excerpt not in node.text:
+            yield from quotes.excerpt_blocks(source, self.config)
         name, status = quotes.source_name(source, self.config), words.check_tag(source.verdict)
         weakness = (
             Span(f" {weakness_words(source.verdict.weakness)}", "muted") if source.verdict.weakness else None
         )
-        return para(_("Source:"), " ", name, " ", status, weakness, role="small")
+        yield para(_("Source:"), " ", name, " ", status, weakness, *quotes.uncommitted_tag(source), role="small")
 
     def _source_table(self) -> Table:
         rows = tuple(
@@ -281,7 +284,7 @@ class MapView:
                         if facts
                     ),
                 ),
-                cell(*quotes.excerpt_blocks(source, self.config) or [para(*coded(source.verdict.summary))]),
+                cell(*quotes.excerpt_blocks(source, self.config) or [para(*coded(summary_words(source.verdict)))]),
                 cell(quotes.check_line(source)),
             )
             for source in self.checked.values()

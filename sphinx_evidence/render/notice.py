@@ -13,6 +13,7 @@ from sphinx_evidence.core.findings import Finding
 from sphinx_evidence.core.i18n import _, ngettext
 from sphinx_evidence.evidence.verdict import Verdict
 from sphinx_evidence.render.blocks import Bullets, Group, Heading, Para, Span, coded, filled, group, para
+from sphinx_evidence.render.words import is_missing
 from sphinx_evidence.sources.model import Status
 
 _MOST_FINDINGS = 50
@@ -152,7 +153,9 @@ def _shortcomings(quotes: Sequence[CheckedSource]) -> Iterator[str]:
         )
     if n := sum(source.verdict.is_stale for source in quotes):
         yield ngettext("{n} check is out of date.", "{n} checks are out of date.", n)
-    if n := count[Status.CHANGED]:
+    if missing := sum(is_missing(source.verdict) for source in quotes):
+        yield ngettext("{n} quoted file is missing.", "{n} quoted files are missing.", missing)
+    if n := count[Status.CHANGED] - missing:
         yield ngettext(
             "{n} quote is no longer in its source.", "{n} quotes are no longer in their sources.", n
         )

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import hashlib
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, singledispatchmethod
+from itertools import chain
 
 from sphinx_evidence.claims.model import Citation, ClaimEntry, FeatureEntry, MapEntry, ViewEntry
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import Subject, anchor
 from sphinx_evidence.core.i18n import _
 from sphinx_evidence.render import tables
-from sphinx_evidence.render.blocks import Block, Group, Target, para
+from sphinx_evidence.render.blocks import Block, Group, Target, group, para
 from sphinx_evidence.render.claim_view import (
     Card,
     MarkedWords,
@@ -50,20 +51,28 @@ class PageView:
         return hashlib.sha256(repr(self).encode()).hexdigest()
 
 
-def page_view(project: Project, page: str, show: Callable[[FeatureEntry], Block | None]) -> PageView:
-    """``show`` gives the view of a feature's entry."""
-    view, parts = PageView(head=banner(project, page)), _Parts(project, page, show)
+def page_view(
+    project: Project, page: str, show: Callable[[FeatureEntry], Block | None], edited: Iterable[str]
+) -> PageView:
+    """``show`` gives the view of a feature's entry. ``edited`` has the page's uncommitted files."""
+    head = [block for block in (tables.status_line(project, page), banner(project, page)) if block]
+    view, parts = PageView(head=group(*head) if head else None), _Parts(project, page, show)
     notices: list[Group] = []
     for serial, entry in project.pages[page].entries.items():
         if part := parts.make(entry, serial):
             view.parts[serial] = without_notices(part, notices) if isinstance(entry, FeatureEntry) else part
 
     own, table = project.claims_on(page), None
-    if not parts.listed.issuperset(own):
-        table = tables.claim_table(own, project, page, searchable=len(own) >= _SEARCH_FROM)
-    rated = list(dict.fromkeys([*own, *project.cited_on(page), *parts.rated]))
+    held = list(dict.fromkeys([*own, *project.cited_on(page)]))
+    rated = list(dict.fromkeys([*held, *parts.rated]))
     maps = [shown for shown in project.maps_on(page) if shown.validation.map]
-    view.foot = foot(rated, maps, table, notices, project.config)
+    sources = chain(*(subject.sources for subject in rated), *(shown.sources.values() for shown in maps))
+    uncommitted = {*edited, *(file for source in sources for file in source.uncommitted)}
+    claims = [subject for subject in held if subject.claim]
+    if not parts.listed.issuperset(own or claims):
+        table = tables.claim_table(claims, project, page, searchable=len(claims) >= _SEARCH_FROM)
+        rated = held  # the foot counts what its table lists
+    view.foot = foot(rated, maps, table, notices, project, uncommitted)
     return view
 
 
@@ -115,7 +124,7 @@ class _Parts:
     def _citation(self, citation: Citation, serial: int) -> Mention | None:
         if not citation.is_map:
             subject = self._index.named.get(citation.target)
-            return mention(subject) if subject else None
+            return mention(subject, self._project.config) if subject else None
         shown = self._index.maps.get(citation.target)
         if shown is None:
             return None

@@ -10,6 +10,7 @@ from urllib.parse import quote as percent_encode
 
 from sphinx_evidence.claims.rating import weakness_words
 from sphinx_evidence.claims.subjects import CheckedSource
+from sphinx_evidence.code.address import parse_address
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.i18n import _
@@ -79,8 +80,15 @@ def _link(source: CheckedSource, config: Config) -> Target | str:
     return f"{address}#{percent_encode(fragment)}" if fragment else address
 
 
+def _pin(source: CheckedSource) -> str:
+    """Return the pin in its address, which means nothing to a reader unless it is explained."""
+    named = parse_address(source.evidence.address) if source.verdict.seen else None
+    return (named and named.pin) or ""
+
+
 def source_name(source: CheckedSource, config: Config) -> Span:
     address, link = address_shown(source, config), _link(source, config)
+    address = address.removesuffix(f"@{_pin(source)}")
     if source.title:
         return Span(source.title, link=link)
     return Span(re.sub(r"^https?://", "", address), "" if is_web(address) else "code", link)
@@ -93,6 +101,7 @@ def source_facts(source: CheckedSource, config: Config) -> list[list[Span | str]
     )
     return [
         joined([source.publisher, address, source.written.locator]),
+        joined([_pin(source) and _("checksum of the code when it was cited: {pin}", pin=_pin(source))]),
         joined([source.published and _("published {date}", date=source.published)]),
         joined([source.accessed and _("accessed {date}", date=source.accessed)]),
         joined(
@@ -164,19 +173,28 @@ def check_line(source: CheckedSource) -> Para:
         check_tag(check),
         " ",
         *coded("; ".join(filter(None, remarks)), "muted"),
+        *uncommitted_tag(source),
         *((" ", tag(_("recorded in the map"), "plain"), " ", source.recorded) if recorded else ()),
         role="check",
     )
 
 
+def source_line(source: CheckedSource, config: Config) -> Para:
+    return para(source_name(source, config), *uncommitted_tag(source), role="small")
+
+
+def uncommitted_tag(source: CheckedSource) -> tuple[Span | str, ...]:
+    """For the web only the lock can be, of which the page's foot tells."""
+    return (" ", tag(_("not committed"), "warn")) if source.uncommitted and source.verdict.local else ()
+
+
 def source_card(source: CheckedSource, config: Config, *, brief: bool = False) -> Group:
     """The check comes first, so that a small panel shows it. ``brief`` is for use under a rating's reason."""
-    name = source_name(source, config)
     if brief:
-        return group(*excerpt_blocks(source, config), para(name, role="small"), role="source")
+        return group(*excerpt_blocks(source, config), source_line(source, config), role="source")
     facts = [part for line in source_facts(source, config) if line for part in (" · ", *line)][1:]
     return group(
-        para(name, " ", *check_line(source).spans, role="check"),
+        para(source_name(source, config), " ", *check_line(source).spans, role="check"),
         *excerpt_blocks(source, config),
         para(*facts, role="small") if facts else None,
         role="source",

@@ -19,12 +19,12 @@ from sphinx_evidence.core.config_file import load_config
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.reporters import report
 from sphinx_evidence.evidence.checker import Checker
+from sphinx_evidence.history.checkout import forget_checkouts
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.model import Validation
 from sphinx_evidence.maps.validate import validate_map
 from sphinx_evidence.render.blocks import Target
 from sphinx_evidence.render.html import STATIC, HtmlWriter, templates
-from sphinx_evidence.render.links import forget_remote
 from sphinx_evidence.render.map_view import MapView
 
 
@@ -51,7 +51,7 @@ def checked_alone(validation: Validation, config: Config) -> ProjectMap:
 def standalone_page(shown: ProjectMap, config: Config) -> str:
     """Return the page for a valid map. It links to nothing else of the site."""
     assert shown.map
-    forget_remote()
+    forget_checkouts()
     view = MapView(shown, config, "map", lambda node_id: anchor("node", node_id)).build()
     own = {subject.anchor: anchor("node", name) for name, subject in shown.nodes.items()}
     own |= {name: name for name in own.values()}

@@ -66,15 +66,20 @@ def _attention(
 ) -> Iterator[Block]:
     invalid = [Span(m.entry.name, "code", Target(m.page, m.anchor)) for m in maps if not m.validation.valid]
     yield from _listed(_("Invalid maps"), "bad", [group(para(name)) for name in invalid])
-    yield from _listed(_("Fallen"), "bad", [_troubled(s) for s in subjects if s.falls])
-    standing = [subject for subject in subjects if not subject.falls]
-    yield from _listed(_("At risk"), "bad", [_troubled(s) for s in standing if s.open_risk])
+    # The totals and the table of claims hold no node and no component, so those are counted apart.
+    claims, nodes = [s for s in subjects if s.claim], [s for s in subjects if s.node]
+    components = [s for s in subjects if s.kind]
+    yield from _listed(_("Fallen"), "bad", [_troubled(s) for s in claims if s.falls])
+    yield from _listed(_("Fallen in maps"), "bad", [_troubled(s) for s in nodes if s.falls])
+    yield from _listed(_("Fallen in the knowledge base"), "bad", list(map(_troubled, components)))
+    for title, members in ((_("At risk"), claims), (_("Maps at risk"), nodes)):
+        yield from _listed(title, "bad", [_troubled(s) for s in members if s.open_risk and not s.falls])
     yield from _pages_at_risk(project, pages)
     due = [_due(s, _("review by {date}", date=s.claim.review_by)) for s in subjects if s.claim and s.overdue]
     due += (_due(s, _("something it relies on was reworded")) for s in subjects if s.reworded)
     yield from _listed(_("To review"), "warn", due)
-    accepted = [_troubled(s) for s in standing if s.risks and not s.open_risk]
-    yield from _listed(_("Acknowledged risks"), "warn", accepted)
+    accepted = [_troubled(s) for s in subjects if s.risks and not (s.open_risk or s.falls)]
+    yield from _listed(_("Accepted risks"), "warn", accepted)
 
 
 def _pages_at_risk(project: Project, pages: Sequence[str]) -> Iterator[Block]:

@@ -73,13 +73,14 @@ def _filters(subjects: Sequence[Subject]) -> Iterator[Filter]:
         "history": _("history"),
     }
     states = [[*s.flags, *["live"] * s.live, *["history"] * s.in_retired_record] for s in subjects]
+    rated = [[s.rating.value] if s.rating is Rating.VERIFIED else [s.rating.value, "not-verified"] for s in subjects]
     for name, label, named, rows in (
-        ("rating", _("Any rating"), ratings, [[subject.rating.value] for subject in subjects]),
+        ("rating", _("Ratings to show"), {"not-verified": _("not verified")} | ratings, rated),
         ("flag", _("Any state"), flags, states),
     ):
         used = {value for row in rows for value in row}
         choices = tuple(item for item in named.items() if item[0] in used)
-        yield Filter(name, label, choices, tuple(map(" ".join, rows)))
+        yield Filter(name, label, choices, tuple(map(" ".join, rows)), takes_several=name == "rating")
 
 
 def _claim_row(subject: Subject, project: Project) -> tuple[Cell, ...]:
@@ -104,7 +105,7 @@ def _remarks(source: CheckedSource, subject: Subject) -> Para | None:
     """A check that says no more than the rating beside it is left out."""
     line = quotes.check_line(source)
     is_told = len(line.spans) <= 2 or (len(subject.sources) == 1 and source.verdict.local)
-    return None if source.verdict.status is Status.MATCHED and is_told else line
+    return None if source.verdict.status is Status.MATCHED and is_told and not source.uncommitted else line
 
 
 def rating_counts(subjects: Sequence[Subject], table: Target | None = None) -> list[Span]:
@@ -163,19 +164,32 @@ def decision_table(decisions: Sequence[Decision], project: Project) -> Block:
     return Table(_("Decision log"), columns, rows, "decisions", searchable=True)
 
 
-def _decision_row(decision: Decision, project: Project) -> tuple[Cell, ...]:
-    stated = decision.status[:1].upper() + decision.status[1:]
-    status = Span(stated) if stated else Span(_("not stated"), "muted")
+def status_line(project: Project, page: str) -> Para | None:
+    """Return a record's status and date, if the page itself would not show them."""
+    decision = project.decisions.get(page)
+    if decision is None or not project.pages[page].has_front_matter_status:
+        return None
+    status = [_("Status: {status}", status=decision.status)] if decision.status else []
+    later = [part for words in _later_records(decision, project) for part in (" ", *words)]
+    day = [" · " if status else "", _("Date: {date}", date=decision.date)] if decision.date else []
+    return para(*status, *later, *day, role="small") if status or day else None
+
+
+def _later_records(decision: Decision, project: Project) -> Iterator[list[Span | str]]:
     later = {
         _("by"): decision.superseded_by,
         _("partly superseded by"): decision.partly_superseded_by,
         _("amended by"): decision.amended_by,
     }
-    successors = (
-        para(lead, " ", *joined((page_link(project, page) for page in pages), ", "), role="small")
-        for lead, pages in later.items()
-        if pages
-    )
+    for lead, pages in later.items():
+        if pages:
+            yield [lead, " ", *joined((page_link(project, page) for page in pages), ", ")]
+
+
+def _decision_row(decision: Decision, project: Project) -> tuple[Cell, ...]:
+    stated = decision.status[:1].upper() + decision.status[1:]
+    status = Span(stated) if stated else Span(_("not stated"), "muted")
+    successors = (para(*words, role="small") for words in _later_records(decision, project))
     health, urgency = decision_health(decision, project)
     return (
         cell(para(page_link(project, decision.page)), sort_key=decision.page),

@@ -131,10 +131,9 @@ def rests_on(risk: Risk, *, quoting: bool = True) -> Words:
 
 
 def acceptance(risk: Risk) -> Para | None:
-    if not (risk.acceptance and risk.accepted_by):
+    if risk.acceptance is None:
         return None
-    holder = risk.accepted_by
-    first, *later = holder.credits.get(risk.cause.name) or [None]
+    first, *later = risk.credits or [None]
     lead = _("Risk accepted by {who} on {date}:", who=first.who, date=first.when) if first else None
     edits = (_("(Reworded by {who} on {date}.)", who=edit.who, date=edit.when) for edit in later if edit)
     return para(*joined([Span(lead or _("Risk accepted:"), "strong"), risk.acceptance.reason, *edits], " "))

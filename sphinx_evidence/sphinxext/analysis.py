@@ -15,7 +15,6 @@ from sphinx_evidence.core.features import Feature, features
 from sphinx_evidence.core.findings import Finding, finding
 from sphinx_evidence.evidence.checker import Checker, KeptVerdicts
 from sphinx_evidence.graph import engine
-from sphinx_evidence.render.links import forget_remote
 from sphinx_evidence.render.surroundings import Surroundings
 from sphinx_evidence.render.views import VIEWS
 from sphinx_evidence.sphinxext import settings
@@ -42,7 +41,6 @@ class Analysis:
         if any(step.needs_every_claim for step in self._steps.values()):
             self.loaded = set(context.records)
             self.read |= {name: self._page(name) for name in self.loaded - wanted}
-        forget_remote()
         for step in self._steps.values():
             step.expand(self.read)
 
@@ -87,7 +85,7 @@ class Analysis:
             earlier=earlier,
             extend=extend,
         )
-        project.cache = self.context.cache
+        project.cache, project.page_name = self.context.cache, self.context.page_files.page_name
         if more := [item for step in self._steps.values() for item in step.check(project)]:
             project.found_on[""] += more
             project.settle()
@@ -105,7 +103,7 @@ class Analysis:
 
     @cached_property
     def surroundings(self) -> Surroundings:
-        return Surroundings(self.project)
+        return Surroundings(self.project, is_published=not self.context.only_reads)
 
     @cached_property
     def annotated(self) -> set[str]:
@@ -118,8 +116,7 @@ class Analysis:
             package = next(feature.package for feature in features() if feature.defines(type(entry)))
             return self._steps[package].view(page, entry)
 
-        self.surroundings  # noqa: B018 (views read what it notes)
-        view = page_view(self.project, page, show)
+        view = page_view(self.project, page, show, self.surroundings.uncommitted(page))
         for step in self._steps.values():
             step.annotate(page, view)
         return view

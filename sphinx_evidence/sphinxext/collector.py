@@ -135,7 +135,7 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
                 if conditions:
                     page.conditions[serial] = conditions
 
-    if page.entries:
+    if page.entries or page.has_front_matter_status:
         _mark_edges(doctree, name)
     domain.records[name] = Record.of(page)
 

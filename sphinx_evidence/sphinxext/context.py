@@ -15,7 +15,9 @@ from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.features import features
 from sphinx_evidence.core.snapshot import Dependency, States, WorkTree
+from sphinx_evidence.history.checkout import forget_checkouts
 from sphinx_evidence.sphinxext import settings
+from sphinx_evidence.sphinxext.page_files import PageFiles
 from sphinx_evidence.sphinxext.rebuild.record import Record
 
 READER = "evidence-reader"
@@ -27,9 +29,11 @@ class BuildContext:
         self.app, self.records, self.today = app, records, today()
         self.only_reads = app.builder.name == READER
         self.config, self.config_findings = settings.project_config(app)
+        self.page_files = PageFiles.of(app)
+        forget_checkouts()
         # `-E` makes a new environment, and with it an empty cache.
         shared = (environment_id, self.config, self.config_findings, self.today, i18n.edition())
-        self.cache = Cache(Path(app.doctreedir), (*shared, self.only_reads))
+        self.cache = Cache(Path(app.doctreedir), (*shared, self.page_files, self.only_reads))
         self.tree = WorkTree(self.config.root, self.config.max_source_bytes)
 
     @cached_property
@@ -50,12 +54,6 @@ class BuildContext:
 
     def is_unchanged(self, earlier: States) -> bool:
         return all(self.state_of(dependency) == state for dependency, state in earlier.items())
-
-    def checkout(self, *, authors: bool) -> Dependency:
-        """The commit and the remote, on which links and, with ``authors``, trails depend."""
-        from sphinx_evidence.history.checkout import checkout_state
-
-        return Dependency(checkout_state, (str(self.app.srcdir), authors))
 
     def title(self, page: str) -> str:
         return " ".join(self.app.env.titles[page].astext().split())

@@ -90,12 +90,11 @@ def entry_of(mark: nodes.Element, originals: list[Original], findings: list[Find
         )
         return None
     before, words, after = text_around(block, mark)
-    shown = (
-        original.shown or sentence_around(before, claim.checked_words if claim.prints else words, after)[0]
-    )
+    sentence, marked = sentence_around(before, claim.checked_words if claim.prints else words, after)
+    shown = original.shown or sentence
     if original.translation is Translation.DIFFERS:
         findings.append(differs(claim.statement, shown, claim.place))
-    return ClaimEntry(claim, shown, claim.checked_words, original.translation)
+    return ClaimEntry(claim, shown, claim.checked_words, original.translation, None if original.shown else marked)
 
 
 def words_of(block: nodes.Element) -> str:

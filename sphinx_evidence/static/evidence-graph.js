@@ -7,6 +7,15 @@
   const PHONE = 520;
   const ZOOM_STEP = 1.25;
 
+  const figures = [];
+  /* The selected node of each figure. It outlives a change of drawing, Back and a reload. */
+  const selections = [...history.state?.evidenceNodes ?? []];
+
+  function remember(figure, name) {
+    selections[figures.indexOf(figure)] = name;
+    history.replaceState({ ...history.state, evidenceNodes: selections }, "");
+  }
+
   const centre = (element) => {
     const box = element.getBoundingClientRect();
     return [box.left + box.width / 2, box.top + box.height / 2];
@@ -26,14 +35,14 @@
     return best;
   }
 
-  function addSelection(figure, svg, nodes, edges) {
+  function addSelection(figure, svg, nodes, edges, isRedrawn) {
     const detail = figure.querySelector(".evidence-detail");
     const content = (selector) => figure.querySelector(`template[${selector}]`).content.cloneNode(true);
     let selected = null;
 
     function select(node) {
       selected = node;
-      figure.dataset.chosen = node?.dataset.node ?? ""; // outlives a change of drawing
+      remember(figure, node?.dataset.node);
       const lit = new Set(node ? [node.dataset.node] : []);
       for (const name of lit) {
         for (const edge of edges) if (edge.dataset.start === name) lit.add(edge.dataset.end);
@@ -45,7 +54,11 @@
         other.setAttribute("aria-pressed", String(other === node));
       }
       detail.replaceChildren(...(node ? [content("data-close"), content(`data-node="${node.dataset.node}"`)] : []));
-      if (node) uncover(node);
+    }
+
+    function choose(node) {
+      select(node);
+      uncover(node);
     }
 
     /* The panel sticks to the bottom of the window, where it could hide the node that it describes. */
@@ -67,18 +80,18 @@
       node.addEventListener("click", (event) => {
         if (event.ctrlKey || event.metaKey) return;
         event.preventDefault();
-        select(node === selected ? null : node);
+        choose(node === selected ? null : node);
       });
       node.addEventListener("keydown", (event) => {
         if (event.ctrlKey || event.metaKey || event.altKey) return;
         if (event.key === "Enter" || event.key === " ") {
-          select(node === selected ? null : node);
+          choose(node === selected ? null : node);
         } else if (event.key === "Tab" && !event.shiftKey && node === selected) {
           (detail.querySelector("a") ?? detail.querySelector("button")).focus();
         } else if (event.key in DIRECTIONS) {
           const next = neighbour(node, nodes, DIRECTIONS[event.key]);
           next?.focus();
-          if (next && selected) select(next);
+          if (next && selected) choose(next);
         } else {
           return;
         }
@@ -86,8 +99,8 @@
         event.stopPropagation(); // some themes turn the page on an arrow key
       });
     }
+    figure.clearSelection = () => selected && clear();
     figure.onkeydown = (event) => {
-      if (event.key === "Escape" && selected) clear();
       if (event.key === "Tab" && event.shiftKey && event.target.matches(".evidence-close")) {
         event.preventDefault();
         selected.focus();
@@ -95,8 +108,9 @@
     };
     detail.addEventListener("click", (event) => event.target.closest(".evidence-close") && clear());
     figure.querySelector(".evidence-hint").hidden = false;
-    const chosen = nodes.find((node) => node.dataset.node === figure.dataset.chosen);
-    if (chosen) select(chosen);
+    const chosen = nodes.find((node) => node.dataset.node === selections[figures.indexOf(figure)]);
+    // After Back or a reload, the browser is about to find the reader's place itself.
+    if (chosen) (isRedrawn ? choose : select)(chosen);
   }
 
   function addFilters(figure, nodes, edges) {
@@ -159,12 +173,12 @@
     }, true);
   }
 
-  function enhance(figure) {
+  function enhance(figure, isRedrawn) {
     const frame = figure.querySelector(".evidence-frame");
     const svg = frame.querySelector("svg");
     const nodes = [...svg.querySelectorAll(".evidence-node")];
     const edges = [...svg.querySelectorAll("[data-start]")];
-    addSelection(figure, svg, nodes, edges);
+    addSelection(figure, svg, nodes, edges, isRedrawn);
     const filtered = addFilters(figure, nodes, edges);
     addZoom(figure, frame, svg);
     addPan(frame);
@@ -194,20 +208,25 @@
     enhance(figure);
     if (!column) return;
 
-    function choose() {
+    function choose(isRedrawn) {
       const wanted = figure.clientWidth > 0 && figure.clientWidth < Math.min(least, PHONE);
       if (wanted === narrow) return;
       narrow = wanted;
       figure.replaceChildren(...sent.cloneNode(true).childNodes);
       figure.toggleAttribute("data-narrow", narrow);
       if (narrow) figure.querySelector(".evidence-frame").replaceChildren(column.content.cloneNode(true));
-      enhance(figure);
+      enhance(figure, isRedrawn);
     }
-    choose();
-    new ResizeObserver(() => requestAnimationFrame(choose)).observe(figure);
+    choose(false);
+    new ResizeObserver(() => requestAnimationFrame(() => choose(true))).observe(figure);
   }
 
-  const start = () => document.querySelectorAll(".evidence-figure").forEach(adapt);
+  function start() {
+    figures.push(...document.querySelectorAll(".evidence-figure"));
+    figures.forEach(adapt);
+    document.addEventListener("keydown", ({ key }) => key === "Escape" && figures.forEach((figure) => figure.clearSelection()));
+  }
+
   if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
   else start();
 })();

@@ -5,74 +5,105 @@
   const MARGIN = 12;
   const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
-  function addSorting(table) {
+  const isSet = (field) => (field.type === "checkbox" ? field.checked : field.value);
+  const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const spaced = (text) => ` ${wordsOf(text).join(" ")}`;
+  // Scripts written without spaces have no word starts to go by.
+  const needle = (word) => (/^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\d]/u.test(word) ? ` ${word}` : word);
+
+  /* Returns a function that sorts by a column, counted from 1: downwards if negative, and not at all for 0. */
+  function addSorting(table, choose) {
     const headers = [...table.tHead.rows[0].cells];
-    const body = table.tBodies[0];
-    if (body.rows.length < 2) return;
-    headers.forEach((header, column) => {
+    const rows = [...table.tBodies[0].rows];
+    let sorted = 0;
+    if (rows.length > 1) headers.forEach((header, at) => {
       const button = Object.assign(document.createElement("button"), { type: "button" });
       button.append(...header.childNodes);
       header.append(button);
-      button.addEventListener("click", () => {
-        const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-        for (const other of headers) other.removeAttribute("aria-sort");
-        header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-        const keyed = [...body.rows].map((row) => {
-          const cell = row.cells[column];
-          return [cell.dataset.sort ?? cell.textContent.trim(), row];
-        });
-        keyed.sort(([a], [b]) => sign * collator.compare(a, b));
-        for (const [, row] of keyed) body.append(row);
-      });
+      button.addEventListener("click", () => choose(sorted === at + 1 ? -sorted : at + 1));
     });
+    return (order) => {
+      if (order === sorted) return;
+      sorted = order;
+      const column = Math.abs(order) - 1;
+      for (const header of headers) header.removeAttribute("aria-sort");
+      headers[column]?.setAttribute("aria-sort", order > 0 ? "ascending" : "descending");
+      const keyed = rows.map((row) => [row.cells[column]?.dataset.sort ?? row.cells[column]?.textContent.trim() ?? "", row]);
+      keyed.sort(([a], [b]) => Math.sign(order) * collator.compare(a, b));
+      for (const [, row] of keyed) table.tBodies[0].append(row);
+    };
   }
 
-  /* The address holds the filters of one table: the one that `table` names, or else the first. */
-  function addFilters(holder, number) {
-    const tools = holder.querySelector(".evidence-tools");
-    const [search, ...menus] = tools.querySelectorAll("input, select");
-    const fields = [search, ...menus];
-    const name = holder.id || String(number);
-    const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-    // Scripts written without spaces have no word starts to go by.
-    const needle = (word) => (/^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\d]/u.test(word) ? ` ${word}` : word);
-    const rows = [...holder.querySelector("tbody").rows].map((row) => {
-      const text = [...row.querySelectorAll("p, blockquote, pre")].map((part) => part.textContent).join(" ");
-      return [` ${wordsOf(text).join(" ")}`, row];
-    });
+  /* Returns a function that hides the rows which the fields leave out, and says so. */
+  function addFiltering(holder, [search, ...fields]) {
+    const status = holder.querySelector("[role=status]");
+    const rows = [...holder.querySelector("tbody").rows].map((row) => (
+      [spaced([...row.querySelectorAll("p, blockquote, pre")].map((part) => part.textContent).join(" ")), row]));
+    const wordFor = (field) => (field.selectedOptions?.[0] ?? field.parentElement).textContent;
+    // Word by word, "not verified" would find a verified claim that has "nothing" in it.
+    const phrase = `${spaced(holder.dataset.notVerified ?? "")} `;
 
-    function apply() {
-      const needles = wordsOf(search.value).map(needle);
+    return () => {
+      const typed = `${spaced(search.value)} `;
+      const wantsRest = phrase.trim() && typed.includes(phrase);
+      const needles = wordsOf(wantsRest ? typed.replace(phrase, " ") : typed).map(needle);
+      const chosen = fields.filter(isSet);
+      const has = (row, { name, value }) => row.dataset[name].split(" ").includes(value);
       let shown = 0;
       for (const [text, row] of rows) {
         const passes = needles.every((word) => text.includes(word))
-          && menus.every((menu) => !menu.value || row.dataset[menu.name].split(" ").includes(menu.value));
+          && (!wantsRest || has(row, { name: "rating", value: "not-verified" }))
+          && chosen.every(({ name }) => chosen.some((field) => field.name === name && has(row, field)));
         row.toggleAttribute("data-filtered", !passes);
         shown += passes;
       }
-      tools.querySelector("[role=status]").textContent = fields.some((field) => field.value) ? `${shown} / ${rows.length}` : "";
+      const filters = [...chosen.map(wordFor), ...(search.value ? [`“${search.value}”`] : [])].join(", ");
+      const parts = { shown, total: rows.length, filters };
+      status.textContent = filters && status.dataset.words.replace(/%(\w+)/g, (_, name) => parts[name]);
+    };
+  }
+
+  /* The address holds the filters and order of one table: the one that `table` names, or else the first. */
+  function addTable(holder, number) {
+    holder.id ||= `evidence-table-${number + 1}`;
+    const tools = holder.querySelector(".evidence-tools");
+    const fields = [...tools?.querySelectorAll("input, select") ?? []];
+    const filter = tools ? addFiltering(holder, fields) : () => {};
+    let order = 0;
+    const sort = addSorting(holder.querySelector("table"), (chosen) => {
+      order = chosen;
+      write();
+    });
+
+    function write() {
+      filter();
+      sort(order);
+      const address = new URL(location);
+      for (const key of ["find", "rating", "flag", "sort"]) address.searchParams.delete(key);
+      address.searchParams.set("table", holder.id);
+      for (const field of fields.filter(isSet)) address.searchParams.append(field.name, field.value);
+      if (order) address.searchParams.set("sort", order);
+      address.hash = holder.id;
+      history.replaceState(history.state, "", address);
     }
 
     function read() {
       const query = new URLSearchParams(location.search);
-      if (query.has("table") ? query.get("table") !== name : number > 0) return;
-      for (const field of fields) field.value = query.get(field.name) ?? "";
-      for (const menu of menus) if (menu.selectedIndex < 0) menu.value = "";
-      apply();
+      if (query.has("table") ? query.get("table") !== holder.id : number > 0) return;
+      for (const field of fields) {
+        if (field.type === "checkbox") field.checked = query.getAll(field.name).join().split(",").includes(field.value);
+        else field.value = query.get(field.name) ?? "";
+        if (field.selectedIndex < 0) field.value = "";
+      }
+      order = parseInt(query.get("sort"), 10) || 0;
+      filter();
+      sort(order);
     }
 
-    tools.addEventListener("input", () => {
-      apply();
-      const address = new URL(location);
-      for (const key of ["table", "find", "rating", "flag"]) address.searchParams.delete(key);
-      const used = fields.filter((field) => field.value);
-      if (number > 0 && used.length) address.searchParams.set("table", name);
-      for (const field of used) address.searchParams.set(field.name, field.value);
-      history.replaceState(history.state, "", address);
-    });
+    tools?.addEventListener("input", write);
+    tools?.removeAttribute("hidden");
     addEventListener("popstate", read);
     read();
-    tools.hidden = false;
   }
 
   /* Under the words, or over them where there is more room; always inside the window. */
@@ -81,7 +112,8 @@
     if (!tip) return;
     const { clientWidth: width } = document.documentElement;
     const words = mention.firstElementChild.getBoundingClientRect();
-    Object.assign(tip.style, { display: "block", position: "fixed", inset: "0 auto auto 0", maxHeight: "" });
+    tip.style.setProperty("display", "block", "important");
+    Object.assign(tip.style, { position: "fixed", inset: "0 auto auto 0", maxHeight: "" });
     const [above, below] = [words.top - MARGIN, innerHeight - words.bottom - MARGIN];
     const under = tip.offsetHeight <= below || below >= above;
     tip.style.maxHeight = `${under ? below : above}px`;
@@ -158,8 +190,7 @@
   }
 
   function start() {
-    document.querySelectorAll(".evidence-table[data-sortable] table").forEach(addSorting);
-    [...document.querySelectorAll(".evidence-table")].filter((holder) => holder.querySelector(".evidence-tools")).forEach(addFilters);
+    document.querySelectorAll(".evidence-table[data-sortable]").forEach(addTable);
     addTips();
     addFolds();
   }

@@ -28,5 +28,7 @@ class DecisionText:
     revises: tuple[tuple[str, Reference], ...] = ()
     """What leaves the older record live, each with its kind: ``amended`` or ``partly``."""
     labels: tuple[str, ...] = ()
+    is_in_front_matter: bool = False
+    """Its status or its date stands where Sphinx does not show it."""
     has_usual_headings: bool = False
     has_context_and_decision: bool = False

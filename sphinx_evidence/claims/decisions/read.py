@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from sphinx_evidence.claims.decisions.fields import (
     fields,
@@ -34,4 +35,7 @@ def read_decision(text: str, *, markdown: bool) -> DecisionText:
         return untold
     from sphinx_evidence.claims.decisions.status import with_status
 
-    return with_status(untold, fields(front, sections))
+    # Sphinx also takes a list of fields above the title for front matter.
+    unshown = front if markdown else [line for line in sections[0].lines if line.startswith(":")]
+    is_unshown = any(key in ("status", "date") for key, _value in fields(unshown, []))
+    return with_status(replace(untold, is_in_front_matter=is_unshown), fields(front, sections))

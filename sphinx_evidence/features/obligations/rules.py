@@ -91,7 +91,7 @@ declare(
          "An API description has webhooks, and the reference counts only its operations.",
          "To count them too, set `symbol = [\"operation\", \"webhook\"]` on the reference."),
     Rule("code-at-risk", Severity.WARNING,
-         "A tag cites a claim or map node that has fallen, or is at risk with no acknowledgement.",
+         "A tag cites a claim or map node that has fallen, or has a risk that nobody has accepted.",
          "Check that the code still holds, then cite what replaces the claim or remove the tag."),
 )
 # fmt: on

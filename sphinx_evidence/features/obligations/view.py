@@ -12,7 +12,7 @@ from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import Subject, anchor
 from sphinx_evidence.core.findings import Place
 from sphinx_evidence.core.i18n import _, ngettext
-from sphinx_evidence.features.obligations.model import Unit
+from sphinx_evidence.features.obligations.model import Tag, Unit
 from sphinx_evidence.features.obligations.results import Answer, Obligation, Row, State, Trace
 from sphinx_evidence.features.obligations.view_places import Places
 from sphinx_evidence.render.blocks import (
@@ -115,8 +115,12 @@ class TraceView:
         return group(
             para(*joined([*lead, self._host(answer.host), *marks], " ")),
             para(*coded(answer.tag.reason), " (", *where, ")", role="small"),
-            para(_("Review:"), " ", *coded(review.reason), role="small") if review else None,
+            self._review(review) if review else None,
         )
+
+    def _review(self, review: Tag) -> Para:
+        lead = filled(_("Review, from an unsigned note ({place}):"), place=self._file(review.place))
+        return para(*lead, " ", *coded(review.reason), role="small")
 
     def answers(self, answers: Sequence[Answer]) -> Group:
         """What stands among a cited claim's evidence."""
@@ -125,7 +129,7 @@ class TraceView:
 
     def _verb(self, answer: Answer) -> str:
         if answer.tag.excludes:
-            return _("Excluded by")
+            return _("Needs no implementation, says")
         return _("Implemented in") if self._title(answer.host).style == "code" else _("Answered by")
 
     def line(self, answers: Sequence[Answer]) -> Group:
@@ -236,7 +240,7 @@ class TraceView:
         answers = [
             self._answer(
                 a,
-                *([tag(_("excluded by"), "plain")] if a.tag.excludes else []),
+                *([tag(_("not needed, says"), "plain")] if a.tag.excludes else []),
                 through=a.target is not row.unit,
             )
             for a in row.answers[:_MOST]

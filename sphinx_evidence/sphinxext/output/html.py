@@ -8,6 +8,7 @@ from html import escape
 
 from docutils import nodes
 from sphinx.builders.singlehtml import SingleFileHTMLBuilder
+from sphinx.util.osutil import relative_uri
 
 from sphinx_evidence.render.blocks import Block, Group, Target
 from sphinx_evidence.render.claim_view import Card, MarkedWords, Mention
@@ -53,14 +54,14 @@ class HtmlOutput(PlainOutput):
     def mention(self, mention: Mention, text: nodes.Node) -> list[nodes.Node]:
         whole = nodes.inline("", "", self.link(mention.target, text), classes=["evidence-mention"])
         if sign := mention.sign:
-            classes = ["evidence-sign", f"evidence-tone-{sign.tone}", f"evidence-shape-{sign.shape}"]
-            word = nodes.inline("", f" {sign.words}", classes=["evidence-unseen"])
-            whole += nodes.inline("", "", word, classes=classes)
+            # Without our style sheet the sentence must stay whole, so it gains no words of ours.
+            looks = f"evidence-sign evidence-tone-{sign.tone} evidence-shape-{sign.shape}"
+            whole += _raw(f'<span class="{looks}" role="img" aria-label="{escape(sign.words)}"></span>')
         for tag in () if sign else mention.tags:
             classes = ["evidence-tag", f"evidence-tone-{tag.tone}"]
             whole += [nodes.Text(" "), nodes.inline("", tag.text, classes=classes)]
         tip = self._writer().in_line(mention.tip)
-        whole += _raw(f'<span class="evidence evidence-tip"> {tip}</span>') if tip else []
+        whole += _raw(f'<span class="evidence evidence-tip" hidden>{tip}</span>') if tip else []
         return [whole]
 
     def marked_words(self, marked: MarkedWords, words: Sequence[nodes.Node]) -> list[nodes.Node]:
@@ -83,6 +84,8 @@ class HtmlOutput(PlainOutput):
         return HtmlWriter(self._href, self.level)
 
     def _href(self, target: Target) -> str:
+        if target.file:
+            return relative_uri(self.builder.get_target_uri(self.page), target.file)
         fragment = f"#{target.anchor}" if target.anchor else ""
         query = f"?{target.query}" if target.query else ""
         if fragment and (target.page in ("", self.page) or isinstance(self.builder, SingleFileHTMLBuilder)):

@@ -79,6 +79,8 @@ class PlainOutput:
     def link(self, target: view.Target | str, text: nodes.Node) -> nodes.Node:
         if isinstance(target, str):
             return nodes.reference("", "", text, refuri=target) if target else text
+        if target.file:
+            return text
         try:
             return make_refnode(self.builder, self.page, target.page or self.page, target.anchor, text)
         except NoUri:  # the page is not part of this document

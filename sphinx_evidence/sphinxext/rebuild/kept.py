@@ -77,6 +77,11 @@ class PageState(NamedTuple):
     """Of the names and conditions that decide what a trail may tell."""
     own_digest: str
     """Of what only its own view and rows rest on."""
+    cited: tuple[str, ...]
+    """The real paths of the files that its sources name."""
+    uncommitted: tuple[str, ...]
+    reports: tuple[str, ...]
+    """Its files and evidence that differ from the commit, and the test reports that it used, from the root."""
 
 
 class Listing(NamedTuple):

@@ -11,14 +11,17 @@ from sphinx_evidence.claims.model import Citation, ClaimEntry, Entry, FeatureEnt
 from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.project import names_of
 from sphinx_evidence.claims.sites.subjects import local_exports, names_used
-from sphinx_evidence.claims.subjects import Subject
+from sphinx_evidence.claims.subjects import CheckedSource, Subject
 from sphinx_evidence.core.cache import digest_of
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding, settle
 from sphinx_evidence.core.reporters import describe, one_line
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.core.snapshot import Dependency, States, file_state, files_among, resolved_path
 from sphinx_evidence.graph import engine
+from sphinx_evidence.history.checkout import commit_state, committed_state, log_state
+from sphinx_evidence.history.cited import cited_files, deletions, reports_among
 from sphinx_evidence.render import badge, export
 from sphinx_evidence.render.printable import printable
 from sphinx_evidence.render.views import VIEWS
@@ -38,7 +41,7 @@ class Survey:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis, self._context = analysis, analysis.context
         self._project = project = analysis.project
-        self._index = project.index
+        self._index, self._writes = project.index, not analysis.context.only_reads
         self._surroundings = analysis.surroundings
         self._states = views_state.SubjectStates(project)
         self._named: dict[str, dict[str, Subject]] = defaultdict(dict)
@@ -74,7 +77,11 @@ class Survey:
         own_files = self._states_of(Dependency(resolved_path, file) for file in _files_written_in(page))
         evidence = self._evidence_states(name, subjects)
         shown_files = self._states_of(self._files_shown(entries, names_other_sites=names_other_sites))
+        sources = self._sources(name, subjects) if self._writes else []
+        cited = sorted({file for source in sources for file in cited_files(source, self._index.checker)})
         tools = self._states_of(self._tools_used(page, subjects, views))
+        tools |= self._states_of(self._git_used(name, sources, cited))
+        uncommitted = self._surroundings.uncommitted(name) if self._writes else []
         names = self._names(page, subjects, own_files, evidence, names_other_sites=names_other_sites)
 
         record, standing = self._context.record_digest(name), self.standing(name)
@@ -105,7 +112,10 @@ class Survey:
             detail_digest=detail,
             counts_digest=counts,
             names_digest=digest_of((names.defined, conditions)),
-            own_digest=digest_of((record, [*tools.values()])),
+            own_digest=digest_of((record, [*tools.values()], uncommitted)),
+            cited=tuple(cited),
+            uncommitted=(*uncommitted, *(file for source in sources for file in source.uncommitted)),
+            reports=tuple(shown_path(file, project.config.root) for file in reports_among(evidence)),
         )
 
     def _states_of(self, dependencies: Iterable[Dependency]) -> dict[Dependency, object]:
@@ -114,7 +124,7 @@ class Survey:
     def _evidence_states(self, page: str, subjects: list[Subject]) -> dict[Dependency, object]:
         """All that the checks of the page's claims and maps have read."""
         states: dict[Dependency, object] = {}
-        for file in self._citing_files(page, subjects):
+        for file in {source.written.place.file for source in self._sources(page, subjects)}:
             states |= self._index.checker.dependencies_of(file)
         return states
 
@@ -129,16 +139,17 @@ class Survey:
     def shown(self, name: str, key: str) -> Shown:
         project, cache = self._project, self._context.cache
         page = self._analysis.read[name]
-        writes = not self._context.only_reads
-        shows_anything = page.entries or name in self._analysis.annotated
-        view = printable(self._analysis.view(name)) if writes and shows_anything else None
+        has_status = page.has_front_matter_status and name in project.decisions
+        shows_anything = page.entries or has_status or name in self._analysis.annotated
+        view = printable(self._analysis.view(name)) if self._writes and shows_anything else None
         own = [subject for subject in self._subjects(name) if subject.page == name]
         maps = [m for m in project.maps_on(name) if m.page == name and self._index.maps[m.entry.name] is m]
+        rows = export.rows(name, own, maps, project, self._surroundings.uncommitted(name)) if self._writes else None
         return Shown(
             key=key,
             digest=view.digest if view else "",
             view=cache.put(view) if view else "",
-            rows=cache.put(export.rows(name, [s for s in own if s.claim], maps, project)) if writes else "",
+            rows=cache.put(rows) if rows else "",
             listing=pickle.dumps(self._listing(name, own, [(m.entry.name, m.anchor) for m in maps])),
             counts=badge.counts([s for s in own if s.claim], maps),
             has_graph=any(map(draws_graph, project.pages[name].entries.values())),
@@ -148,23 +159,27 @@ class Survey:
         nodes = (node for shown in self._project.maps_on(page) for node in shown.nodes.values())
         return [*self._project.claims_on(page), *nodes, *self._components.get(page, ())]
 
-    def _citing_files(self, page: str, subjects: list[Subject]) -> set[str]:
+    def _sources(self, page: str, subjects: list[Subject]) -> list[CheckedSource]:
         in_maps = (source for shown in self._project.maps_on(page) for source in shown.sources.values())
-        return {source.written.place.file for source in chain(in_maps, *(s.sources for s in subjects))}
+        return list(chain(in_maps, *(subject.sources for subject in subjects)))
 
     def _tools_used(
         self, page: Page, subjects: list[Subject], views: list[ViewEntry]
     ) -> Iterator[Dependency]:
-        """What git and Graphviz add to a page's own view."""
+        """What git's log and Graphviz add to a page's own view."""
         kinds = [VIEWS[view.directive] for view in views]
         if any(map(draws_graph, self._project.pages[page.name].entries.values())):
             yield _HAS_LAYOUT
-        maps = self._project.maps_on(page.name)
-        sources = chain(*(s.sources for s in subjects), *(shown.sources.values() for shown in maps))
-        if kinds or any(map(self._surroundings.links_to_remote, sources)):
-            yield self._context.checkout(authors=False)
         if any(kind.reads_git for kind in kinds) or any(r.accepted_by for s in subjects for r in s.risks):
-            yield self._context.checkout(authors=True)
+            yield Dependency(log_state, str(self._context.app.srcdir))
+
+    def _git_used(self, page: str, sources: list[CheckedSource], cited: list[str]) -> Iterator[Dependency]:
+        """The commit that the page's foot names, and whether the page and its evidence are in it."""
+        if not self._writes:
+            return
+        yield Dependency(commit_state)
+        yield from (Dependency(committed_state, file) for file in (*self._surroundings.own_files(page), *cited))
+        yield from (each for source in sources for each in deletions(source, self._index.checker))
 
     def _names(
         self,

@@ -67,6 +67,7 @@ def counted(subject: Subject) -> object:
                 bool(c.seen),
                 bool(s.evidence.excerpt),
                 s.verdict.is_stale,
+                s.uncommitted,
             )
             for s, c in checks
         ],
@@ -110,7 +111,7 @@ class SubjectStates:
                     risk.acceptance and risk.acceptance.reason,
                     _falls(risk.cause),
                     [link.text for link in risk.chain],
-                    risk.accepted_by and risk.accepted_by.credits,
+                    risk.credits,
                 )
                 for risk in subject.risks
             ],
