@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sphinx_evidence.claims.collect import Index
 from sphinx_evidence.claims.decisions.log import Decision, decision_log, matches
+from sphinx_evidence.claims.decisions.numbers import same_numbers
 from sphinx_evidence.claims.details import with_details
 from sphinx_evidence.claims.links import Resolver, connect, cycles
 from sphinx_evidence.claims.map_links import connect_nodes, resolve_claims
@@ -22,6 +23,7 @@ from sphinx_evidence.claims.sites.subjects import add_foreign, names_used
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
 from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding, Place, finding, settle
 from sphinx_evidence.core.rules import RULES, Severity
 from sphinx_evidence.evidence.checker import Checker
@@ -147,6 +149,7 @@ def analyse(
 
     found_on = project.found_on = {name: [] for name in pages}
     found_on[""] = [*earlier, *index.findings, *_lock_findings(index), *cycles(index, risks.loops)]
+    found_on[""] += _number_findings(project)
     for subject, item in about_claims:
         if subject.live or _is_error(item):
             found_on[subject.page].append(with_details(item, subject, index.checker.files))
@@ -176,6 +179,13 @@ def assess(
 def _lock_findings(index: Index) -> list[Finding]:
     files = index.checker.files
     return files.lock.findings if files.snapshot.resolve(index.config.lock_path)[1] else []
+
+
+def _number_findings(project: Project) -> Iterator[Finding]:
+    for later, earlier, number in same_numbers(project.decisions.values()):
+        files = [project.pages[decision.page].file for decision in (later, earlier)]
+        one, other = (shown_path(file, project.config.root) for file in files)
+        yield finding("duplicate-number", Place(files[0]), f"`{one}` and `{other}` are both number {number}")
 
 
 def _shown_and_hidden(

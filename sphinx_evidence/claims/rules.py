@@ -57,6 +57,12 @@ declare(
     Rule("incomplete-source", Severity.WARNING,
          "A claim has an excerpt, locator or other source detail but no address, so nothing is checked.",
          "Add `:source:` with the address or path."),
+    Rule("duplicate-number", Severity.WARNING,
+         "Two decision records in one folder have the same number, as when two branches each add one.",
+         "Give one of them the next free number, in its file's name and in its title."),
+    Rule("record-differs", Severity.WARNING,
+         "`check --against` found something that is not as the published `evidence.json` has it.",
+         "Use a full clone at the record's commit, with its test reports. If it still differs, tell its owner."),
     Rule("unknown-page", Severity.WARNING,
          "A `:page:` glob matches no page.",
          "Write the glob from the source folder, or start it with `./` for this page's folder."),
@@ -143,6 +149,8 @@ def how_fallen(subject: Subject) -> str:
     def phrase(fall: Fall) -> str:
         if subject.foreign:
             return _trouble_elsewhere(subject.foreign)
+        if fall.kind == "changed" and subject.lacks_file:
+            return "cites a file that is missing"
         if fall.kind == "changed" and subject.is_undecided:
             return "cites something that cannot be worked out"
         if fall.kind == "changed" and subject.disagrees_with_code:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from sphinx_evidence.claims.model import Acceptance, Claim, Link, MapEntry, Rating, Translation, fingerprint
 from sphinx_evidence.core.findings import Finding, Place
 from sphinx_evidence.evidence.model import Evidence, Statement
+from sphinx_evidence.evidence.problems import FileMissing
 from sphinx_evidence.evidence.verdict import Verdict
 from sphinx_evidence.maps.model import EvidenceMap, Node, Validation
 from sphinx_evidence.sources.model import WrittenSource
@@ -202,6 +203,10 @@ class Subject:
         return any(
             each.verdict.lost and each.verdict.seen and not each.verdict.is_undecided for each in self.sources
         )
+
+    @property
+    def lacks_file(self) -> bool:
+        return any(isinstance(each.verdict.problem, FileMissing) for each in self.sources)
 
     @property
     def is_undecided(self) -> bool:

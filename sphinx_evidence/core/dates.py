@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from datetime import UTC, date, datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, date, datetime, time
 from functools import lru_cache
 
 from sphinx_evidence.core.errors import EvidenceError
@@ -28,6 +30,19 @@ def now() -> datetime:
 
 def today() -> date:
     return now().date()
+
+
+@contextmanager
+def as_of(day: date) -> Iterator[None]:
+    """Stop the clock at noon on a day, for Sphinx and ``conf.py`` too."""
+    before = os.environ.get("SOURCE_DATE_EPOCH", "")
+    os.environ["SOURCE_DATE_EPOCH"] = str(int(datetime.combine(day, time(12), UTC).timestamp()))
+    try:
+        yield
+    finally:
+        del os.environ["SOURCE_DATE_EPOCH"]
+        if before:
+            os.environ["SOURCE_DATE_EPOCH"] = before
 
 
 def latest_today() -> date:

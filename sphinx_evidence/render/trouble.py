@@ -8,7 +8,6 @@ from sphinx_evidence.claims.project import PageRisk, Project
 from sphinx_evidence.claims.subjects import CHAIN_END, Fall, Risk, Subject
 from sphinx_evidence.core.i18n import _, ngettext
 from sphinx_evidence.render.blocks import Group, Para, Span, Target, coded, filled, group, joined, para
-from sphinx_evidence.render.words import is_missing
 from sphinx_evidence.sources.site_records import SiteRecord
 
 Words = list[Span | str]
@@ -45,7 +44,7 @@ def _fall(subject: Subject, fall: Fall, quoting: bool) -> Words:
             _("{who} says otherwise: {words}") if fall.kind == "disputed" else _("{who} replaces it: {words}")
         )
         return filled(long, who=who, words=said(by).text)
-    if fall.kind == "changed" and any(is_missing(source.verdict) for source in subject.sources):
+    if fall.kind == "changed" and subject.lacks_file:
         return [_("The file that it cites is missing.")]
     if fall.kind == "changed" and subject.is_undecided:
         return [_("What it cites could not be worked out from the code.")]

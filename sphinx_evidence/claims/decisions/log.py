@@ -45,6 +45,8 @@ class Decision:
     date: date | None
     took_effect: bool
     """It was accepted, whatever has become of it since. No other record supersedes anything."""
+    is_sure: bool
+    """It cannot be an ordinary page that only looks like a record."""
     superseded_by: list[str] = field(default_factory=list)
     amended_by: list[str] = field(default_factory=list)
     partly_superseded_by: list[str] = field(default_factory=list)
@@ -90,6 +92,7 @@ def decision_log(texts: Mapping[str, DecisionText], globs: Sequence[str] = ()) -
             text.retired_as if name in sure else "",
             text.date,
             name in accepted,
+            name in sure,
         )
         for name, text in records.items()
     }
@@ -146,19 +149,19 @@ def _revive_until_accepted(
             decision.status, decision.retired_as = "To be superseded", ""
 
 
-def _stem(page: str) -> str:
+def stem(page: str) -> str:
     """The part of a page's name that tells it from the other records."""
     parts = page.lower().rstrip("/").split("/")
     return parts[-2] if parts[-1] in _INDEXES and len(parts) > 1 else parts[-1]
 
 
 def _number(page: str) -> int | None:
-    match = NUMBERED.match(_stem(page))
+    match = NUMBERED.match(stem(page))
     return int(match[1]) if match else None
 
 
 def _unnumbered(page: str) -> str:
-    return NUMBERED.sub("", _stem(page), count=1)
+    return NUMBERED.sub("", stem(page), count=1)
 
 
 def _records(texts: Mapping[str, DecisionText], globs: Sequence[str]) -> Collection[str]:
@@ -192,14 +195,14 @@ def _proves_itself(page: str, text: DecisionText) -> bool:
     if _PLAIN_FOLDER.search(folder) and (_number(page) is not None or text.has_usual_headings):
         return True
     is_named_so = (
-        _OWN_FOLDER.search(folder) or _ADR_NUMBER.match(_stem(page)) or _ADR_NUMBER.match(text.title)
+        _OWN_FOLDER.search(folder) or _ADR_NUMBER.match(stem(page)) or _ADR_NUMBER.match(text.title)
     )
     return bool(is_named_so) or text.has_context_and_decision
 
 
 def _series(page: str) -> tuple[str, int] | None:
     """What the numbered records of one log share: their folder, and the width of their numbers."""
-    match = NUMBERED.match(_stem(page))
+    match = NUMBERED.match(stem(page))
     return (posixpath.dirname(page), len(match[1])) if match else None
 
 
@@ -221,7 +224,7 @@ class _Finder:
         self._by_key: defaultdict[str | int | None, list[str]] = defaultdict(list)
         for name, text in texts.items():
             numbers = [n for n in (_number(name), _number(re.sub("[:/]", " ", text.title))) if n is not None]
-            keys: set[str | int] = {_stem(name), _unnumbered(name), *text.labels, *numbers[:1]}
+            keys: set[str | int] = {stem(name), _unnumbered(name), *text.labels, *numbers[:1]}
             for key in keys - {""}:
                 self._by_key[key].append(name)
 
@@ -231,7 +234,7 @@ class _Finder:
             target = _SUFFIX.sub("", unquote(reference.target).partition("#")[0])
             path = posixpath.normpath(posixpath.join(posixpath.dirname(origin), target)).lstrip("/")
             # A record that was renumbered keeps the rest of its name; one at another address may not be ours.
-            keys = (_stem(target), reference.number, "" if "://" in target else _unnumbered(target))
+            keys = (stem(target), reference.number, "" if "://" in target else _unnumbered(target))
             candidates = (self._one(key, reference.words, origin) for key in keys)
             if path in self._texts:
                 found.append(path)

@@ -108,6 +108,20 @@ def read_reached(path: Path | None, targets: Sequence[str]) -> Project:
     return _read(path, (), lambda build: project_reached(build, targets))
 
 
+def read_export(path: Path | None, tags: Sequence[str], language: str | None) -> tuple[bytes, Path]:
+    """Return the ``evidence.json`` of a build from nothing, and the project's root."""
+    from sphinx_evidence.render.export import Files
+    from sphinx_evidence.sphinxext.output.exports import about_build
+
+    def export(build: Build) -> tuple[bytes, Path]:
+        build.context.only_reads = False  # so that the code which wrote the record runs again
+        files = Files(about_build(build), build.outcome.decisions)
+        return b"".join(files.json(map(build.rows, list(build.outcome.shown)))), build.context.config.root
+
+    with temporary_workspace() as work:
+        return _read_in(work, find_source(path), tags, export, {"language": language} if language else {})
+
+
 def _whole_project(build: Build) -> Project:
     build.project.findings = _not_suppressed(build.project.findings, build)
     return build.project
@@ -131,12 +145,12 @@ def _read(
     if cache:
         # A cache that is busy, full or not writable costs only speed. Any other trouble shows again below.
         with contextlib.suppress(OSError, _FileTrouble), kept_workspace(source, tags, fresh=fresh) as work:
-            return _read_in(work, source, tags, take)
+            return _read_in(work, source, tags, take, {})
     with temporary_workspace() as work:
-        return _read_in(work, source, tags, take)
+        return _read_in(work, source, tags, take, {})
 
 
-def _read_in(work: Path, source: Path, tags: Sequence[str], take: Callable[[Build], _Taken]) -> _Taken:
+def _read_in(work: Path, source: Path, tags: Sequence[str], take: Callable[[Build], _Taken], overrides: dict[str, str]) -> _Taken:
     taken: list[_Taken] = []
     reading: list[str] = []
     already_imported = set(sys.modules)
@@ -145,7 +159,7 @@ def _read_in(work: Path, source: Path, tags: Sequence[str], take: Callable[[Buil
     try:
         # What conf.py or an extension prints is not a result, so it stays off stdout.
         with contextlib.redirect_stdout(sys.stderr), patch_docutils(conf), docutils_namespace():
-            app = _start(source, conf, work, tags)
+            app = _start(source, conf, work, tags, overrides)
             cast(ReaderBuilder, app.builder).take = lambda build: taken.append(take(build))
             cast(ReaderBuilder, app.builder).reading = reading
             app.build()
@@ -181,10 +195,12 @@ def _not_suppressed(findings: list[Finding], build: Build) -> list[Finding]:
     ]
 
 
-def _start(source: Path, conf: Path, work: Path, tags: Sequence[str]) -> Sphinx:
+def _start(source: Path, conf: Path, work: Path, tags: Sequence[str], overrides: dict[str, str]) -> Sphinx:
     folders, quiet = (source, conf, work / "out", work / "doctrees"), io.StringIO()
+    if not any(tag.startswith("builder_") for tag in tags):
+        tags = [*_HTML_TAGS, *tags]
     try:
-        return Sphinx(*folders, READER, status=quiet, warning=quiet, tags=[*_HTML_TAGS, *tags])
+        return Sphinx(*folders, READER, overrides, status=quiet, warning=quiet, tags=tags)
     except Exception as error:
         if READER not in str(error):
             raise

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,7 @@ def about_build(build: Build) -> dict[str, Any]:
     uncommitted = {file for state in states for file in state.uncommitted}
     deleted = filter(pages.page_name, checkout.deleted(str(pages.folder), pages.suffixes))
     uncommitted.update(shown_path(file, root) for file in deleted)
-    cited = {shown_path(file, root): file for state in states for file in state.cited}
+    cited = {shown_path(file, root): file for state in states for file in state.cited if os.path.isfile(file)}  # noqa: PTH113
     return {
         "commit": checkout.commit or None,
         "uncommitted": sorted(uncommitted),
