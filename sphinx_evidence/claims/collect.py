@@ -71,8 +71,12 @@ class Index:
                     self._add_claim((page.name, serial), entry, page.name in retired)
                 elif isinstance(entry, MapEntry):
                     self._add_map((page.name, serial), entry, page.name in retired)
-            slots = ((self.claim_at.get((page.name, serial)), entry) for serial, entry in page.entries.items())
-            _print_values([(s, e) for s, e in slots if s and isinstance(e, ClaimEntry) and s.claim is e.claim])
+            slots = (
+                (self.claim_at.get((page.name, serial)), entry) for serial, entry in page.entries.items()
+            )
+            _print_values(
+                [(s, e) for s, e in slots if s and isinstance(e, ClaimEntry) and s.claim is e.claim]
+            )
 
     def written_lines(self, pages: Iterable[Page]) -> Iterator[tuple[str, int, int]]:
         """The file, first line and last line of each claim, and of each excerpt of a map or a ledger."""

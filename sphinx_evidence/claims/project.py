@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain
@@ -66,9 +67,11 @@ class Project:
     holding: set[Condition] = field(default_factory=set)
     """The conditions of its pages that hold in this build."""
     other_names: dict[str, str] = field(default_factory=dict)
-    """In a rebuild, what the ids and aliases on the pages that were not loaded stand for."""
+    """In a rebuild, the names on the pages that were not loaded, with the ids that they stand for, if any."""
     cache: Cache | None = None
     """Where what is derived from it may be kept for the next build."""
+    suppressed: Sequence[str] = ()
+    """Sphinx's ``suppress_warnings``."""
     page_name: Callable[[Path], str] = lambda file: ""
     """Gives the name that a file has as a page, or would have if it still existed."""
 
@@ -78,7 +81,30 @@ class Project:
 
     def own_name(self, name: str) -> str | None:
         """Of whatever answers to this id or alias."""
-        return self.index.named[name].name if name in self.index.named else self.other_names.get(name)
+        return self.index.named[name].name if name in self.index.named else self.other_names.get(name) or None
+
+    def is_defined(self, name: str) -> bool:
+        """Whether a claim or a map has this name, even one that this build leaves out."""
+        return (
+            name in self.hidden
+            or name in self.index.maps
+            or name in self.index.named
+            or name in self.other_names
+        )
+
+    def trails(self) -> list[tuple[str, ViewEntry]]:
+        """Return each directive that shows a trail, with its page."""
+        return [
+            (name, entry)
+            for name, page in self.pages.items()
+            for entry in page.entries.values()
+            if isinstance(entry, ViewEntry) and entry.directive == "evidence-trail"
+        ]
+
+    def unplaced_withholds(self) -> list[str]:
+        """Return the keys of the ``withhold`` setting that name no claim, map or page of today."""
+        names = (name for name in self.config.withhold if not self.is_defined(name))
+        return [name for name in names if not any(matches(page, [name]) for page in self.pages)]
 
     def claims_on(self, page: str) -> list[Subject]:
         slots = ((page, serial) for serial in self.pages[page].entries)
@@ -137,6 +163,7 @@ def analyse(
     extend(index)
     project = Project(config, today, pages, decisions, index, holding=holding)
     project.hidden = set(names_of(entry for _page, entry in hidden))
+    project.hidden.update(names_for_words(entry for _page, entry in hidden))
     project.foreign_names = names_used(read.values(), index)
     add_foreign(index, project.foreign_names, today)
     resolver = Resolver(index, project.hidden)
@@ -227,6 +254,16 @@ def names_of(entries: Iterable[Entry]) -> Iterator[str]:
             yield from filter(None, (entry.claim.id, *entry.claim.aliases))
 
 
+def name_for_words(statement: str) -> str:
+    """Return a name by which a claim with no id is known, whatever its markup. No id has a space in it."""
+    return " ".join(["words:", *re.findall(r"[^\W_]+", statement)])
+
+
+def names_for_words(entries: Iterable[Entry]) -> Iterator[str]:
+    claims = (entry.claim for entry in entries if isinstance(entry, ClaimEntry))
+    return (name_for_words(claim.written or claim.statement) for claim in claims)
+
+
 def _page_risks(project: Project, page: str) -> list[PageRisk]:
     if project.is_retired(page):
         return []
@@ -279,13 +316,6 @@ def _view_findings(project: Project, entry: ViewEntry, resolver: Resolver) -> It
     for glob in entry.pages:
         if not any(matches(name, [glob]) for name in project.pages):
             yield finding("unknown-page", entry.place, f"no page matches `{glob}`")
-    for name in project.config.withhold if entry.directive == "evidence-trail" else ():
-        # A slip here would publish what was meant to be withheld.
-        if not (
-            name in index.maps or name in index.named or any(matches(page, [name]) for page in project.pages)
-        ):
-            place = project.config.places["withhold"]
-            yield from resolver.unknown(name, place, "claim, map or page", [*index.named, *index.maps])
     for name in entry.targets:
         if name not in index.maps and name not in index.named:
             yield from resolver.unknown(name, entry.place, "claim or map", [*index.named, *index.maps])

@@ -62,7 +62,7 @@ declare(
          "Give one of them the next free number, in its file's name and in its title."),
     Rule("record-differs", Severity.WARNING,
          "`check --against` found something that is not as the published `evidence.json` has it.",
-         "Use a full clone at the record's commit, with its test reports. If it still differs, tell its owner."),
+         "Use a full clone of the record's commit, with its test reports. If it differs, tell its owner."),
     Rule("unknown-page", Severity.WARNING,
          "A `:page:` glob matches no page.",
          "Write the glob from the source folder, or start it with `./` for this page's folder."),

@@ -8,7 +8,15 @@ from typing import NoReturn
 
 import click
 
-from sphinx_evidence.cli.options import advice_option, counted, echo_findings, editing, fail_on_option, finish, format_option
+from sphinx_evidence.cli.options import (
+    advice_option,
+    counted,
+    echo_findings,
+    editing,
+    fail_on_option,
+    finish,
+    format_option,
+)
 from sphinx_evidence.cli.verify_shared import repair_lines
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.reporters import one_line

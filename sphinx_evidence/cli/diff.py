@@ -43,8 +43,9 @@ def command(
     """Tell a reviewer what a change does to the evidence.
 
     The working tree is compared with REF. What needs a close look comes first: each change to code that
-    breaks a claim, removed counterevidence, changed verdicts, new risks, replaced evidence, reworded claims
-    and dropped ratings. SOURCE is the folder with conf.py; without it, the usual places are tried.
+    breaks a claim, removed or weakened checks, removed counterevidence, changed verdicts, new risks, replaced
+    evidence, reworded claims and dropped ratings. SOURCE is the folder with conf.py; without it, the usual
+    places are tried.
     """
     from sphinx_evidence.sphinxext.commands.compare import compare_with
 

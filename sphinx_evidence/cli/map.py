@@ -81,7 +81,7 @@ def _map_in_page(page: Path, name: str) -> tuple[Project, ProjectMap]:
     if not page.is_file():
         raise EvidenceError(f"{shown_path(page)} does not exist")
     project = read_project(source_around(page))
-    Surroundings(project)
+    Surroundings(project, is_published=True)
     pages = (key for key, each in project.pages.items() if Path(each.file).resolve() == page.resolve())
     maps = [shown for key in pages for shown in project.maps_on(key)]
     maps = maps or [m for m in project.index.maps.values() if Path(m.entry.place.file) == page.resolve()]

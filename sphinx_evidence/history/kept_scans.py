@@ -32,7 +32,7 @@ class Scans:
         elif (data := content()) is None:
             self._used[key] = None
         else:
-            self._used[key] = self._new[key] = self._scanner.scan(file, data)
+            self._used[key] = self._new[key] = self._scanner.scan_with_record(file, data)
         return self._used[key]
 
     def save(self) -> None:

@@ -58,6 +58,8 @@ PLAIN = Style(one_line, one_line)
 def headline(entry: Entry, style: Style) -> str:
     """The subject and what happened to it. Sentences that changed are left to ``quoted``."""
     subject, change = entry.subject, entry.change
+    if subject.kind == "settings":
+        return f"severity of {style.name(change.part)}: {change.before} → {change.after}"
     kind = "decision" if ("status", "") in subject.facts else subject.kind
     name = style.name(subject.name) if subject.name else f"“{style.words(_cut(subject.wording, 60))}”"
     remark = f" ({style.words(_cut(entry.remark, _LONGEST_VALUE))})" if entry.remark else ""
@@ -176,7 +178,7 @@ def _summary(entries: Sequence[Entry], causes: Sequence[Cause], base: Base, styl
     leading = sum(entry.leading for entry in entries) + sum(cause.breaks for cause in causes)
     close = f"{leading} {'needs' if leading == 1 else 'need'} a close look"
     if not leading:
-        close = "no counterevidence or unknown is removed, no verdict changes and nothing is newly at risk"
+        close = "none needs a close look"
     return f"{total} change{'' if total == 1 else 's'} to the evidence {since}; {close}."
 
 

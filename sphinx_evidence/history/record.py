@@ -66,7 +66,9 @@ def _parsed(content: bytes) -> Json:
     if not isinstance(data, dict):
         raise Unreadable(f"it is not a JSON object; {advice}")
     if isinstance(data.get("version"), int) and data["version"] > EXPORT_VERSION:
-        raise Unreadable(f"it has version {data['version']}, from a newer sphinx-evidence; upgrade to read it")
+        raise Unreadable(
+            f"it has version {data['version']}, from a newer sphinx-evidence; upgrade to read it"
+        )
     schema = (resources.files("sphinx_evidence") / "schemas/evidence.schema.json").read_text("utf-8")
     for path, message, _keyword in problems(data, json.loads(schema)):
         raise Unreadable(f"at `{_spelt(('$', *path))}`, {message}; {advice}")
@@ -89,7 +91,9 @@ def differences(record: Record, ours: Json, root: Path) -> Iterator[Finding]:
             if old and new:
                 messages = [f"{name}: {_told(*found)}" for found in _compared(old, new, (), is_strict)]
             else:
-                messages = [f"{name} is {'in the record, but not here' if old else 'here, but not in the record'}"]
+                messages = [
+                    f"{name} is {'in the record, but not here' if old else 'here, but not in the record'}"
+                ]
             place = Place(str(root / new["file"]), new.get("line", 1)) if "file" in new else whole
             yield from (replace(finding("record-differs", place, message), fix="") for message in messages)
 
@@ -98,14 +102,24 @@ def _build_differences(theirs: Json, ours: Json) -> Iterator[tuple[str, str]]:
     """Yield messages, each with its fix."""
     if theirs["commit"] != ours["commit"]:
         old, new = (f"commit {it['commit']}" if it["commit"] else "no git commit" for it in (theirs, ours))
-        fix = "Check out the record's commit." if theirs["commit"] else "Ask for a record that is built from git."
+        fix = (
+            "Check out the record's commit."
+            if theirs["commit"]
+            else "Ask for a record that is built from git."
+        )
         yield f"the record is of {old}, but this checkout is at {new}", fix
     for file in sorted({*theirs["uncommitted"]} - {*ours["uncommitted"]}):
-        yield f"the record used `{file}` with changes that were not committed", "Ask for a record of a commit."
+        yield (
+            f"the record used `{file}` with changes that were not committed",
+            "Ask for a record of a commit.",
+        )
     for file in sorted({*ours["uncommitted"]} - {*theirs["uncommitted"]}):
         yield f"`{file}` has uncommitted changes here", "Undo them, or use a new clone."
     for file in sorted({*theirs["test_reports"]} - {*ours["test_reports"]}):
-        yield f"this checkout lacks the test report `{file}`, which the record used", "Get it, or run the tests."
+        yield (
+            f"this checkout lacks the test report `{file}`, which the record used",
+            "Get it, or run the tests.",
+        )
     for file in sorted({*ours["test_reports"]} - {*theirs["test_reports"]}):
         yield f"the record did not use the test report `{file}`", "Move it away."
     for file in sorted({*theirs["files"], *ours["files"]}):
@@ -129,7 +143,9 @@ def _paired(theirs: list[Json], ours: list[Json]) -> Iterator[tuple[Json, Json]]
 
 def _name(entry: Json) -> str:
     name = entry.get("id") or entry.get("name")
-    return f"`{name}`" if name else _shown(entry["statement"]) if "statement" in entry else f"`{entry['page']}`"
+    return (
+        f"`{name}`" if name else _shown(entry["statement"]) if "statement" in entry else f"`{entry['page']}`"
+    )
 
 
 def _compared(

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sphinx_evidence.claims.model import Rating
+from sphinx_evidence.core.rules import RULES, Severity
 from sphinx_evidence.history.causes import Cause, causes_of
 from sphinx_evidence.history.changes import Change, Naming, compare
+from sphinx_evidence.history.head_tree import HeadTree
 from sphinx_evidence.history.pairing import pair
-from sphinx_evidence.history.snapshot import OPEN, Remark, Remarks, Snapshot
-from sphinx_evidence.history.versions import Lines, Version
+from sphinx_evidence.history.snapshot import EVERY_RULE, MAP_CONTRACT, OPEN, Remark, Remarks, Snapshot
+from sphinx_evidence.history.versions import SourceVersion, Version
 
 LEADING = {
+    "Checks removed or weakened": (),
     "Counterevidence removed": ("counterevidence-removed",),
     "Unknowns removed": ("unknown-removed",),
     "Maps removed": ("map-removed",),
@@ -45,6 +48,7 @@ SECTIONS = LEADING | {
         "tags",
         "category",
         "body",
+        "severity",
     ),
 }
 """Each heading, with the kinds of change or the whole aspects that go under it."""
@@ -62,11 +66,15 @@ class Entry:
     in_base: bool
     """The subject is gone, so its file and line are those of the base."""
     replaces_evidence: bool = False
+    weakens: bool = False
+    """After it, a build passes where it would have failed."""
     cause: Cause | None = None
     """The change to code that explains it. It is then told there."""
 
     @property
     def section(self) -> str:
+        if self.weakens:
+            return "Checks removed or weakened"
         if self.replaces_evidence:
             return "Evidence replaced under an unchanged statement"
         if self.change.kind == "wording-changed":
@@ -87,9 +95,7 @@ class Entry:
         return self.section in LEADING
 
 
-def review(
-    base: Snapshot, head: Snapshot, still_there: Callable[[Lines], bool] = lambda lines: False
-) -> tuple[list[Entry], list[Cause]]:
+def review(base: Snapshot, head: Snapshot, tree: HeadTree) -> tuple[list[Entry], list[Cause]]:
     originals, new = list(base.versions), list(head.versions)
     old = _relocated(originals, base.source, head)
     pairing = pair(old, new)
@@ -111,32 +117,61 @@ def review(
             entry = _entry(version, change, head.versions[version], in_base=False)
             if change.aspect == "wording":
                 entry = replace(entry, remark=str(head.reach[version]()))
-            if earlier and _replaces_evidence(earlier, version, change, still_there):
-                entry = replace(entry, replaces_evidence=True)
+            if earlier and change.aspect == "source" and change.before:
+                entry = _judged(entry, earlier, tree)
             entries.append(replace(entry, cause=_cause_of(entry, causes)))
     for version in (originals[position] for position in pairing.old):
-        entries += (_entry(version, change, {}, in_base=True) for change in _removed(version, naming))
+        has_evidence = bool(version.sources) or any(relation == "evidence" for relation, _ in version.links)
+        for change in _removed(version, naming):
+            weakens = change.kind == "claim-removed" and has_evidence and _is_live(version)
+            entries.append(replace(_entry(version, change, {}, in_base=True), weakens=weakens))
+    entries += _severity_changes(base, head) if base.source else ()
     entries.sort(key=lambda e: (_ORDER[e.section], e.subject.kind == "page", e.subject.file, e.line))
     return entries, causes
 
 
-def _replaces_evidence(
-    old: Version, new: Version, change: Change, still_there: Callable[[Lines], bool]
-) -> bool:
-    """Following a source that moved replaces nothing. Turning to a twin of one that is still there does."""
-    if change.aspect != "source" or not change.before or new.kind != "claim" or old.wording != new.wording:
-        return False
+def _is_live(version: Version) -> bool:
+    return version.facts.get(("standing", ""), "live") == "live"
+
+
+def _severity_changes(base: Snapshot, head: Snapshot) -> Iterator[Entry]:
+    defaults = {MAP_CONTRACT: "error", EVERY_RULE: "warning"}
+    levels = [level.value for level in Severity]  # from the highest
+    for name, (_level, place) in (base.severities | head.severities).items():
+        default = RULES[name].severity.value if name in RULES else defaults.get(name)
+        before, after = (side.severities.get(name, (default,))[0] for side in (base, head))
+        if default and before and after and before != after:
+            subject, change = Version("settings", "", "", place.file), Change("severity", name, before, after)
+            is_lower = levels.index(after) > levels.index(before)
+            yield Entry(subject, change, "", place.line, name not in head.severities, weakens=is_lower)
+
+
+def _judged(entry: Entry, old: Version, tree: HeadTree) -> Entry:
+    """Return the entry of a source that was changed or removed, with what that does to its check."""
+    new, change = entry.subject, entry.change
     # A source whose page has moved is told with its new address.
     spellings = ((s, replace(s, address=now.address)) for s in old.sources for now in (s, *new.sources))
     was = next(source for source, spelt in spellings if spelt.words == change.before)
     now = next((source for source in new.sources if source.words == change.after), None)
+    is_dropped = now is None and len(new.sources) < len(old.sources)
+    successors = [now] if now else [source for source in new.sources if source not in old.sources]
+    if _is_live(new) and (is_dropped or any(tree.asks_less(was, source) for source in successors)):
+        return replace(entry, weakens=True)
+    is_same_statement = new.kind == "claim" and old.wording == new.wording
+    return replace(entry, replaces_evidence=is_same_statement and _replaces_evidence(was, now, tree))
+
+
+def _replaces_evidence(was: SourceVersion, now: SourceVersion | None, tree: HeadTree) -> bool:
+    """Following a source that moved replaces nothing. Turning to a twin of one that is still there does."""
+    if now and tree.only_searches_more(was, now):
+        return False
     if now is None or was.meaning != now.meaning:
         return True
     if not (was.parts and now.parts):
-        return was.target.partition("#")[0] != now.target.partition("#")[0]
+        return (was.target.partition("#")[0], was.excerpt) != (now.target.partition("#")[0], now.excerpt)
     before, after = was.parts[0], now.parts[0]
     is_elsewhere = before.file != after.file or (bool(before.name) and before.name != after.name)
-    return is_elsewhere and still_there(before)
+    return is_elsewhere and tree.still_has(before)
 
 
 def _cause_of(entry: Entry, causes: Sequence[Cause]) -> Cause | None:

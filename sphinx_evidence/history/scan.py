@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from textwrap import dedent
 
+from sphinx_evidence.claims.decisions.log import record_keys
+from sphinx_evidence.claims.decisions.read import read_decision
 from sphinx_evidence.claims.model import ClaimSource
 from sphinx_evidence.claims.outline import OutlineReader, is_outline
 from sphinx_evidence.claims.page import Condition
@@ -31,7 +35,9 @@ from sphinx_evidence.markup import Element, holds_markup, read_markup
 from sphinx_evidence.markup.directive import Block, Line, split_block
 from sphinx_evidence.markup.marks import MAY_HAVE_ONE
 from sphinx_evidence.markup.notebook import as_markdown
+from sphinx_evidence.sources.address import without_fragment
 
+LOCK = "evidence.lock"
 MARKDOWN = (".md", ".markdown", ".myst")
 _OUR_FENCE = re.compile(r"[`~:]{3}\s*\{(?:evidence:)?(?:claim|evidence-map)\}", re.IGNORECASE)
 _OUR_NAME = re.compile(rf"(?:claim|evidence-map)(?:\}}\s| ?::)|{MAY_HAVE_ONE}", re.IGNORECASE)
@@ -54,7 +60,22 @@ class Scanner:
     def is_map_file(self, file: str) -> bool:
         return file in self.map_files or file.lower().endswith(SUFFIXES)
 
+    def scan_with_record(self, file: str, data: bytes) -> list[Version]:
+        """Also what a page says of itself as a decision record, since its file does not show if it is one."""
+        versions, name = self.scan(file, data), file.lower()
+        if not name.endswith((*MARKDOWN, ".rst")) or len(data) > MAX_BYTES:
+            return versions
+        text = read_decision(_text(data), markdown=name.endswith(MARKDOWN))
+        facts = {("status", ""): plain(text.status), ("accepted", ""): "yes" if text.was_accepted else ""}
+        links = tuple(
+            ("supersedes", key) for old in text.supersedes for key in record_keys(old.target, old.number)
+        )
+        title = re.sub(r"^\W*(?:adr)?[\W\d]*", "", plain(text.title), flags=re.I)  # it may be renumbered
+        return [*versions, Version("page", "", title, file, facts=facts, links=links, whole_file=True)]
+
     def scan(self, file: str, data: bytes) -> list[Version]:
+        if file.endswith(LOCK):
+            return list(_lost_quotes(file, _text(data)))
         text = _text(data) if len(data) <= MAX_BYTES else ""
         if self.is_map_file(file):
             if file not in self.map_files and "verdict" not in text and "nodes" not in text:
@@ -102,6 +123,16 @@ class Scanner:
             self._read[key] = read(directive, file)
         version = self._read[key]
         return replace(version, line=directive.first) if version else None
+
+
+def _lost_quotes(file: str, text: str) -> Iterator[Version]:
+    """Yield the quotes that a lock has as lost. Each is named by its digest, and worded as its address."""
+    for line in (line for line in text.split("\n") if '"changed"' in line or '"not-found"' in line):
+        with contextlib.suppress(ValueError, RecursionError, KeyError, TypeError):
+            row = json.loads(line)
+            if row["status"] in ("changed", "not-found"):
+                address, facts = without_fragment(plain(row["address"])), {("check", ""): row["status"]}
+                yield Version("quote", plain(row["excerpt_sha256"]), address, file, facts=facts)
 
 
 def _text(data: bytes) -> str:

@@ -13,6 +13,7 @@ from sphinx_evidence.claims.evidence import decisions_of, dependants, short_titl
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.rules import how_fallen
 from sphinx_evidence.claims.subjects import CHAIN_END, CheckedSource, ProjectMap, Risk, Subject
+from sphinx_evidence.core.findings import Place
 from sphinx_evidence.evidence.model import Part
 from sphinx_evidence.history.versions import (
     Lines,
@@ -27,6 +28,7 @@ from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.sources.nearest import source_text
 
 OPEN, ACKNOWLEDGED = "open", "acknowledged"
+MAP_CONTRACT, EVERY_RULE = "the map contract", "every rule"
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ class Snapshot:
     versions: dict[Version, Remarks] = field(default_factory=dict)
     reach: dict[Version, Callable[[], Reach]] = field(default_factory=dict)
     """Worked out only for what has changed, since along a chain it grows with the square."""
+    severities: dict[str, tuple[str, Place]] = field(default_factory=dict)
+    """What the settings make of a rule, or of several, and where they do."""
 
 
 def snapshot(project: Project, source: Path, top: Path) -> Snapshot:
@@ -86,6 +90,7 @@ def snapshot(project: Project, source: Path, top: Path) -> Snapshot:
             meaning=plain(evidence.meaning(files)),
             value=verdict.seen.assignment if verdict.seen else "",
             parts=tuple(map(lines, evidence.places(verdict, files))),
+            written=replace(source.written, place=Place(named(source.written.place.file))),
         )
 
     def reach(subjects: list[Subject]) -> Reach:
@@ -108,7 +113,22 @@ def snapshot(project: Project, source: Path, top: Path) -> Snapshot:
             fallen = [node for node in shown.nodes.values() if node.falls]
             taken.versions[version], taken.reach[version] = remarks, partial(reach, fallen)
     taken.versions.update(_page(project, name, named(page.file)) for name, page in project.pages.items())
+    taken.severities = {
+        name: (level, replace(place, file=named(place.file)))
+        for name, level, place in _severities(project, source)
+    }
     return taken
+
+
+def _severities(project: Project, source: Path) -> Iterator[tuple[str, str, Place]]:
+    config = project.config
+    yield from ((rule, level, config.places["severity"]) for rule, level in config.severity.items())
+    if config.preview:
+        yield MAP_CONTRACT, "warning", config.places["preview"]
+    conf = config.root / config.conf_dir if config.conf_dir else source
+    for kind, _, rule in (name.partition(".") for name in project.suppressed):
+        if kind == "evidence":
+            yield EVERY_RULE if rule in ("", "*") else rule, "off", Place(str(conf / "conf.py"))
 
 
 def _claim(subject: Subject, file: str, described: _Describe) -> tuple[Version, Remarks]:

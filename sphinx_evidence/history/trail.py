@@ -2,33 +2,51 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import weakref
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from sphinx_evidence.claims.project import Project
+from sphinx_evidence.claims.decisions.log import matches
+from sphinx_evidence.claims.model import ViewEntry
+from sphinx_evidence.claims.page import Page
+from sphinx_evidence.claims.project import Project, name_for_words
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
 from sphinx_evidence.core.cache import digest_of
 from sphinx_evidence.core.config_file import git_root
 from sphinx_evidence.core.git import BlobReader, GitError, NoGit, NoRepository, Repository
-from sphinx_evidence.history.checkout import history_state
+from sphinx_evidence.history.checkout import blob_id, checkout_at, history_state
 from sphinx_evidence.history.events import Event, ancestry, events
 from sphinx_evidence.history.kept_scans import Scans
+from sphinx_evidence.history.lock_changes import LockChange, lock_changes
 from sphinx_evidence.history.log import Commit, Edit, read_log
 from sphinx_evidence.history.pairing import Pairing
-from sphinx_evidence.history.remote import commit_url
-from sphinx_evidence.history.scan import MARKDOWN, Scanner
+from sphinx_evidence.history.scan import LOCK, MARKDOWN, Scanner
 from sphinx_evidence.history.versions import Version, plain
 from sphinx_evidence.history.walk import Walk
 from sphinx_evidence.maps.read import SUFFIXES
 
-Item = Subject | ProjectMap
+
+@dataclass(frozen=True)
+class RecordPage:
+    """A decision record, whose status is followed."""
+
+    page: str
+
+
+@dataclass(frozen=True)
+class Removed:
+    """A claim or a map that stood on a page, and stands nowhere now."""
+
+    page: str
+    last: Version
+
+
+Item = Subject | ProjectMap | RecordPage | Removed
 UNCOMMITTED = "uncommitted"
 """The id of the commit that stands for the working tree."""
 _PAGES = (*MARKDOWN, ".rst")
@@ -42,6 +60,13 @@ class Trail:
     missing: Literal["", "git", "repository", "access"] = ""
     """What was lacking, when there is no history at all."""
     shallow: bool = False
+    ages: Mapping[str, int] = field(default_factory=dict)
+    """By the id of a commit, a number that is greater for an older one."""
+    lock_changes: Sequence[LockChange] = ()
+
+    @property
+    def removed(self) -> list[Removed]:
+        return [item for item in self.events if isinstance(item, Removed)]
 
 
 _trails: dict[int, Trail] = {}
@@ -98,6 +123,12 @@ class _Reading:
         wanted: Collection[Item],
     ) -> None:
         self._project, self._repository, self._blobs = project, repository, blobs
+        self._is_told = (lambda page: False) if wanted else _pages_followed(project)
+        self._page_name = cache(lambda file: project.page_name(repository.top / file))
+        lock = project.config.lock_path
+        self._lock = (
+            lock.relative_to(repository.top).as_posix() if lock.is_relative_to(repository.top) else ""
+        )
         self._source = "".join(f"{part}/" for part in source.relative_to(repository.top).parts)
         self._items = {
             file: items
@@ -112,7 +143,7 @@ class _Reading:
 
     def trail(self) -> Trail:
         repository = self._repository
-        walk = Walk[Item](self._read, self._is_page)
+        walk = Walk[Item](self._read, self._is_page, cache(self._tells_removals), self._adopt)
         for file, items in self._items.items():
             versions = self._read(file, self._working_blob(file)) or []
             for item, position in _recognise(items, versions):
@@ -122,11 +153,13 @@ class _Reading:
         suffixes = {
             *_PAGES,
             *SUFFIXES,
+            LOCK,
             *(Path(file).suffix.lower() or Path(file).name for file in self._items),
         }
         commits = [self._working_tree(head, tuple(suffixes))]
         commits += self._log(head, suffixes) if head else []
         walk.run(commits)
+        in_lock = list(lock_changes(commits, self._lock, self._read))
         self._scans.save()
 
         descends = ancestry(commits, {step.commit for steps in walk.steps.values() for step in steps})
@@ -137,14 +170,28 @@ class _Reading:
         for first, *others in self._items.values():
             if _is_map_file(first) and first in found:  # one file may be shown under several names
                 found |= dict.fromkeys(others, found[first])
-        url = self._project.config.commit_url
-        url = url or commit_url(repository.text("remote", "get-url", "origin", may_fail=True))
-        return Trail(found, url, shallow=any(commit.boundary for commit in commits))
+        url = self._project.config.commit_url or checkout_at(repository.top).commit_url
+        ages = {commit.id: age for age, commit in enumerate(commits)}
+        return Trail(found, url, "", any(commit.boundary for commit in commits), ages, in_lock)
+
+    def _tells_removals(self, file: str) -> bool:
+        """A file that Sphinx is told to leave out was never published, and nor is what it once said."""
+        return bool(self._page_name(file)) and self._is_told(self._page_name(file))
+
+    def _adopt(self, version: Version) -> Removed | None:
+        """None for what stands elsewhere now, perhaps where this build does not show it."""
+        if version.kind != "claim" and not (version.kind == "map" and version.name):
+            return None
+        names = (version.name, *version.aliases, name_for_words(version.wording))
+        if any(self._project.is_defined(name) for name in names if name):
+            return None
+        return Removed(self._page_name(version.file), version)
 
     def _by_file(self) -> dict[str, list[Item]]:
         top, index = self._repository.top, self._project.index
         written: list[tuple[Item, str]] = [(s, s.claim.place.file) for s in index.claims if s.claim]
         written += ((shown, shown.entry.file or shown.entry.place.file) for shown in index.maps.values())
+        written += ((RecordPage(page), _record_file(self._project.pages[page])) for page in self._records())
 
         @cache
         def tracked_as(file: str) -> str | None:
@@ -157,6 +204,14 @@ class _Reading:
             if name := tracked_as(file):
                 items[name].append(item)
         return items
+
+    def _records(self) -> list[str]:
+        """Return the decision records whose status a trail tells, or that bear on those or on a claim."""
+        project = self._project
+        told = [each for each in project.decisions.values() if self._is_told(each.page)]
+        pages = [page for each in told for page in (each.page, *each.superseded_by)]
+        pages += (s.page for s in project.index.claims if "supersedes" in s.outgoing)
+        return [page for page in dict.fromkeys(pages) if page in project.decisions]
 
     def _is_page(self, file: str) -> bool:
         return file.startswith(self._source) and file.lower().endswith(_PAGES)
@@ -181,7 +236,7 @@ class _Reading:
                 continue
             if not os.path.isfile(f"{self._repository.top}/{file}"):  # noqa: PTH113 (it never raises)
                 edits[file] = Edit(entry.id, "")
-            elif file in edits or self._is_page(file):
+            elif file in edits or self._is_page(file) or file == self._lock:
                 edits[file] = Edit(entry.id, self._working_blob(file))
         return Commit(UNCOMMITTED, edits={head: {file: it for file, it in edits.items() if it.old != it.new}})
 
@@ -190,8 +245,7 @@ class _Reading:
         if file not in self._on_disk:
             try:
                 data = (self._repository.top / file).read_bytes()
-                blob = hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
-                self._on_disk[file] = blob, data
+                self._on_disk[file] = blob_id(data, like=checkout_at(self._repository.top).commit), data
             except OSError:
                 self._on_disk[file] = UNCOMMITTED, None
         return self._on_disk[file][0]
@@ -201,6 +255,26 @@ class _Reading:
             return []
         on_disk, data = self._on_disk.get(file, ("", None))
         return self._scans.of(file, blob, lambda: data if blob == on_disk else self._blobs(blob))
+
+
+def pages_told(project: Project, page: str, entry: ViewEntry) -> Callable[[str], bool]:
+    """Return a test for the pages, also former ones, whose whole story a directive tells."""
+    if entry.targets or entry.pages:
+        return lambda name: matches(name, entry.pages)
+    is_own = bool(project.written_on(page) or project.maps_on(page))
+    return lambda name: name == page or not is_own
+
+
+def _pages_followed(project: Project) -> Callable[[str], bool]:
+    if project.unplaced_withholds():  # they may name what was removed from any page
+        return lambda name: True
+    tests = [pages_told(project, page, entry) for page, entry in project.trails()]
+    return lambda name: any(test(name) for test in tests)
+
+
+def _record_file(page: Page) -> str:
+    """A page that is only a stub has its status in the file that it includes."""
+    return page.included[0] if page.decision and page.decision.is_included else page.file
 
 
 def _is_map_file(item: Item) -> bool:
@@ -220,6 +294,9 @@ def _recognise(items: Sequence[Item], versions: Sequence[Version]) -> Iterator[t
 
 
 def _marks(item: Item) -> tuple[str, str, int, str]:
+    assert not isinstance(item, Removed)
+    if isinstance(item, RecordPage):
+        return "page", "", 1, ""
     if isinstance(item, Subject):
         assert item.claim
         return "claim", item.name, item.claim.place.line, plain(item.claim.statement)

@@ -12,6 +12,7 @@ from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.model import Edge, Node
 from sphinx_evidence.maps.validate import check_contract
 from sphinx_evidence.sources.address import without_credentials
+from sphinx_evidence.sources.model import WrittenSource
 
 Facts = Mapping[tuple[str, str], str]
 """Values by aspect and part, such as ``("verdict", "")`` or ``("acknowledgement", "single-host")``."""
@@ -49,6 +50,8 @@ class SourceVersion:
     value: str = field(default="", compare=False)
     """The cited value with its name, if that may be published."""
     parts: tuple[Lines, ...] = field(default=(), compare=False)
+    written: WrittenSource | None = field(default=None, compare=False)
+    """With its citing file named from the top of the repository."""
 
     @property
     def words(self) -> str:
@@ -58,7 +61,7 @@ class SourceVersion:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Version:
-    kind: Literal["claim", "map", "page"]
+    kind: Literal["claim", "map", "page", "settings", "quote"]
     name: str
     """Empty for a claim with no id, or a map with no name of its own."""
     wording: str

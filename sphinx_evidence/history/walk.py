@@ -33,10 +33,18 @@ class Step:
 
 class Walk(Generic[T]):
     def __init__(
-        self, read: Callable[[str, str], Sequence[Version] | None], is_page: Callable[[str], bool]
+        self,
+        read: Callable[[str, str], Sequence[Version] | None],
+        is_page: Callable[[str], bool],
+        tells_removals: Callable[[str], bool],
+        adopt: Callable[[Version], T | None],
     ) -> None:
-        """``read`` takes a file and a blob, and gives None for a blob that the clone lacks."""
+        """``read`` takes a file and a blob, and gives None for a blob that the clone lacks.
+
+        What a commit removed for good from a file that ``tells_removals`` is followed as ``adopt`` gives it.
+        """
         self._read, self._is_page = read, is_page
+        self._tells_removals, self._adopt = tells_removals, adopt
         self._start: Whereabouts[T] = {}
         self._known: dict[tuple[str, str], T] = {}
         """Who has gone by each name, to recognise one that was removed and later brought back."""
@@ -90,7 +98,7 @@ class Walk(Generic[T]):
 
     def _passes_by(self, edits: Edits, here: Whereabouts[T]) -> bool:
         """The commit edits none of the files that hold what is followed, and nothing is missing from them."""
-        if any(file in here for file in edits):
+        if any(file in here or self._tells_removals(file) for file in edits):
             return False
         if here is not self._counted:
             present = {item for items in here.values() for item in items.values()}
@@ -107,7 +115,13 @@ class Walk(Generic[T]):
         return self._compare(files + others, edits, here) if others else move
 
     def _removed(self, move: _Move[T], here: Whereabouts[T]) -> dict[T, int]:
-        """What the commit removed and a later one brought back, with its old position."""
+        """What the commit removed, whether or not a later one brought it back, with its old position."""
+        for position in () if move.incomplete else move.gone:
+            version = move.old[position][1]
+            is_known = any(name in self._known for name in _names(version))
+            if not is_known and self._tells_removals(version.file) and (item := self._adopt(version)):
+                self._aliases[item] = version.aliases
+                self._remember(item, version)
         removed = {
             self._known[name]: position
             for position in move.gone

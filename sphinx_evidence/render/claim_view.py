@@ -188,7 +188,9 @@ def card(subject: Subject, anchor: str, old_anchors: tuple[str, ...], project: P
     last = [*link_lines(subject), para(*joined(facts), role="small") if any(facts) else None]
     if subject.name:
         address = Span(f"{subject.name}@{subject.fingerprint}", "code", Target("", anchor))
-        last.append(para(*filled(_("Its id, with a checksum of this wording: {id}"), id=address), role="small"))
+        last.append(
+            para(*filled(_("Its id, with a checksum of this wording: {id}"), id=address), role="small")
+        )
     if (claim.display or project.config.claim_display) == "card":
         after = group(*sources, *_alerts(subject), *last)
         tone = rating_tone(subject) if not subject.risks else sign(subject).tone

@@ -37,7 +37,11 @@ class Rows(NamedTuple):
 
 
 def rows(
-    page: str, subjects: Sequence[Subject], maps: Sequence[ProjectMap], project: Project, edited: Sequence[str]
+    page: str,
+    subjects: Sequence[Subject],
+    maps: Sequence[ProjectMap],
+    project: Project,
+    edited: Sequence[str],
 ) -> Rows:
     """``edited`` has the page's own files that differ from the commit."""
     claims = [_claim(subject, project) for subject in subjects if subject.claim]

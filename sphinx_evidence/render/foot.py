@@ -12,7 +12,19 @@ from sphinx_evidence.claims.subjects import ProjectMap, Subject
 from sphinx_evidence.core.i18n import _, ngettext
 from sphinx_evidence.history.checkout import checkout_at
 from sphinx_evidence.history.remote import site_of
-from sphinx_evidence.render.blocks import Block, Fold, Group, Heading, Para, Span, Target, filled, group, joined, para
+from sphinx_evidence.render.blocks import (
+    Block,
+    Fold,
+    Group,
+    Heading,
+    Para,
+    Span,
+    Target,
+    filled,
+    group,
+    joined,
+    para,
+)
 from sphinx_evidence.render.notice import page_notice, period
 from sphinx_evidence.sources.address import without_credentials
 
@@ -73,7 +85,9 @@ def _origin(project: Project, uncommitted: Sequence[str]) -> Iterator[Para]:
 
 def _exports() -> Para:
     sentence = _("The whole site’s record is in {json} and {csv}. To repeat its checks, run {command}.")
-    files = {kind: Span(f"evidence.{kind}", link=Target("", file=f"evidence.{kind}")) for kind in ("json", "csv")}
+    files = {
+        kind: Span(f"evidence.{kind}", link=Target("", file=f"evidence.{kind}")) for kind in ("json", "csv")
+    }
     command = Span("sphinx-evidence check --against evidence.json", "code")
     return para(*filled(sentence, command=command, **files), role="small")
 

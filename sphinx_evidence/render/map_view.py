@@ -271,7 +271,9 @@ class MapView:
         weakness = (
             Span(f" {weakness_words(source.verdict.weakness)}", "muted") if source.verdict.weakness else None
         )
-        yield para(_("Source:"), " ", name, " ", status, weakness, *quotes.uncommitted_tag(source), role="small")
+        yield para(
+            _("Source:"), " ", name, " ", status, weakness, *quotes.uncommitted_tag(source), role="small"
+        )
 
     def _source_table(self) -> Table:
         rows = tuple(
@@ -284,7 +286,10 @@ class MapView:
                         if facts
                     ),
                 ),
-                cell(*quotes.excerpt_blocks(source, self.config) or [para(*coded(summary_words(source.verdict)))]),
+                cell(
+                    *quotes.excerpt_blocks(source, self.config)
+                    or [para(*coded(summary_words(source.verdict)))]
+                ),
                 cell(quotes.check_line(source)),
             )
             for source in self.checked.values()

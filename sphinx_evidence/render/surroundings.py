@@ -12,7 +12,6 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from sphinx_evidence.claims.model import ViewEntry
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import CheckedSource
 from sphinx_evidence.core.files import shown_path
@@ -89,12 +88,7 @@ class Surroundings:
             return ""
 
     def _note_trails(self) -> None:
-        trails = [
-            (name, entry)
-            for name, page in self._project.pages.items()
-            for entry in page.entries.values()
-            if isinstance(entry, ViewEntry) and entry.directive == "evidence-trail"
-        ]
+        trails = self._project.trails()
         if not trails:
             return
         from sphinx_evidence.history.trail import has_history

@@ -73,7 +73,10 @@ def _filters(subjects: Sequence[Subject]) -> Iterator[Filter]:
         "history": _("history"),
     }
     states = [[*s.flags, *["live"] * s.live, *["history"] * s.in_retired_record] for s in subjects]
-    rated = [[s.rating.value] if s.rating is Rating.VERIFIED else [s.rating.value, "not-verified"] for s in subjects]
+    rated = [
+        [s.rating.value] if s.rating is Rating.VERIFIED else [s.rating.value, "not-verified"]
+        for s in subjects
+    ]
     for name, label, named, rows in (
         ("rating", _("Ratings to show"), {"not-verified": _("not verified")} | ratings, rated),
         ("flag", _("Any state"), flags, states),

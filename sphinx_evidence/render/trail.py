@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from sphinx_evidence.claims.decisions.log import matches
 from sphinx_evidence.claims.model import Rating, ViewEntry
 from sphinx_evidence.claims.project import Project
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
+from sphinx_evidence.core.findings import Place
 from sphinx_evidence.core.i18n import _, ngettext
 from sphinx_evidence.history.changes import Change, Runs, changed_words
 from sphinx_evidence.history.events import Event
-from sphinx_evidence.history.trail import UNCOMMITTED, Item, Trail, trail_of
+from sphinx_evidence.history.lock_changes import LockChange
+from sphinx_evidence.history.log import Commit
+from sphinx_evidence.history.stories import Moment, Overturn, Stories
+from sphinx_evidence.history.trail import UNCOMMITTED, Item, RecordPage, Removed, Trail, pages_told, trail_of
 from sphinx_evidence.history.versions import plain
-from sphinx_evidence.history.withheld import WITHHELD, withheld_until, without_earlier_texts
+from sphinx_evidence.history.withheld import WITHHELD
 from sphinx_evidence.render import words
 from sphinx_evidence.render.blocks import (
     Block,
@@ -29,11 +33,23 @@ from sphinx_evidence.render.blocks import (
     tag,
 )
 from sphinx_evidence.render.claim_view import history_anchor
+from sphinx_evidence.render.trouble import page_link
 from sphinx_evidence.sources.address import without_credentials
 
 _MOST_EVENTS = 100
 _MOST_CHANGES = 30
-_SHORT = ("id", "node-id", "node-source", "file", "receipt", "link", "lowered-rating", "review-date", "owner")
+_SHORT = (
+    "status",
+    "id",
+    "node-id",
+    "node-source",
+    "file",
+    "receipt",
+    "link",
+    "lowered-rating",
+    "review-date",
+    "owner",
+)
 """Aspects whose values fit on the line that names the change."""
 _TONES = {"counterevidence-removed": "bad", "unknown-removed": "bad", "verdict-changed": "warn"}
 
@@ -43,10 +59,15 @@ def trail_view(project: Project, page: str, entry: ViewEntry) -> tuple[Block, li
 
 
 def trail(project: Project, page: str, entry: ViewEntry) -> Block:
-    items = select(project, page, entry)
+    history, is_told = trail_of(project), pages_told(project, page, entry)
+    items: list[Item] = [RecordPage(name) for name in project.decisions if is_told(name)]
+    items += select(project, page, entry)
+    # Those that are on one page stand together, under its record.
+    if not entry.targets:
+        items.sort(key=lambda item: item.page)
+    items += (item for item in history.removed if is_told(item.page))
     if not items:
         return para(_("No claim or map matches."), role="note")
-    history = trail_of(project)
     if history.missing:
         reasons = {
             "git": _("No history is shown: git was not available to this build."),
@@ -56,101 +77,126 @@ def trail(project: Project, page: str, entry: ViewEntry) -> Block:
         return para(reasons[history.missing], role="note")
     cut = any(event.what == "oldest" for item in items for event in history.events.get(item, ()))
     notice = _("History is cut short: these pages were built from a shallow or partial clone.")
+    teller = _Teller(project, history, Stories(project, history, items))
     return group(
         group(para(notice), role="alert", tone="warn") if cut or history.shallow else None,
-        *(
-            _story(item, history, project, item.trail == (page, entry.place), alone=len(items) == 1)
-            for item in items
-        ),
+        *(teller.story(item, (page, entry.place), alone=len(items) == 1) for item in items),
         role="trail",
     )
 
 
-def select(project: Project, page: str, entry: ViewEntry) -> list[Item]:
-    def on(pages: Sequence[str]) -> list[Item]:
-        held: list[Sequence[Item]] = [on for p in pages for on in (project.maps_on(p), project.written_on(p))]
-        return [item for items in held for item in items]
-
-    if not entry.targets and not entry.pages:
-        return list(dict.fromkeys(on([page]) or on(list(project.pages))))
-    index, items = project.index, list[Item]()
+def select(project: Project, page: str, entry: ViewEntry) -> list[Subject | ProjectMap]:
+    """Return the claims and maps of today that a directive tells of."""
+    index, items = project.index, list[Subject | ProjectMap]()
     for name in entry.targets:
         subject = index.named.get(name)
         items += [subject] if subject and subject.claim else []
         shown = index.maps.get(name.partition("#")[0])  # a node's history is its map's
         items += [shown] if shown else []
-    items += on([name for name in project.pages if matches(name, entry.pages)])
+    for name in filter(pages_told(project, page, entry), project.pages):
+        items += (*project.maps_on(name), *project.written_on(name))
     return list(dict.fromkeys(items))
 
 
-def _story(item: Item, history: Trail, project: Project, is_first: bool, *, alone: bool) -> Group:
-    """Only the first telling of a story has anchors."""
-    at = history_anchor(item) if is_first else ""
-    if isinstance(item, ProjectMap):
+@dataclass(frozen=True)
+class _Teller:
+    project: Project
+    history: Trail
+    stories: Stories
+
+    def story(self, item: Item, teller: tuple[str, Place], *, alone: bool) -> Group:
+        """Only the first telling of a story has anchors."""
+        at = history_anchor(item) if isinstance(item, Subject | ProjectMap) and item.trail == teller else ""
+        moments = self.stories.moments(item)
+        rows = [self._moment(moment, at) for moment in moments]
+        if (extra := len(rows) - _MOST_EVENTS) > 0:
+            left_out = ngettext("{n} more commit is not shown.", "{n} more commits are not shown.", extra)
+            rows[_MOST_EVENTS - 1 : -1] = [group(para(left_out, role="note"))]
+        absent = _("Its text was not found in this repository.")
+        if not rows and isinstance(item, Subject) and item not in self.project.written_on(item.page):
+            absent = _("The history of a ledger is not followed.")
+        title, kind, name = self._heading(item)
+        facts = [kind, name and Span(name, "code"), *_when([moment.commit for moment in moments])]
+        changes = (change for moment in moments if moment.event for change in moment.event.changes)
+        is_grave = any(change.kind in _TONES for change in changes)
+        told = Bullets(tuple(rows)) if rows else para(absent, role="note")
+        return group(
+            para(title, *((" ", tag(_("removed"), "warn")) if isinstance(item, Removed) else ())),
+            Fold(para(*joined(facts)).spans, (told,), alone or is_grave or not rows),
+            role="story",
+            anchor=at,
+        )
+
+    def _heading(self, item: Item) -> tuple[Span, str, str]:
+        """Return its words, as a link if it is on a page, and its kind and name."""
+        if isinstance(item, RecordPage):
+            return page_link(self.project, item.page), _("Decision record"), ""
+        if isinstance(item, Removed):
+            last = self.stories.own_events(item)[0].version
+            words = (
+                Span(_withheld(), "muted") if last.wording == WITHHELD else Span(last.wording or last.name)
+            )
+            kind = _("Claim") if last.kind == "claim" else _("Map")
+            return words, kind, "" if last.name == WITHHELD else last.name
+        place = Target(item.page, item.anchor)
+        if isinstance(item, Subject):
+            return Span(item.text, link=place), _("Claim"), item.name
         valid = item.validation.map
-        kind, name, title = _("Map"), item.entry.name, valid.question if valid else item.entry.name
-    else:
-        kind, name, title = _("Claim"), item.name, item.text
-    past = history.events.get(item, ())
-    events = [
-        (event, changes)
-        for event in without_earlier_texts(past, withheld_until(item, past, project))
-        if (changes := _public(event, item, project)) or event.what != "changed"
-    ]
-    rows = [_event(event, changes, history, at) for event, changes in events]
-    if (extra := len(rows) - _MOST_EVENTS) > 0:
-        left_out = ngettext("{n} more commit is not shown.", "{n} more commits are not shown.", extra)
-        rows[_MOST_EVENTS - 1 : -1] = [group(para(left_out, role="note"))]
-    absent = _("Its text was not found in this repository.")
-    if not rows and isinstance(item, Subject) and item not in project.written_on(item.page):
-        absent = _("The history of a ledger is not followed.")
-    facts = [kind, name and Span(name, "code"), *_when([event for event, _changes in events])]
-    is_grave = any(change.kind in _TONES for _event, changes in events for change in changes)
-    told = Bullets(tuple(rows)) if rows else para(absent, role="note")
-    return group(
-        para(Span(title, link=Target(item.page, item.anchor))),
-        Fold(para(*joined(facts)).spans, (told,), alone or is_grave or not rows),
-        role="story",
-        anchor=at,
+        return Span(valid.question if valid else item.entry.name, link=place), _("Map"), item.entry.name
+
+    def _moment(self, moment: Moment, story: str) -> Group:
+        commit, event = moment.commit, moment.event
+        what = event.what if event else "changed"
+        lead = list(_lead(event)) if event and (commit.id != UNCOMMITTED or what == "removed") else []
+        if commit.id == UNCOMMITTED:
+            new = what in ("appeared", "restored")
+            heading = para(tag(_("not committed yet") if new else _("uncommitted changes"), "warn"))
+            if what == "oldest":
+                heading = para(_("Its committed text is not in this clone."), role="note")
+        else:
+            link = without_credentials(self.history.commit_url or "").replace("{commit}", commit.id)
+            merge = _("in a merge") if len(commit.edits) > 1 else None
+            facts = joined([commit.date, plain(commit.author), Span(commit.id[:8], "code", link), merge])
+            heading = para(*facts, role="small")
+        changes = sorted(event.changes if event else (), key=_importance)
+        extra = len(changes) - _MOST_CHANGES
+        return group(
+            heading,
+            *lead,
+            *(self._overturn(news) if isinstance(news, Overturn) else _in_lock(news) for news in moment.news),
+            *(block for change in changes[:_MOST_CHANGES] for block in _change(change)),
+            para(_("And {n} more.", n=extra), role="note") if extra > 0 else None,
+            anchor=story and f"{story}--{commit.id[:12]}",
+        )
+
+    def _overturn(self, overturn: Overturn) -> Para:
+        labels = {
+            ("contradicts", True): _("Contradicted by"),
+            ("contradicts", False): _("No longer contradicted by"),
+            ("supersedes", True): _("Superseded by"),
+            ("supersedes", False): _("No longer superseded by"),
+        }
+        label = Span(labels[overturn.relation, overturn.begins], "strong")
+        return para(label, " · ", self._heading(overturn.by)[0])
+
+
+def _in_lock(change: LockChange) -> Para:
+    labels = {
+        "changed": _("The source no longer had the quote"),
+        "not-found": _("The quote was not found in its source"),
+    }
+    address = Span(change.address) if change.address != WITHHELD else None
+    return para(
+        *joined([Span(labels.get(change.status) or _("The quote was found again"), "strong"), address])
     )
 
 
-def _when(events: Sequence[Event]) -> Iterator[str]:
-    days = [event.commit.date for event in events if event.commit.id != UNCOMMITTED]
+def _when(commits: Sequence[Commit]) -> Iterator[str]:
+    days = [commit.date for commit in commits if commit.id != UNCOMMITTED]
     if days:
         yield ngettext("{n} commit, on {date}", "{n} commits, the last on {date}", len(days), date=days[0])
-    if len(days) < len(events):
+    if len(days) < len(commits):
         yield _("uncommitted changes")
-
-
-def _public(event: Event, item: Item, project: Project) -> list[Change]:
-    """A link is told only if this build shows its other end, whose very name may be private."""
-    naming = ("link", "counterevidence", "acknowledgement") if isinstance(item, Subject) else ()
-    return [c for c in event.changes if c.aspect not in naming or project.own_name(c.part)]
-
-
-def _event(event: Event, changes: Sequence[Change], history: Trail, story: str) -> Group:
-    commit = event.commit
-    if commit.id == UNCOMMITTED:
-        new = event.what in ("appeared", "restored")
-        heading = para(tag(_("not committed yet") if new else _("uncommitted changes"), "warn"))
-        if event.what == "oldest":
-            heading = para(_("Its committed text is not in this clone."), role="note")
-        lead = []
-    else:
-        link = without_credentials(history.commit_url or "").replace("{commit}", commit.id)
-        merge = _("in a merge") if len(commit.edits) > 1 else None
-        facts = joined([commit.date, plain(commit.author), Span(commit.id[:8], "code", link), merge])
-        heading, lead = para(*facts, role="small"), list(_lead(event))
-    changes = sorted(changes, key=_importance)
-    extra = len(changes) - _MOST_CHANGES
-    return group(
-        heading,
-        *lead,
-        *(block for change in changes[:_MOST_CHANGES] for block in _change(change)),
-        para(_("And {n} more.", n=extra), role="note") if extra > 0 else None,
-        anchor=story and f"{story}--{commit.id[:12]}",
-    )
 
 
 def _importance(change: Change) -> int:
@@ -165,12 +211,15 @@ def _lead(event: Event) -> Iterator[Para]:
     elif event.what != "changed":
         label = _("Appeared") if event.what == "appeared" else _("Oldest version in this clone")
         yield para(Span(label, "strong"), " · ", Span(plain(version.file), "code"))
-        if WITHHELD in (version.wording if version.kind == "claim" else version.facts["verdict", ""]):
+        status, verdict = (version.facts.get((aspect, ""), "") for aspect in ("status", "verdict"))
+        if WITHHELD in (status, verdict) or (version.kind == "claim" and version.wording == WITHHELD):
             yield para(_withheld(), role="note")
         elif version.kind == "claim":
             yield para(f"“{version.wording}”", role="quoted")
-        elif verdict := version.facts["verdict", ""]:
+        elif verdict:
             yield para(_("Verdict: {verdict}", verdict=verdict), role="quoted")
+        elif status:
+            yield para(_("Status: {status}", status=status))
         if receipt := version.facts.get(("receipt", "")):
             yield para(_("Receipt"), " ", Span(receipt[:12], "code"), role="small")
         elif version.kind == "map":
@@ -221,7 +270,7 @@ def _value(change: Change, value: str) -> Span:
         return Span(_relations(value))
     if change.aspect == "lowered-rating":
         return Span(words.rating_word(Rating(value)))
-    return Span(plain(value), "" if change.aspect in ("owner", "review-date") else "code")
+    return Span(plain(value), "" if change.aspect in ("owner", "review-date", "status") else "code")
 
 
 def _relations(value: str) -> str:
@@ -254,6 +303,7 @@ def _label(change: Change) -> str:
         "acknowledgement-changed": _("Acceptance changed"),
         "lowered-rating-removed": _("Rating no longer lowered"),
         "review-date-removed": _("Review date removed"),
+        "status-removed": _("Status removed"),
         "owner-removed": _("Owner removed"),
         "id-removed": _("Id removed"),
         "id-added": _("Id given"),
@@ -273,5 +323,6 @@ def _label(change: Change) -> str:
         "lowered-rating": _("Rating lowered"),
         "review-date": _("Review date set"),
         "owner": _("Owner set"),
+        "status": _("Status changed"),
     }
     return by_kind.get(change.kind) or by_aspect[change.aspect]

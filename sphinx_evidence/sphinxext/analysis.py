@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -25,10 +25,13 @@ if TYPE_CHECKING:
     from sphinx_evidence.render.page_view import PageView
     from sphinx_evidence.sphinxext.build_step import BuildStep
 
+_Names = Callable[[str], Mapping[str, str]]
+"""Gives the names that a page defined in the last build."""
+
 
 class Analysis:
-    def __init__(self, context: BuildContext, wanted: Set[str]) -> None:
-        """Pages other than the ``wanted`` ones have their titles and sections, but no entries."""
+    def __init__(self, context: BuildContext, wanted: Set[str], defined_on: _Names = lambda page: {}) -> None:
+        """Pages other than the ``wanted`` ones have their titles, sections and names, but no entries."""
         self.context, self.loaded = context, set(wanted)
         self.read = {name: self._page(name) for name in sorted(context.records)}
         entry_types: set[type] = {type(entry) for entry in _entries(self.read.values())}
@@ -47,7 +50,7 @@ class Analysis:
         self._kept_verdicts: dict[str, bytes] = context.cache.load("checks") or {}
         self._verdicts_of = cache(self._unpickle_verdicts)
         self._checker = Checker(context.config, context.today, context.tree, self._verdicts_of, context.cache)
-        self.project = self._analyse([*context.config_findings, *self._no_layout()])
+        self.project = self._analyse([*context.config_findings, *self._no_layout()], defined_on)
         self._keep_verdicts()
 
     def _uses(self, feature: Feature, entry_types: set[type]) -> bool:
@@ -69,7 +72,7 @@ class Analysis:
             return []
         return [finding("no-layout", first.place, "neither pygraphviz nor `dot` was found")]
 
-    def _analyse(self, earlier: list[Finding]) -> Project:
+    def _analyse(self, earlier: list[Finding], defined_on: _Names) -> Project:
         def extend(index: Index) -> None:
             for step in self._steps.values():
                 step.extend(index)
@@ -86,8 +89,17 @@ class Analysis:
             extend=extend,
         )
         project.cache, project.page_name = self.context.cache, self.context.page_files.page_name
-        if more := [item for step in self._steps.values() for item in step.check(project)]:
-            project.found_on[""] += more
+        for page in self.read.keys() - self.loaded:
+            for name, own in defined_on(page).items():
+                project.other_names[name] = own or project.other_names.get(name, "")
+        more = [("", item) for step in self._steps.values() for item in step.check(project)]
+        if project.unplaced_withholds() and project.trails():
+            from sphinx_evidence.history.withheld import unknown_keys
+
+            more += ((page, item) for page, _entry in project.trails() for item in unknown_keys(project))
+        for page, item in more:
+            project.found_on[page].append(item)
+        if more:
             project.settle()
         return project
 

@@ -47,7 +47,8 @@ def _decision(app: Sphinx) -> DecisionText:
         return read_decision(text, markdown=is_markdown(path))
 
     own, *included = (read(path, text) for path, text in sources[:2])
-    return included[0] if included and not (own.status or own.has_usual_headings) else own
+    is_stub = included and not (own.status or own.has_usual_headings)
+    return replace(included[0], is_included=True) if is_stub else own
 
 
 def _wording(node: evidence_entry, doctree: nodes.document, app: Sphinx) -> str:

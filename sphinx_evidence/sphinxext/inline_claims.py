@@ -94,7 +94,9 @@ def entry_of(mark: nodes.Element, originals: list[Original], findings: list[Find
     shown = original.shown or sentence
     if original.translation is Translation.DIFFERS:
         findings.append(differs(claim.statement, shown, claim.place))
-    return ClaimEntry(claim, shown, claim.checked_words, original.translation, None if original.shown else marked)
+    return ClaimEntry(
+        claim, shown, claim.checked_words, original.translation, None if original.shown else marked
+    )
 
 
 def words_of(block: nodes.Element) -> str:

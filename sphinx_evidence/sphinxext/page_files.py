@@ -30,6 +30,8 @@ class PageFiles:
         path = Path(file).relative_to(self.folder)
         name = path.as_posix()
         suffix = next(filter(name.endswith, self.suffixes), "")
-        is_excluded = any(patmatch(p.as_posix(), glob) for p in (path, *path.parents) for glob in self.excluded)
+        is_excluded = any(
+            patmatch(p.as_posix(), glob) for p in (path, *path.parents) for glob in self.excluded
+        )
         is_included = any(patmatch(name, glob) for glob in self.included)
         return name.removesuffix(suffix) if suffix and is_included and not is_excluded else ""

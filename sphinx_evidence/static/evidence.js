@@ -59,7 +59,7 @@
       }
       const filters = [...chosen.map(wordFor), ...(search.value ? [`“${search.value}”`] : [])].join(", ");
       const parts = { shown, total: rows.length, filters };
-      status.textContent = filters && status.dataset.words.replace(/%(\w+)/g, (_, name) => parts[name]);
+      status.textContent = filters && status.dataset.words.replace(/{(\w+)}/g, (_, name) => parts[name]);
     };
   }
 

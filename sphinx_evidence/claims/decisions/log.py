@@ -160,6 +160,12 @@ def _number(page: str) -> int | None:
     return int(match[1]) if match else None
 
 
+def record_keys(name: str, number: int | None = None) -> set[str]:
+    """Return what a record's name, or a reference to it, has in common with any other of either."""
+    page = _SUFFIX.sub("", unquote(name).partition("#")[0])
+    return {str(key) for key in (_unnumbered(page), _number(page), number) if key}
+
+
 def _unnumbered(page: str) -> str:
     return NUMBERED.sub("", stem(page), count=1)
 
@@ -194,9 +200,7 @@ def _proves_itself(page: str, text: DecisionText) -> bool:
     folder = posixpath.dirname(page)
     if _PLAIN_FOLDER.search(folder) and (_number(page) is not None or text.has_usual_headings):
         return True
-    is_named_so = (
-        _OWN_FOLDER.search(folder) or _ADR_NUMBER.match(stem(page)) or _ADR_NUMBER.match(text.title)
-    )
+    is_named_so = _OWN_FOLDER.search(folder) or _ADR_NUMBER.match(stem(page)) or _ADR_NUMBER.match(text.title)
     return bool(is_named_so) or text.has_context_and_decision
 
 

@@ -30,5 +30,7 @@ class DecisionText:
     labels: tuple[str, ...] = ()
     is_in_front_matter: bool = False
     """Its status or its date stands where Sphinx does not show it."""
+    is_included: bool = False
+    """The page is only a stub, and this is what the first file that it includes says."""
     has_usual_headings: bool = False
     has_context_and_decision: bool = False

@@ -24,7 +24,9 @@ def same_numbers(decisions: Iterable[Decision]) -> Iterator[tuple[Decision, Deci
             folder = decision.page.split("/")[: -2 if own_folder else -1]
             earlier = first.setdefault((*folder, number), decision)
             # `0002-queue.de` and `0002-queue-appendix` belong to `0002-queue`.
-            if earlier is not decision and not re.match(rf"{re.escape(stem(earlier.page))}[-_. ]", stem(decision.page)):
+            if earlier is not decision and not re.match(
+                rf"{re.escape(stem(earlier.page))}[-_. ]", stem(decision.page)
+            ):
                 yield decision, earlier, number.rpartition(" ")[2]
 
 

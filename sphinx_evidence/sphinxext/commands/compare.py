@@ -9,22 +9,16 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
-from sphinx_evidence.claims.project import Project
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.core.findings import Place
 from sphinx_evidence.core.git import Repository, environment
 from sphinx_evidence.core.reporters import one_line
-from sphinx_evidence.evidence.kinds import parse_source
-from sphinx_evidence.evidence.problems import NameMissing
 from sphinx_evidence.history.base import Base, base_source, choose_base, export
 from sphinx_evidence.history.causes import Cause
+from sphinx_evidence.history.head_tree import HeadTree
 from sphinx_evidence.history.review import Entry, review
 from sphinx_evidence.history.snapshot import Snapshot, snapshot
-from sphinx_evidence.history.versions import Lines
-from sphinx_evidence.sources.model import WrittenSource
 from sphinx_evidence.sphinxext.commands.base_imports import import_from_base
 from sphinx_evidence.sphinxext.commands.reader import ExtensionOff, find_source, read_project
 
@@ -52,22 +46,11 @@ def compare_with(source: Path | None, ref: str, *, merge_base: bool, tags: Seque
     now = snapshot(project, folder, repository.top)
     before = _read_base(repository, base, folder, tags)
     return Comparison(
-        *review(before or Snapshot(), now, partial(_is_still_there, project, repository.top)),
+        *review(before or Snapshot(), now, HeadTree(project, repository.top)),
         base,
         repository.top,
         before is None,
     )
-
-
-def _is_still_there(project: Project, top: Path, lines: Lines) -> bool:
-    """Whether the base's evidence, or an edited form of it, is in the place where it was."""
-    address = f"{top / lines.file}#{lines.name}" if lines.name else str(top / lines.file)
-    written = WrittenSource(address, "", "" if lines.name else lines.text, Place(str(top / "-")))
-    verdict = project.index.checker.check(parse_source(written))
-    if verdict.seen:  # a name that the file now only imports has moved
-        is_here = project.config.root / verdict.seen.file == top / lines.file
-        return is_here and not isinstance(verdict.problem, NameMissing)
-    return verdict.found or bool(verdict.diff)
 
 
 def _read_base(repository: Repository, base: Base, source: Path, tags: Sequence[str]) -> Snapshot | None:

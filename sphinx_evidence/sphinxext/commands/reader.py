@@ -124,6 +124,7 @@ def read_export(path: Path | None, tags: Sequence[str], language: str | None) ->
 
 def _whole_project(build: Build) -> Project:
     build.project.findings = _not_suppressed(build.project.findings, build)
+    build.project.suppressed = build.context.app.config.suppress_warnings
     return build.project
 
 
@@ -150,7 +151,9 @@ def _read(
         return _read_in(work, source, tags, take, {})
 
 
-def _read_in(work: Path, source: Path, tags: Sequence[str], take: Callable[[Build], _Taken], overrides: dict[str, str]) -> _Taken:
+def _read_in(
+    work: Path, source: Path, tags: Sequence[str], take: Callable[[Build], _Taken], overrides: dict[str, str]
+) -> _Taken:
     taken: list[_Taken] = []
     reading: list[str] = []
     already_imported = set(sys.modules)

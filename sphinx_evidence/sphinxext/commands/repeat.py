@@ -34,7 +34,9 @@ def repeat(source: Path | None, address: str, tags: Sequence[str], *, allow_priv
     found = list(differences(record, ours, root))
     notes = list(_notes(build))
     if found and ours["build"]["commit"] and Repository.around(root).shallow_commits():
-        notes.append("this clone is shallow, so it may not show who accepted a risk; run `git fetch --unshallow`")
+        notes.append(
+            "this clone is shallow, so it may not show who accepted a risk; run `git fetch --unshallow`"
+        )
     return Repetition(found, notes, ours)
 
 

@@ -80,8 +80,9 @@ class PageState(NamedTuple):
     cited: tuple[str, ...]
     """The real paths of the files that its sources name."""
     uncommitted: tuple[str, ...]
+    """Its own files and its evidence that differ from the commit, from the root."""
     reports: tuple[str, ...]
-    """Its files and evidence that differ from the commit, and the test reports that it used, from the root."""
+    """The test reports that its checks have read, from the root."""
 
 
 class Listing(NamedTuple):

@@ -9,7 +9,7 @@ from itertools import chain
 
 from sphinx_evidence.claims.model import Citation, ClaimEntry, Entry, FeatureEntry, MapEntry, ViewEntry
 from sphinx_evidence.claims.page import Page
-from sphinx_evidence.claims.project import names_of
+from sphinx_evidence.claims.project import names_for_words, names_of
 from sphinx_evidence.claims.sites.subjects import local_exports, names_used
 from sphinx_evidence.claims.subjects import CheckedSource, Subject
 from sphinx_evidence.core.cache import digest_of
@@ -144,7 +144,11 @@ class Survey:
         view = printable(self._analysis.view(name)) if self._writes and shows_anything else None
         own = [subject for subject in self._subjects(name) if subject.page == name]
         maps = [m for m in project.maps_on(name) if m.page == name and self._index.maps[m.entry.name] is m]
-        rows = export.rows(name, own, maps, project, self._surroundings.uncommitted(name)) if self._writes else None
+        rows = (
+            export.rows(name, own, maps, project, self._surroundings.uncommitted(name))
+            if self._writes
+            else None
+        )
         return Shown(
             key=key,
             digest=view.digest if view else "",
@@ -178,7 +182,9 @@ class Survey:
         if not self._writes:
             return
         yield Dependency(commit_state)
-        yield from (Dependency(committed_state, file) for file in (*self._surroundings.own_files(page), *cited))
+        yield from (
+            Dependency(committed_state, file) for file in (*self._surroundings.own_files(page), *cited)
+        )
         yield from (each for source in sources for each in deletions(source, self._index.checker))
 
     def _names(
@@ -192,6 +198,8 @@ class Survey:
     ) -> PageNames:
         entries = page.entries.values()
         defined = dict.fromkeys(names_of(entries), "")
+        shown = self._project.pages[page.name].entries
+        defined |= dict.fromkeys(names_for_words(e for at, e in page.entries.items() if at not in shown), "")
         defined |= dict.fromkeys((subject.name or subject.anchor for subject in subjects), "")
         defined |= dict.fromkeys(map(str, own_files.values()), "")
         if names_other_sites:

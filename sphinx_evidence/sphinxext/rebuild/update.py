@@ -7,7 +7,6 @@ the wanted ones is what it would say with all.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
 from itertools import count
 
 from sphinx_evidence.claims.decisions.log import matches
@@ -52,9 +51,6 @@ class _Rebuild:
     def outcome(self) -> Outcome:
         analysis, survey = self._settle()
         project = analysis.project
-        project.other_names = {
-            name: own for page in self._pages - analysis.loaded for name, own in self._defined(page) if own
-        }
         shown = {}
         for page in sorted(self._pages, key=lambda page: (project.is_retired(page), page)):
             is_kept = self._is_kept(page)
@@ -77,14 +73,14 @@ class _Rebuild:
             counts.update(each.counts)
         return outcome._replace(badge=badge(counts))
 
-    def _defined(self, page: str) -> Iterable[tuple[str, str]]:
-        return self._states[page].names.defined.items()
+    def _defined(self, page: str) -> dict[str, str]:
+        return self._states[page].names.defined
 
     def _settle(self) -> tuple[Analysis, Survey]:
         """Widen the analysis until it holds all that the wanted pages need."""
         needed = self._needed()
         for tries in count(1):
-            analysis = Analysis(self._context, needed if tries <= _MOST_TRIES else self._pages)
+            analysis = Analysis(self._context, needed if tries <= _MOST_TRIES else self._pages, self._defined)
             survey = Survey(analysis)
             needed = analysis.loaded | self._survey(analysis, survey)
             if needed == analysis.loaded:

@@ -102,6 +102,11 @@ class SubjectStates:
             [self._quote(source) for source in subject.sources],
             [(relation, *map(_name, others)) for relation, others in subject.outgoing.items()],
             [(relation, *map(_name, others)) for relation, others in subject.incoming.items()],
+            [
+                (by.text, by.may_supersede)
+                for r in ("contradicts", "supersedes")
+                for by in subject.incoming.get(r, ())
+            ],
             [*map(_name, subject.reworded)],
             _falls(subject),
             [
