@@ -8,6 +8,9 @@ build:
     post_checkout:
       # `evidence-trail` needs the whole history, and the clone is shallow.
       - git fetch --unshallow || true
+    post_install:
+      # Installing may rewrite `environment.yml` or `uv.lock`, and the record must be of the commit.
+      - git checkout HEAD -- .
 
 python:
   install:

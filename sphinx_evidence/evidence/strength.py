@@ -23,5 +23,6 @@ def asks_less(old: Evidence, new: Evidence, files: ProjectFiles) -> bool:
 def only_searches_more(old: Evidence, new: Evidence, files: ProjectFiles) -> bool:
     if not (isinstance(old, Absence) and isinstance(new, Absence)) or asks_less(old, new, files):
         return False
-    searched = set(old.searched(files))
-    return old.expected == new.expected and bool(searched) and set(new.searched(files)) > searched
+    before, after = set(old.searched(files)), set(new.searched(files))
+    old_terms, new_terms = set(_terms(old.expected)), set(_terms(new.expected))
+    return bool(before) and new_terms >= old_terms and (after > before or new_terms > old_terms)

@@ -16,10 +16,10 @@ from sphinx_evidence.history.snapshot import EVERY_RULE, MAP_CONTRACT, OPEN, Rem
 from sphinx_evidence.history.versions import SourceVersion, Version
 
 LEADING = {
-    "Checks removed or weakened": (),
     "Counterevidence removed": ("counterevidence-removed",),
     "Unknowns removed": ("unknown-removed",),
     "Maps removed": ("map-removed",),
+    "Checks removed or weakened": (),
     "Verdicts changed": ("verdict",),
     "Newly at risk": ("risk-added",),
     "Evidence replaced under an unchanged statement": (),

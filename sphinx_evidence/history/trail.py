@@ -26,7 +26,7 @@ from sphinx_evidence.history.lock_changes import LockChange, lock_changes
 from sphinx_evidence.history.log import Commit, Edit, read_log
 from sphinx_evidence.history.pairing import Pairing
 from sphinx_evidence.history.scan import LOCK, MARKDOWN, Scanner
-from sphinx_evidence.history.versions import Version, plain
+from sphinx_evidence.history.versions import Version, plain, wording_of
 from sphinx_evidence.history.walk import Walk
 from sphinx_evidence.maps.read import SUFFIXES
 
@@ -299,6 +299,6 @@ def _marks(item: Item) -> tuple[str, str, int, str]:
         return "page", "", 1, ""
     if isinstance(item, Subject):
         assert item.claim
-        return "claim", item.name, item.claim.place.line, plain(item.claim.statement)
+        return "claim", item.name, item.claim.place.line, wording_of(item.claim)
     valid, entry = item.validation.map, item.entry
     return "map", entry.name, 1 if entry.file else entry.place.line, plain(valid and valid.question)

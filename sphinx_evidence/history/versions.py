@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from sphinx_evidence.claims.model import Acceptance, Claim
+from sphinx_evidence.core.i18n import _
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.model import Edge, Node
 from sphinx_evidence.maps.validate import check_contract
@@ -96,6 +97,14 @@ def acknowledgements(acceptances: Iterable[Acceptance]) -> dict[tuple[str, str],
     }
 
 
+def wording_of(claim: Claim) -> str:
+    """Return its statement. Where the page prints a value, the bare name would read as a word of it."""
+    if not (claim.prints and claim.marked):
+        return plain(claim.statement)
+    value = _("[the value of {name}]", name=claim.checked_words)
+    return plain(claim.statement[: claim.marked[0]] + value + claim.statement[claim.marked[1] :])
+
+
 def claim_version(claim: Claim, file: str) -> Version:
     facts = acknowledgements(claim.acceptances)
     facts["lowered-rating", ""] = claim.rating.value if claim.rating else ""
@@ -115,7 +124,7 @@ def claim_version(claim: Claim, file: str) -> Version:
     return Version(
         "claim",
         claim.id or "",
-        plain(claim.statement),
+        wording_of(claim),
         file,
         claim.place.line,
         claim.aliases,

@@ -74,7 +74,7 @@ def test_a_table_sorts_and_searches(built, visit):
     expect(ratings).to_have_count(0)
     page.get_by_label("Search this table").fill("accepted RISK")
     expect(ratings).to_have_count(2)
-    expect(page.locator(".evidence-claims [role=status]")).to_contain_text("2 / ")
+    expect(page.locator(".evidence-claims [role=status]")).to_contain_text("Showing 2 of ")
 
 
 @pytest.mark.parametrize("width", [1280, 375])

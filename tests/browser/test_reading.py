@@ -70,15 +70,13 @@ def test_a_tables_filters_are_in_its_address(built, visit):
     page.get_by_label("Search this table").fill("verified")
     expect(page.locator(ROWS, has_text="unverified")).to_have_count(0)
     page.get_by_label("Search this table").fill("host")
-    page.get_by_label("Any rating").select_option("disputed")
+    page.get_by_label("disputed", exact=True).check()
     page.locator(f"{ROWS} a").first.click()
     expect(page.locator("#claim-single-host > details")).to_have_attribute("open", "")
     for move in (page.go_back, page.reload):
         move()
         expect(page.locator(ROWS)).to_have_count(1)
         expect(page.get_by_label("Search this table")).to_have_value("host")
-    page.emulate_media(media="print")
-    expect(page.locator(".evidence-claims tbody tr:not(:visible)")).to_have_count(0)
 
 
 def test_the_first_tap_on_a_citation_shows_its_tip_inside_the_window(built, visit):

@@ -241,7 +241,10 @@ def test_real_records_give_the_right_log_and_no_new_warning(site):
     site.replace("conf.py", '"myst_parser"', '"myst_parser", "sphinx_evidence"')
     site.page("log", directive("decision-log"))
     built = site.build(clean=True)
-    assert (built.status, built.log) == (0, plain.log)
+    # That project really has two records numbered 46.
+    assert built.findings == [("semantic-kernel/0046-java-repository-separation.md", 1, "duplicate-number")]
+    others = [line for line in built.log.splitlines() if "duplicate-number" not in line]
+    assert (built.status, others) == (0, plain.log.splitlines())
 
     def row(page, record, successor):
         return page, record["title"], record["status"], record["date"], successor

@@ -112,7 +112,7 @@ def test_the_suggested_acknowledgement_lapses_when_its_cause_changes(chained, ch
     assert chained.build(strict=True).status == 0
     change(chained)
     built = chained.build(strict=True)
-    assert built.status == 1 and "the cause has changed since it was acknowledged" in built.log
+    assert built.status == 1 and "the cause has changed since the risk was accepted" in built.log
 
 
 def test_a_pinned_link_asks_for_review_when_its_target_is_reworded(chained):

@@ -74,7 +74,8 @@ def without(data, node):
 
 def view(source, *targets, page="index", pages=(), tags=()):
     project = read_project(source, tags=tags, cache=False)
-    return trail(project, page, ViewEntry("evidence-trail", Place(""), targets, pages))
+    entry = project.pages[page].entries[-1] = ViewEntry("evidence-trail", Place(""), targets, pages)
+    return trail(project, page, entry)
 
 
 def paras(block):

@@ -155,9 +155,10 @@ def test_the_build_passes_without_history(edited, monkeypatch, trouble, words):
     assert (result.status, words in result.text("trail")) == (0, True)
 
 
-def test_git_runs_a_fixed_number_of_times_and_only_when_asked(edited, processes):
+def test_git_runs_a_fixed_number_of_times_and_more_for_a_trail(edited, processes):
     edited.build()
-    assert processes == []
+    assert len(processes) == 4
+    processes.clear()
     edited.page("trail", directive("evidence-trail"))
     edited.build()
     few = len(processes)
@@ -165,7 +166,7 @@ def test_git_runs_a_fixed_number_of_times_and_only_when_asked(edited, processes)
         edited.page(f"p{number}", claim(f"Claim {number}.", id=f"c{number}"), directive("evidence-trail"))
         edited.commit()
     edited.build()
-    assert (few, len(processes)) == (16, 32)
+    assert (few, len(processes)) == (17, 32)
 
 
 def test_a_commit_rewrites_the_page_and_nothing_is_kept(edited):
@@ -176,7 +177,7 @@ def test_a_commit_rewrites_the_page_and_nothing_is_kept(edited):
     commit = edited.commit()
     result = edited.build(strict=True)
     assert commit[:8] in result.text("trail")
-    assert "a" not in result.written
+    assert commit[:8] in result.text("a", ".evidence-foot")
     assert result.read("trail.html") == edited.build(clean=True).read("trail.html")
     edited.page("trail")
     edited.build()

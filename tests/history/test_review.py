@@ -2,6 +2,7 @@
 
 import pytest
 
+from sphinx_evidence.history.head_tree import HeadTree
 from sphinx_evidence.history.review import review
 from sphinx_evidence.history.snapshot import snapshot
 from sphinx_evidence.sphinxext.commands.reader import read_project
@@ -18,13 +19,14 @@ def since(site):
     """Call it once for the base, then call what it gives for the changes."""
 
     def take():
-        return snapshot(read_project(site.source, cache=False), site.source, site.folder)
+        project = read_project(site.source, cache=False)
+        return snapshot(project, site.source, site.folder), HeadTree(project, site.folder)
 
     def start():
-        base = take()
+        base, _tree = take()
 
         def changes(*, leading=False):
-            entries = (entry for entry in review(base, take())[0] if entry.leading or not leading)
+            entries = (entry for entry in review(base, *take())[0] if entry.leading or not leading)
             return [
                 " ".join(filter(None, (e.change.kind, e.subject.name, e.change.part, e.change.now)))
                 for e in entries
@@ -92,7 +94,7 @@ def test_evidence_behind_an_objection_is_counterevidence(site, since):
     with_map(site, data)
     changes = since()
     with_map(site, without(data, "outage"))
-    assert changes(leading=True) == ["counterevidence-removed queue outage"]
+    assert changes(leading=True) == ["counterevidence-removed queue outage", "source-removed queue s2"]
 
 
 @pytest.mark.parametrize("gone", ["queue.json", "a.md"])

@@ -54,9 +54,13 @@ class HtmlOutput(PlainOutput):
     def mention(self, mention: Mention, text: nodes.Node) -> list[nodes.Node]:
         whole = nodes.inline("", "", self.link(mention.target, text), classes=["evidence-mention"])
         if sign := mention.sign:
-            # Without our style sheet the sentence must stay whole, so it gains no words of ours.
-            looks = f"evidence-sign evidence-tone-{sign.tone} evidence-shape-{sign.shape}"
-            whole += _raw(f'<span class="{looks}" role="img" aria-label="{escape(sign.words)}"></span>')
+            classes = ["evidence-sign", f"evidence-tone-{sign.tone}", f"evidence-shape-{sign.shape}"]
+            if mention.tip:  # without our style sheet the sentence must stay whole, so it gains no words
+                label = escape(sign.words)
+                whole += _raw(f'<span class="{" ".join(classes)}" role="img" aria-label="{label}"></span>')
+            else:  # in a heading, whose markup the search results would show
+                word = nodes.inline("", f" {sign.words}", classes=["evidence-unseen"])
+                whole += nodes.inline("", "", word, classes=classes)
         for tag in () if sign else mention.tags:
             classes = ["evidence-tag", f"evidence-tone-{tag.tone}"]
             whole += [nodes.Text(" "), nodes.inline("", tag.text, classes=classes)]
