@@ -78,7 +78,7 @@ def _filters(subjects: Sequence[Subject]) -> Iterator[Filter]:
         for s in subjects
     ]
     for name, label, named, rows in (
-        ("rating", _("Ratings to show"), {"not-verified": _("not verified")} | ratings, rated),
+        ("rating", _("Ratings to show"), {"not-verified": _("anything not verified")} | ratings, rated),
         ("flag", _("Any state"), flags, states),
     ):
         used = {value for row in rows for value in row}

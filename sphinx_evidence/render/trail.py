@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -38,6 +39,7 @@ from sphinx_evidence.sources.address import without_credentials
 
 _MOST_EVENTS = 100
 _MOST_CHANGES = 30
+_PIN = re.compile(r"\(@(\w+)\)$")
 _SHORT = (
     "status",
     "id",
@@ -234,6 +236,9 @@ def _change(change: Change) -> Iterator[Para]:
     if change.now and change.aspect == "counterevidence":
         named.append(Span(_("now: {relation}", relation=_relations(change.now))))
     values = [value for value in (change.before, change.after) if value]
+    if change.aspect == "acknowledgement":
+        explained = _("(checksum of the cause at the time: {pin})")
+        values = [_PIN.sub(lambda found: explained.format(pin=found[1]), value) for value in values]
     if change.aspect == "validity":
         yield para(*named)
     elif change.aspect == "receipt":

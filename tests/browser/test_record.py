@@ -17,9 +17,9 @@ def test_all_that_is_not_verified_by_a_box_or_by_typing(built, visit):
     page = visit(built() / "claims.html")
     others = sorted(word for word in page.locator(RATINGS).all_inner_texts() if word != "verified")
     assert len(set(others)) == 3
-    page.get_by_label("not verified", exact=True).check()
+    page.get_by_label("anything not verified").check()
     assert sorted(page.locator(RATINGS).all_inner_texts()) == others
-    page.get_by_label("not verified", exact=True).uncheck()
+    page.get_by_label("anything not verified").uncheck()
     page.get_by_label("Search this table").fill("Not verified")
     assert sorted(page.locator(RATINGS).all_inner_texts()) == others
     page.get_by_label("Search this table").fill("not verified one host")

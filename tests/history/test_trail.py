@@ -129,8 +129,9 @@ def test_a_claim_without_an_id_is_followed_by_its_words(repo):
     repo.page("a", claim("Retries wait up to **one** minute."), claim("Something else.", id="x"))
     repo.commit()
     repo.page("a", "\n\nText.\n", claim("Retries wait up to **ten** minutes."))
+    repo.page("b", claim("Something else.", id="x"))
     repo.commit()
-    assert outline(repo.trail()) == [(2, "Reworded"), (1, "Appeared")]
+    assert outline(repo.trail(page="a")) == [(2, "Reworded"), (1, "Appeared")]
 
 
 def test_removed_and_brought_back_elsewhere(repo):

@@ -53,7 +53,7 @@ def test_the_example_has_one_word_for_an_accepted_risk_and_no_bare_pin(example):
     for file in example.out.rglob("*.html"):
         page = file.relative_to(example.out).as_posix()[:-5]
         ours = example.text(page, ".evidence")
-        assert not re.search(r"(?i)acknowledg|pinned|Excluded by|#\w+@[0-9a-f]{8}", ours), page
+        assert not re.search(r"(?i)acknowledg|pinned|Excluded by|\(@\w+\)", ours), page
     assert "checksum of this wording: two-hosts@" in example.text(
         "decisions/0005-run-on-two-hosts", "section"
     )
