@@ -72,7 +72,7 @@ class Project:
     """Where what is derived from it may be kept for the next build."""
     suppressed: Sequence[str] = ()
     """Sphinx's ``suppress_warnings``."""
-    page_name: Callable[[Path], str] = lambda file: ""
+    page_name: Callable[[Path, Sequence[str]], str] = lambda file, also_excluded: ""
     """Gives the name that a file has as a page, or would have if it still existed."""
 
     def settle(self) -> None:

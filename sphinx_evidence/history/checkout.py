@@ -59,9 +59,7 @@ class Checkout:
             inner = checkout_at(os.path.dirname(file))  # noqa: PTH120
             if inner is self:
                 return os.path.isfile(file)  # noqa: PTH113 (it never raises)
-            top = inner._repository.top
-            link = checkout_at(str(top.parent))._entry(str(top))
-            return link is None or link.id != inner.commit or inner.differs(file)
+            return not self._has_submodule(inner) or inner.differs(file)
         try:
             with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
                 if blob_id(stream.read(), like=self.commit) == entry.id:
@@ -70,8 +68,12 @@ class Checkout:
             return entry.mode.startswith("100")
         return name not in self._filtered
 
-    def _entry(self, file: str) -> TreeEntry | None:
-        return self._files.get(self._name(file))
+    def _has_submodule(self, inner: Checkout) -> bool:
+        """Whether the commit names the one that is checked out there, perhaps through other submodules."""
+        top = inner._repository.top
+        outer = checkout_at(str(top.parent))
+        link = outer._files.get(outer._name(str(top)))
+        return link is not None and link.id == inner.commit and (outer is self or self._has_submodule(outer))
 
     @cached_property
     def _filtered(self) -> set[str]:

@@ -46,7 +46,7 @@ class Stories:
         """A dispute that has ended is told only if its other side is among ``items``."""
         self._project, self._trail, self._withholding = project, trail, Withholding(project, trail)
         self._linking: dict[str, list[Item]] = defaultdict(list)
-        for item in items:
+        for item in (item for item in items if not isinstance(item, RecordPage)):
             links = (link for event in trail.events.get(item, ()) for link in event.version.links)
             for target in {target for relation, target in links if relation in _OVERTURNING}:
                 self._linking[project.own_name(target) or target].append(item)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import ast
 import os
 import weakref
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -124,7 +125,9 @@ class _Reading:
     ) -> None:
         self._project, self._repository, self._blobs = project, repository, blobs
         self._is_told = (lambda page: False) if wanted else _pages_followed(project)
-        self._page_name = cache(lambda file: project.page_name(repository.top / file))
+        self._page_name = cache(lambda file: project.page_name(repository.top / file, ()))
+        conf = project.config.root / project.config.conf_dir if project.config.conf_dir else source
+        self._conf = Path(os.path.relpath(conf / "conf.py", repository.top)).as_posix()
         lock = project.config.lock_path
         self._lock = (
             lock.relative_to(repository.top).as_posix() if lock.is_relative_to(repository.top) else ""
@@ -178,14 +181,17 @@ class _Reading:
         """A file that Sphinx is told to leave out was never published, and nor is what it once said."""
         return bool(self._page_name(file)) and self._is_told(self._page_name(file))
 
-    def _adopt(self, version: Version) -> Removed | None:
+    def _adopt(self, version: Version, commit: str) -> Removed | None:
         """None for what stands elsewhere now, perhaps where this build does not show it."""
         if version.kind != "claim" and not (version.kind == "map" and version.name):
             return None
         names = (version.name, *version.aliases, name_for_words(version.wording))
         if any(self._project.is_defined(name) for name in names if name):
             return None
-        return Removed(self._page_name(version.file), version)
+        # A private folder may have been deleted together with the line that excluded it.
+        conf = self._blobs(f"{commit}:{self._conf}") or b""
+        page = self._project.page_name(self._repository.top / version.file, _excluded_in(conf))
+        return Removed(page, version) if page else None
 
     def _by_file(self) -> dict[str, list[Item]]:
         top, index = self._repository.top, self._project.index
@@ -270,6 +276,22 @@ def _pages_followed(project: Project) -> Callable[[str], bool]:
         return lambda name: True
     tests = [pages_told(project, page, entry) for page, entry in project.trails()]
     return lambda name: any(test(name) for test in tests)
+
+
+@lru_cache(maxsize=8)
+def _excluded_in(conf: bytes) -> list[str]:
+    """Return each text that a ``conf.py`` may put in ``exclude_patterns``. An old one is never run."""
+    try:
+        nodes = ast.walk(ast.parse(conf))
+    except (SyntaxError, ValueError, RecursionError):
+        return []
+    statements = (
+        node for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr)
+    )
+    parts = (
+        part for each in statements if "exclude_patterns" in ast.unparse(each) for part in ast.walk(each)
+    )
+    return [part.value for part in parts if isinstance(part, ast.Constant) and isinstance(part.value, str)]
 
 
 def _record_file(page: Page) -> str:

@@ -37,11 +37,12 @@ class Walk(Generic[T]):
         read: Callable[[str, str], Sequence[Version] | None],
         is_page: Callable[[str], bool],
         tells_removals: Callable[[str], bool],
-        adopt: Callable[[Version], T | None],
+        adopt: Callable[[Version, str], T | None],
     ) -> None:
         """``read`` takes a file and a blob, and gives None for a blob that the clone lacks.
 
-        What a commit removed for good from a file that ``tells_removals`` is followed as ``adopt`` gives it.
+        What a commit removed for good from a file that ``tells_removals`` is followed as ``adopt`` gives it,
+        from its last version and the last commit that had it.
         """
         self._read, self._is_page = read, is_page
         self._tells_removals, self._adopt = tells_removals, adopt
@@ -92,7 +93,7 @@ class Walk(Generic[T]):
             old = trace(item, move.pairs[position]) if position in move.pairs else None
             cut = old is None and (commit.boundary or move.incomplete)
             self.steps[item].append(Step(commit, parent, old, move.new[position][1], cut))
-        for item, position in self._removed(move, here).items():
+        for item, position in self._removed(move, here, parent).items():
             self.steps[item].append(Step(commit, parent, trace(item, position), None))
         return there
 
@@ -114,12 +115,12 @@ class Walk(Generic[T]):
         others = [file for file, edit in edits.items() if edit.old and file not in near]
         return self._compare(files + others, edits, here) if others else move
 
-    def _removed(self, move: _Move[T], here: Whereabouts[T]) -> dict[T, int]:
+    def _removed(self, move: _Move[T], here: Whereabouts[T], parent: str) -> dict[T, int]:
         """What the commit removed, whether or not a later one brought it back, with its old position."""
         for position in () if move.incomplete else move.gone:
             version = move.old[position][1]
             is_known = any(name in self._known for name in _names(version))
-            if not is_known and self._tells_removals(version.file) and (item := self._adopt(version)):
+            if not is_known and self._tells_removals(version.file) and (item := self._adopt(version, parent)):
                 self._aliases[item] = version.aliases
                 self._remember(item, version)
         removed = {

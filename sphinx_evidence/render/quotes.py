@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote as percent_encode
+from urllib.parse import unquote
 
 from sphinx_evidence.claims.rating import weakness_words
 from sphinx_evidence.claims.subjects import CheckedSource
@@ -61,7 +63,8 @@ def local_file(source: CheckedSource, config: Config) -> str:
         return check.seen.file if check.seen.first else ""
     if not check.local or not (check.found or check.lost) or is_missing(check):
         return ""
-    return re.split("#|::", address_shown(source, config))[0]
+    path = re.split("#|::", address_shown(source, config))[0]
+    return unquote(path) if "%" in path and not os.path.lexists(config.root / path) else path
 
 
 def _link(source: CheckedSource, config: Config) -> Target | str:

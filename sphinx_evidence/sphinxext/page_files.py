@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,7 +24,7 @@ class PageFiles:
         folder = Path(app.srcdir).resolve()
         return PageFiles(folder, tuple(config.source_suffix), tuple(config.include_patterns), excluded)
 
-    def page_name(self, file: str | Path) -> str:
+    def page_name(self, file: str | Path, also_excluded: Sequence[str] = ()) -> str:
         """Return the name that a file at this real path has as a page. Empty if it would be none."""
         if not Path(file).is_relative_to(self.folder):
             return ""
@@ -31,7 +32,9 @@ class PageFiles:
         name = path.as_posix()
         suffix = next(filter(name.endswith, self.suffixes), "")
         is_excluded = any(
-            patmatch(p.as_posix(), glob) for p in (path, *path.parents) for glob in self.excluded
+            patmatch(p.as_posix(), glob)
+            for p in (path, *path.parents)
+            for glob in (*self.excluded, *also_excluded)
         )
         is_included = any(patmatch(name, glob) for glob in self.included)
         return name.removesuffix(suffix) if suffix and is_included and not is_excluded else ""

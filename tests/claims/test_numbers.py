@@ -1,7 +1,5 @@
 """Two decision records with one number."""
 
-import pytest
-
 from tests.sphinxext.rebuilds import same_as_clean
 
 

@@ -41,7 +41,7 @@ def owner(tmp_path, monkeypatch):
 
 @pytest.fixture
 def audit(owner, tmp_path, monkeypatch):
-    """Publishes the site and clones it. What it returns compares the two a year later, perhaps after an edit."""
+    """Publishes the site and clones it. What it returns compares the two a year later."""
 
     def publish(*clone_options, builder="html", **options):
         data = owner.build(builder, **options).data
@@ -82,7 +82,8 @@ def test_a_clone_confirms_the_record_and_sees_each_alteration(owner, audit):
         'the claim `limit`: `sources[0].code.value` is "90" in the record, and "60" here'
     ]
     assert messages(compare(lambda record: record["build"].update(commit="0" * 40))) == [
-        f"the record is of commit {'0' * 40}, but this checkout is at commit {head}. Check out the record's commit."
+        f"the record is of commit {'0' * 40}, but this checkout is at commit {head}. "
+        "Check out the record's commit."
     ]
 
 
@@ -288,3 +289,21 @@ def test_the_read_the_docs_recipe_gives_a_complete_record(owner, tmp_path, versi
     assert "cut short" not in (site / "c.html").read_text("utf-8")
     owner.git("checkout", head)
     assert run("check", owner.source, "--against", site).exit_code == 0
+
+
+def test_a_record_of_the_last_day_of_all(audit):
+    result = audit()(lambda record: record.update(date="9999-12-31"))
+    assert messages(result)[0] == "the record has two dates, 9999-12-31 and 2026-12-25"
+
+
+def test_a_copy_with_no_git_cannot_confirm_the_commit(audit, tmp_path):
+    compare = audit()
+    shutil.rmtree(tmp_path / "clone/.git")
+    (tmp_path / "clone/evidence.toml").touch()
+    assert "but this checkout is at no git commit" in messages(compare())[0]
+
+
+def test_the_example_site_confirms_its_own_record(site):
+    site.copy_example()
+    result = run("check", site.source, "--against", site.build().out)
+    assert (result.exit_code, result.stdout) == (0, "")

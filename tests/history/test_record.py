@@ -299,3 +299,44 @@ def test_who_accepted_a_risk_is_exported_for_a_claim_and_for_a_map(project):
     risks = [built.claims["file"]["risks"][0], built.data["maps"][0]["nodes"][0]["risks"][0]]
     assert [(risk["accepted_by"], risk["accepted_on"]) for risk in risks] == [("Ada", "2026-01-03")] * 2
     assert "Risk accepted by Ada on 2026-01-03" in built.text("d")
+
+
+def test_a_project_below_the_top_names_files_from_its_own_root(project):
+    project.write("evidence.toml", "")
+    project.write("a b/é #1.txt", LIMIT)
+    project.page("c", claim(source="./a%20b/é%20%231.txt", excerpt=LIMIT))
+    head = project.commit()
+    edit(project)
+    built = project.build()
+    assert built.data["build"]["uncommitted"] == ["notes.txt"]
+    assert f"https://github.com/acme/docs/blob/{head}/src/a%20b/%C3%A9%20%231.txt" in hrefs(built, "c")
+
+
+def test_a_lock_that_is_not_committed_is_named_at_the_foot(project):
+    project.page("c", claim(source="https://example.org/limits", excerpt=LIMIT))
+    project.commit()
+    assert "uncommitted" not in project.build().text("c", FOOT)
+    project.write("../evidence.lock", '{"format": "sphinx-evidence-lock", "version": 1}\n')
+    built = same_as_clean(project)
+    assert (built.written, built.data["build"]["uncommitted"]) == (["c", "index", "table"], ["evidence.lock"])
+    assert "does not have: evidence.lock" in built.text("c", ".evidence-notice")
+
+
+def test_a_cited_link_is_compared_where_it_leads(project):
+    (project.source / "link.txt").symlink_to("notes.txt")
+    project.page("c", claim(source="./link.txt", excerpt=LIMIT))
+    project.page("b")
+    project.commit()
+    assert project.build().data["build"]["uncommitted"] == []
+    edit(project)
+    built = project.build()
+    assert built.data["build"]["uncommitted"] == ["src/notes.txt"]
+    assert not [link for link in hrefs(built, "c") if "/blob/" in link]
+
+
+def test_a_generated_file_that_a_value_does_not_need_is_not_listed(project):
+    project.write(".gitignore", "_version.py\n")
+    project.write("_version.py", "VERSION = '1'\n")
+    project.replace("limits.py", "from base", "from _version import VERSION\nfrom base")
+    project.commit()
+    assert "_version" not in project.build().read("evidence.json")

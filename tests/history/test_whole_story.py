@@ -224,3 +224,60 @@ def test_a_lost_quote_that_was_replaced_is_not_found_again(repo):
         repo.write("../evidence.lock", lock(status, excerpt) + '<<<<<<< "changed"\n["changed"]\n')
         repo.commit()
     assert outline(repo.trail()) == [(3, "Source"), (2, "The"), (1, "Appeared")]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'exclude_patterns = ["internal"]',
+        'exclude_patterns = []\nif 1:\n    exclude_patterns.append("*/a.md")',
+    ],
+)
+def test_a_private_folder_that_went_with_its_exclusion_stays_private(repo, line):
+    conf = (repo.source / "conf.py").read_text("utf-8")
+    repo.write("conf.py", conf + line)
+    repo.page("b", KEPT, HOST)
+    commit_each(repo, "internal/a", GONE)
+    repo.git("rm", "-r", "src/internal")
+    repo.write("conf.py", conf)
+    commit_each(repo, "b", KEPT)
+    told = text(repo.trail())
+    assert ("filmed" in told, "One host. removed" in told) == (False, True)
+
+
+def test_a_claim_named_like_a_superseded_record_is_not_superseded(repo):
+    repo.write("adr/0001-host.md", record("Accepted"))
+    repo.write("adr/0002-b.md", record("Accepted\n\nSupersedes [that](0001-host.md)", title="2. B"))
+    commit_each(repo, "a", HOST)
+    assert "Superseded by · 2. B" in story(repo, "1. Use")
+    assert "Superseded by · 2. B" not in story(repo, "One host")
+
+
+def test_a_record_that_a_stub_includes_and_one_in_rst(repo):
+    repo.write("adr/0001-queue.md", directive("include", "../../0001.md"))
+    for status in ("Proposed", "Accepted"):
+        repo.write("../0001.md", record(status))
+        repo.write("adr/0002-b.rst", f"2. Other\n========\n\n:Status: {status}\n")
+        repo.commit()
+    for title in ("1. Use", "2. Other"):
+        assert story(repo, title)[2:4] == [2, "Status changed · Proposed → Accepted"]
+
+
+def test_a_withheld_record_shows_no_earlier_status(repo):
+    for status in ("Waiting for Eve", "Accepted"):
+        repo.write("adr/0001-queue.md", record(status))
+        repo.commit()
+    assert "Eve" in text(repo.trail())
+    repo.write("evidence.toml", "[withhold]\nadr = 2026-01-09\n")
+    assert "Eve" not in text(repo.trail())
+
+
+@pytest.mark.parametrize(
+    ("builder", "file"), [("html", "trail.html"), ("latex", "test.tex"), ("text", "trail.txt")]
+)
+def test_the_words_of_a_removed_claim_stay_text(repo, builder, file):
+    repo.page("trail", directive("evidence-trail"))
+    commit_each(repo, "a", claim(r"It is <script> \input{x} 5%.", id="x"), "")
+    built = repo.build(builder, strict=True)
+    assert (built.log, "Removed" in built.read(file)) == ("", True)
+    assert ("It is <script>" in built.read(file)) == (builder == "text")
