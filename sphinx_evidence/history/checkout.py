@@ -81,8 +81,11 @@ class Checkout:
 
         Of one that it was told to assume unchanged, its word is worth nothing.
         """
-        edited = self._repository.text("status", "--porcelain", "-z", "-uno", "--no-renames", may_fail=True)
-        listed = self._repository.text("ls-files", "-z", "-v", may_fail=True)
+        try:
+            edited = self._repository.text("status", "--porcelain", "-z", "-uno", "--no-renames")
+            listed = self._repository.text("ls-files", "-z", "-v")
+        except GitError:
+            return set()
         watched = {row[2:] for row in listed.split("\0") if row.startswith("H")}
         return watched - {row[3:] for row in edited.split("\0")}
 

@@ -141,6 +141,11 @@ def hide(flag):
     return lambda repo: (repo.git("update-index", flag, "src/notes.txt"), edit(repo))
 
 
+def edit_where_git_status_fails(repo):
+    repo.git("config", "status.showUntrackedFiles", "nonsense")
+    edit(repo)
+
+
 def check_out_with_crlf(repo):
     repo.git("config", "core.autocrlf", "true")
     for name in ("notes.txt", "b.md"):
@@ -154,6 +159,7 @@ def check_out_with_crlf(repo):
     [
         (stage, ["src/notes.txt"]),
         (stage_and_undo, []),
+        (edit_where_git_status_fails, ["src/notes.txt"]),
         (hide("--assume-unchanged"), ["src/notes.txt"]),
         (hide("--skip-worktree"), ["src/notes.txt"]),
         (check_out_with_crlf, []),
