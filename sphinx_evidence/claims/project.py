@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain
+from pathlib import Path
 
 from sphinx_evidence.claims.collect import Index
 from sphinx_evidence.claims.decisions.log import Decision, decision_log, matches
+from sphinx_evidence.claims.decisions.numbers import same_numbers
 from sphinx_evidence.claims.details import with_details
 from sphinx_evidence.claims.links import Resolver, connect, cycles
 from sphinx_evidence.claims.map_links import connect_nodes, resolve_claims
@@ -21,6 +24,7 @@ from sphinx_evidence.claims.sites.subjects import add_foreign, names_used
 from sphinx_evidence.claims.subjects import ProjectMap, Subject
 from sphinx_evidence.core.cache import Cache
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding, Place, finding, settle
 from sphinx_evidence.core.rules import RULES, Severity
 from sphinx_evidence.evidence.checker import Checker
@@ -63,9 +67,13 @@ class Project:
     holding: set[Condition] = field(default_factory=set)
     """The conditions of its pages that hold in this build."""
     other_names: dict[str, str] = field(default_factory=dict)
-    """In a rebuild, what the ids and aliases on the pages that were not loaded stand for."""
+    """In a rebuild, the names on the pages that were not loaded, with the ids that they stand for, if any."""
     cache: Cache | None = None
     """Where what is derived from it may be kept for the next build."""
+    suppressed: Sequence[str] = ()
+    """Sphinx's ``suppress_warnings``."""
+    page_name: Callable[[Path, Sequence[str]], str] = lambda file, also_excluded: ""
+    """Gives the name that a file has as a page, or would have if it still existed."""
 
     def settle(self) -> None:
         findings = chain.from_iterable(self.found_on.values())
@@ -73,7 +81,30 @@ class Project:
 
     def own_name(self, name: str) -> str | None:
         """Of whatever answers to this id or alias."""
-        return self.index.named[name].name if name in self.index.named else self.other_names.get(name)
+        return self.index.named[name].name if name in self.index.named else self.other_names.get(name) or None
+
+    def is_defined(self, name: str) -> bool:
+        """Whether a claim or a map has this name, even one that this build leaves out."""
+        return (
+            name in self.hidden
+            or name in self.index.maps
+            or name in self.index.named
+            or name in self.other_names
+        )
+
+    def trails(self) -> list[tuple[str, ViewEntry]]:
+        """Return each directive that shows a trail, with its page."""
+        return [
+            (name, entry)
+            for name, page in self.pages.items()
+            for entry in page.entries.values()
+            if isinstance(entry, ViewEntry) and entry.directive == "evidence-trail"
+        ]
+
+    def unplaced_withholds(self) -> list[str]:
+        """Return the keys of the ``withhold`` setting that name no claim, map or page of today."""
+        names = (name for name in self.config.withhold if not self.is_defined(name))
+        return [name for name in names if not any(matches(page, [name]) for page in self.pages)]
 
     def claims_on(self, page: str) -> list[Subject]:
         slots = ((page, serial) for serial in self.pages[page].entries)
@@ -132,6 +163,7 @@ def analyse(
     extend(index)
     project = Project(config, today, pages, decisions, index, holding=holding)
     project.hidden = set(names_of(entry for _page, entry in hidden))
+    project.hidden.update(names_for_words(entry for _page, entry in hidden))
     project.foreign_names = names_used(read.values(), index)
     add_foreign(index, project.foreign_names, today)
     resolver = Resolver(index, project.hidden)
@@ -144,6 +176,7 @@ def analyse(
 
     found_on = project.found_on = {name: [] for name in pages}
     found_on[""] = [*earlier, *index.findings, *_lock_findings(index), *cycles(index, risks.loops)]
+    found_on[""] += _number_findings(project)
     for subject, item in about_claims:
         if subject.live or _is_error(item):
             found_on[subject.page].append(with_details(item, subject, index.checker.files))
@@ -173,6 +206,13 @@ def assess(
 def _lock_findings(index: Index) -> list[Finding]:
     files = index.checker.files
     return files.lock.findings if files.snapshot.resolve(index.config.lock_path)[1] else []
+
+
+def _number_findings(project: Project) -> Iterator[Finding]:
+    for later, earlier, number in same_numbers(project.decisions.values()):
+        files = [project.pages[decision.page].file for decision in (later, earlier)]
+        one, other = (shown_path(file, project.config.root) for file in files)
+        yield finding("duplicate-number", Place(files[0]), f"`{one}` and `{other}` are both number {number}")
 
 
 def _shown_and_hidden(
@@ -212,6 +252,16 @@ def names_of(entries: Iterable[Entry]) -> Iterator[str]:
             yield entry.name
         elif isinstance(entry, ClaimEntry):
             yield from filter(None, (entry.claim.id, *entry.claim.aliases))
+
+
+def name_for_words(statement: str) -> str:
+    """Return a name by which a claim with no id is known, whatever its markup. No id has a space in it."""
+    return " ".join(["words:", *re.findall(r"[^\W_]+", statement)])
+
+
+def names_for_words(entries: Iterable[Entry]) -> Iterator[str]:
+    claims = (entry.claim for entry in entries if isinstance(entry, ClaimEntry))
+    return (name_for_words(claim.written or claim.statement) for claim in claims)
 
 
 def _page_risks(project: Project, page: str) -> list[PageRisk]:
@@ -266,13 +316,6 @@ def _view_findings(project: Project, entry: ViewEntry, resolver: Resolver) -> It
     for glob in entry.pages:
         if not any(matches(name, [glob]) for name in project.pages):
             yield finding("unknown-page", entry.place, f"no page matches `{glob}`")
-    for name in project.config.withhold if entry.directive == "evidence-trail" else ():
-        # A slip here would publish what was meant to be withheld.
-        if not (
-            name in index.maps or name in index.named or any(matches(page, [name]) for page in project.pages)
-        ):
-            place = project.config.places["withhold"]
-            yield from resolver.unknown(name, place, "claim, map or page", [*index.named, *index.maps])
     for name in entry.targets:
         if name not in index.maps and name not in index.named:
             yield from resolver.unknown(name, entry.place, "claim or map", [*index.named, *index.maps])

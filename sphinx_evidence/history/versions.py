@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from sphinx_evidence.claims.model import Acceptance, Claim
+from sphinx_evidence.core.i18n import _
 from sphinx_evidence.maps.document import MapDocument
 from sphinx_evidence.maps.model import Edge, Node
 from sphinx_evidence.maps.validate import check_contract
 from sphinx_evidence.sources.address import without_credentials
+from sphinx_evidence.sources.model import WrittenSource
 
 Facts = Mapping[tuple[str, str], str]
 """Values by aspect and part, such as ``("verdict", "")`` or ``("acknowledgement", "single-host")``."""
@@ -49,6 +51,8 @@ class SourceVersion:
     value: str = field(default="", compare=False)
     """The cited value with its name, if that may be published."""
     parts: tuple[Lines, ...] = field(default=(), compare=False)
+    written: WrittenSource | None = field(default=None, compare=False)
+    """With its citing file named from the top of the repository."""
 
     @property
     def words(self) -> str:
@@ -58,7 +62,7 @@ class SourceVersion:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Version:
-    kind: Literal["claim", "map", "page"]
+    kind: Literal["claim", "map", "page", "settings", "quote"]
     name: str
     """Empty for a claim with no id, or a map with no name of its own."""
     wording: str
@@ -93,6 +97,14 @@ def acknowledgements(acceptances: Iterable[Acceptance]) -> dict[tuple[str, str],
     }
 
 
+def wording_of(claim: Claim) -> str:
+    """Return its statement. Where the page prints a value, the bare name would read as a word of it."""
+    if not (claim.prints and claim.marked):
+        return plain(claim.statement)
+    value = _("[the value of {name}]", name=claim.checked_words)
+    return plain(claim.statement[: claim.marked[0]] + value + claim.statement[claim.marked[1] :])
+
+
 def claim_version(claim: Claim, file: str) -> Version:
     facts = acknowledgements(claim.acceptances)
     facts["lowered-rating", ""] = claim.rating.value if claim.rating else ""
@@ -112,7 +124,7 @@ def claim_version(claim: Claim, file: str) -> Version:
     return Version(
         "claim",
         claim.id or "",
-        plain(claim.statement),
+        wording_of(claim),
         file,
         claim.place.line,
         claim.aliases,

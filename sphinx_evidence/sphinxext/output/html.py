@@ -8,6 +8,7 @@ from html import escape
 
 from docutils import nodes
 from sphinx.builders.singlehtml import SingleFileHTMLBuilder
+from sphinx.util.osutil import relative_uri
 
 from sphinx_evidence.render.blocks import Block, Group, Target
 from sphinx_evidence.render.claim_view import Card, MarkedWords, Mention
@@ -54,13 +55,17 @@ class HtmlOutput(PlainOutput):
         whole = nodes.inline("", "", self.link(mention.target, text), classes=["evidence-mention"])
         if sign := mention.sign:
             classes = ["evidence-sign", f"evidence-tone-{sign.tone}", f"evidence-shape-{sign.shape}"]
-            word = nodes.inline("", f" {sign.words}", classes=["evidence-unseen"])
-            whole += nodes.inline("", "", word, classes=classes)
+            if mention.tip:  # without our style sheet the sentence must stay whole, so it gains no words
+                label = escape(sign.words)
+                whole += _raw(f'<span class="{" ".join(classes)}" role="img" aria-label="{label}"></span>')
+            else:  # in a heading, whose markup the search results would show
+                word = nodes.inline("", f" {sign.words}", classes=["evidence-unseen"])
+                whole += nodes.inline("", "", word, classes=classes)
         for tag in () if sign else mention.tags:
             classes = ["evidence-tag", f"evidence-tone-{tag.tone}"]
             whole += [nodes.Text(" "), nodes.inline("", tag.text, classes=classes)]
         tip = self._writer().in_line(mention.tip)
-        whole += _raw(f'<span class="evidence evidence-tip"> {tip}</span>') if tip else []
+        whole += _raw(f'<span class="evidence evidence-tip" hidden>{tip}</span>') if tip else []
         return [whole]
 
     def marked_words(self, marked: MarkedWords, words: Sequence[nodes.Node]) -> list[nodes.Node]:
@@ -83,6 +88,8 @@ class HtmlOutput(PlainOutput):
         return HtmlWriter(self._href, self.level)
 
     def _href(self, target: Target) -> str:
+        if target.file:
+            return relative_uri(self.builder.get_target_uri(self.page), target.file)
         fragment = f"#{target.anchor}" if target.anchor else ""
         query = f"?{target.query}" if target.query else ""
         if fragment and (target.page in ("", self.page) or isinstance(self.builder, SingleFileHTMLBuilder)):

@@ -77,6 +77,12 @@ class PageState(NamedTuple):
     """Of the names and conditions that decide what a trail may tell."""
     own_digest: str
     """Of what only its own view and rows rest on."""
+    cited: tuple[str, ...]
+    """The real paths of the files that its sources name."""
+    uncommitted: tuple[str, ...]
+    """Its own files and its evidence that differ from the commit, from the root."""
+    reports: tuple[str, ...]
+    """The test reports that its checks have read, from the root."""
 
 
 class Listing(NamedTuple):

@@ -67,6 +67,7 @@ def counted(subject: Subject) -> object:
                 bool(c.seen),
                 bool(s.evidence.excerpt),
                 s.verdict.is_stale,
+                s.uncommitted,
             )
             for s, c in checks
         ],
@@ -101,6 +102,11 @@ class SubjectStates:
             [self._quote(source) for source in subject.sources],
             [(relation, *map(_name, others)) for relation, others in subject.outgoing.items()],
             [(relation, *map(_name, others)) for relation, others in subject.incoming.items()],
+            [
+                (by.text, by.may_supersede)
+                for r in ("contradicts", "supersedes")
+                for by in subject.incoming.get(r, ())
+            ],
             [*map(_name, subject.reworded)],
             _falls(subject),
             [
@@ -110,7 +116,7 @@ class SubjectStates:
                     risk.acceptance and risk.acceptance.reason,
                     _falls(risk.cause),
                     [link.text for link in risk.chain],
-                    risk.accepted_by and risk.accepted_by.credits,
+                    risk.credits,
                 )
                 for risk in subject.risks
             ],
