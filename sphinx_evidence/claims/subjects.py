@@ -11,6 +11,7 @@ from typing import NamedTuple
 from sphinx_evidence.claims.model import Acceptance, Claim, Link, MapEntry, Rating, Translation, fingerprint
 from sphinx_evidence.core.findings import Finding, Place
 from sphinx_evidence.evidence.model import Evidence, Statement
+from sphinx_evidence.evidence.problems import FileMissing
 from sphinx_evidence.evidence.verdict import Verdict
 from sphinx_evidence.maps.model import EvidenceMap, Node, Validation
 from sphinx_evidence.sources.model import WrittenSource
@@ -46,6 +47,8 @@ class CheckedSource:
     """The page of this site that the source is."""
     lines: str = ""
     """A quote of code, as its file lays it out."""
+    uncommitted: tuple[str, ...] = ()
+    """The files under it that differ from the commit, from the project's root."""
     statement: Statement = field(default_factory=Statement)
     """What it was checked against. A map file and a component give no words to compare."""
 
@@ -101,6 +104,11 @@ class Risk:
     @property
     def cause(self) -> Subject:
         return self.chain[-1]
+
+    @property
+    def credits(self) -> tuple[Credit, ...]:
+        """Who accepted it and then who last reworded the reason, as far as git shows."""
+        return self.accepted_by.credits.get(self.cause.name, ()) if self.accepted_by else ()
 
 
 CHAIN_END = 4
@@ -195,6 +203,10 @@ class Subject:
         return any(
             each.verdict.lost and each.verdict.seen and not each.verdict.is_undecided for each in self.sources
         )
+
+    @property
+    def lacks_file(self) -> bool:
+        return any(isinstance(each.verdict.problem, FileMissing) for each in self.sources)
 
     @property
     def is_undecided(self) -> bool:
