@@ -287,7 +287,7 @@ def test_the_default_of_a_record_is_linked_but_an_expression_is_not(acme):
 def test_a_value_that_two_forms_read_is_linked_once(acme):
     acme.write("docs/conf.py", "extensions = ['myst_parser']")
     page = acme.write("docs/index.md", "## TIMEOUT\n\n:Type: number\n:Default: 30\n")
-    assert "values stated: 1," in acme.run("docs", "--code", "src", "--link").stderr
+    assert "defaults: 1 checked," in acme.run("docs", "--code", "src", "--link").stderr
     assert page.read_text().endswith(':Default: [30](../src/acme.py#TIMEOUT "evidence")\n')
 
 
@@ -300,7 +300,7 @@ def test_a_linked_value_still_outranks_another_default_of_its_entry(acme, label)
     acme.run("docs", "--code", "src", "--link")
     linked = page.read_text()
     again = acme.run("docs", "--code", "src", "--link")
-    assert (again.exit_code, page.read_text(), "values stated: 0" in again.stderr) == (0, linked, True)
+    assert (again.exit_code, page.read_text(), "defaults:" not in again.stderr) == (0, linked, True)
 
 
 def test_a_look_up_that_is_kept_in_a_field_is_linked(acme):

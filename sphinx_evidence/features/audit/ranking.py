@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from sphinx_evidence.claims.model import Rating
 from sphinx_evidence.english.words import any_of, names
 from sphinx_evidence.features.audit import phrases
 from sphinx_evidence.features.audit.model import Flag, Statement
+from sphinx_evidence.features.audit.rules import IN_CODE
 from sphinx_evidence.features.audit.sentences import Sentence
+from sphinx_evidence.features.audit.wording import next_step
 
 _WEIGHTS = {"a price": 3, "a figure": 2, "an outside party": 2, "a capability": 2, "a pattern": 1}
+_OUTSIDE_FIGURE = {"a figure", "an outside party"}
+_OF_CODE = {rule.id for rule in IN_CODE}
 _LABEL = re.compile(r"^[^:.]{1,40}: ")
 """After one such as "Cost:", a capital letter is no sign of a name."""
 _CAPABILITY = any_of(
@@ -46,3 +51,16 @@ def most_in_need(statements: Iterable[Statement]) -> list[tuple[Statement, str]]
     unsettled = (s for s in statements if s.needs and s.rating is not Rating.VERIFIED)
     ranked = sorted(unsettled, key=lambda statement: -sum(_WEIGHTS[sign] for sign in statement.needs))
     return [(statement, ", ".join(statement.needs)) for statement in ranked]
+
+
+def in_a_draft(statements: Iterable[Statement]) -> Iterator[tuple[Statement, str, str]]:
+    """Those that need a source, in the page's order, each with its signs and its next step."""
+    for statement in statements:
+        flags = [flag for flag in statement.flags if flag.advice and flag.rule not in _OF_CODE]
+        if statement.rating is Rating.VERIFIED:
+            continue
+        if flags:
+            signs = "; ".join(f"{flag.message} [{flag.rule}]" for flag in flags)
+            yield statement, signs, next_step(replace(statement, flags=flags))
+        elif _OUTSIDE_FIGURE <= {*statement.needs} and not statement.flags and statement.risk != "low":
+            yield statement, "it gives a figure about an outside party, and no source", next_step(statement)

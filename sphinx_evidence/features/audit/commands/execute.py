@@ -31,7 +31,7 @@ from sphinx_evidence.features.audit.in_code.check import NOTHING, inside_project
 from sphinx_evidence.features.audit.in_code.track import start_tracking
 from sphinx_evidence.features.audit.model import Report, Statement
 from sphinx_evidence.features.audit.pages import MAX_PAGE_BYTES, find_pages
-from sphinx_evidence.features.audit.ranking import most_in_need
+from sphinx_evidence.features.audit.ranking import in_a_draft, most_in_need
 from sphinx_evidence.features.audit.run import AuditOptions, AuditResult, audit
 from sphinx_evidence.features.audit.stored import as_data
 from sphinx_evidence.features.audit.wording import layer_name, limits, reason
@@ -134,6 +134,8 @@ def _output(result: AuditResult, config: Config, options: Options) -> None:
     elif options.output_format == "text":
         if options.everything:
             click.echo("".join(f"{line}\n" for s in report.statements for line in _listed(s)), nl=False)
+        elif _is_a_draft(options):
+            click.echo("".join(f"{line}\n" for line in _needing_a_source(report)), nl=False)
         echo_findings(shown, "text")
         click.echo("\n".join(_summary(result, options)), err=True)
     else:
@@ -208,6 +210,19 @@ def _emit(report: Report, config: Config, options: Options) -> None:
     if check_ledger := offered("check-ledger"):
         for defect in check_ledger(ledger):
             click.echo(f"note: left to do, at {defect.path}: {defect.message}", err=True)
+
+
+def _is_a_draft(options: Options) -> bool:
+    is_one_page = len(options.paths) == 1 and not options.paths[0].is_dir()
+    return is_one_page and not (options.advice or options.link or options.track or options.update_baseline)
+
+
+def _needing_a_source(report: Report) -> Iterator[str]:
+    for statement, signs, step in in_a_draft(report.statements):
+        place = f"{shown_path(statement.place.file)}:{statement.place.line}"
+        yield one_line(f"{place}: needs a source: {statement.text}")
+        yield f"    sign: {one_line(signs)}"
+        yield f"    next: {one_line(step)}"
 
 
 def _listed(statement: Statement) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The one comparison of pages and docstrings with the code, which the command, builds and ``--fix`` all make."""
+"""The comparison of pages and docstrings with the code, for the command, builds and ``--fix`` alike."""
 
 from __future__ import annotations
 
@@ -98,10 +98,8 @@ def compare(pages: Sequence[PageUses], code: CodeIndex, record: Record) -> Compa
         outcomes += _checked(facts.uses, frozenset(), code, flags)
     seen = set()
     for outcome in outcomes:
-        site, key = (
-            outcome.site,
-            (outcome.site.place.file, outcome.site.place.line, outcome.kind, outcome.name),
-        )
+        site = outcome.site
+        key = site.place.file, site.place.line, outcome.kind, outcome.name
         if key in seen or (site.excuse and outcome.status == "holds"):
             continue
         seen.add(key)

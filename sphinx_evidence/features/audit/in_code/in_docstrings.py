@@ -50,8 +50,8 @@ def documented_parameters(text: str) -> Iterator[tuple[str, int, str]]:
         found = _FIELD.fullmatch(words) or (entry.fullmatch(words) if indent == margin else None)
         if not found or is_underlined:
             continue
-        below = range(index + 1, len(rows))
-        end = next((at for at in below if rows[at].strip() and _indent(rows[at]) <= indent), len(rows))
+        later = range(index + 1, len(rows))
+        end = next((at for at in later if rows[at].strip() and _indent(rows[at]) <= indent), len(rows))
         more = rows[index + 1 : end]
         described = " ".join(" ".join(more).split())
         if not (described or found["text"].strip(" :")) or re.fullmatch(r"[A-Z][a-z]+s?", found["names"]):

@@ -1,4 +1,4 @@
-"""All that one page says of the code. The code itself is not looked at, so this can be kept until the page changes."""
+"""All that one page says of the code. No code is looked at, so this can be kept until the page changes."""
 
 from __future__ import annotations
 
@@ -32,13 +32,15 @@ _OBJECT = re.compile(
     r"(?:py:)?(?:auto)?(?:function|class|exception|(?:class|static|co|coroutine|decorator)?method|attribute"
     r"|property|data|decorator|co(?:routine)?function)"
 )
+_INNER_OBJECT = re.compile(r"(?m)^\s*(?:\.\. (?:py:)?\w*(?:method|function|class|attribute)::|[`:]{3,}\{)")
 _MODULE = re.compile(r"(?:py:)?(?:auto|current)?module")
 _TO_BE_WRITTEN = any_of(
-    r"""your|my|implement\w*|defin(?:e|ing)|creat(?:e|ing)|add|write|custom|own|called|named|e\.g|such as
-    |example|imagine|suppose"""
+    r"""your|my|implement\w*|defin(?:e|ing)|creat(?:e|ing)|add|write|custom|own|called|named
+    |e\.g|such as|example|imagine|suppose"""
 )
 _NO_OBJECT = any_of(
-    r"loggers?|logging|entry[- ]?points?|groups?|namespaces?|events?|signals?|metrics?|keys?|codes?|files?|hosts?"
+    r"""loggers?|logging|entry[- ]?points?|groups?|namespaces?|events?|signals?|metrics?|keys?|codes?|files?
+    |hosts?"""
 )
 """Such a thing may be called `kiln.plugins` without being a module."""
 _OFFERS = re.compile(
@@ -64,6 +66,9 @@ def uses_of(file: str, prose: Prose, sentences: Sequence[Sentence]) -> PageUses:
     outline = Outline(file, prose)
     stated, reader = stated_values(prose, sentences, outline), _Reader(prose, outline, sentences)
     uses = [use for use in reader.uses() if EVERYTHING not in use.site.ignored]
+    # The import says whose name it is, and is checked itself.
+    imported_as = reader.mentions.examples.imported_as
+    uses = [use for use in uses if not (isinstance(use, WordUse) and imported_as(use.word))]
     words = frozenset(re.findall(r"\w+", "\n".join(prose.rows)) if stated else ())
     tables = [
         name for each in sentences if "efault" in each.text for name in code_in(each.text) if "." in name
@@ -145,14 +150,12 @@ class _Reader:
             yield from self._entry(argument, site, (directive.headings, name))
 
     def _in_object(self, directive: Paragraph, site: Site) -> Iterator[Use]:
-        argument, _, body = directive.text.partition("\n")
-        argument = re.match(r"(?:.*(?:\\|,)\n)*.*", directive.text)[0].replace("\\\n", " ")  # type: ignore[index]
+        body = directive.text.partition("\n")[2]
+        argument = re.split(r"(?<![\\,])\n", directive.text)[0].replace("\\\n", " ")
         self._enter(directive.line)
         # The directive's own name is among the owners of its line.
-        if self._outline.row(directive.line).lstrip().startswith("..") or self._outline.owners(
-            directive.line
-        ):
-            self.mentions.scopes = self._without_own(directive)
+        if self._outline.owners(directive.line)[-1:] == [re.split(r"[(\n]", directive.text)[0].strip()]:
+            self.mentions.scopes = self.mentions.scopes[1:]
         site = site._replace(
             is_loose=bool(re.search(r"(?i)\b(?:implement|overrid|defin|subclass)", body[:400]))
         )
@@ -163,18 +166,10 @@ class _Reader:
             directive.line, directive.line + argument.count("\n") + directive.text.count("\\\n") + 1
         )
         parameters = [self._in_rows(each, signature_rows) for each in use.parameters]
-        own = re.split(r"(?m)^\s*(?:\.\. (?:py:)?\w*(?:method|function|class|attribute)::|[`:]{3,}\{)", body)[
-            0
-        ]
-        for name, line, _text in documented_parameters(own):
+        for name, line, _text in documented_parameters(_INNER_OBJECT.split(body)[0]):
             if all(name != each.name for each in use.parameters):
                 parameters.append(Parameter(name, self._at_line(site, directive.line + line, name)))
         yield use._replace(parameters=tuple(parameters))
-
-    def _without_own(self, directive: Paragraph) -> tuple[Name, ...]:
-        own = directive.text.partition("\n")[0].partition("(")[0].strip()
-        is_listed = self._outline.owners(directive.line)[-1:] == [own]
-        return self.mentions.scopes[1:] if is_listed else self.mentions.scopes
 
     def _in_rows(self, parameter: Parameter, lines: range) -> Parameter:
         word = re.compile(rf"(?<![\w.]){parameter.name}\b")
@@ -235,9 +230,8 @@ class _Reader:
         written = first.text if first else part.text.strip()
         site = self._placed(site, part.line, written[:20])
         before = self._outline.row(site.place.line)[: site.place.column - 1]
-        if not re.fullmatch(r"\s*(?:\||\* +-|[-*+]|#+)? *[*`\[]*", before) or written[
-            :20
-        ] not in self._outline.row(site.place.line):
+        is_there = written[:20] in self._outline.row(site.place.line)
+        if not (is_there and re.fullmatch(r"\s*(?:\||\* +-|[-*+]|#+)? *[*`\[]*", before)):
             return []
         if part.kind == "heading" and "(" in written:
             use = self.mentions.in_signature(written, site, "font")

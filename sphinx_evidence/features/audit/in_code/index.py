@@ -41,7 +41,7 @@ _ALSO_HAS_NAMES = re.compile(
 OUR_OWN = re.compile(r'\{\s*"format": "sphinx-evidence')
 _COMMENT = re.compile(r"(?m)^\s*(?:# |#:|// |/?\* ).*|  # .*")
 _QUOTED = re.compile(r"""["']([\w.:%{}-]+)(?=["'/=\s])""")
-_GIVEN = re.compile(r"""(?<![\w-])([\w-]+)(?:["'/]|\s*[:=]|(?<=[A-Z])(?: +\w|\())""")
+_GIVEN = re.compile(r"""(?<![\w-])([\w-]+)(?=["'/]|\s*[:=]|(?:, \w+){1,9} =|(?<=[A-Z])(?: +\w|\())""")
 _STORED = re.compile(r"""(?<!self)\.(\w+) *=(?!=)|setattr\([^,()]+, *["'](\w+)""")
 
 
@@ -202,7 +202,7 @@ class CodeIndex:
         )
 
     def gives_defaults(self, file: Path, named: Collection[Path]) -> bool:
-        """Data files override defaults, unless they are called defaults or a page says that they hold them."""
+        """A data file only overrides them, unless its name or a page says that it holds defaults."""
         return file in named or (
             self.files[file] and (not is_data(file) or "default" in self.shown(file).lower())
         )

@@ -138,7 +138,7 @@ class Mentions:
 
 
 def _arguments(brackets: str) -> Iterator[tuple[str, str]]:
-    """Each name with its value, or with nothing. As in `(a, b=1[, c])`, brackets may mark what is optional."""
+    """Each name with its value, or with nothing. Brackets may mark what is optional: `(a, b=1[, c])`."""
     pieces, closers = [""], list[str]()
     for token in re.findall(r""""[^"]*"|'[^']*'|\[\s*,|.""", brackets[1:]):
         opens = token in ("(", "{", "<") or (token == "[" and re.search("[=:]", pieces[-1]))

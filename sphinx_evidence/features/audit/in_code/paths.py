@@ -57,7 +57,7 @@ def _missing(use: PathUse, code: CodeIndex) -> Outcome:
 def _wrong_line(
     files: ProjectFiles, file: Path, line: int, names: tuple[str, ...]
 ) -> tuple[str, str | None] | None:
-    """The message and the fix, if the line is past the end, or far from the one thing that the sentence names."""
+    """The message and the fix, if the line is past the end, or far from what the sentence names."""
     rows, named = [], []
     with contextlib.suppress(Unknown):
         rows = (files.text(file) or "").splitlines()

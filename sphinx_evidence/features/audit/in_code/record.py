@@ -1,6 +1,6 @@
 """``evidence.names``: the names that the docs use and the code had, and the definition of each default.
 
-It is a stored format. Each line stands alone, so that git can merge two branches by keeping the lines of both.
+It is a stored format. Each line stands alone, so git merges two branches by keeping the lines of both.
 """
 
 from __future__ import annotations

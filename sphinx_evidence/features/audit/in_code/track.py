@@ -23,7 +23,7 @@ from sphinx_evidence.features.audit.in_code.record import Record, read_record
 from sphinx_evidence.features.audit.model import Report
 from sphinx_evidence.features.audit.pages import find_pages, format_of, read_page
 from sphinx_evidence.features.audit.prose.page import Prose
-from sphinx_evidence.features.audit.sentences import is_audited, is_of_its_day, sentences_of
+from sphinx_evidence.features.audit.sentences import is_audited, sentences_of
 
 _MERGES = f"{RECORD_FILE} merge=union"
 
@@ -44,23 +44,22 @@ def tracked_report(config: Config, tree: WorkTree, cache: Cache) -> Report:
 
 def _compared(config: Config, kept: Kept, record: Record, problems: list[Finding]) -> Comparison:
     table, pages = audit_table(config), list[PageUses]()
-    paths = {key: [] for key in ("track", "code")}  # type: dict[str, list[Path]]
+    paths: dict[str, list[Path]] = {"track": [], "code": []}
     for key, names in (("track", table.track), ("code", table.code)):
-        for name in names or [""]:
-            if name and kept.files.exists(config.root / name):
+        for name in names:
+            if kept.files.exists(config.root / name):
                 paths[key].append(kept.files.real_path(str(config.root / name)))
             else:
-                message = (
-                    f"`{name}` in `audit.{key}` is not in the project"
-                    if name
-                    else "`audit.track` needs `audit.code`"
-                )
+                message = f"`{name}` in `audit.{key}` is not in the project"
                 problems.append(finding("invalid-config", config.places["audit"], message))
+    if not table.code:
+        problems.append(finding("invalid-config", config.places["audit"], "`audit.track` needs `audit.code`"))
+    if len(paths["code"]) < len(table.code) or not table.code:
+        # With a part of the code missing, every name that it has would be reported as gone.
+        return Comparison(CodeIndex(kept, ()), record)
     with without_collecting():
-        for file, format, _is_history in kept.tree.depend_on(
-            _pages, (tuple(paths["track"]), tuple(table.exclude))
-        ):
-            found = kept(_uses_in, file, format, _is_history)
+        for file, format in kept.tree.depend_on(_pages, (tuple(paths["track"]), tuple(table.exclude))):
+            found = kept(_uses_in, file, format)
             if isinstance(found, Finding):
                 problems.append(found)
             else:
@@ -68,14 +67,14 @@ def _compared(config: Config, kept: Kept, record: Record, problems: list[Finding
         return compare(pages, CodeIndex(kept, paths["code"]), record)
 
 
-def _pages(tree: WorkTree, given: tuple[tuple[Path, ...], tuple[str, ...]]) -> list[tuple[Path, str, bool]]:
-    """Each with what other files say of it: its format, and whether it is of an old release."""
+def _pages(tree: WorkTree, given: tuple[tuple[Path, ...], tuple[str, ...]]) -> list[tuple[Path, str]]:
+    """Each with its format, which a ``conf.py`` may decide."""
     paths, exclude = given
     files = find_pages([path for path in paths if path.exists()], tree.root, exclude)
-    return [(file, format_of(file), is_of_its_day(str(file))) for file in files if file not in tree.ignored]
+    return [(file, format_of(file)) for file in files if file not in tree.ignored]
 
 
-def _uses_in(files: ProjectFiles, file: Path, format: str, is_history: bool) -> PageUses | Finding:
+def _uses_in(files: ProjectFiles, file: Path, format: str) -> PageUses | Finding:
     files.snapshot.resolve(file)
     name, prose = read_page(file, format)
     if not isinstance(prose, Prose):
@@ -125,7 +124,10 @@ def start_tracking(
         yield f"wrote {shown_path(attributes)}"
     for document in documents:
         if document.text != document.saved.text:
-            document.save() if document.path.exists() else _put(document.path, document.text)
+            if document.path.exists():
+                document.save()
+            else:
+                _put(document.path, document.text)
             yield f"wrote {shown_path(document.path)}"
     if conf is None:
         yield "no conf.py builds these pages, so run `sphinx-evidence audit` on them in place of a build"

@@ -59,7 +59,7 @@ def _tail_of(word: str, code: CodeIndex) -> bool:
 
 
 def _built_from(word: str, code: CodeIndex) -> str:
-    """Another spelling that the code has: in the other case, or less a prefix which the code has by itself."""
+    """Another spelling that the code has: in the other case, or less a prefix that it has by itself."""
     key = key_of(word)
     for other in (key.lower(), key.upper(), key.replace("_", "-"), f"--{key.replace('_', '-')}"):
         if other in code.words or other in code.quoted:
