@@ -23,6 +23,7 @@ from pathlib import Path
 from sphinx_evidence.code.definitions import dotted
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.features.audit.in_code.check import check_against_code
+from sphinx_evidence.features.audit.in_code.record import Record
 from sphinx_evidence.features.audit.offline import offline_report
 from sphinx_evidence.features.audit.pages import find_pages
 from sphinx_evidence.features.audit.scan import scan_files
@@ -44,10 +45,11 @@ def main() -> None:
     for name in json.loads((HERE / "audit_code.json").read_text())[options.set]:
         root = (options.folder / name.replace("/", "+")).resolve()
         config = Config(root)
-        files = find_pages([folder for folder in (root / "docs", root / "doc") if folder.is_dir()], config)
+        files = find_pages([folder for folder in (root / "docs", root / "doc") if folder.is_dir()], root)
         scans = list(scan_files(files, None, DAY, (), None, for_code=True))
         report = offline_report(scans, config, DAY)
-        pairs = check_against_code(report, scans, [root], config)
+        pages = [scan.uses for scan in scans if scan.uses]
+        pairs = check_against_code(report, pages, [root], config, Record(root)).pairs
         print(f"{name}: {len(files)} pages; {report.layers['code'].note}")
         for statement, flag in report.flagged():
             if flag.rule in ("code-disagrees", "name-gone") and not flag.advice:

@@ -28,7 +28,7 @@ DAY = date(2026, 12, 25)
 
 def audited(root: Path, paths: list[str]) -> Report:
     config = Config(root)
-    files = find_pages([root / path for path in paths], config)
+    files = find_pages([root / path for path in paths], root)
     return offline_report(scan_files(files, None, DAY, (), None), config, DAY)
 
 

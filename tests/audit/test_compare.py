@@ -77,6 +77,13 @@ def test_a_source_that_repeats_another_is_secondary():
     assert (found.evidence.kind, [flag.rule for flag in found.flags]) == ("secondary", ["chain-of-quotes"])
 
 
+def test_documentation_alone_is_no_proof_of_behaviour():
+    """@evidence docs/rules/audit.md#vendor-word-as-behaviour A manual as proof of a guarantee."""
+    said = "The broker never drops a message."
+    found = compare(said, passage(said, "https://docs.acme.example/broker"))
+    assert [flag.rule for flag in found.flags] == ["vendor-word-as-behaviour"]
+
+
 def test_a_vendor_does_not_verify_its_own_boast():
     """@evidence docs/rules/audit.md#borrowed-authority A stake that is not stated."""
     boast = "Acme is faster than Bolt."

@@ -84,13 +84,6 @@ WEAKENED = [
         criterion=("Evidence shows wide use.", "A fork is accepted when clear evidence shows wide use."),
     ),
     *cases(
-        "paraphrased-cross-claim",
-        precondition=(
-            "The upstream project uses tags.",
-            "This suits a package if the upstream project uses tags.",
-        ),
-    ),
-    *cases(
         "unrun-check",
     ),
     *cases(

@@ -368,6 +368,14 @@ def test_a_models_verdict_counts_only_with_a_quote_that_is_there(
     )
 
 
+def test_a_pattern_that_a_model_sees_is_advice(project, chat):
+    """@evidence docs/rules/audit.md#paraphrased-cross-claim No wording shows it, so only a model names it."""
+    chat(said({"verdict": "unknown", "pattern": "paraphrased-cross-claim"}))
+    report = project.report("The Acme repository retries each call 3 times.", "--ask-model")
+    (flag,) = report["claims"][0]["patterns"]
+    assert (flag["rule"], flag["advice"]) == ("paraphrased-cross-claim", True)
+
+
 def test_a_model_adds_only_sentences_of_the_page_and_a_late_failure_keeps_the_report(project, chat):
     picks = [{"number": 1, "category": "causal"}, {"number": 7, "category": "factual"}, "junk"]
     chat(said({"claims": picks}), reply(status=500))

@@ -21,10 +21,6 @@ SIGNS = [
     ("overgeneralisation", "All modern browsers have this feature."),
     ("borrowed-authority", "Studies show that reviews find most defects."),
     ("borrowed-authority", "As Dijkstra said, tests are never enough."),
-    ("chain-of-quotes", f"Half of all projects fail, as cited in a blog {LINK}."),
-    ("paraphrased-cross-claim", "The upstream project already retries failed calls."),
-    ("paraphrased-cross-claim", "It [retries twice](https://example.org/a/b/blob/main/x.py#L4)."),
-    ("vendor-word-as-behaviour", "According to the docs, the broker never drops a message."),
     ("unrun-check", "The migration would pass if the index existed."),
     ("unrun-check", "The fix is likely correct, pending a run on staging."),
     ("unrun-check", "One could confirm with a packet capture."),
@@ -38,8 +34,6 @@ def test_each_sign_gives_its_rule_alone(rule, sentence):
     @evidence docs/rules/audit.md#unsourced-precision Shares, changes, limits and amounts with no origin.
     @evidence docs/rules/audit.md#confident-specifics A dated event with a name.
     @evidence docs/rules/audit.md#temporal-confusion No date, the wrong order, and a past in the future.
-    @evidence docs/rules/audit.md#paraphrased-cross-claim No link, and a link to a branch.
-    @evidence docs/rules/audit.md#vendor-word-as-behaviour A manual as proof of a guarantee.
     @evidence docs/rules/audit.md#unrun-check The three wordings.
     @evidence docs/rules/audit.md#unsourced-comparison A superlative.
     """

@@ -1,4 +1,4 @@
-"""What users have stored stays readable. Each numbered folder is a project as one release wrote it.
+"""What users have stored stays readable. Each folder is a project as one release wrote it.
 
 Never edit or regenerate a sample: when a format gets a new version, add a folder.
 """
@@ -54,6 +54,20 @@ def test_the_base_needs_no_repair_and_its_proposal_applies(stored):
         result = run("kb", *command, "--json")
         assert (result.exit_code, json.loads(result.stdout)["changed"]) == (0, [])
     assert "41 minutes" in run("kb", "query", "broker").stdout
+
+
+def test_a_record_of_names_still_shows_what_is_gone(site, monkeypatch):
+    shutil.rmtree(site.source)
+    shutil.copytree(Path(__file__).with_name("names-1"), site.source)
+    monkeypatch.chdir(site.source)
+    assert run("check", "--fix").stdout == ""
+    assert (site.source / "evidence.names").read_text() == Path(__file__).with_name("names-1").joinpath(
+        "evidence.names"
+    ).read_text()
+    code = (site.source / "kiln.py").read_text()
+    site.write("kiln.py", code.replace("KILN_HOME", "OVEN").replace("--fuel", "--gas").replace("30", "45"))
+    (site.source / "data/cones.csv").unlink()
+    assert sorted(site.build().rules) == ["code-disagrees", "name-gone", "name-gone", "option-unknown"]
 
 
 def test_a_lock_with_another_site_s_claim_still_holds(site):

@@ -19,9 +19,6 @@ from sphinx_evidence.english.words import MASK, names
 from sphinx_evidence.features.audit import phrases
 from sphinx_evidence.features.audit.model import Flag
 from sphinx_evidence.features.audit.sentences import Sentence, is_of_its_day, is_reference_page
-from sphinx_evidence.sources.address import host_of
-
-_UNPINNED = re.compile(r"https?://[^/]+/.+?/(?:blob|tree|src(?:/branch)?)/(main|master|trunk|HEAD|dev\w*)/\S")
 
 
 def flags_of(sentence: Sentence, today: date) -> list[Flag]:
@@ -121,7 +118,7 @@ def _perishable(sentence: Sentence) -> tuple[re.Match[str] | None, bool]:
         lasting = words["able"] and not (sentence.figures or phrases.EXTENT.search(text))
         own = not words["expected"] and sentence.is_topic(words["product"])
         return words, not (lasting or own)
-    return phrases.NOW.search(text), False
+    return None, False
 
 
 def _figures(sentence: Sentence) -> Iterator[Flag]:
@@ -268,38 +265,6 @@ def _authority(sentence: Sentence) -> Iterator[Flag]:
         )
 
 
-def _chain(sentence: Sentence) -> Iterator[Flag]:
-    if words := phrases.SECOND_HAND.search(sentence.plain):
-        yield Flag("chain-of-quotes", f"{_said(sentence, words)} shows that the source is second-hand")
-    elif any(_is_empirical(figure, sentence.plain) for figure in sentence.figures):
-        hosts = [host_of(address) for address in sentence.addresses]
-        if hosts and all(map(phrases.SECONDARY_HOST.search, hosts)):
-            yield Flag("chain-of-quotes", f"the figure is cited from {hosts[0]}, which repeats others", True)
-
-
-def _cross_claim(sentence: Sentence) -> Iterator[Flag]:
-    text = sentence.plain
-    loose = next(filter(None, map(_UNPINNED.match, sentence.addresses)), None)
-    told = phrases.OTHER_REPOSITORY.search(text)
-    exact = phrases.BEHAVES.search(text)
-    if loose and (exact or phrases.WORKS.search(text)):
-        message = f"the link follows the branch `{loose[1]}`, so the code may no longer do this"
-        yield Flag("paraphrased-cross-claim", message, not (told or (exact and "#L" in loose.string)))
-    elif told and not sentence.sourced and not sentence.supposed:
-        message = f"{_said(sentence, told)} has no link to that code"
-        yield Flag("paraphrased-cross-claim", message, _is_unasserted(sentence, told))
-
-
-def _vendor_word(sentence: Sentence) -> Iterator[Flag]:
-    words = phrases.DOCUMENTATION_SAYS.search(sentence.plain)
-    if (
-        words
-        and phrases.RUN_TIME.search(sentence.plain)
-        and not _holds(phrases.TESTED, sentence.paragraph.text)
-    ):
-        yield Flag("vendor-word-as-behaviour", f"{_said(sentence, words)} stands in for a test of it")
-
-
 def _unrun(sentence: Sentence) -> Iterator[Flag]:
     words = phrases.UNRUN.search(sentence.plain)
     if words and not sentence.supposed:
@@ -328,9 +293,6 @@ _RULES: tuple[Callable[[Sentence], Iterator[Flag]], ...] = (
     _undated,
     _generalisation,
     _authority,
-    _chain,
-    _cross_claim,
-    _vendor_word,
     _unrun,
     _comparison,
 )

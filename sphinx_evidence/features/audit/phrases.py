@@ -151,12 +151,6 @@ RELATIVE = any_of(
     |in the (?:last|past) (?:\w+ years|decade|year)|currently|at present|today|to date|so far"""
 )
 """These go stale beside a figure about the world."""
-NOW = any_of(
-    r"""(?<!is )(?<!are )currently(?! \w+(?:ing|ed) \w)|(?:is|are) currently(?! \w+ing)|at present|presently
-    |at the moment|nowadays|these days|(?<!least )(?<!most )recently|does not yet|coming soon|near future
-    |in recent (?:years|months)|in the (?:last|past) (?:few|couple of) years
-    |the (?:latest|newest) (?:version|release)|(?:last|next) year|years ago|state[- ]of[- ]the[- ]art"""
-)
 ANCHOR = re.compile(r"\b(?:as of|since|writing,? \(?)\s*(?:version |v|\w+ )?\d", re.IGNORECASE)
 THEN = any_of(r"(?:years?|months?|days?) later|and later|and then|subsequently|followed by")
 BEFORE_THAT = any_of(r"(?:years?|months?|days?) earlier|, after [\w ]+ in|preceded by")
@@ -234,38 +228,16 @@ NAMED_AUTHORITY = any_of(
 )
 ACCORDING_TO = any_of(rf"according to (?-i:[A-Z][a-z]+)(?: {_NAME})?(?=,)")
 """As often an interviewee as an authority, unless a figure hangs on it."""
-SECOND_HAND = any_of(
-    rf"""as (?:cited|quoted) (?:in|by)|(?:which|who) (?:in turn |itself )?(?:cites|quotes) (?:an? |{_NAME})
-    |,[ ]?(?:citing|quoting) (?:an? |the )?(?:{_NAME}|study|survey|report|figures|data)
-    |(?:often|widely|frequently|commonly)[ -](?:cited|quoted) (?:figure|statistic|number|estimate)"""
-)
 SECONDARY_HOST = re.compile(
     r"(?:^|\.)(?:wikipedia\.org|medium\.com|dev\.to|substack\.com|reddit\.com|quora\.com|stackoverflow\.com"
     r"|stackexchange\.com|ycombinator\.com|statista\.com|forbes\.com|techcrunch\.com|zdnet\.com|linkedin\.com"
     r"|twitter\.com|x\.com|blogspot\.com|wordpress\.com|geeksforgeeks\.org|w3schools\.com)$"
-)
-_HOW = r"(?:already |also |now |still |only |never |always |silently |simply |does not |doesn't )?"
-_DOES = r"retr(?:y|ies)|validates?|returns|ignores?|parses|caches|rejects?|swallows?|hard-?codes|enforces?"
-BEHAVES = any_of(_DOES)
-WORKS = any_of(r"uses|calls|implements|handles|checks")
-OTHER_REPOSITORY = any_of(
-    rf"""(?:(?:the )?upstream(?: (?:project|repo(?:sitory)?|code|library|implementation))
-    |their (?:repo(?:sitory)?|code(?:base)?|implementation)|the (?:other|sibling) repo(?:sitory)?
-    |{_NAME}'s (?:source code|codebase)) {_HOW}(?:{_DOES}|uses|calls|implements|handles|checks)
-    |the (?:[\w.-]+/[\w.-]+|\ufffd+|{_NAME}) repo(?:sitory)? {_HOW}(?:{_DOES}|implements?|handles?)"""
-)
-DOCUMENTATION_SAYS = any_of(
-    r"""(?:according to|per|based on|going by) (?:the |their |its )?(?:[\w']+ ){0,3}
-    (?:docs|documentation|manual|data ?sheet|readme|vendor)
-    |(?:docs|documentation|manual|data ?sheet|vendor)
-    [ ](?:says?|states?|claims?|promises?|guarantees?|confirms?)"""
 )
 RUN_TIME = any_of(
     r"""retr(?:y|ies|ied)|guarantee[sd]?|never|always|atomic(?:ally)?|idempotent|times? out
     |deliver(?:s|ed)?|fails? over|thread-safe|durable|returns|recovers|exactly once|in order|within
     |automatically|handles"""
 )
-TESTED = any_of(r"(?:we|i) (?:have )?(?:tested|confirmed|measured|observed|verified)|in practice|our tests?")
 UNRUN = any_of(
     r"""(?:tests?|checks?|suite|build|CI) would (?:\w+ly |now |still )?pass(?= (?:if|once)|\.)|would pass if
     |(?:tests?|checks?|suite|build|CI) should (?:\w+ly |now |still )?pass (?:if|once)

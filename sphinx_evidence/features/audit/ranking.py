@@ -15,7 +15,7 @@ from sphinx_evidence.features.audit.sentences import Sentence
 from sphinx_evidence.features.audit.wording import next_step
 
 _WEIGHTS = {"a price": 3, "a figure": 2, "an outside party": 2, "a capability": 2, "a pattern": 1}
-_OUTSIDE_FIGURE = {"a figure", "an outside party"}
+_OUTSIDE_FIGURE = {"a figure", "an outside party", "a capability"}
 _OF_CODE = {rule.id for rule in IN_CODE}
 _LABEL = re.compile(r"^[^:.]{1,40}: ")
 """After one such as "Cost:", a capital letter is no sign of a name."""
@@ -53,14 +53,14 @@ def most_in_need(statements: Iterable[Statement]) -> list[tuple[Statement, str]]
     return [(statement, ", ".join(statement.needs)) for statement in ranked]
 
 
-def in_a_draft(statements: Iterable[Statement]) -> Iterator[tuple[Statement, str, str]]:
+def in_a_draft(statements: Iterable[Statement]) -> Iterator[tuple[Statement, list[str], str]]:
     """Those that need a source, in the page's order, each with its signs and its next step."""
     for statement in statements:
         flags = [flag for flag in statement.flags if flag.advice and flag.rule not in _OF_CODE]
         if statement.rating is Rating.VERIFIED:
             continue
         if flags:
-            signs = "; ".join(f"{flag.message} [{flag.rule}]" for flag in flags)
+            signs = [f"{flag.message} [{flag.rule}]" for flag in flags]
             yield statement, signs, next_step(replace(statement, flags=flags))
-        elif _OUTSIDE_FIGURE <= {*statement.needs} and not statement.flags and statement.risk != "low":
-            yield statement, "it gives a figure about an outside party, and no source", next_step(statement)
+        elif {*statement.needs} >= _OUTSIDE_FIGURE and not statement.flags and statement.risk != "low":
+            yield statement, ["a figure on what an outside party can do has no source"], next_step(statement)

@@ -60,8 +60,7 @@ PATTERNS = (
 
 QUIET = frozenset((
     "temporal-confusion", "round-number", "confident-specifics", "overgeneralisation",
-    "paraphrased-cross-claim", "vendor-word-as-behaviour", "unsourced-comparison",
-    "unsourced-precision", "borrowed-authority", "statements-disagree", "unrun-check", "chain-of-quotes",
+    "unsourced-comparison", "unsourced-precision", "borrowed-authority", "statements-disagree", "unrun-check",
 ))
 """From wording alone, none has been wanted 4 times in 5 on text that it was not tuned on."""
 

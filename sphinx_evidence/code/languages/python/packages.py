@@ -95,7 +95,11 @@ class Packages:
 
     def _own(self, holder: Member, name: str) -> Member | None:
         """Also what it inherits, or imports with ``*``."""
-        return next((each.members[name] for each in self.lineage(holder)[0] if name in each.members), None)
+        found = [each.members[name] for each in self.lineage(holder)[0] if name in each.members]
+        if holder.kind == "module" and name not in holder.members:
+            # `__all__` seldom offers what a module only imports.
+            found.sort(key=lambda member: member.kind == "import")
+        return found[0] if found else None
 
     def _lineage(self, holder: Member) -> tuple[list[Member], list[Name]]:
         """It and all that it inherits from, and then the names of the bases that are not the project's."""

@@ -221,7 +221,7 @@ def _needing_a_source(report: Report) -> Iterator[str]:
     for statement, signs, step in in_a_draft(report.statements):
         place = f"{shown_path(statement.place.file)}:{statement.place.line}"
         yield one_line(f"{place}: needs a source: {statement.text}")
-        yield f"    sign: {one_line(signs)}"
+        yield from (f"    sign: {one_line(sign)}" for sign in signs)
         yield f"    next: {one_line(step)}"
 
 

@@ -72,9 +72,7 @@ def _agrees(stated: Stated, data: Any, name: str) -> bool | None:
     if is_written(shown(literal, python=True), data) or literal == str(data):
         return True
     if isinstance(data, str) and isinstance(literal, str):
-        is_loose = data.lower().lstrip("0") == literal.lower().lstrip("0") or re.search(
-            r"\.\.\.|[\\`]|<\w.*>", words
-        )
+        is_loose = _bare(data) == _bare(literal) or re.search(r"\.\.\.|[\\`]|<\w.*>", words)
         return None if is_loose else False
     if isinstance(data, tuple) and literal in data:  # a record that describes the setting
         return None
@@ -88,6 +86,10 @@ def _agrees(stated: Stated, data: Any, name: str) -> bool | None:
         return None  # the order may not matter
     is_one_for_several = isinstance(data, list) and len(data) > 1 and type(literal) is type(data[0])
     return False if type(literal) is type(data) or is_one_for_several else None
+
+
+def _bare(text: str) -> str:
+    return text.lower().replace(" ", "").lstrip("0").rstrip("/")
 
 
 def _amounts_agree(said: Amount, known: Amount, data: Any) -> bool | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from sphinx_evidence.code.definitions import dotted
 from sphinx_evidence.core.git import GitError, Repository
-from sphinx_evidence.core.suggest import did_you_mean
+from sphinx_evidence.core.suggest import CLOSE, did_you_mean
 from sphinx_evidence.features.audit.in_code.agreement import Pair, outcome_of
 from sphinx_evidence.features.audit.in_code.flags import Flags
 from sphinx_evidence.features.audit.in_code.in_pages import PageUses
@@ -42,6 +42,8 @@ class Comparison:
         from sphinx_evidence.features.audit.in_code.history import once_had
 
         absent = [each for each in self.outcomes if each.status == "absent" and not each.site.is_foreign]
+        # Git shows only that a word was there, which says nothing of one that still is.
+        absent = [o for o in absent if o.kind != "name" or o.name.rpartition(".")[2] not in self.code.words]
         try:
             repository = Repository.around(self.code.root)
             gone = dict(once_had(absent, self.code.folders, repository))
@@ -56,7 +58,7 @@ class Comparison:
         """The outcome for an absent name that is known to have been the project's."""
         fix = outcome.fix
         if outcome.kind == "name" and "." not in outcome.name:
-            fix = did_you_mean(outcome.name, sorted(self.code.own_names))
+            fix = did_you_mean(outcome.name, sorted(self.code.own_names), CLOSE)
         return outcome._replace(
             status="wrong", message=f"`{outcome.name}` is gone: {how}", fix=fix, is_gone=True
         )
@@ -92,14 +94,18 @@ def compare(pages: Sequence[PageUses], code: CodeIndex, record: Record) -> Compa
         outcome_of(Site(s.place, s.text, s.ignored, "", s.is_history), s.entry.name, pair, code.root)
         for s, pair in comparison.defaults
     ]
+    declared = {name for page in pages for name in page.declared}
     for page in pages:
-        outcomes += _checked(page.uses, page.defined, code, flags)
+        outcomes += _checked(page.uses, page.defined, declared, code, flags)
     for facts in code.facts.values():
-        outcomes += _checked(facts.uses, frozenset(), code, flags)
+        outcomes += _checked(facts.uses, frozenset(), declared, code, flags)
     seen = set()
+    wrong = {(o.site.place.file, o.site.place.line, o.kind, o.name) for o in outcomes if o.status == "wrong"}
     for outcome in outcomes:
         site = outcome.site
         key = site.place.file, site.place.line, outcome.kind, outcome.name
+        if outcome.is_left and (*key[:3], outcome.name.rpartition(".")[2]) in wrong:
+            continue
         if key in seen or (site.excuse and outcome.status == "holds"):
             continue
         seen.add(key)
@@ -111,13 +117,15 @@ def compare(pages: Sequence[PageUses], code: CodeIndex, record: Record) -> Compa
     return comparison
 
 
-def _checked(uses: Iterable[Use], defined: Set[str], code: CodeIndex, flags: Flags) -> Iterator[Outcome]:
+def _checked(
+    uses: Iterable[Use], defined: Set[str], declared: Set[str], code: CodeIndex, flags: Flags
+) -> Iterator[Outcome]:
     """The uses of one page, or of one file's docstrings."""
     words, flag_uses = list[WordUse](), list[FlagUse]()
     for use in uses:
         if isinstance(use, NameUse):
             with contextlib.suppress(RecursionError):  # classes that inherit from each other's members
-                for result in check_name(use, code, defined):
+                for result in check_name(use, code, defined, declared):
                     if isinstance(result, WordUse):
                         words.append(result)
                     else:

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from sphinx_evidence.code.languages.python.options import Option
-from sphinx_evidence.core.suggest import did_you_mean, either
+from sphinx_evidence.core.suggest import CLOSE, did_you_mean, either
 from sphinx_evidence.features.audit.in_code.defaults import key_of
 from sphinx_evidence.features.audit.in_code.index import CodeIndex
 from sphinx_evidence.features.audit.in_code.uses import FlagUse, Outcome
@@ -77,15 +77,21 @@ class Flags:
         flag = use.flag
         if doubt := self._doubt(flag):
             return Outcome(use.site, "flag", flag, "unsettled", doubt)
-        fix = did_you_mean(flag, sorted(self._options)) if flag.startswith("--") else None
+        fix = did_you_mean(flag, sorted(self._options), CLOSE) if flag.startswith("--") else None
         nearest = self._options[fix.split("`")[1]][0] if fix else self._parsers.options[0]
         message = f"no parser declares `{flag}` ({self._code.shown(nearest.file, nearest.line)})"
         is_respelt = any(_letters(flag) == _letters(other) for other in self._options)
         is_closed = not self._parsers.passes_on and (
             flag.startswith("--") or not self._parsers.computes_flags
         )
+        is_closed &= bool(fix) or not any(map(self._may_be_a_plugin, use.command[1:3]))
         is_wrong = (is_run and is_closed) or ((is_listed or is_respelt) and not use.site.is_loose)
         return Outcome(use.site, "flag", flag, "wrong" if is_wrong else "absent", message, fix, _RULE)
+
+    def _may_be_a_plugin(self, word: str) -> bool:
+        """Whether it looks like a subcommand that the project does not have."""
+        is_known = word in self._code.quoted or key_of(word) in self._code.packages.definitions
+        return bool(re.fullmatch(r"[a-z][a-z_-]+", word)) and not is_known
 
     def _doubt(self, flag: str) -> str:
         """Why a flag that no parser declares may work even so."""

@@ -37,10 +37,16 @@ def documented_parameters(text: str) -> Iterator[tuple[str, int, str]]:
     """Each with its line, counted from 1, and its description on one line."""
     rows = text.split("\n")
     entry, margin = _FIELD, 0
+    outer = min((_indent(row) for row in rows[1:] if row.strip()), default=0)
     for index, row in enumerate(rows):
         words, indent = row.strip(), _indent(row)
         is_underlined = index + 1 < len(rows) and bool(_UNDERLINE.fullmatch(rows[index + 1]))
-        if re.fullmatch(f"{_TITLE}:?", words) and (is_underlined or words.endswith(":")):
+        # A section that is indented further belongs to an example, or to the description of a callback.
+        if (
+            re.fullmatch(f"{_TITLE}:?", words)
+            and (is_underlined or words.endswith(":"))
+            and (indent <= outer or not index)
+        ):
             below = next((each for each in rows[index + 1 :] if each.strip()), "")
             entry, margin = _NUMPY if is_underlined else _GOOGLE, _indent(below)
             if not is_underlined and margin <= indent and index:
@@ -83,6 +89,8 @@ class _Docstring:
     def uses(self) -> Iterator[Use]:
         if self._member.kind in ("class", "function") and (parameters := tuple(self._parameters())):
             yield NameUse(parameters[0].site, self._member.name, "docstring", (), parameters)
+        if self._member.kind == "function" and (written := self._signature()):
+            yield written
         text = _VERSION_NOTE.sub(_only_lines, f"{self._text}\n")
         for block in _BLOCK.finditer(text):
             group = next(name for name in ("inside", "indented", "session") if block[name] is not None)
@@ -98,6 +106,20 @@ class _Docstring:
             if KNOWS_IT.search(" ".join(self._rows[max(line - 2, 0) : line + 1])):
                 site = site._replace(excuse="the docstring tells of the past there")
             yield from self._mentions.in_font(code, span[1] or span[2] or "", site)
+
+    def _signature(self) -> NameUse | None:
+        """The one that autodoc takes from the first line, in place of the function's own."""
+        name = self._member.name[-1]
+        found = re.match(rf"\s*{name}\((?:.*\\\n)*.*\)(?= *(?:->.*)?$)", self._text, re.MULTILINE)
+        written = " ".join(found[0].replace("\\", " ").split()) if found else ""
+        use = self._mentions.in_signature(written, self._site(1, name), "docstring")
+        if use is None:
+            return None
+        placed = (each._replace(site=self._first_site(each.name)) for each in use.parameters)
+        return use._replace(steps=self._member.name, parameters=tuple(placed))
+
+    def _first_site(self, word: str) -> Site:
+        return self._site(next(at for at, row in enumerate(self._rows, 1) if word in row), word)
 
     def _parameters(self) -> Iterator[Parameter]:
         for name, line, description in documented_parameters(self._text):

@@ -60,6 +60,8 @@ class PageUses(NamedTuple):
     """The files that it gives as the home of its defaults."""
     defined: frozenset[str]
     """What its examples define."""
+    declared: frozenset[str]
+    """What it describes by a directive of its own, as it may an interface that readers are to implement."""
 
 
 def uses_of(file: str, prose: Prose, sentences: Sequence[Sentence]) -> PageUses:
@@ -73,13 +75,15 @@ def uses_of(file: str, prose: Prose, sentences: Sequence[Sentence]) -> PageUses:
     tables = [
         name for each in sentences if "efault" in each.text for name in code_in(each.text) if "." in name
     ]
-    return PageUses(file, stated, uses, words, tables, frozenset(reader.mentions.examples.defined))
+    defined = frozenset(reader.mentions.examples.defined)
+    return PageUses(file, stated, uses, words, tables, defined, frozenset(reader.declared))
 
 
 class _Reader:
     def __init__(self, prose: Prose, outline: Outline, sentences: Sequence[Sentence]) -> None:
         self._prose, self._outline, self.mentions = prose, outline, Mentions()
         self._module: Name = ()
+        self.declared: set[str] = set()
         self._sentences = defaultdict(list)
         for sentence in sentences:
             self._sentences[id(sentence.paragraph)].append(sentence)
@@ -143,7 +147,11 @@ class _Reader:
         elif name == "autosummary":
             self._enter(directive.line)
             for line, row in enumerate(rows, directive.line + 1):
-                yield from self.mentions.in_font(row.strip(), "obj", at(line, row.strip()))
+                entry = row.strip()
+                if entry.isidentifier() and self._module:
+                    yield NameUse(at(line, entry), (entry,), "directive", self.mentions.scopes)
+                else:
+                    yield from self.mentions.in_font(entry, "obj", at(line, entry))
         elif _OBJECT.fullmatch(name):
             yield from self._in_object(directive, site)
         elif DESCRIBES_A_VALUE.fullmatch(name):
@@ -154,14 +162,19 @@ class _Reader:
         argument = re.split(r"(?<![\\,])\n", directive.text)[0].replace("\\\n", " ")
         self._enter(directive.line)
         # The directive's own name is among the owners of its line.
-        if self._outline.owners(directive.line)[-1:] == [re.split(r"[(\n]", directive.text)[0].strip()]:
-            self.mentions.scopes = self.mentions.scopes[1:]
+        owners = self._outline.owners(directive.line)
+        if owners[-1:] == [re.split(r"[(\n]", directive.text)[0].strip()]:
+            owners, self.mentions.scopes = owners[:-1], self.mentions.scopes[1:]
         site = site._replace(
-            is_loose=bool(re.search(r"(?i)\b(?:implement|overrid|defin|subclass)", body[:400]))
+            is_loose=bool(re.search(r"(?i)\b(?:implement|overrid|defin|subclass|interface)", body[:400]))
         )
         use = self.mentions.in_signature(" ".join(argument.split()), site, "directive")
         if use is None:
             return
+        if "auto" not in directive.info:
+            self.declared.add(use.steps[-1])
+        if re.search("method|attribute", directive.info) and len(use.steps) == 1 and not owners:
+            return  # the class that it belongs to is not given
         signature_rows = range(
             directive.line, directive.line + argument.count("\n") + directive.text.count("\\\n") + 1
         )
@@ -169,7 +182,7 @@ class _Reader:
         for name, line, _text in documented_parameters(_INNER_OBJECT.split(body)[0]):
             if all(name != each.name for each in use.parameters):
                 parameters.append(Parameter(name, self._at_line(site, directive.line + line, name)))
-        yield use._replace(parameters=tuple(parameters))
+        yield use._replace(parameters=tuple(parameters), group=(directive.headings, directive.info))
 
     def _in_rows(self, parameter: Parameter, lines: range) -> Parameter:
         word = re.compile(rf"(?<![\w.]){parameter.name}\b")

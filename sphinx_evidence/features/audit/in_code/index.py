@@ -6,6 +6,7 @@ import contextlib
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Set
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from sphinx_evidence.code.languages.python.options import Parsers, parsers_of
 from sphinx_evidence.code.languages.python.packages import Packages
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.snapshot import WorkTree
+from sphinx_evidence.core.suggest import slip_for
 from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.evidence.files import ProjectFiles
 from sphinx_evidence.features.audit.in_code.defaults import defaults_in, key_of
@@ -41,6 +43,11 @@ _ALSO_HAS_NAMES = re.compile(
 OUR_OWN = re.compile(r'\{\s*"format": "sphinx-evidence')
 _COMMENT = re.compile(r"(?m)^\s*(?:# |#:|// |/?\* ).*|  # .*")
 _QUOTED = re.compile(r"""["']([\w.:%{}-]+)(?=["'/=\s])""")
+_LONG_STRING = re.compile(r"(?s)(\"{3}|'{3}).*?\1")
+_OF_A_STANDARD = re.compile(
+    r"(?:[A-Z]|x-).*-.*|x-\w+|[a-z]+[A-Z]\w*|(?:LC_|XDG_|SSL_|PYTHON|NO_|FORCE_COLOR)\w*|(?i:\w+_proxy)"
+)
+"""A header, a field of a service or a common environment variable lives on when the code stops using it."""
 _GIVEN = re.compile(r"""(?<![\w-])([\w-]+)(?=["'/]|\s*[:=]|(?:, \w+){1,9} =|(?<=[A-Z])(?: +\w|\())""")
 _STORED = re.compile(r"""(?<!self)\.(\w+) *=(?!=)|setattr\([^,()]+, *["'](\w+)""")
 
@@ -88,7 +95,8 @@ def facts_of(files: ProjectFiles, file: Path, name: Name) -> FileFacts:
 
 def defined_in(code: Codebase, file: Path, text: str) -> set[str]:
     """The names that are a file's own: those that it declares outside functions, and those that it quotes."""
-    found = set(_QUOTED.findall(_COMMENT.sub("", text)))
+    quoted = _QUOTED.findall(_COMMENT.sub("", _LONG_STRING.sub("", text)))
+    found = {word for word in quoted if not _OF_A_STANDARD.fullmatch(word)}
     with contextlib.suppress(Unknown, RecursionError):
         module = code.module(file)
         if isinstance(module, PythonFile):
@@ -110,6 +118,10 @@ def _code_files(tree: WorkTree, folders: tuple[Path, ...]) -> dict[Path, bool]:
             if is_package or not NOT_THE_PRODUCT.fullmatch(f"{inner.partition('/')[0]}/"):
                 found[file] = found.get(file, False) or not NOT_THE_PRODUCT.search(inner)
     return {file: is_own for file, is_own in found.items() if file not in tree.ignored}
+
+
+def _letters(word: str) -> str:
+    return word.replace("_", "").lower()
 
 
 def _has_names(file: str) -> bool:
@@ -171,6 +183,25 @@ class CodeIndex:
             self.packages.definitions
         )
 
+    def misspelt(self, word: str) -> Member | None:
+        """The definition whose name, or whose parameter, a word that no code has is one letter from."""
+        if word in self.words or word in self.quoted or not _letters(word).isalpha() or "-" in word:
+            return None
+        meant = slip_for(word, self._declared.keys())
+        # Another case, a gap, or a class in the plural is a way to write the name, and no slip.
+        if meant is None or _letters(meant) == _letters(word) or (word == f"{meant}s" and word[0].isupper()):
+            return None
+        if all(len(part) < 5 for part in {*word.split("_")} - {*meant.split("_")}):  # `uid` and `pid`
+            return None
+        member = self._declared[meant]
+        return replace(member, name=(*member.name[:-1], meant))
+
+    @cached_property
+    def _declared(self) -> dict[str, Member]:
+        members = [member for own in self.packages.definitions.values() for member in own]
+        parameters = {name: m for m in members if m.signature for name in m.signature.parameters}
+        return parameters | {m.name[-1]: m for m in members if not m.name[-1].startswith("_")}
+
     def shown(self, file: Path, line: int = 0) -> str:
         return shown_path(file, self.root) + (f":{line}" if line else "")
 
@@ -203,9 +234,8 @@ class CodeIndex:
 
     def gives_defaults(self, file: Path, named: Collection[Path]) -> bool:
         """A data file only overrides them, unless its name or a page says that it holds defaults."""
-        return file in named or (
-            self.files[file] and (not is_data(file) or "default" in self.shown(file).lower())
-        )
+        is_named = file in named or "default" in self.shown(file).lower()
+        return self.files[file] and (is_named or not is_data(file))
 
     def defaults(self, keys: Set[str], named: Collection[Path]) -> dict[str, list[Default]]:
         """Only a file that may give one of the keys a value is asked."""

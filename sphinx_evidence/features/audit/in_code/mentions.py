@@ -21,9 +21,9 @@ from sphinx_evidence.features.audit.in_code.uses import (
 PY_ROLE = re.compile(r"(?:py:)?(?:mod|func|class|meth|attr|data|exc|obj|const|deco)")
 FLAG = r"--?[A-Za-z][\w-]*(?<!-)"
 KNOWS_IT = any_of(
-    r"""removed?|renamed?|deprecated|replace[ds]|no longer|previous(?:ly)?|former(?:ly)?|used to|old(?:er)?
-    |legacy|dropped|prior to|was|were|(?:lower|earlier) than|instead of|there is no|does not exist|before
-    |planned|proposed"""
+    r"""removed?|moved|renamed?|deprecated|replace[ds]|no longer|previous(?:ly)?|former(?:ly)?|used to
+    |old(?:er)?|legacy|dropped|prior to|was|were|(?:lower|earlier) than|instead of|there is no
+    |does not exist|before|planned|proposed"""
 )
 """Words that tell of a name which the reader will not find."""
 

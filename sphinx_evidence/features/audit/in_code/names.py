@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import builtins
 import re
+import sys
 from collections.abc import Iterator, Set
 
 from sphinx_evidence.code.definitions import Name
 from sphinx_evidence.code.languages.python.api import CALL, Member, Signature
 from sphinx_evidence.code.languages.python.defaults import Default
 from sphinx_evidence.code.languages.python.packages import Found, best_of
-from sphinx_evidence.core.suggest import did_you_mean, nearest
+from sphinx_evidence.core.suggest import CLOSE, did_you_mean, nearest
 from sphinx_evidence.features.audit.in_code.agreement import compared, outcome_of
 from sphinx_evidence.features.audit.in_code.index import CodeIndex
 from sphinx_evidence.features.audit.in_code.mentions import is_distinct
@@ -25,23 +26,41 @@ _ENDS_A_FILE = re.compile(
 _SURE = ("import", "imported", "role", "directive", "docstring")
 
 
-def check_name(use: NameUse, code: CodeIndex, defined: Set[str]) -> Iterator[Outcome | WordUse]:
-    """``defined`` is what the page's examples define. A name that leads nowhere is handed on as a word."""
+def check_name(
+    use: NameUse, code: CodeIndex, defined: Set[str], declared: Set[str]
+) -> Iterator[Outcome | WordUse]:
+    """A name that leads nowhere is handed on as a word.
+
+    ``defined`` is what the page's examples define, and ``declared`` what the manual's directives do.
+    """
     found, is_sure = _looked_up(use, code)
     if found is None:
         word = use.steps[-1]
         is_bare = len(use.steps) == 1 or use.steps[0] in ("self", "settings", "config")
         if is_bare and use.origin in ("role", "font", "directive") and is_distinct(word):
-            yield WordUse(use.site, word)
+            yield WordUse(use.site, word, use.group)
+        elif _is_surely_a_member(use):
+            yield WordUse(use.site, word, is_member=True)
         return
     if found.rest:
+        if use.origin == "role" and found.rest[0] in declared:
+            found = found._replace(doubt="a directive of the manual declares it")
         if len(found.rest) <= use.written or found.doubt:
-            yield _not_found(use, found, code, is_sure and found.rest[0] not in defined)
+            outcome = _not_found(use, found, code, is_sure and found.rest[0] not in defined)
+            if outcome.status != "wrong" and use.written and _is_surely_a_member(use):
+                yield WordUse(use.site, use.steps[-1], is_member=True)
+            yield outcome
         return
     if use.origin != "docstring" and use.written:
         yield Outcome(use.site, "name", _spelt(found.member.name), "holds")
     if use.parameters and not found.is_instance:
         yield from _check_parameters(use, found.member, code, is_sure)
+
+
+def _is_surely_a_member(use: NameUse) -> bool:
+    """In code font, a dotted name may as well be a key."""
+    is_attribute = use.origin in ("unbound", "earlier", "imported") and len(use.steps) > 1
+    return use.origin == "role" or (is_attribute and is_distinct(use.steps[-1]))
 
 
 def _spelt(name: Name) -> str:
@@ -54,12 +73,15 @@ def _looked_up(use: NameUse, code: CodeIndex) -> tuple[Found | None, bool]:
     if use.origin in ("import", "imported", "earlier", "docstring"):
         return packages.find(steps), use.origin != "earlier"
     scopes = [found for found in map(packages.find, use.scopes) if found and not found.rest]
+    if len(steps) > 1 and steps[0] in sys.stdlib_module_names and not packages.find(steps[:1]):
+        scopes = [scope for scope in scopes if not packages.follow(scope, steps[:2]).rest]
     inside = [packages.follow(scope, steps) for scope in scopes]
     ways = [found for found in inside if len(found.rest) < len(steps)]
     if whole := packages.find(steps) if len(steps) > 1 or use.origin == "directive" else None:
         ways.append(whole)
     if use.origin == "directive":
         is_lost = len(scopes) < len(use.scopes) and not ways  # the directive around it is reported
+        is_lost |= not ways and len(steps) > 1  # autodoc imports such a name as it stands
         return (best_of(ways or inside[:1]) if (ways or inside) and not is_lost else None), True
     is_sure = bool(ways) and use.origin == "role"
     # `kiln.fire` may be a method of an object that is called as its class is.
@@ -144,7 +166,7 @@ def _correction(found: Found, code: CodeIndex) -> str | None:
     if holder.kind == "module" and len(moved) == 1:
         return f"did you mean `{_spelt(packages.public_name(moved[0]))}`?"
     names = sorted(name for name in packages.names_in(holder) if name.startswith("_") <= step.startswith("_"))
-    near = nearest(step, names)
+    near = nearest(step, names, 70)
     return f"did you mean `{_spelt((*packages.public_name(holder), near))}`?" if near else None
 
 
@@ -162,7 +184,8 @@ def _check_parameters(use: NameUse, member: Member, code: CodeIndex, is_sure: bo
     given = {each.name for each in use.parameters}
     spare = sorted(set(signature.parameters) - given - {"self", "cls"})
     for each in unknown:
-        if doubt := _may_accept(use, each, member, signature, code, is_sure):
+        doubt = _may_accept(use, each, member, signature, code, is_sure)
+        if doubt and not _is_renamed(use, each.name, spare, function, code):
             yield Outcome(each.site, "signature", f"{name}({each.name})", "unsettled", doubt)
             continue
         message = f"`{name}` has no parameter `{each.name}` ({code.shown(function.file, function.line)})"
@@ -175,6 +198,14 @@ def _check_parameters(use: NameUse, member: Member, code: CodeIndex, is_sure: bo
     for each in use.parameters:
         if each.default and each.name in signature.parameters and (is_sure or use.origin == "font"):
             yield _check_default(each, function, signature, code)
+
+
+def _is_renamed(use: NameUse, name: str, spare: list[str], function: Member, code: CodeIndex) -> bool:
+    """Whether the docs leave out a parameter of nearly that name, and no code could read theirs."""
+    if use.origin not in ("docstring", "directive") or name in code.facts[function.file].quoted:
+        return False
+    near = nearest(name, spare, CLOSE) or ""
+    return bool(near) and (f"{name}s" == near or name == f"{near}s" or name not in code.words)
 
 
 def _may_accept(

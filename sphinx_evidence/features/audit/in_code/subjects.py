@@ -33,6 +33,7 @@ _VERSION_NOTE = re.compile(r"version-?(?:changed|removed|added)|deprecated")
 _OF_THE_PAST = re.compile(
     r"(?i)migrat|upgrad|deprecat|removed|porting|breaking|announce|no longer|\d{4}-\d\d-\d\d"
 )
+_RELEASES = re.compile(r"(?i)releases?|whats_?new|changes|changelogs?(?:\.d)?|news\w*")
 _FIRST_CELL = re.compile(r"\* +- +(?:\.\. +[\w:-]+:: +)?(.+)")
 _UNDERLINE = re.compile(r"(\W)\1{2,}")
 _BULLET = re.compile(r"(?:[-*+]|\d+\.) +")
@@ -60,9 +61,8 @@ class Outline:
         self.file, self.format, self.rows = file, prose.format, prose.rows
         self._paragraphs, self._prose = prose.paragraphs, prose
         path = PurePath(file)
-        self._is_of_the_past = is_record(prose, path) or any(
-            map(_OF_THE_PAST.search, (path.parent.name, path.stem))
-        )
+        is_old = any(map(_OF_THE_PAST.search, (path.parent.name, path.stem)))
+        self._is_of_the_past = is_old or is_record(prose, path) or bool(_RELEASES.fullmatch(path.parent.name))
 
     @cached_property
     def markup(self) -> Markup:

@@ -37,12 +37,13 @@ def tracked_report(config: Config, tree: WorkTree, cache: Cache) -> Report:
     except UnreadableFile as error:
         report.problems.append(error.as_finding("audit-unreadable", config.root, config.places["audit"]))
         record = Record(config.root)
-    add_findings(report, _compared(config, kept, record, report.problems), config)
+    add_findings(report, tracked_comparison(config, kept, record, report.problems), config)
     kept.save()
     return report
 
 
-def _compared(config: Config, kept: Kept, record: Record, problems: list[Finding]) -> Comparison:
+def tracked_comparison(config: Config, kept: Kept, record: Record, problems: list[Finding]) -> Comparison:
+    """Of what the settings name. What cannot be read is added to ``problems``."""
     table, pages = audit_table(config), list[PageUses]()
     paths: dict[str, list[Path]] = {"track": [], "code": []}
     for key, names in (("track", table.track), ("code", table.code)):
@@ -94,7 +95,7 @@ def earlier_record(config: Config, *, merging: bool) -> Record:
 def update_record(config: Config, *, write: bool) -> str:
     """For ``check --fix``. Return a line on what has changed, or nothing."""
     old, problems = earlier_record(config, merging=True), list[Finding]()
-    comparison = _compared(
+    comparison = tracked_comparison(
         config, Kept(config, WorkTree(config.root, config.max_source_bytes)), old, problems
     )
     new = comparison.next_record()

@@ -41,6 +41,8 @@ class NameUse(NamedTuple):
     parameters: tuple[Parameter, ...] = ()
     written: int = 99
     """How many of the last steps stand at the site itself."""
+    group: object = None
+    """What the entries of one table or list share."""
 
 
 class WordUse(NamedTuple):
@@ -51,6 +53,8 @@ class WordUse(NamedTuple):
     group: object = None
     """What the entries of one table or list share."""
     is_in_block: bool = False
+    is_member: bool = False
+    """Of something whose class is not known, so only its spelling can be judged."""
 
 
 class FlagUse(NamedTuple):

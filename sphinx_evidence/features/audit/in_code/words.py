@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from sphinx_evidence.core.suggest import did_you_mean
+from sphinx_evidence.core.suggest import CLOSE, did_you_mean
 from sphinx_evidence.features.audit.in_code.defaults import key_of
 from sphinx_evidence.features.audit.in_code.index import CodeIndex
 from sphinx_evidence.features.audit.in_code.mentions import is_distinct
@@ -29,22 +29,35 @@ def check_words(uses: Sequence[WordUse], code: CodeIndex) -> Iterator[Outcome]:
         word = use.word
         is_in_table = bool(use.group) and most_resolve(resolved[use.group], sizes[use.group])
         if _has(word, code):
-            if is_in_table or is_distinct(key_of(word)):
+            if (is_in_table or is_distinct(key_of(word))) and not use.is_member:
                 yield Outcome(use.site, "name", word, "holds")
+        elif slip := _misspelling(use, code):
+            yield slip
+        elif use.is_member:
+            continue
         elif other := _built_from(word, code):
             yield Outcome(use.site, "name", word, "unsettled", f"the code may make it from `{other}`")
-        elif is_in_table and not use.site.is_loose and not _tail_of(word, code):
+        elif is_in_table and _stands_out(use, sizes[use.group] - resolved[use.group], code):
             sibling = min(each for group, each in entries if group == use.group and _has(each, code))
             file = next((file for file, facts in code.facts.items() if key_of(sibling) in facts.given), None)
             message = f"no code has `{word}`, though it has its neighbours" + (
                 f" ({code.shown(file)})" if file else ""
             )
             names = (code.facts[file].given if file else frozenset()) - {each for _group, each in entries}
-            yield Outcome(use.site, "name", word, "wrong", message, did_you_mean(word, sorted(names)))
+            yield Outcome(use.site, "name", word, "wrong", message, did_you_mean(word, sorted(names), CLOSE))
         elif is_in_table or is_distinct(key_of(word)):
             yield Outcome(
                 use.site, "name", word, "absent", "" if use.is_in_block else "no code has that word"
             )
+
+
+def _misspelling(use: WordUse, code: CodeIndex) -> Outcome | None:
+    """A finding if no code has the word, and it is one letter from a name that the project declares."""
+    meant = None if use.site.is_loose or use.is_in_block else code.misspelt(use.word)
+    if meant is None:
+        return None
+    message = f"no code has `{use.word}` ({code.shown(meant.file, meant.line)})"
+    return Outcome(use.site, "name", use.word, "wrong", message, f"did you mean `{meant.name[-1]}`?")
 
 
 def _has(word: str, code: CodeIndex) -> bool:
@@ -53,9 +66,12 @@ def _has(word: str, code: CodeIndex) -> bool:
     )
 
 
-def _tail_of(word: str, code: CodeIndex) -> bool:
-    tail = key_of(word).partition("_")[2]
-    return not code.words.isdisjoint((tail, tail.lower())) and word.isupper()
+def _stands_out(use: WordUse, unknown: int, code: CodeIndex) -> bool:
+    """Where several entries are unknown, another package may read them. A plain word may be a title."""
+    word, tail = use.word, key_of(use.word).partition("_")[2]
+    has_tail = word.isupper() and not code.words.isdisjoint((tail, tail.lower()))
+    is_title = "-" in word and not word.islower()
+    return unknown == 1 and is_distinct(key_of(word)) and not (use.site.is_loose or has_tail or is_title)
 
 
 def _built_from(word: str, code: CodeIndex) -> str:

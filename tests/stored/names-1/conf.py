@@ -1,0 +1,1 @@
+extensions = ["sphinx_evidence", "myst_parser"]
