@@ -105,7 +105,7 @@ def forked(work: Callable[[], Any], seconds: int = 0) -> Any:
     reading, writing = os.pipe()
     if (child := os.fork()) == 0:
         try:
-            signal.alarm(seconds)
+            signal.setitimer(signal.ITIMER_PROF, seconds)  # processor time: a busy machine kills no fault
             with os.fdopen(writing, "wb") as stream:
                 pickle.dump(work(), stream)
         finally:
