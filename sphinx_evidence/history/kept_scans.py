@@ -14,7 +14,11 @@ _Key = tuple[str, str, bool]
 
 
 class Scans:
-    def __init__(self, scanner: Scanner, cache: Cache | None) -> None:
+    def __init__(self, scanner: Scanner, cache: Cache | None, *, is_private: bool) -> None:
+        if cache and is_private:
+            # Sphinx keeps the cache inside the site by default, and it would be published with it.
+            cache.save("scans", {})
+            cache = None
         self._scanner, self._cache = scanner, cache
         self._conditions = digest_of(sorted(scanner.holds))
         # Pickled one by one, since a trail of a few claims needs few of them.

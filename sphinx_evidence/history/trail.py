@@ -142,7 +142,7 @@ class _Reading:
         holds = {(name, plain(expression)) for name, expression in project.holding}
         self._on_disk: dict[str, tuple[str, bytes | None]] = {}
         """The blob and the content of each file in the working tree that has been looked at."""
-        self._scans = Scans(Scanner(holds, maps), project.cache)
+        self._scans = Scans(Scanner(holds, maps), project.cache, is_private=bool(project.config.withhold))
 
     def trail(self) -> Trail:
         repository = self._repository

@@ -15,7 +15,7 @@ from sphinx_evidence.core.features import features
 from sphinx_evidence.sphinxext import hooks, inline_marks, nodes, settings
 from sphinx_evidence.sphinxext.commands.reader import ReaderBuilder
 from sphinx_evidence.sphinxext.domain import EvidenceDomain
-from sphinx_evidence.sphinxext.output import assets
+from sphinx_evidence.sphinxext.output import assets, search
 from sphinx_evidence.sphinxext.output.transform import FillPlaceholders
 from sphinx_evidence.sphinxext.rebuild import read_pages
 
@@ -47,6 +47,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("doctree-read", inline_marks.reduce_messages, priority=901)
     app.connect("env-updated", hooks.after_reading)
     app.connect("html-page-context", assets.link_assets)
+    app.connect("html-collect-pages", search.drop_unused_words)
     app.connect("build-finished", hooks.after_writing)
     app.connect("build-finished", hooks.forget_language, priority=900)
     return {

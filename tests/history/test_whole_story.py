@@ -133,6 +133,21 @@ def test_a_removed_claim_can_be_withheld(repo, key):
         assert [word for word in ("film", "hunter", "Eve") if word in built.read(name)] == []
 
 
+def test_a_withheld_text_is_in_no_file_that_the_build_leaves(repo):
+    repo.page("trail", directive("evidence-trail"))
+    commit_each(repo, "a", claim("The key is hunter2.", id="key"), claim("The key is secret.", id="key"))
+
+    def holders():
+        files = (repo.folder / "build").rglob("*")
+        return {file.name for file in files if file.is_file() and b"hunter2" in file.read_bytes()}
+
+    repo.build()
+    assert {"trail.html", "evidence-scans.pickle"} <= holders()
+    repo.write("evidence.toml", "[withhold]\nkey = 2026-01-09\n")
+    repo.build()
+    assert holders() == set()
+
+
 def test_a_key_that_names_nothing_withholds_all_and_fails_only_with_the_whole_history(repo):
     repo.page("trail", directive("evidence-trail"))
     repo.write("evidence.toml", "[withhold]\nflming = 2026-01-09\n")
