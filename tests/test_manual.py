@@ -122,10 +122,10 @@ def test_each_command_shows_its_output_on_the_page_that_the_reference_names():
 
 @pytest.mark.parametrize("page", [REPOSITORY / "README.md", DOCS / "index.md"], ids=["README", "index"])
 def test_the_first_screen_shows_the_real_warning(site, page):
-    sentence, warning = (token.content for token in fences(page)[:2])
-    site.write("index.md", "# T\n\n" + sentence.partition(DIVIDER)[0].replace("sample/", ""))
+    outline, warning = [token.content for token in fences(page) if token.info != "sh"][:2]
+    site.write("index.md", "# T\n\n" + outline.partition(DIVIDER)[0].replace("sample/", ""))
     site.write("src/limits.py", "LIMIT = 60\n")
-    assert warning.strip().removeprefix("docs/") in site.build("dummy").log
+    assert warning.strip() in site.build("dummy").log
 
 
 def live_examples(page):

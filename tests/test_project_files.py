@@ -1,7 +1,6 @@
 """The recipes and the generated files agree with the code."""
 
 import ast
-import re
 import socket
 import string
 import subprocess
@@ -29,7 +28,11 @@ def test_a_build_opens_no_connection(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("schema", "file"),
-    [("readthedocs", ".readthedocs.yaml"), ("github-workflows", "docs/recipes/pull-request.yml")],
+    [
+        ("readthedocs", ".readthedocs.yaml"),
+        ("github-workflows", "docs/recipes/pull-request.yml"),
+        ("github-workflows", "docs/recipes/source-drift.yml"),
+    ],
 )
 def test_a_recipe_meets_its_published_schema(schema, file):
     command = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", f"vendor.{schema}", file]
@@ -81,10 +84,3 @@ def test_the_german_catalogue_is_complete_and_is_used(site):
     assert "Diese Entscheidung ist gefährdet." in site.build(language="de").read(
         "decisions/0004-limit-rates-in-memory.html"
     )
-
-
-def test_the_drift_recipe_meets_its_published_schema(tmp_path):
-    page = (DOCS / "verify.md").read_text("utf-8")
-    workflow = re.search(r"```yaml\n(name: Source drift.*?)```", page, re.S)
-    (tmp_path / "drift.yml").write_text(workflow[1])
-    test_a_recipe_meets_its_published_schema("github-workflows", tmp_path / "drift.yml")

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import jsonschema
 import pytest
 from click.testing import CliRunner
 from markdown_it import MarkdownIt
@@ -63,6 +64,24 @@ def test_text_leads_with_what_needs_a_close_look(repo, weakened, diff):
     assert result.exit_code == 1
     assert before[1] == (repo.folder / ".git/index").read_bytes()
     assert before[0] == repo.git("status", "--porcelain")
+
+
+def test_the_json_meets_its_schema(repo, weakened, diff):
+    repo.write("limits.py", "LIMIT = 100\n")
+    repo.page(
+        "c",
+        claim("It allows 100.", id="cap", source="limits.py#LIMIT"),
+        claim("Fine.", id="fine", **{"depends-on": "cap"}),
+    )
+    repo.commit()
+    repo.write("limits.py", "LIMIT = 60\n")
+    data = json.loads(diff("--json", "--base", weakened).stdout)
+    uncommitted = json.loads(diff("--json").stdout)
+    schema = json.loads((REPOSITORY / "sphinx_evidence/schemas/diff.schema.json").read_bytes())
+    assert uncommitted["causes"][0]["dependants"] == ["fine"]
+    for output in (data, uncommitted):
+        jsonschema.validate(output, schema)
+        assert set(output["changes"][0]) == set(schema["properties"]["changes"]["items"]["properties"])
 
 
 def test_formats_for_programs(weakened, diff):
