@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.core.cache import digest_of
@@ -13,9 +13,9 @@ from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.snapshot import WorkTree
 from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.evidence.files import ProjectFiles
-from sphinx_evidence.sources.tests.age import CodeChanges
-from sphinx_evidence.sources.tests.junit import latest_start, read_report
-from sphinx_evidence.sources.tests.matching import Matcher
+
+if TYPE_CHECKING:
+    from sphinx_evidence.sources.tests.matching import Matcher
 
 
 class Reports(NamedTuple):
@@ -27,6 +27,10 @@ class Reports(NamedTuple):
 
 def reports_of(files: ProjectFiles) -> Reports | Unknown | None:
     """The cases of all the reports, why they cannot be read, or None if there is no report."""
+    # These load the models of code, which most sites never need.
+    from sphinx_evidence.sources.tests.junit import latest_start, read_report
+    from sphinx_evidence.sources.tests.matching import Matcher
+
     snapshot = files.snapshot
     if not isinstance(snapshot, WorkTree):  # reports are not committed
         return None
@@ -50,6 +54,8 @@ def reports_of(files: ProjectFiles) -> Reports | Unknown | None:
 
 
 def _outdated(tree: WorkTree, starts: tuple[tuple[Path, float | None], ...]) -> dict[Path, Path]:
+    from sphinx_evidence.sources.tests.age import CodeChanges
+
     changes = CodeChanges(tree.root)
     return {report: file for report, start in starts if (file := changes.since(report, start))}
 

@@ -104,8 +104,14 @@ def checkout_at(folder: str | Path) -> Checkout:
     return _checkout_of(git_root(Path(folder)))
 
 
+@cache
+def real_path(root: Path, file: str | Path) -> str:
+    return os.path.realpath(root / file)
+
+
 def forget_checkouts() -> None:
     """Each build asks git again: one process may build several commits."""
+    real_path.cache_clear()
     checkout_at.cache_clear()
     _checkout_of.cache_clear()
 

@@ -98,9 +98,8 @@ def _list(key: str, parts: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _items(items: list[Json]) -> bytes:
-    """As they stand in a list of the file."""
-    text = json.dumps(items, indent=1, ensure_ascii=False).removeprefix("[").removesuffix("\n]")
-    return _encoded(text.replace("\n", "\n ")) if items else b""
+    """As they stand in a list of the file: one on each line, since `json` is slow when it indents."""
+    return _encoded(",".join(f"\n  {json.dumps(item, ensure_ascii=False)}" for item in items))
 
 
 def _encoded(text: str) -> bytes:

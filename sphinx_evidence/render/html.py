@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,29 +13,27 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from sphinx_evidence.core.i18n import _
-from sphinx_evidence.graph.column import WIDTH, lay_out_column
-from sphinx_evidence.graph.model import Layout
-from sphinx_evidence.graph.svg import draw_svg
 from sphinx_evidence.render.blocks import (
     Block,
     Bullets,
     Code,
     Excerpt,
-    Figure,
     Fold,
     Group,
+    Heading,
     Para,
     Span,
+    Table,
     Target,
 )
 from sphinx_evidence.render.code import tokens
-from sphinx_evidence.render.figure import layout_of, legend, undrawn
 from sphinx_evidence.render.printable import printable
 
 STATIC = Path(__file__).parent.parent / "static"
 _FIGURE = re.compile(r"^\d+ \w|\d{4}-\d\d-\d\d")
 """A short phrase with a count or a date reads badly when a line breaks inside it."""
 _PATH_BREAK = re.compile(r"(?<=\w/)(?=\w)|(?<=\w)(?=[#@]\w|::)")
+_SPECIAL = re.compile("[&<>\"']")
 _ELEMENTS = {
     "strong": "strong",
     "code": "code",
@@ -60,8 +58,13 @@ def templates() -> Environment:
 
 
 @cache
-def _macros() -> Any:
-    return templates().get_template("blocks.html").module
+def _macros(name: str) -> Any:
+    return templates().get_template(f"{name}.html").module
+
+
+def _escaped(text: str) -> str:
+    """Most texts have nothing to escape, and asking is quicker than escaping."""
+    return str(escape(text)) if _SPECIAL.search(text) else text
 
 
 @cache
@@ -90,7 +93,7 @@ class HtmlWriter:
         return Markup("".join(map(self._block, blocks)))
 
     def _block(self, block: Block) -> str:
-        """Each kind of block has the macro of its name, but for the most numerous: macros are slow."""
+        """Only tables and figures have templates, which are too slow for the numerous kinds of block."""
         match block:
             case Para(role="quoted"):
                 # `verify` skips this class, so that a page which repeats a quote never counts as its source.
@@ -108,7 +111,29 @@ class HtmlWriter:
             case Bullets():
                 items = "".join([self._group("li", item) for item in block.items])
                 return f"<ul{_class(block.role or 'list')}>\n{items}</ul>\n"
-        return str(getattr(_macros(), type(block).__name__.lower())(block, self))
+            case Heading():
+                level = f'role="heading" aria-level="{self.level + block.depth}"'
+                return f"<p{_class(block.role)} {level}>{_escaped(block.text)}</p>\n"
+            case Excerpt():
+                return f'<blockquote class="evidence-quote" dir="auto">{_escaped(block.text)}</blockquote>\n'
+            case Table():
+                return str(_macros("table").write(block, self))
+        from sphinx_evidence.render.html_figure import FigureWriter  # few pages have a graph
+
+        return str(_macros("figure").write(block, FigureWriter(self.href, self.blocks)))
+
+    def rows(self, table: Table) -> Markup:
+        labels = [_escaped(title) for title, _share in table.columns]
+        html = []
+        for at, row in enumerate(table.rows):
+            values = "".join([f' data-{each.name}="{_escaped(each.rows[at])}"' for each in table.filters])
+            html.append(f'<tr role="row"{values}>\n')
+            for label, cell in zip(labels, row, strict=False):
+                order = f' data-sort="{_escaped(cell.sort_key)}"' if cell.sort_key else ""
+                inside = "".join(map(self._block, cell.blocks))
+                html.append(f'<td role="cell" data-label="{label}"{order}>{inside}</td>\n')
+            html.append("</tr>\n")
+        return Markup("".join(html))
 
     def in_line(self, blocks: Sequence[Block]) -> str:
         """For a tip, which stands inside a paragraph and so may hold no block element."""
@@ -135,7 +160,7 @@ class HtmlWriter:
         return "".join(map(self._span, spans))
 
     def _span(self, span: Span) -> str:
-        html = str(escape(span.text))
+        html = _escaped(span.text)
         if len(span.text) <= 32 and not (span.style or span.link) and _FIGURE.search(span.text):
             html = f'<span class="evidence-whole">{html}</span>'
         if span.style == "code" or span.link:  # a path breaks between its parts, not inside a name
@@ -146,31 +171,4 @@ class HtmlWriter:
             tone = f' data-tone="{span.tone}"' if span.tone else ""
             html = f'<span class="evidence-{span.style}"{tone}>{html}</span>'
         href = self.href(span.link) if isinstance(span.link, Target) else span.link
-        return f'<a href="{escape(href)}">{html}</a>' if href else html
-
-    def drawing(self, figure: Figure) -> Markup | None:
-        return self._svg(figure, layout_of(figure.diagram))
-
-    def narrow_drawing(self, figure: Figure) -> Markup | None:
-        wide = layout_of(figure.diagram)
-        return self._svg(figure, lay_out_column(figure.diagram)) if wide and wide.width > WIDTH else None
-
-    def _svg(self, figure: Figure, layout: Layout | None) -> Markup | None:
-        if layout is None:
-            return None
-        boxes = tuple(
-            replace(placed, box=replace(placed.box, href=self.href(target))) if target else placed
-            for placed, target in zip(layout.boxes, figure.targets, strict=True)
-        )
-        return Markup(draw_svg(replace(layout, boxes=boxes)))
-
-    def legend(self, figure: Figure) -> Markup:
-        return self.blocks(legend(figure.diagram))
-
-    def undrawn(self, figure: Figure) -> Markup:
-        return self.blocks(undrawn(figure))
-
-    @staticmethod
-    def relations(figure: Figure) -> dict[str, str]:
-        """The word for each tone of arrow in a figure. No two relations in one figure share a tone."""
-        return {arrow.tone: arrow.word for arrow in figure.diagram.arrows}
+        return f'<a href="{_escaped(href)}">{html}</a>' if href else html

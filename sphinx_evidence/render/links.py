@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from urllib.parse import quote
 
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.i18n import _
-from sphinx_evidence.history.checkout import checkout_at
+from sphinx_evidence.history.checkout import checkout_at, real_path
 from sphinx_evidence.render.blocks import Span
 
 
 def _is_uncommitted(config: Config, file: str | Path) -> bool:
-    return checkout_at(config.root).differs(os.path.realpath(config.root / file))
+    return checkout_at(config.root).differs(real_path(config.root, file))
 
 
 def file_address(config: Config, path: str) -> str:
@@ -26,7 +25,7 @@ def file_address(config: Config, path: str) -> str:
         return ""
     if config.file_url:
         return config.file_url.replace("{path}", quote(path))
-    return checkout_at(config.root).address(os.path.realpath(config.root / path))
+    return checkout_at(config.root).address(real_path(config.root, path))
 
 
 def file_link(config: Config, file: str | Path, line: int) -> str:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, singledispatchmethod
+from functools import singledispatchmethod
 from itertools import chain
 
 from sphinx_evidence.claims.model import Citation, ClaimEntry, FeatureEntry, MapEntry, ViewEntry
@@ -44,11 +43,6 @@ class PageView:
     foot: Group | None = None
     sections: dict[str, list[Block]] = field(default_factory=dict)
     """What to show after the own text of the section that has an id."""
-
-    @cached_property
-    def digest(self) -> str:
-        """Of the finished view. A build asks before writing and after."""
-        return hashlib.sha256(repr(self).encode()).hexdigest()
 
 
 def page_view(

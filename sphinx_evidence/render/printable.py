@@ -11,10 +11,10 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\u
 _IN_A_REPR = re.compile(r"\\(?:x[01789]|ud|uff)")
 
 
-def printable(value: _Value) -> _Value:
+def printable(value: _Value, its_repr: str = "") -> _Value:
     """A text, or a view or other plain value, with U+FFFD for each control character but white space."""
     # Nearly every view has none, and its `repr` shows that far sooner than a walk through it.
-    is_clean = not isinstance(value, str) and not _IN_A_REPR.search(repr(value))
+    is_clean = not isinstance(value, str) and not _IN_A_REPR.search(its_repr or repr(value))
     cleaned: _Value = value if is_clean else _cleaned(value)
     return cleaned
 

@@ -12,7 +12,7 @@ from sphinx_evidence.claims.page import Page
 from sphinx_evidence.claims.project import names_for_words, names_of
 from sphinx_evidence.claims.sites.subjects import local_exports, names_used
 from sphinx_evidence.claims.subjects import CheckedSource, Subject
-from sphinx_evidence.core.cache import digest_of
+from sphinx_evidence.core.cache import digest, digest_of
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.findings import Finding, settle
@@ -141,7 +141,8 @@ class Survey:
         page = self._analysis.read[name]
         has_status = page.has_front_matter_status and name in project.decisions
         shows_anything = page.entries or has_status or name in self._analysis.annotated
-        view = printable(self._analysis.view(name)) if self._writes and shows_anything else None
+        view = self._analysis.view(name) if self._writes and shows_anything else None
+        its_repr = repr(view)
         own = [subject for subject in self._subjects(name) if subject.page == name]
         maps = [m for m in project.maps_on(name) if m.page == name and self._index.maps[m.entry.name] is m]
         rows = (
@@ -151,8 +152,8 @@ class Survey:
         )
         return Shown(
             key=key,
-            digest=view.digest if view else "",
-            view=cache.put(view) if view else "",
+            digest=digest(its_repr.encode()) if view else "",
+            view=cache.put(printable(view, its_repr)) if view else "",
             rows=cache.put(rows) if rows else "",
             listing=pickle.dumps(self._listing(name, own, [(m.entry.name, m.anchor) for m in maps])),
             counts=badge.counts([s for s in own if s.claim], maps),
