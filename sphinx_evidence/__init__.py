@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from sphinx_evidence.render.standalone import render_map
     from sphinx_evidence.sphinxext.extension import setup
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Finding", "load_map", "render_map", "setup", "validate_map"]
 
 # Imported on first use, so that validating a map never loads Sphinx.

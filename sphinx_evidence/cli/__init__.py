@@ -45,7 +45,7 @@ class _Commands(LazyGroup):
         return [name for names in _headings().values() for name in names]
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, self.list_commands(ctx)))
+        width = max(len(name) for name in self.list_commands(ctx))  # `map` is a module of this package
         for heading, names in _headings().items():
             commands = ((name, self.get_command(ctx, name)) for name in names)
             with formatter.section(heading):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import os
 import weakref
 from collections import defaultdict
@@ -281,17 +280,9 @@ def _pages_followed(project: Project) -> Callable[[str], bool]:
 @lru_cache(maxsize=8)
 def _excluded_in(conf: bytes) -> list[str]:
     """Return each text that a ``conf.py`` may put in ``exclude_patterns``. An old one is never run."""
-    try:
-        nodes = ast.walk(ast.parse(conf))
-    except (SyntaxError, ValueError, RecursionError):
-        return []
-    statements = (
-        node for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr)
-    )
-    parts = (
-        part for each in statements if "exclude_patterns" in ast.unparse(each) for part in ast.walk(each)
-    )
-    return [part.value for part in parts if isinstance(part, ast.Constant) and isinstance(part.value, str)]
+    from sphinx_evidence.code.languages.python.syntax import strings_beside
+
+    return strings_beside("exclude_patterns", conf.decode("utf-8-sig", "replace"))
 
 
 def _record_file(page: Page) -> str:

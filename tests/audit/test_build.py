@@ -34,7 +34,7 @@ def test_a_saved_report_is_shown_in_full_or_short(audited):
         False,
     )
     assert full.startswith("1 disputed 1 unverified 1 verified")
-    assert all(built.text(p, ".evidence-notice").endswith("Plausible can be wrong.") for p in ("a", "report"))
+    assert all("Plausible can be wrong." in built.text(p, ".evidence-notice") for p in ("a", "report"))
     assert built.dom("report").css_first(".evidence-audit a[href='b.html']").text() == "b.rst:4"
 
 

@@ -37,9 +37,9 @@ def test_a_second_run_analyses_only_what_an_edit_reaches(site, monkeypatch):
     site.page("apart", quoted(id="other"))
     assert run(site.source).exit_code == 0
 
-    def note_pages(analysis, context, pages):
+    def note_pages(analysis, context, pages, *rest):
         loaded.extend(pages)
-        analyse(analysis, context, pages)
+        analyse(analysis, context, pages, *rest)
 
     monkeypatch.setattr(Analysis, "__init__", note_pages)
     site.write("limits.py", "LIMIT = 500\n")

@@ -70,7 +70,7 @@ def test_a_claim_of_another_page_falls_into_the_map_and_the_risk_is_accepted(dec
     assert (built.log, built.claims["no-cdn"]["risks"][0]["acknowledged"]) == ("", "your reason")
     assert "Risk accepted: your reason" in built.text("a")
     decided.replace("later.md", "two hosts", "three hosts")
-    assert "the cause has changed since it was acknowledged" in same_as_clean(decided).log
+    assert "the cause has changed since the risk was accepted" in same_as_clean(decided).log
 
 
 def test_a_node_has_the_words_of_its_claim_and_a_pin_on_them(decided):

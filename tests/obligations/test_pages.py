@@ -61,16 +61,24 @@ def test_the_matrix_shows_every_state_with_links(site, repo):
     repo.write("src/a.py", function("f", *tags))
     for target in (RETRIES, LIMITS):
         repo.run("review", target, "--note", "Read.", "--write")
-    built = site.build()
+    built, note = site.build(), "Review, from an unsigned note (src/a.py:{}): {}".format
     assert rows(built) == [
-        [f"Retries {RETRIES}", "answered", "f() reviewed Counts <i>tries</i>. (src/a.py:3) Review: Read."],
+        [
+            f"Retries {RETRIES}",
+            "answered",
+            "f() reviewed Counts <i>tries</i>. (src/a.py:3) " + note(4, "Read."),
+        ],
         [
             f"Limits {LIMITS}",
             "excluded",
-            "excluded by f() reviewed The proxy does it. (src/a.py:5) Review: Read.",
+            "not needed, says f() reviewed The proxy does it. (src/a.py:5) " + note(6, "Read."),
         ],
         ["Größe docs/spec.md#größe", "missing", "none"],
-        ["Old docs/spec.md#old", "review expired", "f() review expired Once. (src/a.py:7) Review: Long ago."],
+        [
+            "Old docs/spec.md#old",
+            "review expired",
+            "f() review expired Once. (src/a.py:7) " + note(8, "Long ago."),
+        ],
     ]
     found = links(built, "matrix", "table")
     assert found["src/a.py:3"] == "https://code.example/src/a.py#L3"

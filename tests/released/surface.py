@@ -58,8 +58,11 @@ def export_example(commit, folder):
                 path.write_bytes(tar.extractfile(member).read())
     site = folder / "example_site"
     git = ["git", "-C", site, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    dates = dict.fromkeys(
+        ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{DAY} +0000"
+    )  # anchors name the commit
     for arguments in (["init", "-q"], ["add", "."], ["commit", "-q", "--no-gpg-sign", "-m", "Start"]):
-        subprocess.run([*git, *arguments], check=True)
+        subprocess.run([*git, *arguments], check=True, env=os.environ | dates)
     return site
 
 
@@ -143,6 +146,9 @@ def directives():
 
 def surface(site):
     """``site`` is the example, after ``build``."""
+    # The draft's findings are all of wording, which is advice. One must show for its keys to be seen.
+    with (site / "evidence.toml").open("a") as settings:
+        settings.write('\n[severity]\nunsourced-precision = "warning"\n')
     html = site.parent / "html"
     exported = json.loads((html / "evidence.json").read_bytes())
     package = Path(sphinx_evidence.__file__).parent

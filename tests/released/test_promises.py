@@ -20,9 +20,6 @@ def test_the_releases_example_builds_and_all_that_was_public_remains(release, tm
     built = surface.build(site)
     assert (built.returncode, built.stderr) == (0, "")
 
-    # The draft's findings were all of wording, which is now advice. One must show for its keys to be seen.
-    with (site / "evidence.toml").open("a") as settings:
-        settings.write('\n[severity]\nunsourced-precision = "warning"\n')
     now = surface.surface(site)
     then = json.loads(release.read_bytes())
     gone = [f"{part}: {name}" for part, names in then.items() for name in names if name not in now[part]]

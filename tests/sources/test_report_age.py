@@ -92,6 +92,16 @@ def test_a_file_that_is_deleted_outdates_it(root):
     assert rating(root) == "verified"
 
 
+def test_a_later_edit_beside_a_deleted_file_does_not_hide_it(root):
+    run_tests(root)
+    time.sleep(0.02)
+    (root / "a.py").unlink()
+    write(root / "index.md", "# Edited")
+    assert rating(root) == "plausible"
+    run_tests(root)
+    assert rating(root) == "verified"
+
+
 def test_going_back_to_an_older_commit_outdates_it(root):
     write(root / "a.py")
     commit(root, 2 * HOUR)

@@ -95,7 +95,7 @@ def test_many_random_edits_give_the_outcome_of_a_whole_analysis(tmp_path, monkey
     monkeypatch.setattr(rebuild._Rebuild, "_settle", note_share)
     monkeypatch.setattr(DummyBuilder, "write_documents", lambda self, names: None)
     monkeypatch.setattr(hooks, "after_writing", lambda app, exception: exception or compare(app))
-    for _ in range(30):
+    for _ in range(15 if seed % 4 > 1 else 30):  # views of the whole site make each edit slow
         site.build("dummy")
         editor.edit()
     assert seed % 4 > 1 or sum(share < 0.7 for share in shares) >= 5

@@ -1,15 +1,17 @@
-"""What users have stored stays readable. Each numbered folder is a project as one release wrote it.
+"""What users have stored stays readable. Each folder is a project as one release wrote it.
 
 Never edit or regenerate a sample: when a format gets a new version, add a folder.
 """
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.command import run
+from tests.history.support import git
 
 
 @pytest.fixture
@@ -61,3 +63,36 @@ def test_a_lock_with_another_site_s_claim_still_holds(site):
     shutil.copytree(Path(__file__).with_name("2"), site.source)
     built = site.build()
     assert (built.rules, "it rests on `host`, which is disputed" in built.log) == (["at-risk"], True)
+
+
+def pinned(site, version):
+    shutil.rmtree(site.source)
+    shutil.copytree(Path(__file__).with_name(f"pins-{version}"), site.source)
+    return site
+
+
+def ratings(built):
+    assert (built.status, built.log, len(built.claims)) == (0, "", 9)
+    return {claim["rating"] for claim in built.claims.values()}
+
+
+def test_pins_of_version_2_hold_in_every_language(site):
+    assert ratings(pinned(site, 2).build(strict=True)) == {"verified"}
+
+
+def test_pins_of_version_1_hold_and_migrate(site, monkeypatch):
+    assert "plausible" in ratings(pinned(site, 1).build(strict=True))
+    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
+        git(site.source, *command)
+    monkeypatch.chdir(site.source)
+    assert run("check", "--fix").exit_code == 0
+    assert (site.source / "index.md").read_text() == (Path(__file__).parent / "pins-2/index.md").read_text()
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_pin_notices_a_change(site, version):
+    for file in (pinned(site, version).source / "code").iterdir():
+        file.write_text(
+            re.sub(r"\b[246]\d?\b|<=", lambda old: "<" if old[0] == "<=" else "7", file.read_text())
+        )
+    assert site.build().rules == ["code-changed"] * 9

@@ -62,6 +62,8 @@ class CodeChanges:
         for file in self._times.keys() | self._edited | committed:
             # A report that is fetched from another job is older than the checkout, but not than the commit.
             limit = arrived if file in self._unedited and file not in committed else ran
+            if not file.exists():  # the run itself may have changed its folder, by adding the report
+                limit = max(limit, status.st_mtime)
             if (self._times.get(file) or _written(file)) > limit:
                 newer.add(file)
         return newer
@@ -73,13 +75,8 @@ class CodeChanges:
 
 
 def _written(path: Path) -> float:
-    """When a file was last written or, if it is gone, when it went as far as its folder shows."""
+    """When a file was last written or, if it is gone, the latest time at which it can have gone."""
     try:
         return path.stat().st_mtime
     except OSError:
-        changed = _written(path.parent)
-    # A folder's time also moves when it gains an entry, such as a build's output.
-    with contextlib.suppress(OSError):
-        if any(entry.lstat().st_ctime >= changed for entry in path.parent.iterdir()):
-            return 0
-    return changed
+        return _written(path.parent)

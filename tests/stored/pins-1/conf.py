@@ -1,0 +1,1 @@
+extensions = ["myst_parser", "sphinx_evidence"]

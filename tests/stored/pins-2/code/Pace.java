@@ -1,0 +1,7 @@
+class Pace {
+    static final int CAP = 60;
+
+    int nextWait(int attempt) {
+        return Math.min(attempt * 2, CAP);
+    }
+}

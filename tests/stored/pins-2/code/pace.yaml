@@ -1,0 +1,3 @@
+retry:
+  waits: [1, 2, 4]
+  jitter: true
