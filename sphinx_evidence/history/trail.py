@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import os
 import weakref
 from collections import defaultdict
@@ -142,7 +141,7 @@ class _Reading:
         holds = {(name, plain(expression)) for name, expression in project.holding}
         self._on_disk: dict[str, tuple[str, bytes | None]] = {}
         """The blob and the content of each file in the working tree that has been looked at."""
-        self._scans = Scans(Scanner(holds, maps), project.cache)
+        self._scans = Scans(Scanner(holds, maps), project.cache, is_private=bool(project.config.withhold))
 
     def trail(self) -> Trail:
         repository = self._repository
@@ -281,17 +280,9 @@ def _pages_followed(project: Project) -> Callable[[str], bool]:
 @lru_cache(maxsize=8)
 def _excluded_in(conf: bytes) -> list[str]:
     """Return each text that a ``conf.py`` may put in ``exclude_patterns``. An old one is never run."""
-    try:
-        nodes = ast.walk(ast.parse(conf))
-    except (SyntaxError, ValueError, RecursionError):
-        return []
-    statements = (
-        node for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr)
-    )
-    parts = (
-        part for each in statements if "exclude_patterns" in ast.unparse(each) for part in ast.walk(each)
-    )
-    return [part.value for part in parts if isinstance(part, ast.Constant) and isinstance(part.value, str)]
+    from sphinx_evidence.code.languages.python.syntax import strings_beside
+
+    return strings_beside("exclude_patterns", conf.decode("utf-8-sig", "replace"))
 
 
 def _record_file(page: Page) -> str:
