@@ -19,7 +19,7 @@ def fire(pots, cone=6): ...
 def glaze(pot, **kwargs): ...
 @other.wraps
 def cool(pot, minutes=5): ...
-DEFAULTS = {"hold_minutes": 20, "vent_open": True, "cool_rate": 80}
+DEFAULTS = {"hold_minutes": 20, "vent_open": True, "cool_rate": 80, "BUFFER_SIZE": 32768}
 """
 PARSERS = {
     "argparse": """\
@@ -51,7 +51,7 @@ STYLES = {
 def kiln(project):
     project.write("src/kiln/__init__.py", "from kiln.core import *\n")
     project.write("src/kiln/core.py", CORE)
-    project.write("src/kiln/extra.py", "def stack(): ...\n")
+    project.write("src/kiln/extra.py", "def stack(): ...\nalias({'pile': stack})\n")
     project.write("src/kiln/cli.py", PARSERS["argparse"])
     project.write("pyproject.toml", '[project]\nname = "kiln"\n[project.scripts]\nkiln = "kiln.cli:main"\n')
     return project
@@ -191,6 +191,9 @@ def test_a_path_or_a_line(kiln, right, wrong, fix):
         ("page.md", "`kiln.bake` was removed."),
         ("page.md", "```console\n$ kiln someplugin --colour red\n```\n"),
         ("page.rst", ".. class:: kiln.Hook\n\n   An interface.\n\nSee :class:`kiln.Hook`.\n"),
+        ("page.md", "That makes the template variable `kiln.colour`."),
+        ("page.rst", "See :func:`kiln.extra.pile`."),
+        ("versionhistory.md", "See {func}`kiln.bake`."),
         ("upgrading.md", "See {func}`kiln.bake`."),
         ("release/one.md", "See {func}`kiln.bake`."),
     ],
@@ -208,6 +211,8 @@ def test_what_the_source_cannot_settle_is_left_and_listed(kiln, name, text):
         python("    else:\n  ) ="),
         "```console\n$ pip install --upgrade kiln\n```\n",
         "```{currentmodule} kiln\n```\n\n```{autoclass} requests.Response\n```\n",
+        "```{function} kiln.fire(Union[List[Pot], Pot], cone=6)\n```\n",
+        "`hold_minutes` defaults to 20.\n\n`BUFFER_SIZE` defaults to 32 kilobytes.",
         "Set `ramprate`, or `ramp-rate`.",
     ],
 )

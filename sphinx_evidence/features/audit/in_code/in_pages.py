@@ -40,7 +40,7 @@ _TO_BE_WRITTEN = any_of(
 )
 _NO_OBJECT = any_of(
     r"""loggers?|logging|entry[- ]?points?|groups?|namespaces?|events?|signals?|metrics?|keys?|codes?|files?
-    |hosts?"""
+    |hosts?|variables?"""
 )
 """Such a thing may be called `kiln.plugins` without being a module."""
 _OFFERS = re.compile(

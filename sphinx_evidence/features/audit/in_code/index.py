@@ -34,7 +34,7 @@ from sphinx_evidence.features.audit.in_code.uses import Use
 NOT_THE_PRODUCT = re.compile(
     r"(?:^|/)(?:t|test[\w-]*|\w+_tests?|__tests__|e2e|(?:example|sample|demo)\w*(?:-\w+)?|sandbox|\w*_template"
     r"|docs?|bench\w*|fixtures|scripts|_?vendor|\.[^/]+)/"
-    r"|(?:^|/)(?:test_[^/]*|tests\.py|conftest\.py|[^/]*[._](?:test|spec|min)\.\w+|[^/]*\.pyi)$|(?:^|/)migrations/"
+    r"|(?:^|/)(?:tests?_[^/]*|tests\.py|conftest\.py|[^/]*[._](?:test|spec|min)\.\w+|[^/]*\.pyi)$|(?:^|/)migrations/"
     r"|[._-](?:example|sample|testing)\.\w+$"
 )
 _ALSO_HAS_NAMES = re.compile(
@@ -50,13 +50,14 @@ _OF_A_STANDARD = re.compile(
 """A header, a field of a service or a common environment variable lives on when the code stops using it."""
 _GIVEN = re.compile(r"""(?<![\w-])([\w-]+)(?=["'/]|\s*[:=]|(?:, \w+){1,9} =|(?<=[A-Z])(?: +\w|\())""")
 _STORED = re.compile(r"""(?<!self)\.(\w+) *=(?!=)|setattr\([^,()]+, *["'](\w+)""")
+_DESCRIBED = re.compile(r"\.\. (?:py:)?(?:attribute|method|data):: (\w+)")
 
 
 class FileFacts(NamedTuple):
     words: frozenset[str] = frozenset()
     """Outside comments and docstrings."""
     quoted: frozenset[str] = frozenset()
-    """The first word of each string. Of a data file, every word."""
+    """The first word of each string, and what directives in docstrings name. Of a data file, every word."""
     given: frozenset[str] = frozenset()
     """The keys to which it may give a value."""
     stored: frozenset[str] = frozenset()
@@ -70,9 +71,10 @@ class FileFacts(NamedTuple):
 
 def facts_of(files: ProjectFiles, file: Path, name: Name) -> FileFacts:
     """``name`` is that of a Python module which is to be parsed."""
-    facts, text = FileFacts(), ""
+    facts, text, described = FileFacts(), "", []
     try:
         text = files.text(file) or ""
+        described = _DESCRIBED.findall(text)
         if name and isinstance(parsed := files.code.module(file), PythonFile):
             module = api_of(parsed, name, text)
             facts = FileFacts(
@@ -87,7 +89,9 @@ def facts_of(files: ProjectFiles, file: Path, name: Name) -> FileFacts:
     words = frozenset(re.findall(r"\w+", text))
     return facts._replace(
         words=words,
-        quoted=frozenset(re.findall(r"[\w.-]+", text) if is_data(file) else _QUOTED.findall(text)),
+        quoted=frozenset(
+            re.findall(r"[\w.-]+", text) if is_data(file) else _QUOTED.findall(text) + described
+        ),
         given=frozenset(map(key_of, set(_GIVEN.findall(text)))),
         stored=frozenset(first or second for first, second in _STORED.findall(text)),
     )

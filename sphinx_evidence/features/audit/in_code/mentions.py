@@ -141,7 +141,7 @@ def _arguments(brackets: str) -> Iterator[tuple[str, str]]:
     """Each name with its value, or with nothing. Brackets may mark what is optional: `(a, b=1[, c])`."""
     pieces, closers = [""], list[str]()
     for token in re.findall(r""""[^"]*"|'[^']*'|\[\s*,|.""", brackets[1:]):
-        opens = token in ("(", "{", "<") or (token == "[" and re.search("[=:]", pieces[-1]))
+        opens = token in ("(", "{", "<") or (token == "[" and re.search(r"[=:]|[A-Z]\w*$", pieces[-1]))
         if opens:
             closers.append({"(": ")", "{": "}", "<": ">", "[": "]"}[token])
         elif closers and token == closers[-1]:

@@ -134,9 +134,10 @@ def _doubt(use: NameUse, found: Found, code: CodeIndex) -> str:
         return "other code sets an attribute of that name"
     if any("__getattr__" in each.members for each in lineage) and step in code.quoted:
         return "`__getattr__` may make it"
+    files = [each.file for each in lineage] if holder.kind == "class" else [holder.file]
+    if any(step in code.facts[file].quoted for file in files if file in code.facts):
+        return "its file has that name as a string"
     if holder.kind == "class":
-        if any(step in code.facts[each.file].quoted for each in lineage):
-            return "its class's file has that name as a string"
         heirs = (code.packages.find(each.name[:-1]) for each in code.packages.definitions.get(step, ()))
         if use.origin != "directive" and any(
             heir and holder in code.packages.lineage(heir.member)[0] for heir in heirs

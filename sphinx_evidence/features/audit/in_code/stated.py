@@ -19,7 +19,9 @@ from sphinx_evidence.features.audit.sentences import Sentence, is_of_its_day
 
 PYTHON = "requires-python"
 
-_UNIT = r"(?: ?(?:(?:milli)?seconds?|secs?|ms|s|minutes?|hours?|days?|weeks?|bytes?|[KMGk]i?B)\b)?"
+_UNIT = (
+    r"(?: ?(?:(?:milli)?seconds?|secs?|ms|s|minutes?|hours?|days?|weeks?|(?:kilo|mega)?bytes?|[KMGk]i?B)\b)?"
+)
 _VALUE = (
     r"""(?P<value>`[^`]+`|"[^"]*"|'[^']*'|-?\d+(?:,\d{3})*(?:\.\d+)?|\[\]|\{\}|(?i:true|false|none|null)\b"""
     r"|(?:(?<=: )|(?<=s to ))[A-Za-z/][\w/:-]*(?:\.\w+)*(?=\.?$|\)))"

@@ -32,6 +32,7 @@ _HAS_MEMBERS = re.compile(r"(?:\w+:)?(?:auto)?(?:class|function|exception|decora
 _VERSION_NOTE = re.compile(r"version-?(?:changed|removed|added)|deprecated")
 _OF_THE_PAST = re.compile(
     r"(?i)migrat|upgrad|deprecat|removed|porting|breaking|announce|no longer|\d{4}-\d\d-\d\d"
+    r"|version[-_ ]?history|[-_]\d+\.x$"
 )
 _RELEASES = re.compile(r"(?i)releases?|whats_?new|changes|changelogs?(?:\.d)?|news\w*")
 _FIRST_CELL = re.compile(r"\* +- +(?:\.\. +[\w:-]+:: +)?(.+)")
