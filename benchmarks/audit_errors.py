@@ -93,15 +93,19 @@ def layout(root: Path) -> tuple[list[str], list[str]]:
     return pages, [name for name in packages if not NOT_CODE.match(name)] + modules
 
 
-def audit(root: Path, *more: str) -> list[Alarm]:
-    """The command's warnings about the code."""
+def audit(root: Path, *more: str, counts: Counter[str] | None = None) -> list[Alarm]:
+    """The command's warnings about the code. Its summary is added to ``counts``."""
     pages, code = layout(root)
     command = [sys.executable, "-m", "sphinx_evidence", "audit", *pages, "--json", *more]
     done = subprocess.run([*command, *(f"--code={name}" for name in code)], cwd=root, capture_output=True)
     if not done.stdout:
         raise SystemExit(done.stderr.decode())
     rules = {rule.id for rule in IN_CODE}
-    found = json.loads(done.stdout)["findings"]
+    report = json.loads(done.stdout)
+    found, summary = report["findings"], report["layers"][-1]["note"]
+    if counts is not None:
+        for kind, checked, left in re.findall(r"(\w+): (\d+) checked, \d+ wrong, (\d+) left", summary):
+            counts.update({f"{kind} checked": int(checked), f"{kind} left": int(left)})
     return [Alarm(each["file"], each["line"], each["message"]) for each in found if each["rule"] in rules]
 
 
@@ -148,11 +152,13 @@ def show(title: str, alarms: list[Alarm]) -> None:
 
 
 def findings(folder: Path, peers: Path | None) -> None:
+    counts = Counter[str]()
     for project, commit in LISTED["held-out"].items():
         with clone(folder, project, commit) as root:
-            show(project, audit(root))
+            show(project, audit(root, counts=counts))
             for peer in (docs_drift, pydoclint) if peers else ():
                 show(f"{project}, {peer.__name__}", peer(root, peers))
+    print(*(f"{what}: {count}" for what, count in sorted(counts.items())), sep="\n")
 
 
 def commits(folder: Path) -> None:

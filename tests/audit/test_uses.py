@@ -21,6 +21,7 @@ def glaze(pot, **kwargs): ...
 def cool(pot, minutes=5): ...
 DEFAULTS = {"hold_minutes": 20, "vent_open": True, "cool_rate": 80, "BUFFER_SIZE": 32768}
 """
+DEMO = "if __name__ == '__main__':\n    from .bake import bake\n"
 PARSERS = {
     "argparse": """\
         import argparse
@@ -97,6 +98,7 @@ def test_a_name_that_does_not_resolve(kiln, suffix, form, right, wrong, meant):
         ("rst", ".. function:: kiln.fire(pots, cone={})\n", "6", "4", "code-disagrees"),
         ("rst", ".. class:: kiln.Kiln()\n\n   :param {}: Room.\n", "size", "room", "parameter-unknown"),
         ("md", python("import kiln\nkiln.Kiln().heat(9, {}=1)"), "ramp_rate", "ramp", "parameter-unknown"),
+        ("rst", ".. method:: Kiln.heat({})\n", "degrees", "angle", "parameter-unknown"),
         ("md", python("from kiln import Kiln\nKiln({}=1)"), "size", "room", "parameter-unknown"),
     ],
 )
@@ -130,12 +132,13 @@ def test_the_parameters_of_a_docstring(kiln, style):
             "Bake.\n\n    Args:\n        hook: It gets\n\n            Args:\n              pot: It.",
             0,
         ),
+        ("bake(a)", "Bake.\n\n    It goes \\\non.\n\n    Args:\n        pot: Which.", 1),
         ("bake()", "See :func:`kiln.fyre`.", 1),
         ("bake()", "See :func:`kiln.fyre`. audit: ignore", 0),
     ],
 )
 def test_more_of_a_docstring(kiln, definition, docstring, count):
-    kiln.write("src/kiln/bake.py", f'def {definition}:\n    """{docstring}\n    """\n')
+    kiln.write("src/kiln/bake.py", f'def {definition}:\n    """{docstring}\n    """\n{DEMO}')
     assert len(found(kiln, "Text.")) == count
 
 

@@ -109,6 +109,11 @@ class _Reader:
                 holder.doubt = f"`{hook}` may make it"
 
     def _member(self, name: Name, scope: Scope, bindings: list[Binding]) -> Member:
+        # A demonstration at the foot of a module may import the module's own names.
+        own = [
+            each for each in bindings if not (each.imported and each.imported.absolute(self._package) == name)
+        ]
+        bindings = own or bindings
         first = bindings[0]
         member = Member("value", name, self._name, self._file.path, first.node.lineno)
         meanings = {
@@ -150,7 +155,9 @@ class _Reader:
             member.doubt = "a metaclass may add to its class"
 
     def _fields(self, scope: Scope) -> Iterator[tuple[str, Expression | None]]:
-        for name, _statement, value, _docstring in scope.declarations:
+        for name, statement, value, _docstring in scope.declarations:
+            if isinstance(statement, Function):
+                continue
             is_plain = value is not None and not isinstance(value, ast.Call)
             default = expression_of(self._file, value) if value and is_plain else None
             yield name[0], default

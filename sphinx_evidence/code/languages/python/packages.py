@@ -129,7 +129,7 @@ class Packages:
                 getattr(builtins, _LIKE.get(base[-1], base[-1]), None) if holder.kind == "class" else None
             )
             if base[-1:] and base[-1] not in _ADDS_NOTHING and (built_in is None or hasattr(built_in, name)):
-                return f"it may come from `{'.'.join(base)}`, which is not the project's"
+                return "it may be inherited from a base that is not the project's"
         return next((each.doubt for each in own if each.doubt), "")
 
     @cached_property

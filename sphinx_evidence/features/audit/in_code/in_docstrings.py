@@ -37,7 +37,7 @@ def documented_parameters(text: str) -> Iterator[tuple[str, int, str]]:
     """Each with its line, counted from 1, and its description on one line."""
     rows = text.split("\n")
     entry, margin = _FIELD, 0
-    outer = min((_indent(row) for row in rows[1:] if row.strip()), default=0)
+    outer = next((_indent(row) for row in rows[1:] if row.strip()), 0)
     for index, row in enumerate(rows):
         words, indent = row.strip(), _indent(row)
         is_underlined = index + 1 < len(rows) and bool(_UNDERLINE.fullmatch(rows[index + 1]))

@@ -80,6 +80,9 @@ def _looked_up(use: NameUse, code: CodeIndex) -> tuple[Found | None, bool]:
     if whole := packages.find(steps) if len(steps) > 1 or use.origin == "directive" else None:
         ways.append(whole)
     if use.origin == "directive":
+        classes = [each for each in packages.definitions.get(steps[0], ()) if each.kind == "class"]
+        if not (ways or use.scopes) and len(steps) > 1 and len(classes) == 1:
+            return packages.follow(Found(classes[0]), steps[1:]), True
         is_lost = len(scopes) < len(use.scopes) and not ways  # the directive around it is reported
         is_lost |= not ways and len(steps) > 1  # autodoc imports such a name as it stands
         return (best_of(ways or inside[:1]) if (ways or inside) and not is_lost else None), True
