@@ -110,12 +110,12 @@ def audit(root: Path, *more: str, counts: Counter[str] | None = None) -> list[Al
 
 
 def docs_drift(root: Path, programs: Path) -> list[Alarm]:
-    """What it calls drift, with its default settings."""
+    """What it calls wrong, with its default settings."""
     done = subprocess.run([programs / "docs-drift", "scan", "--format=json"], cwd=root, capture_output=True)
     return [
-        Alarm(each["claim"]["doc_path"], each["claim"]["line_start"], each["message"])
+        Alarm(each["claim"]["doc_path"], each["claim"]["line"], each["reasons"][0])
         for each in json.loads(done.stdout)["findings"]
-        if each["verdict"] == "DRIFT"
+        if each["verdict"] not in ("ok", "unverifiable")
     ]
 
 
