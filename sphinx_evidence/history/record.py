@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib import resources
@@ -58,7 +59,7 @@ def read_record(address: str, config: Config, *, allow_private: bool) -> Record:
 def _parsed(content: bytes) -> Json:
     advice = "give the `evidence.json` at the top of the published site"
     try:
-        data = json.loads(content)
+        data = json.loads(content, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
         raise Unreadable(f"it is not JSON at line {error.lineno} ({error.msg.lower()}); {advice}") from None
     except (ValueError, RecursionError):
@@ -77,6 +78,14 @@ def _parsed(content: bytes) -> Json:
     return data
 
 
+def _object(pairs: list[tuple[str, Any]]) -> Json:
+    """Refuse a repeated key: a person would read its first value, and the comparison its last."""
+    for key, count in Counter(key for key, _value in pairs).items():
+        if count > 1:
+            raise Unreadable(f"an object has the key {_shown(key)} twice, which no build writes")
+    return dict(pairs)
+
+
 def differences(record: Record, ours: Json, root: Path) -> Iterator[Finding]:
     """Yield each way in which the record is not what this checkout gives. The likely causes come first."""
     theirs, whole = record.data, Place(record.name)
@@ -85,6 +94,9 @@ def differences(record: Record, ours: Json, root: Path) -> Iterator[Finding]:
     if "build" in theirs:
         for message, fix in _build_differences(theirs["build"], ours["build"]):
             yield replace(finding("record-differs", whole, message), fix=fix)
+    for start, old, new in (((), theirs, ours), (("build",), theirs.get("build", {}), ours["build"])):
+        for key in sorted(old.keys() - new.keys()) if is_strict else ():
+            yield replace(finding("record-differs", whole, _told((*start, key), old[key], _ABSENT)), fix="")
     for key, noun in _LISTS.items():
         for old, new in _paired(theirs.get(key, []), ours[key]) if key in theirs or is_strict else ():
             name = f"{noun} {_name(old or new)}"
