@@ -30,6 +30,7 @@ _DEPENDENCIES: list[tuple[str, str, Scheme]] = [  # file, and the name of what h
 ]
 _VERSIONS: list[tuple[str, str, Scheme]] = [  # file, and the last step of the name
     (r".*/go\.mod", "go", "least"),
+    (r".*/go\.mod", "toolchain", "exact"),
     (r".*/Cargo\.toml", "rust-version", "least"),
     (r".*", "requires-python|python_requires", "python"),
     (r".*\.(?:tf|tofu)", "(?:required_)?version", "terraform"),

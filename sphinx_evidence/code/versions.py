@@ -10,7 +10,8 @@ from sphinx_evidence.code.dependencies import Scheme
 
 Release = tuple[int, ...]
 _NUMBERS = r"\d{1,20}(?:\.\d{1,20})*"
-_EXACT = re.compile(rf"v?({_NUMBERS})(?:\.[x*])*((?:[-+_.]?[A-Za-z]|[-+_]\d)[\w.+-]*)?")
+_EXACT = re.compile(rf"(?:v|go)?({_NUMBERS})(?:\.[x*])*((?:[-+_.]?[A-Za-z]|[-+_]\d)[\w.+-]*)?(?:\(.+\))?")
+"""In brackets, pnpm's lock adds the versions of a package's peers."""
 _IMAGE = re.compile(
     r"(?:docker\.io/)?(?:library/)?(?P<name>[a-z@][\w./-]*?(?::\d+/[\w./-]+?)?)"
     r"(?:[:@](?!sha256:)(?P<tag>\w[\w.+-]*))?(?:@sha256:\w+)?",
@@ -36,8 +37,10 @@ class Versions(NamedTuple):
         if suffix and not f"{self.suffix}-".startswith(f"{suffix}-"):
             return False
         if self.admits is None:
-            is_same = bool(self.named) and self.named[0][: len(release)] == release
-            return is_same and direction in ("", ">=", "<=")
+            own = self.named[0][: len(release)] if self.named else ()
+            if own == release[: len(own)]:
+                return own == release and direction in ("", ">=", "<=")
+            return direction.startswith(">" if own > release else "<")
         following = (*release[:-1], release[-1] + 1)
         is_named = any(_padded(each) == _padded(release) for each in self.named)
         starts = [_padded(each)[: len(release)] == release for each in self.lowest]

@@ -25,14 +25,21 @@ _CONSTRAINT = re.compile(
 _DIRECTIONS = {
     sign: re.compile(pattern, re.IGNORECASE)
     for sign, pattern in {
-        ">=": r"\d(?:\+| (?:or|and) (?:later|newer|above|higher|greater|up)| onwards)"
+        ">=": r"\d(?:\+| (?:or|and) (?:later|newer|above|higher|greater|more|up)| onwards)"
         r"|\b(?:at least|minimum)\b",
-        "<=": r"\d (?:or|and) (?:earlier|older|below|lower)|\b(?:at most|up to|maximum)\b",
-        "<": r"\b(?:before|(?<!or )below|under|(?:less|older|earlier|lower) than)\b",
-        ">": r"\b(?:(?<!or )(?<!and )above|over|more than|(?:later|newer|higher|greater) than)\b",
+        "<=": r"\d (?:or|and) (?:earlier|older|below|lower|less|fewer)|\b(?:at most|up to|maximum)\b",
+        "<": r"\b(?:before|(?<!or )below|under|(?:less|fewer|older|earlier|lower) than)\b",
+        ">": r"\b(?:(?<!or )(?<!and )above|over|exceeds?|(?:more|later|newer|higher|greater) than)\b",
         "!=": r"\b(?:except|other than)\b",
     }.items()
 }
+_NOT = r"(?:\b(?:not|never|cannot|no longer)|n['’]t)"
+_NEGATION = re.compile(rf"(?:{_NOT}(?: \w+){{,2}}|\bno|\bnothing|^no(?: \w+){{,3}}) $", re.IGNORECASE)
+_OPPOSITES = {"<": ">=", ">": "<="}
+DENIES = (
+    rf"(?:, not|\bnever|\binstead of|\brather than|{_NOT} (?:uses?|needs?|(?:run|depend)s?(?: as| on)?)) "
+)
+"""Before a name or a value that a sentence rules out."""
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _USUAL_TIMES = ("ms", "second", "minute", "hour", "day")
 _NUMBER_AS_TEXT = re.compile(r"-?\d+(?:\.\d+(?= ?[A-Za-z]))? ?([A-Za-z%]*)")
@@ -118,9 +125,14 @@ def fits_constraint(constraint: str, words: str) -> bool:
     return sign[0] in said if said else sign[0] not in ("<", ">", "!=")
 
 
-def directions_in(words: str) -> set[str]:
-    """The operators that some words stand for, such as `>=` for "or later"."""
-    return {direction for direction, pattern in _DIRECTIONS.items() if pattern.search(words)}
+def directions_in(words: str, start: int = 0) -> set[str]:
+    """The operators of the phrases that end after ``start``: `>=` for "or later" and for "never below"."""
+    return {
+        _OPPOSITES.get(sign, sign) if _NEGATION.search(words, 0, found.start()) else sign
+        for sign, pattern in _DIRECTIONS.items()
+        for found in pattern.finditer(words)
+        if found.end() > start
+    }
 
 
 def text_of(data: Any) -> str | None:

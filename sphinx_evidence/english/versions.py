@@ -17,6 +17,10 @@ _VERSION = re.compile(
 _FILLERS = re.compile(r"(?:[\s:@=^~(`]|\b(?:version|release|is|at|of|least|major)\b)*$", re.IGNORECASE)
 _AFTER = re.compile(r"\+|,? (?:or|and) \w+| onwards")
 _JOINS = re.compile(r",? (?:to|through|and|or) ?|, ?| ?– ?")
+_YEAR_OR_WORD = re.compile(r"(?:19|20)\d\d(?!\.\d)|\d+[A-Za-z]+$")
+"""Such as 2024, 3D or 2FA."""
+_SPAN = re.compile(r"(?<![\w.-])(\d\d?(\.\d+)?)-(?=\d\d?(?(2)\.\d+)(?!\w|[.-]\w))")
+"""Two versions of one form with a hyphen between them, which is no suffix."""
 _ENDINGS = re.compile(r"(?<=\w\w)(?:lang|js|db|ql)$")
 """What a product has in one of its names only, as with Go and `golang`."""
 
@@ -53,7 +57,7 @@ def stated_versions(sentence: str, span: tuple[int, int], names: Collection[str]
     """The figures in a part of the sentence, less those that count or measure something."""
     keys = set(map(_key, names)) - {""}
     measures = {amount.text.split()[0] for amount in amounts(sentence) if amount.unit.dimension}
-    done, is_own = 0, False
+    sentence, done, is_own = _SPAN.sub(r"\1–", sentence), 0, False
     for found in _VERSION.finditer(sentence):
         before, after = sentence[done : found.start()], sentence[found.end() :]
         done = found.end()
@@ -65,7 +69,7 @@ def stated_versions(sentence: str, span: tuple[int, int], names: Collection[str]
         text = found[0].removeprefix(found["sign"] or "").strip()
         noun = re.match(r" ([a-z]+)", after)
         is_count = text.isdecimal() and noun and noun[1] not in STOP_WORDS and not _AFTER.match(after)
-        is_plain_figure = is_count or re.match(r"(?:19|20)\d\d(?!\.\d)", text) or text in measures
+        is_plain_figure = is_count or _YEAR_OR_WORD.match(text) or text in measures
         is_announced = is_own or is_product or "version" in before[len(lead) :].lower()
         if span[0] <= found.start("numbers") < span[1] and (is_announced or not is_plain_figure):
             direction = found["sign"] or _direction(before, after)

@@ -9,6 +9,7 @@ from typing import Any
 from sphinx_evidence.code.definitions import Definition, Unknown
 from sphinx_evidence.code.dependencies import Versioned
 from sphinx_evidence.code.versions import Versions, read_versions
+from sphinx_evidence.english.values import DENIES
 from sphinx_evidence.english.versions import StatedVersion, mentions, stated_versions
 from sphinx_evidence.evidence.model import Statement
 from sphinx_evidence.evidence.wording import Fit
@@ -55,6 +56,12 @@ class VersionWording:
     @property
     def gives_nothing(self) -> bool:
         return not (self.stated or self._outright)
+
+    @property
+    def is_denied(self) -> bool:
+        """Whether the statement names it only to rule it out, as "We no longer use X" does."""
+        rest = re.sub(DENIES + r"[^\s,;]+(?: v?\d[\w.]*)?(?=[,;]|$| any)", "", self._statement.text)
+        return self._is_named and bool(self.fitting or not self.stated) and not mentions(rest, self._names)
 
     @property
     def is_in_range(self) -> bool:

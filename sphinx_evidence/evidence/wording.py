@@ -15,7 +15,9 @@ from sphinx_evidence.code.spelling import is_written
 from sphinx_evidence.english.amounts import Amount, amounts, not_quoted
 from sphinx_evidence.english.units import NO_UNIT, unit_in
 from sphinx_evidence.english.values import (
+    DENIES,
     amount_of,
+    directions_in,
     find_text,
     fits_constraint,
     gives_amount,
@@ -28,7 +30,6 @@ _LITERAL = re.compile(r"`+([^`]+)`+")
 _KEYWORDS = ("true", "false", "none", "null", "nil")
 _JOINS_ITEMS = re.compile(r" ?(?:,|/|,? (?:and|or)) ?")
 _OFFERS_ANOTHER = re.compile(r",|\b(?:or|and|not|never|instead)\b")
-_DENIES = r"(?:, not|\bnever|\binstead of|\brather than) "
 _ENDS_A_NAME = re.compile(r"[A-Za-z]/$")
 """Before a number, as in "HTTP/2"."""
 
@@ -96,7 +97,7 @@ class Wording:
 
     def _fit_of_text(self) -> Fit:
         data, is_marked = self._value.data, bool(self._statement.marked)
-        denied = _DENIES + re.escape(text_of(data) or "\0")
+        denied = DENIES + re.escape(text_of(data) or "\0")
         if re.search(denied, self._sentence) and self._sentence.count(text_of(data) or "") == 1:
             return Fit.NONE
         rivals = [text for text in self._literals if not self._is_value(text)]
@@ -180,6 +181,19 @@ class Wording:
         word = self._literals[0] if len(self._literals) == 1 else ""
         is_literal = " " not in word if text else word.lower() in _KEYWORDS
         return word if is_literal else ""
+
+    def keep_like_figures(self) -> None:
+        """Where some figures measure what the value does, leave out the others, such as "200 users"."""
+        dimension = self.known.unit.dimension if self.known else ""
+        alike = [each for each in self.figures if dimension and each.unit.dimension == dimension]
+        self.figures = alike or self.figures
+
+    def directions_of(self, figure: Amount) -> set[str]:
+        """The operators that the words next to a figure stand for."""
+        before, after = self._sentence[: figure.start], self._sentence[figure.start + len(figure.text) :]
+        near = len(re.sub(r"(?:[\w$€]+ ){1,2}[$€]?$", "", before))
+        ending = re.match(r"\+| or \w+", after)
+        return directions_in(f"0{ending[0]}" if ending else "") or directions_in(before, near)
 
     def contradictions(self, others: Sequence[str]) -> list[Amount]:
         """Against a recorded value: the figures, if none can be its own. ``others`` is the other evidence."""

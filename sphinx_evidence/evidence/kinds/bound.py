@@ -62,17 +62,17 @@ class Bound(Value):
         self, found: Found, definition: Definition, statement: Statement, files: ProjectFiles
     ) -> str:
         """The statement's figures, if they point the other way, or none is an end or today's value."""
-        from sphinx_evidence.english.values import directions_in
-
         ends = [end for end in self._ends if math.isfinite(end)]
         others = list(self.other_evidence(statement, files))
         wordings = [
             self.wording(replace(found, value=definitions.Value(figure)), definition, statement, files)
             for figure in (*ends, found.value.data)
         ]
+        for wording in wordings:
+            wording.keep_like_figures()
         contradictions = [wording.contradictions(others) for wording in wordings]
         figures = " or ".join(amount.text for amount in wordings[0].figures)
-        signs = {direction[0] for direction in directions_in(statement.text)}
+        signs = {sign[0] for figure in wordings[0].figures for sign in wordings[0].directions_of(figure)}
         is_end = [not each for each in contradictions[: len(ends)]]
         is_lower = self._ends[0] > -math.inf and is_end[0]
         is_upper = self._ends[1] < math.inf and is_end[-1]

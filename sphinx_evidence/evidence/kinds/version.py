@@ -42,6 +42,10 @@ class Version(Name):
 
     def judge(self, definition: Definition, seen: Seen, statement: Statement, files: ProjectFiles) -> Verdict:
         wording = self._wording(definition, statement)
+        if wording and self.named.value is None and wording.is_denied:
+            message = f"this rules it out, but `{seen.name}` has it ({seen.where})"
+            fix = "Correct the statement or the code. To say that something is not used, write `:absent:`."
+            return Verdict.failed(ValueChanged(message, fix), seen)
         if wording and wording.is_dependency:
             is_about_use = self.named.value is None and statement.text and wording.gives_nothing
             if is_about_use and is_indirect(definition.file, files.code.lines(definition)[-1]):
