@@ -12,7 +12,7 @@ from pathlib import Path
 
 from sphinx_evidence.claims.citable import usual_claim
 from sphinx_evidence.claims.cite_forms import Citation, suggested_id
-from sphinx_evidence.code.address import parse_address
+from sphinx_evidence.code.address import is_test_address, parse_address, split_test_address
 from sphinx_evidence.code.definitions import Definition, Name, Unknown, dotted
 from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.code.spelling import in_address, shown
@@ -24,6 +24,7 @@ from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.evidence.checker import Checker
 from sphinx_evidence.evidence.findings import weak_advice
 from sphinx_evidence.evidence.kinds import parse_source
+from sphinx_evidence.evidence.kinds.bound import Bound
 from sphinx_evidence.sources.address import host_of, is_web, without_credentials, without_fragment
 from sphinx_evidence.sources.examine import examine
 from sphinx_evidence.sources.formats import Content, extract
@@ -70,16 +71,38 @@ class Citer:
             if not found:
                 raise NotThere("no file in the folder has those words")
             return found
+        if "::" in start and not words and is_test_address(address):
+            file, test = split_test_address(address)
+            return [self._as_typed(self._path(file), test, f"::{test}", f"`{test}` passes.", "test")]
         named = parse_address(address)
         if named is None:
             return self._quotes(address, words)
-        path = Path(named.path)
-        if not os.path.lexists(path) and path.is_absolute():
-            path = self.config.root / named.path.lstrip("/")
+        path, name = self._path(named.path), dotted(named.name)
+        if not words and Bound.parse(WrittenSource(address, "", "", Place(str(path)))):
+            ends = zip(("at least", "at most"), named.ending[1:].split(".."), strict=True)
+            said = " and ".join(f"{side} {end.strip()}" for side, end in ends if end)
+            return [self._as_typed(path, name, f"#{name}{named.ending}", f"`{name}` is {said}.", "source")]
         try:
-            return self._of_definition(self._code.find(path.resolve(), named.name), path.resolve(), words)
+            return self._of_definition(self._code.find(path, named.name), path, words)
         except Unknown as error:
             raise NotThere("; ".join(filter(None, (str(error), error.fix)))) from None
+
+    def _path(self, typed: str) -> Path:
+        is_from_root = Path(typed).is_absolute() and not os.path.lexists(typed)
+        return (self.config.root / typed.lstrip("/") if is_from_root else Path(typed)).resolve()
+
+    def _as_typed(self, path: Path, name: str, ending: str, statement: str, option: str) -> Citation:
+        """A test or a bound, which only the author can choose. Raises ``NotThere`` if it does not hold."""
+        written = WrittenSource(f"{path}{ending}", "", "", Place(str(self.config.root / "-")), option=option)
+        if not (verdict := self._checker.check(parse_source(written))).found:
+            raise NotThere(verdict.reason)
+        citation = Citation(suggested_id(name), statement, self._address(path) + ending, option=option)
+        return self._described(citation, path, name)
+
+    def _address(self, path: Path) -> str:
+        root = self.config.root
+        from_root = path.is_relative_to(root) and not self.for_map
+        return f"/{path.relative_to(root).as_posix()}" if from_root else self.relative(path)
 
     def _in_folder(self, folder: Path, words: str) -> Iterator[Citation]:
         """A name that some file defines, or else the passages that hold the words."""
@@ -102,11 +125,10 @@ class Citer:
 
     def _of_definition(self, definition: Definition, path: Path, words: str) -> list[Citation]:
         name, root = dotted(definition.name), self.config.root
-        from_root = path.is_relative_to(root) and not self.for_map
-        address = f"/{path.relative_to(root).as_posix()}" if from_root else self.relative(path)
-        bare = Citation(suggested_id(name), "", f"{address}#{name}", is_outside=not path.is_relative_to(root))
-        if self.for_map:
-            bare = self._described(bare, definition)
+        address = f"{self._address(path)}#{name}"
+        bare = Citation(suggested_id(name), "", address, is_outside=not path.is_relative_to(root))
+        if self.for_map or words:
+            bare = self._described(bare, definition.file, name)
         if words:
             return self._quotes_inside(definition, bare, words)
         is_private = self._checker.is_private(
@@ -135,19 +157,18 @@ class Citer:
             )
         if self._checker.tree.is_ignored(definition.file):
             passages = [Passage(words, "")]
-        bare = self._described(bare, definition)
         if not self.for_map:
             return [replace(bare, excerpt=passage.excerpt) for passage in passages]
         return [replace(bare, excerpt=_alone(p, words).excerpt, locator=p.locator) for p in passages]
 
-    def _described(self, bare: Citation, definition: Definition) -> Citation:
+    def _described(self, bare: Citation, file: Path, name: str) -> Citation:
         return replace(
             bare,
-            title=definition.file.name,
+            title=file.name,
             publisher=self.project_name(),
-            locator=f"Section: {dotted(definition.name)} in {definition.file.name}" if self.for_map else "",
+            locator=f"Section: {name} in {file.name}" if self.for_map else "",
             accessed=str(today()),
-            file=None if bare.is_outside else definition.file,
+            file=None if bare.is_outside else file,
         )
 
     def _quotes(self, address: str, words: str) -> list[Citation]:

@@ -32,6 +32,8 @@ class Citation:
     weakness: str = ""
     file: Path | None = None
     """For a quote from a file of the project."""
+    option: str = "source"
+    """The option of a claim that takes the address."""
 
     def options(self) -> dict[str, str]:
         """An empty date is printed, for the author to fill in."""
@@ -54,7 +56,7 @@ def _myst(citation: Citation) -> str:
     statement = citation.statement or re.sub(r"[\\`*_\[\]<>{}$&~|]", r"\\\g<0>", citation.excerpt)
     mark = "~" if "`" in statement + citation.address else "`"
     if not citation.excerpt:
-        options = [f":id: {citation.id}", f":source: {citation.address}"]
+        options = [f":id: {citation.id}", f":{citation.option}: {citation.address}"]
         return "\n".join([f"{mark * 3}{{claim}} {statement}", *options, mark * 3])
     longest = max(map(len, re.findall(f"{mark}+", citation.excerpt)), default=0)
     inner = mark * max(longest + 1, 3)
@@ -74,7 +76,7 @@ def _rst(citation: Citation) -> str:
     statement = citation.statement or re.sub(r"[\\`*_|]|^:", r"\\\g<0>", citation.excerpt)
     if not citation.excerpt:
         statement = re.sub(r"(?<!`)`([^`]+)`(?!`)", r"``\1``", statement)
-        return f".. claim:: {statement}\n   :id: {citation.id}\n   :source: {citation.address}"
+        return f".. claim:: {statement}\n   :id: {citation.id}\n   :{citation.option}: {citation.address}"
     options = [f"      :{name}: {value}".rstrip() for name, value in citation.options().items()]
     source = [f"   .. claim-source:: {citation.address}", *options, "", f"      {citation.body}"]
     return "\n".join([f".. claim:: {statement}", f"   :id: {citation.id}", "", *source])

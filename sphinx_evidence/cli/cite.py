@@ -14,7 +14,7 @@ from sphinx_evidence.claims.cite import Citer, NotThere, remarks
 from sphinx_evidence.claims.cite_forms import FORMS, Citation, map_source
 from sphinx_evidence.cli.options import editing, page_and_name
 from sphinx_evidence.cli.verify_shared import config_for, network_options, shown_diff
-from sphinx_evidence.code.address import parse_address
+from sphinx_evidence.code.address import is_test_address, parse_address
 from sphinx_evidence.code.definitions import Unknown
 from sphinx_evidence.core.dates import today
 from sphinx_evidence.core.errors import EvidenceError, Unreadable
@@ -93,7 +93,7 @@ def command(
 
     A name gets its value, or its pin. A quote gets its title, publisher, dates, exact excerpt and locator;
     a date that the source does not give is left empty. A folder is searched for the name or the words.
-    A file alone gives a list of its names.
+    A file alone gives a list of its names. FILE::TEST, and a bound such as FILE#NAME=..200, are kept.
 
     Exit status: 0 printed, 1 the name or words are not there, 2 the source could not be read.
     """
@@ -142,7 +142,8 @@ def _list_names(file: Path) -> None:
 
 
 def _require_words_or_name(address: str, phrase: str) -> None:
-    is_named = parse_address(address) or ("#" in address and Path(address.partition("#")[0]).is_dir())
+    is_named = parse_address(address) or is_test_address(address)
+    is_named = is_named or ("#" in address and Path(address.partition("#")[0]).is_dir())
     if not (quote_parts(phrase) or is_named):
         raise click.UsageError("give a few words of the passage, or write FILE#NAME")
 

@@ -5,6 +5,7 @@ import pytest
 from tests.code.test_formats import DOCKERFILE
 from tests.command import run
 from tests.history.support import Repo
+from tests.maps.outlines import outline
 from tests.site import a_map, claim, directive
 
 FILES = {
@@ -103,3 +104,22 @@ def test_a_map_can_rest_on_an_image(repo):
     assert repo.build().rules == []
     repo.replace("app/compose.yaml", "postgres", "mariadb")
     assert "value-changed" in repo.build().rules
+
+
+@pytest.mark.parametrize("into", ["", "a.md", "queue.json"])
+def test_a_test_and_a_bound_are_cited_as_such(repo, into):
+    repo.write("test_it.py", "def test_it():\n    pass\n")
+    repo.write("queue.json", a_map())
+    argument = outline("**Yes.** Do it.\n\n- supports: It is cheap. That counts.", "md")
+    repo.page("a", directive("evidence-map", "queue.json"), argument)
+    options = ("--into", into, "--published", "2026-01-01") if into else ()
+    results = [run("cite", each, *options) for each in ("test_it.py::test_it", "app/bench.json#p99_ms=..200")]
+    assert [each.exit_code for each in results] == [0, 0], [each.output for each in results]
+    repo.page("b", *(each.stdout for each in results))
+    repo.replace("app/bench.json", "180", "190")
+    assert repo.build().rules == []
+    repo.replace("app/bench.json", "190", "210")
+    repo.replace("test_it.py", "def", "import pytest\n@pytest.mark.skip\ndef")
+    assert {"value-changed", "test-skipped"} <= set(repo.build().rules)
+    for address in ("test_it.py::test_other", "app/bench.json#p99_ms=..200"):
+        assert run("cite", address).exit_code == 1
