@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -32,6 +33,7 @@ _LISTS = {
 }
 _ABSENT = object()
 _LONGEST_VALUE = 200
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Record(NamedTuple):
@@ -101,7 +103,8 @@ def differences(record: Record, ours: Json, root: Path) -> Iterator[Finding]:
         for old, new in _paired(theirs.get(key, []), ours[key]) if key in theirs or is_strict else ():
             name = f"{noun} {_name(old or new)}"
             if old and new:
-                messages = [f"{name}: {_told(*found)}" for found in _compared(old, new, (), is_strict)]
+                found = _compared(old, new, (), is_strict)
+                messages = [f"{name}: {_told(*each)}" for each in found if not _is_later_run(ours, *each)]
             else:
                 messages = [
                     f"{name} is {'in the record, but not here' if old else 'here, but not in the record'}"
@@ -175,6 +178,13 @@ def _compared(
             yield from _compared(one, other, (*path, index), is_strict)
     elif old != new:
         yield path, old, new
+
+
+def _is_later_run(ours: Json, path: tuple[str | int, ...], old: object, new: object) -> bool:
+    """Whether two reasons differ only in that the tests were run again, after the record's date."""
+    is_later = any(day > ours["date"] for day in _DAY.findall(str(new)))
+    is_alike = _DAY.split(str(old)) == _DAY.split(str(new))
+    return path[-1] == "reason" and bool(ours["build"]["test_reports"]) and is_later and is_alike
 
 
 def _told(path: tuple[str | int, ...], old: object, new: object) -> str:

@@ -133,11 +133,15 @@ def test_test_reports_that_the_clone_lacks(owner, audit, tmp_path):
     owner.configure(evidence_test_results=["src/report.xml"])
     owner.page("c", claim(id="tested", test="./test_it.py::test_it"))
     owner.commit()
-    owner.write("report.xml", REPORT)
+    report = REPORT.replace("<testsuite>", '<testsuite timestamp="2098-01-01T12:00:00">')
+    owner.write("report.xml", report)
     compare = audit()
     assert "this checkout lacks the test report `src/report.xml`, which" in messages(compare())[0]
     shutil.copy(owner.source / "report.xml", tmp_path / "clone/src")
     assert compare().exit_code == 0
+    (tmp_path / "clone/src/report.xml").write_text(report.replace("2098", "2099"))
+    assert compare().exit_code == 0
+    assert "`reason` is" in messages(compare(lambda r: r["claims"][-1].update(reason="it passed")))[0]
 
 
 @pytest.mark.parametrize(
