@@ -158,7 +158,7 @@ def _read_options(block: Block, lines: Sequence[Line], pattern: re.Pattern[str],
             end = len(lines)
         else:
             end = index + 1
-            while end < len(lines) and lines[end].text[indent].isspace():
+            while end < len(lines) and lines[end].text[indent : indent + 1].isspace():
                 end += 1
         first = lines[index].text[match.end() :].strip()
         rest = [line.text.strip() for line in lines[index + 1 : end]]

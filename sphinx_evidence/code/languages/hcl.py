@@ -101,9 +101,7 @@ class _Reader:
         if node.type in _WRAPPERS and len(parts) == 1:
             return self._value(parts[0])
         if node.type in ("numeric_lit", "bool_lit", "null_lit"):
-            return _literal(
-                text(node).lstrip("0") if text(node).isdecimal() and int(text(node)) else text(node)
-            )
+            return _literal(re.sub(r"^0+(?=\d)", "", text(node)))
         if node.type in ("string_lit", "quoted_template"):
             return self._template(node, parts[1:-1])
         if node.type == "heredoc_template" and all(part.type == "template_literal" for part in parts[2:-1]):
