@@ -134,6 +134,11 @@ class Citer:
         is_private = self._checker.is_private(
             parse_source(WrittenSource(f"{path}#{name}", "", "", Place(str(root / "-"))))
         )
+        if is_private and definition.kind == "value":
+            raise Unknown(
+                f"git ignores the file that sets `{name}`, and a pin could give away a short secret",
+                "if it is no secret, write the claim and its value by hand",
+            )
         if not is_private and (usual := usual_claim(definition, for_map=self.for_map)):
             return [replace(bare, address=bare.address + usual[0], statement=usual[1])]
         with contextlib.suppress(Unknown):

@@ -47,6 +47,9 @@ def test_nothing_from_an_ignored_file_is_listed(repo):
     assert run("cite", "a.py").stdout.splitlines() == ["COPY  (from a file that git ignores)", "f"]
     result = run("cite", ".env")
     assert (result.exit_code, "MARKER" in result.output) == (2, False)
+    for address in (".env#MARKER", "a.py#COPY"):
+        result = run("cite", address)
+        assert (result.exit_code, result.stdout, "short secret" in result.stderr) == (1, "", True)
 
 
 def test_what_is_cited_outlasts_routine_updates_and_no_other_change(repo):

@@ -60,6 +60,8 @@ class Pin(Declared):
             raise Unknown("its pin is from a newer sphinx-evidence", "Upgrade sphinx-evidence.")
         news = "has changed since it was pinned" if self.named.pin else "has no pin yet"
         fix = "Read it; if the statement holds, `sphinx-evidence cite` gives the pin."
+        if definition.kind == "value":
+            fix = "Cite the value in place of its pin, or cite a file that git tracks."
         if files.exposure is not Exposure.TYPED:  # a short secret can be guessed from its pin
             seen = replace(seen, pin=definition.pin)
             fix = f"Read it; if the statement holds, write `{self.named.bare}@{seen.pin}`."
