@@ -63,6 +63,8 @@ def command(
 
     if dry_run and not fix:
         raise click.UsageError("--dry-run goes with --fix")
+    if against == "":  # as when a script's variable is not set
+        raise click.UsageError("--against needs the path or the address of a record")
     if against is not None:
         if fix or fail_on:
             raise click.UsageError("--against goes with neither --fix nor --fail-on")

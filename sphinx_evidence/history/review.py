@@ -117,6 +117,8 @@ def review(base: Snapshot, head: Snapshot, tree: HeadTree) -> tuple[list[Entry],
             entry = _entry(version, change, head.versions[version], in_base=False)
             if change.aspect == "wording":
                 entry = replace(entry, remark=str(head.reach[version]()))
+            if earlier and change.aspect == "standing" and _is_live(earlier):
+                entry = replace(entry, weakens=bool(earlier.sources))  # its checks no longer warn
             if earlier and change.aspect == "source" and change.before:
                 entry = _judged(entry, earlier, tree)
             entries.append(replace(entry, cause=_cause_of(entry, causes)))

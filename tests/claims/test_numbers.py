@@ -26,6 +26,7 @@ SAME = [
     ("0002-a/index", "0002-b/index"),
     ("0002-3-tier-design", "0002-b"),
     ("2026-003-a", "2026-003-b"),
+    ("0010-use-redis", "0010-use-redis-cluster"),
     ("000012-a", "000012-b"),
 ]
 DIFFERENT = [

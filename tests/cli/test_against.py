@@ -314,3 +314,8 @@ def test_the_example_site_confirms_its_own_record(site):
     site.copy_example()
     result = run("check", site.source, "--against", site.build().out)
     assert (result.exit_code, result.stdout) == (0, "")
+
+
+def test_an_empty_record_name_is_refused():
+    result = run("check", "--against", "")
+    assert (result.exit_code, "needs the path or the address" in result.stderr) == (2, True)

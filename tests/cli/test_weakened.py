@@ -95,6 +95,15 @@ def test_a_tighter_bound_is_not_weaker(repo):
     assert "weakened" not in diff().stdout
 
 
+@pytest.mark.parametrize("status", ["rejected", "deprecated", "superseded"])
+def test_retiring_a_record_ends_its_checks(repo, status):
+    repo.write("adr/0001-old.md", "# 1. Old\n\nStatus: accepted\n" + absent())
+    repo.commit()
+    repo.replace("adr/0001-old.md", "accepted", status)
+    result = diff()
+    assert (result.exit_code, result.stdout.splitlines()[0]) == (1, "Checks removed or weakened (1)")
+
+
 def test_a_claim_that_moves_or_was_only_history_needs_no_look(repo):
     repo.page("a", quoted(id="x", source="/src/notes.txt"))
     repo.write("adr/0001-old.md", "# 1. Old\n\nStatus: rejected\n" + absent().replace(":id: x", ":id: y"))

@@ -13,6 +13,10 @@ _DAY = re.compile(r"(?:19|20)\d\d(?:[01]\d(?:[0-3]\d\d*)?)?|[1-9]\d[01]\d[0-3]\d
 """A year, a month, a day or a moment, in digits alone."""
 _PART = re.compile(r"\.\d+|[-_]0\d{2,}")
 """After a number, as in `4.1` or `2026-003`."""
+_COMPANION = re.compile(
+    r"\..+|[-_ ](?:appendix|appendices|annex|addendum|amendment|attachment|notes?)(?![a-z]).*"
+)
+"""What a translation or an appendix adds to its record's name: `0002-queue.de`, `0002-queue-appendix`."""
 
 
 def same_numbers(decisions: Iterable[Decision]) -> Iterator[tuple[Decision, Decision, str]]:
@@ -23,10 +27,8 @@ def same_numbers(decisions: Iterable[Decision]) -> Iterator[tuple[Decision, Deci
             own_folder = stem(decision.page) != posixpath.basename(decision.page).lower()
             folder = decision.page.split("/")[: -2 if own_folder else -1]
             earlier = first.setdefault((*folder, number), decision)
-            # `0002-queue.de` and `0002-queue-appendix` belong to `0002-queue`.
-            if earlier is not decision and not re.match(
-                rf"{re.escape(stem(earlier.page))}[-_. ]", stem(decision.page)
-            ):
+            rest = stem(decision.page).removeprefix(stem(earlier.page))
+            if earlier is not decision and not _COMPANION.fullmatch(rest):
                 yield decision, earlier, number.rpartition(" ")[2]
 
 
