@@ -97,6 +97,8 @@ ALTERATIONS = {
     'the map `queue`: `verdict` is "No."': lambda r: r["maps"][0].update(verdict="No."),
     "the page at risk `b` is here, but not": lambda r: r["pages_at_risk"].clear(),
     'the digest of `src/limits.py` is "00"': lambda r: r["build"]["files"].update({"src/limits.py": "00"}),
+    "`approved` is true in the record": lambda r: r.update(approved=True),
+    "`build.signed` is true in the record": lambda r: r["build"].update(signed=True),
     "the record has two dates": lambda r: r["build"].update(date="2027-01-01"),
     "the record is of no git commit": lambda r: r["build"].update(commit=None),
     '`reason` is "\\u001b[2J': lambda r: r["claims"][0].update(reason="\x1b[2J"),
@@ -131,11 +133,15 @@ def test_test_reports_that_the_clone_lacks(owner, audit, tmp_path):
     owner.configure(evidence_test_results=["src/report.xml"])
     owner.page("c", claim(id="tested", test="./test_it.py::test_it"))
     owner.commit()
-    owner.write("report.xml", REPORT)
+    report = REPORT.replace("<testsuite>", '<testsuite timestamp="2098-01-01T12:00:00">')
+    owner.write("report.xml", report)
     compare = audit()
     assert "this checkout lacks the test report `src/report.xml`, which" in messages(compare())[0]
     shutil.copy(owner.source / "report.xml", tmp_path / "clone/src")
     assert compare().exit_code == 0
+    (tmp_path / "clone/src/report.xml").write_text(report.replace("2098", "2099"))
+    assert compare().exit_code == 0
+    assert "`reason` is" in messages(compare(lambda r: r["claims"][-1].update(reason="it passed")))[0]
 
 
 @pytest.mark.parametrize(
@@ -193,6 +199,7 @@ def test_a_site_that_fails_its_own_checks_is_still_confirmed(owner, audit):
         (b"", "it is not JSON"),
         (b"\xff\xfe\x00", "it is not JSON"),
         (b"[" * 100_000, "it is not JSON"),
+        (b'{"claims": [{"rating": "verified", "rating": "disputed"}]}', 'has the key "rating" twice'),
         (b"[]", "it is not a JSON object"),
         (b'{"version": 2}', "it has version 2, from a newer sphinx-evidence"),
         (b'{"version": 1}', "at `$`, 'date' is a required property"),
@@ -307,3 +314,8 @@ def test_the_example_site_confirms_its_own_record(site):
     site.copy_example()
     result = run("check", site.source, "--against", site.build().out)
     assert (result.exit_code, result.stdout) == (0, "")
+
+
+def test_an_empty_record_name_is_refused():
+    result = run("check", "--against", "")
+    assert (result.exit_code, "needs the path or the address" in result.stderr) == (2, True)
