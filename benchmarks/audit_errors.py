@@ -110,12 +110,12 @@ def audit(root: Path, *more: str, counts: Counter[str] | None = None) -> list[Al
 
 
 def docs_drift(root: Path, programs: Path) -> list[Alarm]:
-    """What it calls wrong, with its default settings."""
+    """What it shows by default. Its JSON also has the weak findings, which are left out."""
     done = subprocess.run([programs / "docs-drift", "scan", "--format=json"], cwd=root, capture_output=True)
     return [
         Alarm(each["claim"]["doc_path"], each["claim"]["line"], each["reasons"][0])
         for each in json.loads(done.stdout)["findings"]
-        if each["verdict"] not in ("ok", "unverifiable")
+        if each["verdict"] not in ("ok", "unverifiable") and each["confidence"] >= 0.6
     ]
 
 

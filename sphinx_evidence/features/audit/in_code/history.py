@@ -14,7 +14,8 @@ from sphinx_evidence.code.languages import language_module
 from sphinx_evidence.core.git import Repository
 from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.features.audit.config import RECORD_FILE
-from sphinx_evidence.features.audit.in_code.index import NOT_THE_PRODUCT, OUR_OWN, defined_in
+from sphinx_evidence.features.audit.in_code.index import OUR_OWN, defined_in
+from sphinx_evidence.features.audit.in_code.listing import NOT_THE_PRODUCT
 from sphinx_evidence.features.audit.in_code.uses import Outcome
 from sphinx_evidence.features.audit.prose import FORMATS
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from sphinx_evidence.code.codebase import Codebase
 from sphinx_evidence.code.definitions import Name, Unknown
-from sphinx_evidence.code.languages import is_data, language_module
+from sphinx_evidence.code.languages import is_data
 from sphinx_evidence.code.languages.python.api import Member, api_of, members_within
 from sphinx_evidence.code.languages.python.defaults import Default
 from sphinx_evidence.code.languages.python.imports import package_names
@@ -21,25 +21,15 @@ from sphinx_evidence.code.languages.python.names import PythonFile
 from sphinx_evidence.code.languages.python.options import Parsers, parsers_of
 from sphinx_evidence.code.languages.python.packages import Packages
 from sphinx_evidence.core.files import shown_path
-from sphinx_evidence.core.snapshot import WorkTree
 from sphinx_evidence.core.suggest import slip_for
-from sphinx_evidence.core.walk import project_files
 from sphinx_evidence.evidence.files import ProjectFiles
 from sphinx_evidence.features.audit.in_code.defaults import defaults_in, key_of
 from sphinx_evidence.features.audit.in_code.in_docstrings import docstring_uses
 from sphinx_evidence.features.audit.in_code.kept import Kept
+from sphinx_evidence.features.audit.in_code.listing import code_files
 from sphinx_evidence.features.audit.in_code.manifest import manifest_of
 from sphinx_evidence.features.audit.in_code.uses import Use
 
-NOT_THE_PRODUCT = re.compile(
-    r"(?:^|/)(?:t|test[\w-]*|\w+_tests?|__tests__|e2e|(?:example|sample|demo)\w*(?:-\w+)?|sandbox|\w*_template"
-    r"|docs?|bench\w*|fixtures|scripts|_?vendor|\.[^/]+)/"
-    r"|(?:^|/)(?:tests?_[^/]*|tests\.py|conftest\.py|[^/]*[._](?:test|spec|min)\.\w+|[^/]*\.pyi)$|(?:^|/)migrations/"
-    r"|[._-](?:example|sample|testing)\.\w+$"
-)
-_ALSO_HAS_NAMES = re.compile(
-    r".*\.(?:html|jinja2?|j2|tmpl|in|pyx|pxd|pxi|sh|lua|sql|proto|rb|kt|cs|php|swift|vue)"
-)
 OUR_OWN = re.compile(r'\{\s*"format": "sphinx-evidence')
 _COMMENT = re.compile(r"(?m)^\s*(?:# |#:|// |/?\* ).*|  # .*")
 _QUOTED = re.compile(r"""["']([\w.:%{}-]+)(?=["'/=\s])""")
@@ -111,31 +101,14 @@ def defined_in(code: Codebase, file: Path, text: str) -> set[str]:
     return found
 
 
-def _code_files(tree: WorkTree, folders: tuple[Path, ...]) -> dict[Path, bool]:
-    """Each file that may have names, and whether it is the product's own and no test or example."""
-    found = {folder: True for folder in folders if folder.is_file()}
-    for folder in folders:
-        is_package = (folder / "__init__.py").is_file()
-        for file in map(Path, project_files(folder, _has_names, ignore=(".*/",))):
-            inner = file.relative_to(folder).as_posix()
-            # Tests inside a package can be imported, and may be there for its users.
-            if is_package or not NOT_THE_PRODUCT.fullmatch(f"{inner.partition('/')[0]}/"):
-                found[file] = found.get(file, False) or not NOT_THE_PRODUCT.search(inner)
-    return {file: is_own for file, is_own in found.items() if file not in tree.ignored}
-
-
 def _letters(word: str) -> str:
     return word.replace("_", "").lower()
-
-
-def _has_names(file: str) -> bool:
-    return file.endswith(".py") or bool(_ALSO_HAS_NAMES.fullmatch(file) or language_module(Path(file)))
 
 
 class CodeIndex:
     def __init__(self, kept: Kept, folders: Iterable[Path]) -> None:
         self.kept, self.root, self.folders = kept, kept.files.root, tuple(folders)
-        self.files = kept.tree.depend_on(_code_files, self.folders)
+        self.files = kept.tree.depend_on(code_files, self.folders)
         self.manifest = kept(manifest_of)
         self._is_package = cache(lambda folder: kept.files.exists(folder / "__init__.py"))
         self._names = {

@@ -19,9 +19,10 @@ from sphinx_evidence.features.audit.in_code.compare import Comparison, compare, 
 from sphinx_evidence.features.audit.in_code.in_pages import PageUses, uses_of
 from sphinx_evidence.features.audit.in_code.index import CodeIndex
 from sphinx_evidence.features.audit.in_code.kept import Kept
+from sphinx_evidence.features.audit.in_code.listing import tracked_pages
 from sphinx_evidence.features.audit.in_code.record import Record, read_record
 from sphinx_evidence.features.audit.model import Report
-from sphinx_evidence.features.audit.pages import find_pages, format_of, read_page
+from sphinx_evidence.features.audit.pages import read_page
 from sphinx_evidence.features.audit.prose.page import Prose
 from sphinx_evidence.features.audit.sentences import is_audited, sentences_of
 
@@ -59,20 +60,13 @@ def tracked_comparison(config: Config, kept: Kept, record: Record, problems: lis
         # With a part of the code missing, every name that it has would be reported as gone.
         return Comparison(CodeIndex(kept, ()), record)
     with without_collecting():
-        for file, format in kept.tree.depend_on(_pages, (tuple(paths["track"]), tuple(table.exclude))):
+        for file, format in kept.tree.depend_on(tracked_pages, (tuple(paths["track"]), tuple(table.exclude))):
             found = kept(_uses_in, file, format)
             if isinstance(found, Finding):
                 problems.append(found)
             else:
                 pages.append(found)
         return compare(pages, CodeIndex(kept, paths["code"]), record)
-
-
-def _pages(tree: WorkTree, given: tuple[tuple[Path, ...], tuple[str, ...]]) -> list[tuple[Path, str]]:
-    """Each with its format, which a ``conf.py`` may decide."""
-    paths, exclude = given
-    files = find_pages([path for path in paths if path.exists()], tree.root, exclude)
-    return [(file, format_of(file)) for file in files if file not in tree.ignored]
 
 
 def _uses_in(files: ProjectFiles, file: Path, format: str) -> PageUses | Finding:
