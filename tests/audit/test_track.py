@@ -160,6 +160,13 @@ def test_the_settings_go_where_the_project_has_them(kiln):
     assert '[tool.sphinx-evidence.audit]\ntrack = ["docs"]\ncode = ["src"]' in text(kiln, "pyproject.toml")
 
 
+def test_a_rebuild_with_no_change_does_not_load_the_comparison(tracked, monkeypatch):
+    build(tracked)
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    loaded = build(tracked).stderr
+    assert ("in_code.listing" in loaded, "in_code.compare" in loaded) == (True, False)
+
+
 def test_a_refusal_leaves_the_project_as_it_was(kiln):
     assert "--track needs --code" in kiln.run("docs", "--track").stderr
     kiln.write("docs/conf.py", "from shared import *\n")
