@@ -128,6 +128,7 @@ CASES = [
     *((file, *case) for file in ("a.py", "a.go", "A.java", "a.cpp") for case in EVERYWHERE),
     *((file, *case) for file in ("a.ts", "a.rs") for case in EVERYWHERE[1:]),
     ("a.py", r"5 \* 2", "10", True),
+    ("a.py", "class Shape:", "class Shape(object):", True),
     ("a.py", r"\beach\b", "one", True),
     ("a.py", r"\berror\b", "cause", True),
     ("a.py", "_step", "_next", True),

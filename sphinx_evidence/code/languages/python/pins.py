@@ -113,7 +113,7 @@ class PinWords:
         decorators = [each for each in node.decorator_list if not _MARKERS.intersection(chain_of(each)[-1:])]
         inside = replace(at, scope=at.scope.of(node))
         if isinstance(node, ast.ClassDef):
-            head, inside = [node.bases, node.keywords], replace(inside, instance=None)
+            head, inside = [_bases(node), node.keywords], replace(inside, instance=None)
         else:
             head = [[node.args]]
         yield from (type(node).__name__, *self._words([decorators, *head], at), "body(")
@@ -200,10 +200,7 @@ class PinWords:
     def _of_unknown_object(self, word: str, steps: list[str], at: _Place) -> Iterator[str]:
         """What may settle the meaning of an attribute that its object's class does not show."""
         if steps and word in ("self", "cls") and (owner := _class_around(at.scope, at.file)):
-            bases = (
-                owner.file.origin(owner.scope, chain_of(base))
-                for base in getattr(owner.declaration, "bases", ())
-            )
+            bases = (owner.file.origin(owner.scope, chain_of(base)) for base in _bases(owner.declaration))
             yield from filter(None, bases)
         elif steps and not word.startswith("import ") and (method := _only_method(steps[-1], at.file)):
             yield from self._use(method, replace(at, instance=None))
@@ -352,6 +349,11 @@ def _inherited(owner: Named, name: str, seen: set[Named]) -> Named | None:
         if isinstance(base, Named) and base not in seen and (found := _member(base, name, seen)):
             return found
     return None
+
+
+def _bases(node: ast.AST | None) -> list[ast.expr]:
+    """Without ``object``, which every class has whether it is written or not."""
+    return [base for base in getattr(node, "bases", ()) if chain_of(base) != ["object"]]
 
 
 def _class_around(scope: Scope, file: PythonFile) -> Named | None:
