@@ -1,6 +1,6 @@
 """The errors that `audit --code` and `--track` find in other projects, and how many of them are real.
 
-    python benchmarks/audit_errors.py findings FOLDER [--peers BIN]
+    python benchmarks/audit_errors.py findings FOLDER [--set first] [--peers BIN]
     python benchmarks/audit_errors.py commits FOLDER
     python benchmarks/audit_errors.py replay FOLDER
     python benchmarks/audit_errors.py cost PROJECT
@@ -9,8 +9,8 @@
 FOLDER holds a clone of each project in `audit_errors.json`, named `owner+name`, with its history. They are
 only read: each run works on a clone of its own.
 
-- `findings` prints every warning at the listed commit. BIN is a folder with `docs-drift` and `pydoclint`,
-  whose findings are then printed too.
+- `findings` prints every warning at the listed commit, in the second set of projects unless told otherwise.
+  BIN is a folder with `docs-drift` and `pydoclint`, whose findings are then printed too.
 - `commits` runs the audit at the parent of each commit that is labelled as a correction which the source
   could show. The error is named if a warning stands on a line that the commit changes, and is gone after it.
 - `replay` runs `--track` 200 first-parent commits back, then at each later commit does what a build and
@@ -151,9 +151,9 @@ def show(title: str, alarms: list[Alarm]) -> None:
     )
 
 
-def findings(folder: Path, peers: Path | None) -> None:
+def findings(folder: Path, projects: dict[str, str], peers: Path | None) -> None:
     counts = Counter[str]()
-    for project, commit in LISTED["held-out"].items():
+    for project, commit in projects.items():
         with clone(folder, project, commit) as root:
             show(project, audit(root, counts=counts))
             for peer in (docs_drift, pydoclint) if peers else ():
@@ -190,7 +190,7 @@ def changed_lines(root: Path, commit: str) -> Iterator[tuple[str, int]]:
 
 def replay(folder: Path) -> None:
     for project in LISTED["replayed"]:
-        with clone(folder, project, LISTED["held-out"][project]) as root:
+        with clone(folder, project, LISTED["first"][project]) as root:
             first, *later = git(root, "rev-list", "--first-parent", f"-{COMMITS + 1}", "HEAD").split()[::-1]
             git(root, "checkout", first)
             (root / "evidence.toml").touch()
@@ -250,11 +250,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=("findings", "commits", "replay", "cost", "labels"))
     parser.add_argument("folder", type=Path, nargs="?", default=Path())
+    parser.add_argument("--set", choices=("first", "second"), default="second")
     parser.add_argument("--peers", type=Path)
     options = parser.parse_args()
     folder = options.folder.resolve()
     if options.what == "findings":
-        findings(folder, options.peers and options.peers.resolve())
+        findings(folder, LISTED[options.set], options.peers and options.peers.resolve())
     elif options.what == "labels":
         for key, count in sorted(Counter((row["sample"], row["model_label"]) for row in labels()).items()):
             projects = {row["project"] for row in labels() if (row["sample"], row["model_label"]) == key}
