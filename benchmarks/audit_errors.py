@@ -51,7 +51,7 @@ from sphinx_evidence.features.audit.rules import IN_CODE
 
 HERE = Path(__file__).parent
 LISTED = json.loads((HERE / "audit_errors.json").read_text())
-PAGES = ("docs", "doc", "sites", "README.md", "README.rst")
+PAGES = ("docs", "doc", "documentation", "sites", "README.md", "README.rst")
 NOT_CODE = re.compile(r"tests?|t$|docs?|examples?|bench|scripts|extra")
 COMMITS = 200
 ROUNDS = 5
