@@ -255,3 +255,31 @@ def test_a_draft_gets_its_statements_without_failing(project):
     assert project.run("docs").stdout == ""
     project.write("docs/draft.md", f"<!-- audit: ignore -->\n{text}")
     assert project.run("docs/draft.md").stdout == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "text"),
+    [
+        ("page.md", "", python("from kiln import x")),
+        ("page.rst", "def add(key): setattr(Kiln, key, 1)", "See :attr:`kiln.Kiln.csv`."),
+        ("_news.rst", "", "See :func:`kiln.bake`."),
+        ("page.rst", "", ".. function:: kiln.fire(lambda)\n"),
+        ("page.rst", "class Gas(Kiln): ...", ".. class:: kiln.more.Gas(Kiln)\n"),
+        ("page.rst", "", ".. function:: kiln.bake()\n\n   .. versionchanged:: 3.0 removed, use fire\n"),
+        (
+            "page.md",
+            "def go(_kiln_soak_time): ...",
+            "".join(f"- `{key}`: A.\n" for key in ("hold_minutes", "vent_open", "cool_rate", "soak_time")),
+        ),
+        (
+            "page.md",
+            "",
+            "```\nusage: demo.py\n\n  --fuel-kind  A\n  --help  B\n  --version  C\n  --port  D\n```\n",
+        ),
+    ],
+    ids=["any name", "setattr", "news", "keyword", "base class", "removed", "prefix", "another script"],
+)
+def test_a_way_of_writing_that_only_looks_wrong(kiln, name, code, text):
+    kiln.write("src/kiln/more.py", f"from kiln import Kiln\n{code}\n")
+    assert found(kiln, text, name) == []
+    assert "not-compared" in {each["rule"] for each in found(kiln, text, name, "--advice")}

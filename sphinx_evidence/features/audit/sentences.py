@@ -22,7 +22,7 @@ from sphinx_evidence.sources.address import is_web
 
 _RECORD = re.compile(
     r"change-?\s?log|changes(?![a-z])|release[-_ ]?(?:notes?|history)|what'?s[-_ ]?new"
-    r"|^(?:news|history|releases)\b|licen[cs]e|code[-_ ]of[-_ ]conduct|transcript|meeting[-_ ]notes",
+    r"|^_?(?:news|history|releases)\b|licen[cs]e|code[-_ ]of[-_ ]conduct|transcript|meeting[-_ ]notes",
     re.IGNORECASE,
 )
 _DATED_NAME = re.compile(r"(?:19|20)\d\d[-_/]\d\d")

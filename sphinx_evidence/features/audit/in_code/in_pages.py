@@ -47,6 +47,7 @@ _OFFERS = re.compile(
     r"(?i)(?:one of|either|(?:choices|values|options)(?: are)?:?|can be|accepts):? (?:the following: )?"
     r"((?:`[^`]+`(?: \([^()]*\))?(?:,? (?:or|and) |, )?){2,})"
 )
+_IS_REMOVED = re.compile(r"(?im)\s*\.\. (?:versionremoved::|\w+:: *[\d.]+\s+removed(?:[,.;]|$))")
 _PAST = "the page tells of the past there"
 
 
@@ -168,6 +169,8 @@ class _Reader:
         site = site._replace(
             is_loose=bool(re.search(r"(?i)\b(?:implement|overrid|defin|subclass|interface)", body[:400]))
         )
+        if _IS_REMOVED.match(body):
+            site = site._replace(excuse=_PAST)
         use = self.mentions.in_signature(" ".join(argument.split()), site, "directive")
         if use is None:
             return

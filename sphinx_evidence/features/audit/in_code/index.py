@@ -40,6 +40,7 @@ _OF_A_STANDARD = re.compile(
 """A header, a field of a service or a common environment variable lives on when the code stops using it."""
 _GIVEN = re.compile(r"""(?<![\w-])([\w-]+)(?=["'/]|\s*[:=]|(?:, \w+){1,9} =|(?<=[A-Z])(?: +\w|\())""")
 _STORED = re.compile(r"""(?<!self)\.(\w+) *=(?!=)|setattr\([^,()]+, *["'](\w+)""")
+_FILLED = re.compile(r"""setattr\((?:\w+\.)*([A-Z]\w*), *[^"' ]""")
 _DESCRIBED = re.compile(r"\.\. (?:py:)?(?:attribute|method|data):: (\w+)")
 
 
@@ -51,7 +52,7 @@ class FileFacts(NamedTuple):
     given: frozenset[str] = frozenset()
     """The keys to which it may give a value."""
     stored: frozenset[str] = frozenset()
-    """The attributes that it sets on other things."""
+    """The attributes that it sets on other things. ``Kiln.*`` stands for those of a class that it computes."""
     module: Member | None = None
     parsers: Parsers | None = None
     uses: tuple[Use, ...] = ()
@@ -83,7 +84,8 @@ def facts_of(files: ProjectFiles, file: Path, name: Name) -> FileFacts:
             re.findall(r"[\w.-]+", text) if is_data(file) else _QUOTED.findall(text) + described
         ),
         given=frozenset(map(key_of, set(_GIVEN.findall(text)))),
-        stored=frozenset(first or second for first, second in _STORED.findall(text)),
+        stored=frozenset(first or second for first, second in _STORED.findall(text))
+        | {f"{name}.*" for name in _FILLED.findall(text)},
     )
 
 

@@ -44,6 +44,8 @@ _LAUNCHER = re.compile(
     r"\s*(?:\w+=\S* +|sudo +|(?:uv|poetry|pdm|pipenv|pipx|hatch) run +|uvx +|python[\d.]* -m +)*"
 )
 _LISTED_FLAG = re.compile(rf" +(?:-\w(?: \S+)?, )?({FLAG})(?:[ =]\S+)?(?:  |$)")
+_USAGE_OF_A_SCRIPT = re.compile(r"(?i)\s*usage: +\S+\.py\b")
+"""It may be an example, whose parser is not read."""
 _FAILS = re.compile(
     r"Traceback \(|(?m:^\s*[\w.]*(?:Import|Attribute|Type|NotFound)Error\b)|except ImportError|raises\("
 )
@@ -109,10 +111,12 @@ class Mentions:
 
     def _in_terminal(self, rows: list[str], site_of: Callable[[int, str], Site]) -> Iterator[Use]:
         has_prompts, before = any(map(_PROMPT.match, rows)), ""
+        is_script = any(map(_USAGE_OF_A_SCRIPT.match, rows))
         for line, row in enumerate(rows, 1):
             prompt = _PROMPT.match(row)
             if not before and (listed := _LISTED_FLAG.match(row)):  # as `--help` prints it
-                yield FlagUse(site_of(line, listed[1]), listed[1], group=site_of(1, "").place)
+                group = None if is_script else site_of(1, "").place
+                yield FlagUse(site_of(line, listed[1]), listed[1], group=group)
             elif before or prompt or not has_prompts:
                 whole = before + row[prompt.end() if prompt else 0 :]
                 for use in self._command(whole, site_of(line, "")):

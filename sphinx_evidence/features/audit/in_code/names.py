@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import keyword
 import re
 import sys
 from collections.abc import Iterator, Set
@@ -135,6 +136,10 @@ def _doubt(use: NameUse, found: Found, code: CodeIndex) -> str:
     lineage = code.packages.lineage(holder)[0]
     if step in code.stored:
         return "other code sets an attribute of that name"
+    if any(f"{each.name[-1]}.*" in code.stored for each in lineage):
+        return "other code adds to its class at run time"
+    if len(step) == 1:
+        return "a single letter may stand for any name"
     if any("__getattr__" in each.members for each in lineage) and step in code.quoted:
         return "`__getattr__` may make it"
     files = [each.file for each in lineage] if holder.kind == "class" else [holder.file]
@@ -221,6 +226,10 @@ def _may_accept(
         return "`**kwargs` may take it"
     if signature.takes_more_positions and is_described and not parameter.default:
         return "`*args` may take it"
+    if use.origin == "directive" and keyword.iskeyword(parameter.name):
+        return "a keyword can only describe the argument"
+    if use.origin == "directive" and any(parameter.name in base for base in member.bases):
+        return "the brackets may give a base class"
     if signature.is_decorated:
         return "a decorator may change the parameters"
     if (

@@ -71,7 +71,9 @@ def _stands_out(use: WordUse, unknown: int, code: CodeIndex) -> bool:
     word, tail = use.word, key_of(use.word).partition("_")[2]
     has_tail = word.isupper() and not code.words.isdisjoint((tail, tail.lower()))
     is_title = "-" in word and not word.islower()
-    return unknown == 1 and is_distinct(key_of(word)) and not (use.site.is_loose or has_tail or is_title)
+    if unknown > 1 or not is_distinct(key_of(word)) or use.site.is_loose or has_tail or is_title:
+        return False
+    return not any(each.endswith(f"_{word}") for each in code.words)  # a page may leave out a prefix
 
 
 def _built_from(word: str, code: CodeIndex) -> str:
