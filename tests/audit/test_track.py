@@ -1,5 +1,6 @@
 """`audit --track`, and what builds and `check` do from then on."""
 
+import runpy
 import subprocess
 
 import pytest
@@ -173,3 +174,39 @@ def test_a_refusal_leaves_the_project_as_it_was(kiln):
     result = kiln.run(*TRACK)
     assert (result.exit_code, "to `extensions`" in result.stderr) == (2, True)
     assert (text(kiln, "evidence.toml"), (kiln.folder / "evidence.names").exists()) == ("", False)
+
+
+@pytest.mark.parametrize(
+    ("conf", "others"),
+    [
+        ('extensions = ("a",)\n', ["a"]),
+        ('\ufeffextensions: list = [\r\n    "a",\r\n]\r\n', ["a"]),
+        ('extensions = ["a"]\nif True:\n    extensions = extensions + ["b"]\n', ["a", "b"]),
+        ('extensions = []\nextensions.append("sphinx_evidence")\n', []),
+        ('project = "sphinx_evidence"\nextensions = []\n', []),
+        ('"""\nextensions = ["a"]\n"""\n', []),
+    ],
+)
+def test_the_extension_joins_the_others(kiln, conf, others):
+    file = kiln.write("docs/conf.py", conf.encode())
+    assert kiln.run(*TRACK).exit_code == 0
+    assert list(runpy.run_path(str(file))["extensions"]) == ["sphinx_evidence", *others]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("docs/conf.py", b'colour = "#fff"; extensions = ["a"]\n'),
+        ("docs/conf.py", b'extensions = ["a"] if False else ["b"]\n'),
+        ("docs/conf.py", b'extensions = ["a"]\nif True:\n    extensions = ["b"]\n'),
+        ("docs/conf.py", b"extensions = [\n"),
+        ("pyproject.toml", b"[tool]\nsphinx-evidence = {retries = 1}\n"),
+        (".gitattributes", b"# caf\xe9\n"),
+    ],
+)
+def test_a_file_that_cannot_be_edited_stops_every_write(kiln, name, content):
+    (kiln.folder / "evidence.toml").unlink()
+    file = kiln.write(name, content)
+    result = kiln.run(*TRACK)
+    assert (result.exit_code, name in result.stderr, file.read_bytes()) == (2, True, content)
+    assert not list(kiln.folder.glob("evidence.*"))

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
+import tomli
+
 from sphinx_evidence.code.docstrings import open_document
+from sphinx_evidence.code.languages.python.syntax import assignments, chain_of, parse, string_in
+from sphinx_evidence.code.model import Unparsed
 from sphinx_evidence.core.config import Config
+from sphinx_evidence.core.config_file import read_settings_text
 from sphinx_evidence.core.errors import EvidenceError
-from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.core.files import NotText, shown_path
 from sphinx_evidence.features.audit.config import audit_table
 from sphinx_evidence.features.audit.pages import conf_above
 from sphinx_evidence.markup.writer import fields
@@ -33,13 +39,8 @@ def with_tracking(config: Config, pages: Sequence[Path], code: Sequence[Path]) -
     """The project's settings, edited to name these pages and this code."""
     file, table = config.root / "evidence.toml", ["audit"]
     shared = config.root / "pyproject.toml"
-    ours = (
-        re.search(rb"""(?m)^\s*\[\s*tool\.["']?(sphinx[-_]evidence)""", shared.read_bytes())
-        if shared.is_file()
-        else None
-    )
-    if ours and not file.exists():
-        file, table = shared, ["tool", ours[1].decode(), "audit"]
+    if not file.exists() and (ours := _our_table(shared)):
+        file, table = shared, ["tool", ours, "audit"]
     document = Document.open(file, Toml()) if file.exists() else Document.of("", Toml())
     document.path = file
     lists = {
@@ -57,21 +58,58 @@ def with_tracking(config: Config, pages: Sequence[Path], code: Sequence[Path]) -
     return document
 
 
+def _our_table(file: Path) -> str | None:
+    """Its name under ``tool``. A new ``evidence.toml`` would hide it, however it is written."""
+    try:
+        tools = tomli.loads(read_settings_text(file)).get("tool")
+    except (OSError, NotText, tomli.TOMLDecodeError, RecursionError):
+        return None
+    names = tools if isinstance(tools, dict) else {}
+    return next((name for name in ("sphinx-evidence", "sphinx_evidence") if name in names), None)
+
+
 def with_extension(conf: Path) -> Document:
     """``conf.py``, edited to load the extension."""
     document = open_document(conf)
     text = document.text
-    if re.search(rf"""(?m)^[^#\n]*["']{EXTENSION}["']""", text):
-        return document
-    lists = list(re.finditer(r"(?m)^extensions(?: *:[^=\n]+)? *= *[\[(](?:\r?(\n[ \t]+)|(?=\s*\S))", text))
-    with contextlib.suppress(Refused):
-        if not re.search(r"(?m)^[^#\n]*(?:\bextensions\b|import \*|exec\()", text):
+    with contextlib.suppress(Refused, Unparsed):
+        nodes = list(ast.walk(parse(text)))
+        if any(string_in(item) == EXTENSION for node in nodes for item in _items(node)):
+            return document
+        lists = list(
+            re.finditer(r"(?m)^extensions(?: *:[^=\n]+)? *= *[\[(](?:\r?(\n[ \t]+)|(?=\s*\S))", text)
+        )
+        if not any(map(_may_set_extensions, nodes)):
             gap = "\n" if text and not text.endswith("\n") else ""
             document.apply(fields.add_blocks(document, len(text), f'{gap}extensions = ["{EXTENSION}"]\n'))
-        elif len(lists) == 1:
+        elif len(lists) == 1 and _always_counts(text.count("\n", 0, lists[0].start()) + 1, nodes):
             at = lists[0].end()
             mark = "'" if text[at : at + 1] == "'" else '"'
             document.apply(fields.add_blocks(document, at, f"{mark}{EXTENSION}{mark},{lists[0][1] or ' '}"))
     if document.text == text:
         raise EvidenceError(f'add "{EXTENSION}" to `extensions` in {shown_path(conf)}, and run this again')
     return document
+
+
+def _items(node: ast.AST) -> list[ast.expr]:
+    """Those of a list or the like, or the arguments of a call such as ``extensions.append``."""
+    return node.args if isinstance(node, ast.Call) else getattr(node, "elts", [])
+
+
+def _may_set_extensions(node: ast.AST) -> bool:
+    if isinstance(node, ast.alias):
+        return (node.asname or node.name) in ("extensions", "*")
+    return getattr(node, "id", string_in(node)) in ("extensions", "exec")
+
+
+def _always_counts(line: int, nodes: Sequence[ast.AST]) -> bool:
+    """Whether the list that is assigned on this line has no other that may take its place."""
+    fresh = [
+        (node.lineno, isinstance(value, ast.IfExp))
+        for node in nodes
+        if isinstance(node, ast.Assign | ast.AnnAssign)
+        for target, value in assignments(node)
+        if chain_of(target) == ["extensions"]
+        and not any(getattr(part, "id", "") == "extensions" for part in ast.walk(value))
+    ]
+    return fresh == [(line, False)]

@@ -52,7 +52,7 @@ class FileFacts(NamedTuple):
     given: frozenset[str] = frozenset()
     """The keys to which it may give a value."""
     stored: frozenset[str] = frozenset()
-    """The attributes that it sets on other things. ``Kiln.*`` stands for those of a class that it computes."""
+    """The attributes that it sets on other things. ``Kiln.*`` stands for computed ones on a class."""
     module: Member | None = None
     parsers: Parsers | None = None
     uses: tuple[Use, ...] = ()

@@ -107,16 +107,16 @@ def start_tracking(
     from sphinx_evidence.features.audit.in_code.enable import conf_for, with_extension, with_tracking
 
     conf, record = conf_for(pages, config), comparison.next_record()
-    # Both edits are worked out first, so that a refusal leaves the project as it was.
+    # All edits are worked out first, so that a refusal leaves the project as it was.
     documents = [with_tracking(config, inside_project(paths, config), comparison.code.folders)]
     documents += [with_extension(conf)] if conf else []
-    if _put(config.root / RECORD_FILE, record.text()):
-        yield f"wrote {shown_path(config.root / RECORD_FILE)}"
-    attributes = config.root / ".gitattributes"
+    attributes, texts = config.root / ".gitattributes", {config.root / RECORD_FILE: record.text()}
     old = _text_of(attributes)
     if not re.search(rf"(?m)^/?{re.escape(RECORD_FILE)}\s", old):
-        _put(attributes, f"{old.rstrip()}\n{_MERGES}\n".lstrip())
-        yield f"wrote {shown_path(attributes)}"
+        texts[attributes] = f"{old.rstrip()}\n{_MERGES}\n".lstrip()
+    for path in [path for path, text in texts.items() if _put(path, text, write=False)]:
+        _put(path, texts[path])
+        yield f"wrote {shown_path(path)}"
     for document in documents:
         if document.text != document.saved.text:
             if document.path.exists():
