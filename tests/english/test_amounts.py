@@ -2,7 +2,14 @@
 
 import pytest
 
-from sphinx_evidence.english.amounts import amounts, has_other_figures
+from sphinx_evidence.english.amounts import (
+    amounts,
+    has_figures,
+    has_other_figures,
+    has_rival_figures,
+    is_same,
+    not_quoted,
+)
 from sphinx_evidence.english.figures import figures
 from sphinx_evidence.english.values import amount_of, gives_amount
 
@@ -70,3 +77,103 @@ def test_the_audit_reads_the_same_number(words):
 
 def test_two_numbers_in_words_are_not_added_up():
     assert [amount.number for amount in amounts("one two-factor method")] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("words", "read"),
+    [
+        ("1 hour 30 minutes", [(90, "time")]),
+        ("1 hour and 30 minutes", [(90, "time")]),
+        ("1 hour or 30 minutes", [(1, "time"), (30, "time")]),
+        ("30 minutes 1 hour", [(30, "time"), (1, "time")]),
+        ("5 minutes and 10 minutes", [(5, "time"), (10, "time")]),
+        ("2 MB 30 seconds", [(2, "size"), (30, "time")]),
+        ("1 hour 30 bytes", [(1, "time"), (30, "size")]),
+        ("1 hour and 30 users", [(1, "time"), (30, "")]),
+        ("2 users and a half", [(2, "")]),
+        ("a third of 6 hours", [(6, "time")]),
+        ("a quarter of an hour", []),
+        ("a user, every request", []),
+        ("a byte", [(1, "size")]),
+        ("1.2.3 at 10:30", [(None, ""), (None, "")]),
+        ("5 seconds per day", [(5, "time"), (1, "time")]),
+        ("5 calls per user", [(5, "")]),
+        ("5 calls per byte", [(5, ""), (1, "size")]),
+        ("5 MB/s", [(5, "size/time")]),
+        ("$5", [(5, "money")]),
+        ("$5/day", [(5, "/time")]),
+        ("-5 or minus six or -0x10", [(-5, ""), (-6, ""), (-16, "")]),
+        ("two dozen", [(24, "")]),
+        ("two hundred thousand", [(200_000, "")]),
+        ("a thousand", [(1000, "")]),
+        ("5 m cables", [(5, "")]),
+        ("30m of cables", [(30, "time")]),
+        ("30m after restarts", [(30, "time")]),
+        ("30m across regions", [(30, "time")]),
+        ("30m long", [(30, "time")]),
+        ("30m Windows", [(30, "time")]),
+        ("30m wait is", [(30, "time")]),
+        ("1" * 101, []),
+    ],
+)
+def test_what_is_read(words, read):
+    assert [(amount.number, amount.unit.dimension) for amount in amounts(words)] == read
+
+
+@pytest.mark.parametrize(
+    ("words", "is_figure"),
+    [("twice", True), ("once", False), ("one", False), ("v2", False), ("v1.2.3", False), ("1.2.3", True)],
+)
+def test_what_counts_as_a_figure(words, is_figure):
+    assert has_figures(words) == is_figure
+    assert has_figures(f"{words} of 7")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("1.2.3", "1.2.3", True),
+        ("1.2.3", "1.2.4", False),
+        ("1.2.3", "0", False),
+        ("5 minutes", "5", True),
+        ("5 minutes", "300", False),
+        ("5 minutes", "5 MB", False),
+        ("1 second", "1 byte", False),
+        ("5 minutes", "5 seconds", False),
+        ("10 MB/day", "10 MB", True),
+        ("10 MB/day", "11 MB", False),
+        ("10 calls/day", "10 MB", True),
+        ("60 calls/minute", "1 call/second", True),
+        ("60 calls/minute", "60 calls/second", False),
+        ("10000000000000001", "10000000000000000", False),
+        ("0.3", "0.30000000000000004", True),
+        ("1e300", "1e300", False),
+        ("1e999", "2e999", False),
+        ("2M", "2", False),
+        ("2M", "2 MB", True),
+        ("30m", "30000000", True),
+        ("0600", "384", True),
+        ("-0600", "384", False),
+        ("0600k", "384", False),
+    ],
+)
+def test_two_amounts(first, second, expected):
+    one, other = amounts(first)[0], amounts(second)[0]
+    assert (is_same(one, other), is_same(other, one)) == (expected, expected)
+
+
+@pytest.mark.parametrize(
+    ("statement", "quote", "missing", "has_other", "has_rival"),
+    [
+        ("It has 256 bits.", "sha256, 3 times", [], False, False),
+        ("It has 512 keys.", "sha256 and md5, 3 times", ["512"], True, True),
+        ("It has 5 keys for 9 days.", "5 keys, 7 days", ["9 days"], False, False),
+        ("It takes 5 days.", "7 keys in an hour", ["5 days"], True, False),
+        ("It takes 5 days.", "one key", ["5 days"], False, False),
+        ("It takes one key.", "7 keys", [], False, False),
+    ],
+)
+def test_a_statement_against_a_quote(statement, quote, missing, has_other, has_rival):
+    assert [amount.text for amount in not_quoted(statement, quote)] == missing
+    assert has_other_figures(statement, quote) == has_other
+    assert has_rival_figures(statement, quote) == has_rival
