@@ -45,10 +45,7 @@ def amounts(sentence: str) -> tuple[Amount, ...]:
 
 
 def _amounts(text: str) -> Iterator[Amount]:
-    done = 0
     for number in numbers(text):
-        if number.start < done:
-            continue
         written = text[number.start : number.end].lower()
         if number.form == "label":
             yield Amount(number.digits, None, NO_UNIT, written.startswith("v"), number.start)
@@ -56,7 +53,6 @@ def _amounts(text: str) -> Iterator[Amount]:
         unit, end = _unit_at(text, number.end)
         if written in _NEED_A_UNIT and unit.dimension not in ("time", "size"):
             continue
-        done = end
         if not unit.dimension and text.endswith(("$", "€"), 0, number.start):
             unit = Unit("money")
         is_phrase = number.form == "phrase" and written != "twice"

@@ -1,5 +1,7 @@
 """Checks that need a work tree: kept verdicts, absences, overwritten values and edits that ask for less."""
 
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -41,10 +43,12 @@ def test_a_verdict_is_kept_only_while_all_under_it_stands(tmp_path, edit, own_li
     assert (outcome(verdict), verdict.last_matched) == (expected, DAY if expected == "holds" else None)
 
 
-@pytest.mark.parametrize(("line", "expected"), [(3, "fails"), (4, "fails"), (5, "holds"), (1, "holds")])
-def test_a_claim_in_a_declaration_is_not_its_own_evidence(tmp_path, line, expected):
+@pytest.mark.parametrize(
+    ("first", "last", "expected"), [(3, 4, "fails"), (4, 0, "fails"), (5, 5, "holds"), (3, 3, "holds")]
+)
+def test_a_claim_in_a_declaration_is_not_its_own_evidence(tmp_path, first, last, expected):
     checker = checker_of(tmp_path, {"a.py": "\n\ndef f(mail):\n    send(mail)\n    wait(mail)\n"})
-    checker.leave_out([(str(tmp_path / "a.py"), line, max(line, 4) if line > 1 else 1)])
+    checker.leave_out([(str(tmp_path / "a.py"), first, last)])
     assert outcome(checker.check(source("a.py#f", "send(mail)", root=tmp_path))) == expected
 
 
@@ -80,6 +84,7 @@ def test_a_link_out_of_the_project_is_no_file_of_it(tmp_path):
         ("a.yaml", "uses: requests", "import requests", "fails"),
         ("a.txt", "It uses requests.", "import requests", "fails"),
         ("a.txt", "It has a, b.", ",", "fails"),
+        ("a.txt", "It has a, b.", ", ", "fails"),
     ],
 )
 def test_an_absence(tmp_path, name, text, terms, expected):
@@ -155,3 +160,23 @@ def test_an_absence_that_searched_nothing_does_not_just_search_more(tmp_path):
 def test_an_edit_to_a_value(old, new, is_less):
     edit = source(f"a.py#{old}"), source(f"a.py#{new}"), None
     assert (asks_less(*edit), only_searches_more(*edit)) == (is_less, False)
+
+
+def test_a_quote_in_the_place_of_an_absence_does_not_just_search_more(tmp_path):
+    old, new = absence(tmp_path, "a", "/a.py"), source("a.py", "a, b", root=tmp_path)
+    assert not only_searches_more(old, new, checker_of(tmp_path, {"a.py": ""}).files)
+
+
+def test_a_file_that_git_ignores_is_no_reader_of_a_value(tmp_path):
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    texts = {".gitignore": "b.py", "app/a.py": f"_P = 5\n{READS}", "b.py": "from app.a import _P"}
+    assert checker_of(tmp_path, texts).check(source("app/a.py#_P=5", root=tmp_path)).weakness == "unused"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
+def test_a_verdict_is_not_kept_when_the_citing_file_becomes_its_source(tmp_path):
+    cited = source("a.json", "It allows many calls.", root=tmp_path)
+    first = checker_of(tmp_path, {"a.json": '{"excerpt": "It allows many calls."}'})
+    assert first.check(cited).found
+    (tmp_path / "index.md").symlink_to("a.json")
+    assert checker_of(tmp_path, {}, earlier=first.verdicts.get).check(cited).lost

@@ -69,6 +69,19 @@ def test_old_words_in_a_statement(statement, before, after, is_code, given):
         ("W = 6", "a.py#V=5", "It is small.", "refused"),
         ("V = 6", "a.py#V=..5", "It is small.", "refused"),
         ("V = 6", "a.py#V=..9", "It is small.", "refused"),
+        ("V = 6", "a.py#V@00000000v99", "It is small.", "refused"),
+        (
+            "from enum import Enum\nclass M(Enum):\n    A = 'new'\nV = M.A",
+            "a.py#V=old",
+            "It is so.",
+            "a.py#V=new",
+        ),
+        (
+            "V = 6  # for all the users",
+            source("a.py#V=6", "for all our users"),
+            "It is 6.",
+            "a.py#V=6 | for all the users",
+        ),
         ("V = 6", source("a.py#V=5", "V ="), "It is 5.", "refused"),
         ("V = 6", source("a.py#V=5", "V ="), "It is 6.", "a.py#V=6 | V ="),
     ],
@@ -143,3 +156,7 @@ def test_a_quote(text, words, is_taken):
 def test_whether_the_code_has_changed_since_the_statement_was_written(cited, before, expected):
     case = case_of({"a.py": f"V = {before}"}, {"a.py": "V = 5"}, cited, "It is 5, and not 6.")
     assert cited.has_changed_since_written(case) == expected
+
+
+def test_a_quote_means_its_words():
+    assert source("a.txt", "It is so.").meaning(None) == "It is so."

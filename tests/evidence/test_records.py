@@ -7,13 +7,14 @@ import pytest
 
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.evidence.checker import aged
+from sphinx_evidence.evidence.files import ProjectFiles
 from sphinx_evidence.evidence.kinds.quote import recorded_verdict
 from sphinx_evidence.evidence.refresh import Refresh
 from sphinx_evidence.sources.examine import Result
 from sphinx_evidence.sources.lock import Key, Lock, Record
 from sphinx_evidence.sources.model import Status
 from sphinx_evidence.sources.readings import Reading
-from tests.evidence.support import DAY, ROOT, files_of, outcome
+from tests.evidence.support import DAY, ROOT, check, files_of, outcome, source
 from tests.sources.support import quote
 
 QUOTE = quote("https://example.org/a", "It allows many calls.")
@@ -116,3 +117,20 @@ def test_a_match_in_an_archived_copy_is_recorded_as_such(is_archived):
     refresh = refresh_of()
     refresh.record(Reading(replace(QUOTE, archive=ARCHIVE), MATCHED, archived=is_archived))
     assert refresh.check(QUOTE).found != is_archived
+
+
+def test_lost_words_stay_lost_under_another_locator():
+    assert refresh_of(record(Result(Status.CHANGED))).check(replace(QUOTE, locator="p. 2")).lost
+
+
+def test_no_record_verifies_a_source_with_no_excerpt(monkeypatch):
+    cited = source(QUOTE.address)
+    known = record(cited=cited.written)
+    monkeypatch.setattr(ProjectFiles, "lock", Lock(ROOT / "evidence.lock", {known.key: known}))
+    assert outcome(check({}, cited)) == "unread"
+
+
+def test_the_words_around_a_repeated_quote_are_kept_up_to_date():
+    refresh = refresh_of(record(replace(MATCHED, occurrences=2, context=("a", "b"))))
+    refresh.record(Reading(QUOTE, replace(MATCHED, occurrences=2, context=("c", "d"))))
+    assert refresh.records[Key.of(QUOTE)].result.context == ("c", "d")

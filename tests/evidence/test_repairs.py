@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.evidence.support import check, files_of, repaired, source
+from sphinx_evidence.evidence.model import Statement, Unsure
+from sphinx_evidence.evidence.moves import refuse_old_names
+from tests.evidence.support import ROOT, case_of, check, files_of, repaired, source
 
 BODY = "(x):\n    return x * 2 + 1\n"
 OTHER = "(x):\n    return x - 7\n"
@@ -315,3 +317,40 @@ def test_a_like_line_in_the_cited_place(after, locator, expected):
 def test_a_comment_becomes_the_value_beside_it(code, words, others, expected):
     files = {"a.py": code}
     assert repaired(files, files, source("a.py", "It allows 5 calls."), words, others=others) == expected
+
+
+@pytest.mark.parametrize(
+    ("cited", "expected"),
+    [(source("a.txt#L2", WORDS), f"b.txt#L9 | {WORDS}"), (source("a.txt"), "unchanged")],
+)
+def test_a_quote_keeps_its_place_in_another_file(cited, expected):
+    assert repaired({"a.txt": AROUND}, {"b.txt": "\n" * 7 + AROUND}, cited) == expected
+
+
+def test_words_that_became_a_comment_are_not_followed():
+    before, after = (f"def f():\n    start()\n    {line}\n" for line in (f"log('{WORDS}')", f"# {WORDS}"))
+    assert repaired({"a.py": before}, {"b.py": after}, source("a.py", WORDS)) == "refused"
+
+
+@pytest.mark.parametrize(("before", "expected"), [(IN_F, "a.py#f"), (IN_G, "a.py#g"), (None, "unchanged")])
+def test_a_quote_that_gained_a_twin_gets_the_name_that_it_had(before, expected):
+    written = repaired(before and {"a.py": before}, {"a.py": IN_G + IN_F}, source("a.py", CALL.strip()))
+    assert written.partition(" | ")[0] == expected
+
+
+def test_a_quote_is_not_given_the_name_of_a_later_twin():
+    files = {"a.py": f"{IN_F}def g():\n{CALL}"}
+    assert repaired(files, files, source("a.py", CALL.strip(), "L3")).startswith("a.py#f |")
+
+
+@pytest.mark.parametrize(("moved", "expected"), [("A", "refused"), ("C", "c.py#C.f")])
+def test_an_imported_name_is_followed_as_its_own_file_has_it(moved, expected):
+    classes = {"A": "class A:\n    def f(self): return 1\n", "C": f"class C:\n    def f{METHOD}"}
+    before = {"a.py": "from b import C as D", "b.py": "".join(classes.values())}
+    assert repaired(before, {"a.py": "", "c.py": classes[moved]}, "a.py#D.f") == expected
+
+
+def test_an_old_path_counts_in_a_statement_with_no_markup():
+    case = case_of({}, {}, source("a.py#f"), statement=Statement("It is in app/ now."))
+    with pytest.raises(Unsure, match="`app`"):
+        refuse_old_names(case, (ROOT / "app/a.py", ()), (ROOT / "a.py", ()))

@@ -67,3 +67,10 @@ def test_only_a_report_in_the_project_counts(tmp_path, glob, expected):
         (folder / "a.xml").write_text(report)
     checker = Checker(Config(root, test_results=[glob]), DAY)
     assert outcome(checker.check(source("test_a.py::test_f", root=root, option="test"))) == expected
+
+
+@pytest.mark.parametrize(
+    "cited", [source("test_a.py::", option="test"), source("test_a.py::test_f", "no such")]
+)
+def test_what_names_no_test_does_not_hold(cited):
+    assert not check({"test_a.py": "def test_f(): ..."}, cited).found

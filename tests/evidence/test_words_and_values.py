@@ -2,7 +2,9 @@
 
 import pytest
 
-from sphinx_evidence.evidence.publishing import Exposure
+from sphinx_evidence.evidence.publishing import WITHHELD, Exposure, published
+from sphinx_evidence.evidence.verdict import Verdict
+from sphinx_evidence.sources.model import Status
 from tests.evidence.support import check, outcome, source
 
 ENUM = "from enum import Enum\nclass M(Enum):\n    FAST = 1\n    SLOW = 'lazy'\n"
@@ -100,6 +102,8 @@ def test_a_name_alone(value, words, expected):
         ("# seconds\nV = 5  # minutes", "V", "It waits 5 seconds.", "fails"),
         ("A = 1  # seconds\nV = 300", "V", "It waits 5 minutes.", "weak"),
         ("def f(): pass", "f", "It is 5.", "weak"),
+        ("# in seconds\nV = 300  # the wait", "V", "It waits 5 minutes.", "weak"),
+        ("VERSION = '1.2.3'", "VERSION", "It is 1.2.", "fails"),
         ("V = f()", "V", "It is 5.", "fails"),
         ("V = 5", "W", "It is 5.", "fails"),
     ],
@@ -138,6 +142,7 @@ def test_a_recorded_value(value, recorded, words, expected):
         (source("a.py#V"), source("b.txt", "It is so."), "It is 5.", "holds"),
         (source("a.py#V=5"), source("a.py#W"), "It is 6.", "holds"),
         (source("a.py#V=5"), source("a.py#W"), "It is 7.", "fails"),
+        (source("a.py#V=5"), source("a.py#W@"), "It is 2.", "fails"),
         (source("a.py#V=5"), source("b.txt", "It is 7."), "It is 7.", "holds"),
         (source("a.py#V=5", "7 users"), source("b.txt", "It is so."), "It is 7.", "fails"),
         (source("a.py#V=..9"), source("b.txt", "It is so."), "It is 7.", "fails"),
@@ -208,7 +213,7 @@ V = 'hunter2'
 LIST = ['ab', 'hunter2']
 BYTES = [b'hunter2']
 TABLE = {'ab': 1, 'key': 'hunter2'}
-NESTED = [1, {'key': 'hunter2'}]
+NESTED = ['x', {'key': 'hunter2'}]
 N = 5  # hunter2
 def f():
     return 'hunter2' + ' is the word'
@@ -251,6 +256,7 @@ def test_only_what_is_cited_is_published(cited, words):
         ("V = 7654", "a.py#V", "It is small."),
         ("V = 7654", "a.py#V", "It is «»."),
         ("V = 7654", "a.py#V=..9", "It is so."),
+        ('{"engines": {"node": "^18||^7654"}}', "package.json#engines.node", "It runs on Node 18."),
         ("V = 7654000", "a.py#V", "It is 7,654 seconds."),
         ("V_7654 = 1", "a.py#V_765", "It is 1."),
         ("It allows 7654 calls a day.", source("a.txt", "It allows 1 calls a day."), "It is so."),
@@ -271,3 +277,36 @@ def test_the_pin_of_an_ignored_file_is_not_published(cited):
     pin = check({"a.py": SECRETS}, "a.py#f@").seen.pin
     assert pin not in repr(check({"a.py": SECRETS}, cited, exposure=Exposure.TYPED))
     assert pin in repr(check({"a.py": SECRETS}, cited))
+
+
+@pytest.mark.parametrize(
+    ("address", "excerpt", "expected"),
+    [
+        ("a.xml#r.a", "many calls", "holds"),
+        ("a.xml#r.b", "many calls", "fails"),
+        ("a.xml#r", "few words", "fails"),
+        ("a.xml#c=5", "few words", "fails"),
+    ],
+)
+def test_an_excerpt_beside_a_name_in_xml_is_looked_for(address, excerpt, expected):
+    text = "<r>\n<a>many calls</a>\n<b>none</b>\n</r>" if "#r" in address else "<c>5</c>"
+    assert outcome(check({"a.xml": text}, source(address, excerpt))) == expected
+
+
+@pytest.mark.parametrize(
+    ("value", "printed"), [("5", "5"), ("'wal'", "wal"), ("' '", '" "'), (r"'a\nb'", r'"a\nb"')]
+)
+def test_a_printed_value(value, printed):
+    files = {"a.py": f"V = {value}"}
+    assert check(files, "a.py#V", "It is «».").seen.printed == printed
+    assert outcome(check(files, "a.py#V", "It is «».", exposure=Exposure.TYPED)) == "fails"
+
+
+def test_a_list_is_not_shown_to_a_statement_that_gives_none():
+    assert "7654" not in repr(check({"a.py": "V = [7654, 1]"}, "a.py#V", "It has 5."))
+
+
+@pytest.mark.parametrize(("before", "shown"), [("removed", "6 calls"), ("same", WITHHELD)])
+def test_only_a_figure_in_the_place_of_a_quoted_one_is_published(before, shown):
+    verdict = Verdict(Status.CHANGED, diff=((before, "5 calls"), ("added", "6 calls")))
+    assert published(verdict, Exposure.CITED).diff[1] == ("added", shown)

@@ -99,3 +99,11 @@ def test_beside_other_evidence_a_version_needs_its_name(words, expected):
 def test_as_much_is_recorded_as_was_before(name, value, ending, words, recorded):
     files, address = place(name, value, ending)
     assert confirmed(None, files, address, words).partition("=")[2].strip('"') == recorded
+
+
+def test_a_printed_version_is_the_whole_value():
+    assert check(*place("npm", "^6.4.1"), "We use Vite «».").seen.printed == "^6.4.1"
+
+
+def test_a_denial_cannot_be_confirmed_away():
+    assert confirmed(None, *place("npm", "^6.4.1"), "We no longer use Vite.") == "refused"

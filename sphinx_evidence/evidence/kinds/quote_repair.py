@@ -82,7 +82,7 @@ class QuoteRepair:
         old, new = ((tree.text(self._path) or "").split("\n") for tree in (then, self._now))
         # All the lines from its old place to its new one moved together.
         first, last = was.lines[0] - 1 - max(shift, 0), was.lines[1] - min(shift, 0)
-        if first < 0 or first + shift < 0 or old[first:last] != new[first + shift : last + shift]:
+        if first < 0 or old[first:last] != new[first + shift : last + shift]:
             raise Unsure(MAYBE_TWIN)
         if not was.occurrences == now.occurrences == 1 or not self._is_in_same_place(was, now, then):
             raise Unsure(MAYBE_TWIN)
