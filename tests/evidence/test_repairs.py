@@ -328,7 +328,9 @@ def test_a_quote_keeps_its_place_in_another_file(cited, expected):
 
 
 def test_words_that_became_a_comment_are_not_followed():
-    before, after = (f"def f():\n    start()\n    {line}\n" for line in (f"log('{WORDS}')", f"# {WORDS}"))
+    before, after = (
+        f"def f():\n    start()\n    {line}\n    stop()\n" for line in (f"log('{WORDS}')", f"# {WORDS}")
+    )
     assert repaired({"a.py": before}, {"b.py": after}, source("a.py", WORDS)) == "refused"
 
 
@@ -343,14 +345,80 @@ def test_a_quote_is_not_given_the_name_of_a_later_twin():
     assert repaired(files, files, source("a.py", CALL.strip(), "L3")).startswith("a.py#f |")
 
 
-@pytest.mark.parametrize(("moved", "expected"), [("A", "refused"), ("C", "c.py#C.f")])
+@pytest.mark.parametrize(("moved", "expected"), [("A", "refused"), ("C", "c.py#C.f"), ("D", "refused")])
 def test_an_imported_name_is_followed_as_its_own_file_has_it(moved, expected):
     classes = {"A": "class A:\n    def f(self): return 1\n", "C": f"class C:\n    def f{METHOD}"}
     before = {"a.py": "from b import C as D", "b.py": "".join(classes.values())}
-    assert repaired(before, {"a.py": "", "c.py": classes[moved]}, "a.py#D.f") == expected
+    assert (
+        repaired(before, {"a.py": "", "c.py": classes.get(moved, classes["A"].replace("A", "D"))}, "a.py#D.f")
+        == expected
+    )
 
 
 def test_an_old_path_counts_in_a_statement_with_no_markup():
     case = case_of({}, {}, source("a.py#f"), statement=Statement("It is in app/ now."))
     with pytest.raises(Unsure, match="`app`"):
         refuse_old_names(case, (ROOT / "app/a.py", ()), (ROOT / "a.py", ()))
+
+
+ONE, TWO, THREE = (f"call({number}, 'x')" for number in (1, 2, 3))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            f"import os\n{TWO}\n{THREE}\n{ONE}\ndef f():\n",
+            f"import os\ngo()\n{TWO}\n{THREE}\n{ONE}\ndef h():\n",
+        ),
+        (
+            f"def g():\n    {ONE}\n    {THREE}\n\n    {TWO}\n    stop()\n    {TWO}\n    {THREE}\n",
+            f"go()\ndef g():\n    {ONE}\n    {THREE}\n\n    {TWO}\n    stop()\n    {TWO}\n    {THREE}\n",
+        ),
+    ],
+    ids=["other words around it", "a twin"],
+)
+def test_a_shift_is_not_followed_where_the_place_is_in_doubt(before, after):
+    assert (
+        repaired({"a.py": before}, {"a.py": after}, source("a.py", THREE, "L3"), may_name=False) == "refused"
+    )
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "locator", "expected"),
+    [
+        (f"\n{THREE}\ndef g():\n", {"b.py": f"\n{TWO}\n{THREE}\ndef g():\n"}, "L2", "refused"),
+        (f"def g():\n    {THREE}\n", {"b.py": f"def g():\n    {THREE}\n"}, "L2", "b.py#g"),
+        (
+            f"def g():\n    {THREE}\n    {THREE}\n",
+            {"a.py": f"def g():\n    {THREE}\n    {THREE}\n"},
+            "",
+            "unchanged",
+        ),
+    ],
+)
+def test_only_a_source_that_verifies_is_written(before, after, locator, expected):
+    assert repaired({"a.py": before}, after, source("a.py", THREE, locator)).partition(" | ")[0] == expected
+
+
+@pytest.mark.parametrize(("twin", "expected"), [("", "b.py"), (IN_G, "refused")])
+def test_a_line_in_a_renamed_function_is_known_by_its_neighbours(twin, expected):
+    steps = "    prepare(the, mail, with_, great, care, and_, no, haste, at, all)\n" * 2
+    before, after = (f"def {name}(mail):\n{steps}{CALL}{steps}" for name in "fh")
+    written = repaired({"a.py": before}, {"b.py": after + twin}, source("a.py", CALL.strip()))
+    assert written.partition(" | ")[0] == expected
+
+
+def test_an_imported_value_is_not_taken_for_another_on_its_line():
+    before = {"a.py": "from b import B as C", "b.py": "A = 5; B = 5"}
+    assert repaired(before, {"a.py": "", "b.py": KEEP, "c.py": "A = 5"}, "a.py#C", "It is 5.") == "refused"
+
+
+def test_words_that_went_to_another_constant_did_not_just_shift():
+    files = {"a.py": f"A = {THREE}"}, {"a.py": "\n" * 9 + f"B = [{THREE}]"}
+    assert repaired(*files, source("a.py", THREE, "L1"), may_name=False) == "refused"
+
+
+def test_a_test_keeps_its_name_in_reports():
+    files = {"test_a.py": f"def test_f{TEST}"}, {"test_b.py": f"def test_f{TEST}"}
+    assert repaired(*files, source('test_a.py::test_f as "it"', option="test")) == 'test_b.py::test_f as "it"'

@@ -70,7 +70,8 @@ def test_only_a_report_in_the_project_counts(tmp_path, glob, expected):
 
 
 @pytest.mark.parametrize(
-    "cited", [source("test_a.py::", option="test"), source("test_a.py::test_f", "no such")]
+    ("address", "excerpt", "option"),
+    [("test_a.py::", "", "test"), ("test_a.py::test_f", "no such", "source")],
 )
-def test_what_names_no_test_does_not_hold(cited):
-    assert not check({"test_a.py": "def test_f(): ..."}, cited).found
+def test_what_names_no_test_does_not_hold(address, excerpt, option):
+    assert not check({"test_a.py": "def test_f(): ..."}, source(address, excerpt, option=option)).found

@@ -180,6 +180,7 @@ def test_other_evidence_may_explain_a_figure(cited, other, words, expected):
         ("5", "1..9", "It is from 1 to 9.", "holds"),
         ("5", "1..9", "It is from 1 to 8.", "fails"),
         ("5", "1..9", "It is from 1 to 5.", "holds"),
+        ("5", "1..9", "It is 8 ms, for 9 users.", "fails"),
         ("5", "..9", "It is 9 for over 200 users.", "holds"),
         ("5  # ms", "..9", "It is over 9 ms for 200 users.", "fails"),
         ("5  # ms", "..9", "It is under 8 ms for 9 users.", "fails"),

@@ -43,6 +43,10 @@ def place(name, value, ending=""):
         ("engine", "^18||^20", "", "It runs on Node 18 or later.", "fails"),
         ("engine", "^18||^20", "", "It runs on Node 18 or 19.", "weak"),
         ("engine", ">=18", "", "It runs on Node before 18.", "fails"),
+        ("engine", ">=18", "", "It runs on Node before 18 or 19.", "fails"),
+        ("go", "18", "", "Go 19 is `18`.", "fails"),
+        ("go", "18", "", "We use Go.", "fails"),
+        ("go", "18", "=18", "We use Go 18-rc1.", "fails"),
         ("engine", ">=18", "", "It runs on Node 18 or earlier.", "fails"),
         ("image", "node:20.1", "=*", "It runs.", "fails"),
         ("python", ">=3.9,<3.13", "", "It runs on Python 3.9 to 3.13.", "fails"),
@@ -94,6 +98,8 @@ def test_beside_other_evidence_a_version_needs_its_name(words, expected):
         ("engine", "^18||^20", "=16", "It runs.", "^18||^20"),
         ("engine", "^18||^20", "", "It runs on Node 18.", "^18||^20"),
         ("image", "node:slim", "=node:18", "It runs.", "node:slim"),
+        ("image", "node:slim", "=deno", "It is at 19.", "node:slim"),
+        ("version", "'15.1'", "=stable", "It is 15.", "15.1"),
     ],
 )
 def test_as_much_is_recorded_as_was_before(name, value, ending, words, recorded):
@@ -107,3 +113,7 @@ def test_a_printed_version_is_the_whole_value():
 
 def test_a_denial_cannot_be_confirmed_away():
     assert confirmed(None, *place("npm", "^6.4.1"), "We no longer use Vite.") == "refused"
+
+
+def test_a_dependency_with_no_version_cannot_be_confirmed_under_the_old_one():
+    assert confirmed(None, *place("npm", "github:a/b", "=6"), "We use Vite 6.") == "refused"
