@@ -422,3 +422,8 @@ def test_words_that_went_to_another_constant_did_not_just_shift():
 def test_a_test_keeps_its_name_in_reports():
     files = {"test_a.py": f"def test_f{TEST}"}, {"test_b.py": f"def test_f{TEST}"}
     assert repaired(*files, source('test_a.py::test_f as "it"', option="test")) == 'test_b.py::test_f as "it"'
+
+
+def test_a_key_is_not_taken_for_a_namesake_on_its_line():
+    text = '{"a": {"x": 5}, "b": {"x": 5}}'
+    assert repaired({"a.json": text}, {"b.json": text}, "a.json#b.x", "It is 5.") == "b.json#b.x"
