@@ -206,8 +206,8 @@ def test_the_manual_builds_under_w_and_n(tmp_path):
         "verified"
     }
     assert (
-        "100 requests"
-        in LexborHTMLParser((tmp_path / "index.html").read_bytes())
+        "500"
+        in LexborHTMLParser((tmp_path / "code.html").read_bytes())
         .css_first(".example-result .evidence-inline")
         .text()
     )

@@ -212,7 +212,7 @@ def test_cite_into_writes_the_address_that_plain_cite_prints(project, address):
     committed(project).write("m.json", a_map())
     ok("cite", address, "--into", "m.json")
     url = json.loads(page(project, "m.json"))["sources"][-1]["url"]
-    assert f":source: {url[1:]}\n" in ok("cite", address).stdout
+    assert f":{'test' if '::' in address else 'source'}: {url[1:]}\n" in ok("cite", address).stdout
 
 
 @BOTH

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Hashable, Mapping, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -140,5 +141,5 @@ def _common_length(one: str, start: int, other: str, other_start: int) -> int:
         ours, theirs = start + length, other_start + length
         pieces = [one[ours : ours + _STRIDE], other[theirs : theirs + _STRIDE]]
         if pieces[0] != pieces[1] or not pieces[0]:
-            return length + len(commonprefix(pieces))  # noqa: RUF071 (these are not paths)
+            return length + sum(1 for _same in takewhile(bool, map(operator.eq, *pieces)))
         length += len(pieces[0])
