@@ -283,3 +283,13 @@ def test_a_way_of_writing_that_only_looks_wrong(kiln, name, code, text):
     kiln.write("src/kiln/more.py", f"from kiln import Kiln\n{code}\n")
     assert found(kiln, text, name) == []
     assert "not-compared" in {each["rule"] for each in found(kiln, text, name, "--advice")}
+
+
+def test_a_module_that_git_ignores_is_generated_or_local(kiln):
+    kiln.write(
+        "docs/page.md", "See `src/kiln/local_settings.py`.\n\n" + python("from kiln.local_settings import X")
+    )
+    arguments = ("docs/page.md", "--code", "src")
+    assert kiln.run(*arguments).stdout.count("[name-gone]") == 2
+    kiln.write(".gitignore", "local_settings.py\n")
+    assert "[name-gone]" not in kiln.run(*arguments).stdout

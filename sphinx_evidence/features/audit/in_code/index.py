@@ -21,7 +21,9 @@ from sphinx_evidence.code.languages.python.names import PythonFile
 from sphinx_evidence.code.languages.python.options import Parsers, parsers_of
 from sphinx_evidence.code.languages.python.packages import Packages
 from sphinx_evidence.core.files import shown_path
+from sphinx_evidence.core.snapshot import WorkTree
 from sphinx_evidence.core.suggest import slip_for
+from sphinx_evidence.core.walk import IgnoreFiles
 from sphinx_evidence.evidence.files import ProjectFiles
 from sphinx_evidence.features.audit.in_code.defaults import defaults_in, key_of
 from sphinx_evidence.features.audit.in_code.in_docstrings import docstring_uses
@@ -103,6 +105,10 @@ def defined_in(code: Codebase, file: Path, text: str) -> set[str]:
     return found
 
 
+def _is_ruled_out(tree: WorkTree, path: Path) -> bool:
+    return IgnoreFiles(tree.root).rule_out(path)
+
+
 def _letters(word: str) -> str:
     return word.replace("_", "").lower()
 
@@ -180,6 +186,10 @@ class CodeIndex:
         members = [member for own in self.packages.definitions.values() for member in own]
         parameters = {name: m for m in members if m.signature for name in m.signature.parameters}
         return parameters | {m.name[-1]: m for m in members if not m.name[-1].startswith("_")}
+
+    def is_made_locally(self, path: Path) -> bool:
+        """Whether a `.gitignore` names a file, which may be generated or private, and need not exist."""
+        return path.is_relative_to(self.root) and self.kept.tree.depend_on(_is_ruled_out, path)
 
     def shown(self, file: Path, line: int = 0) -> str:
         return shown_path(file, self.root) + (f":{line}" if line else "")

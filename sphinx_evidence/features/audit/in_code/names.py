@@ -138,6 +138,8 @@ def _doubt(use: NameUse, found: Found, code: CodeIndex) -> str:
         return "other code sets an attribute of that name"
     if any(f"{each.name[-1]}.*" in code.stored for each in lineage):
         return "other code adds to its class at run time"
+    if holder.file.stem == "__init__" and code.is_made_locally(holder.file.parent / f"{step}.py"):
+        return "git ignores a module of that name, so it is generated or local"
     if len(step) == 1:
         return "a single letter may stand for any name"
     if any("__getattr__" in each.members for each in lineage) and step in code.quoted:

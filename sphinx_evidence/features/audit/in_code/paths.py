@@ -41,7 +41,9 @@ def _is_there(path: Path, code: CodeIndex) -> bool:
 
 
 def _missing(use: PathUse, code: CodeIndex) -> Outcome:
-    path = code.root / use.path
+    path = Path(os.path.normpath(code.root / use.path))
+    if code.is_made_locally(path):
+        return Outcome(use.site, "path", use.path, "unsettled", "git ignores it, so it is generated or local")
     moved = [file for file in code.files if file.name == path.name]
     beside = {file.name: file for file in code.files if file.parent == path.parent}
     likely = moved[0] if len(moved) == 1 else beside.get(nearest(path.name, beside) or "")
