@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -21,6 +22,10 @@ _DOTS_OF_CODE = re.compile(r", ?\.\.\. ?\]|\w\[\.\.\.[,\]]|[(\[{,] ?\.\.\.[\w\[(
 _NUMBER = re.compile(r"\d+(?:[.,_]\d+)*")
 
 
+def _checksum(text: str) -> str:
+    return text and f"{zlib.crc32(text.encode(errors='replace')):08x}"
+
+
 @dataclass(frozen=True, slots=True)
 class Occurrence:
     view: View
@@ -29,13 +34,18 @@ class Occurrence:
     weakness: Weakness | None = None
 
     @property
-    def context(self) -> tuple[str, str]:
+    def context(self) -> tuple[str, ...]:
+        """Checksums of the text on each side. The lock stores them, and nobody cited that text."""
+        return tuple(map(_checksum, self._around))
+
+    @property
+    def _around(self) -> tuple[str, str]:
         text, start, end = self.view.text, self.match.start, self.match.end
         return one_line(text[max(start - _CONTEXT, 0) : start]), one_line(text[end : end + _CONTEXT])
 
     def likeness(self, context: tuple[str, ...]) -> int:
-        """On how many sides the text around it is what it was."""
-        return sum(now == then for now, then in zip(self.context, context, strict=False))
+        """On how many sides the text around it is what it was. A stored lock may have the text itself."""
+        return sum(then in (_checksum(now), now) for now, then in zip(self._around, context, strict=False))
 
     @property
     def rest_of_line(self) -> tuple[int, int]:

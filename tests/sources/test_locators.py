@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from sphinx_evidence.sources.locators import (
@@ -126,6 +128,9 @@ def test_deleting_the_cited_occurrence_of_a_repeated_quote_is_a_move():
     moved = look(free, "a.html", "backups run daily", earlier=first)
     assert moved.status == "moved"
     assert look(free, "a.html", "backups run daily", earlier=moved).status == "moved"
+    stored = replace(first, context=("For paid plans:", ". Ask us. Formerly, backups run"))  # by a release
+    found = [look(page, "a.html", "backups run daily", earlier=stored).status for page in (paid, free)]
+    assert found == ["matched", "moved"]
 
 
 def test_lines_must_hold_the_whole_quote():

@@ -160,6 +160,11 @@ def test_a_redirect_to_a_login_page_is_not_a_miss(project, server):
     assert project.verify(cited).reason == "the page is behind a login"
 
 
+def test_the_text_beside_a_quote_is_not_written(project, server):
+    assert project.verify(quote(server.add("/a", f"<p>Key: hunter2. {WORDS} Pin: hunter3.</p>"), WORDS)).found
+    assert "hunter" not in project.path.read_text("utf-8")
+
+
 def test_credentials_are_not_written(project, server):
     cited = quote(server.add("/a", PAGE).replace("//", "//ana:hunter2@"), WORDS)
     assert "hunter2" not in repr(project.verify(cited)) + project.path.read_text("utf-8")
