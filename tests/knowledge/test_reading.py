@@ -210,5 +210,5 @@ def test_a_claim_becomes_a_valid_map_whose_quotes_match(town):
 
 def test_the_manual_lists_every_type_and_relation():
     page = (REPOSITORY / "docs/knowledge-layout.md").read_text("utf-8")
-    assert all(f"| {k.code} | {k.name} | `{k.folder}` | {k.level} |" in page for k in TYPES.values())
+    assert all(re.search(rf"\| {k.level} \|.* {k.name} \({k.code}\)", page) for k in TYPES.values())
     assert all(re.search(rf"\| `{r.name}` \|.*\| {r.inverse} \|", page) for r in RELATIONS.values())

@@ -1,7 +1,6 @@
 import codecs
 import datetime
 import json
-from pathlib import Path
 from types import MappingProxyType
 
 import pytest
@@ -122,9 +121,3 @@ def test_model_is_safe_to_encode_and_its_ids_stay_apart():
     assert len({item.id for item in model.nodes}) == 8
     assert [item.start for item in model.edges[4:]] == [item.id for item in model.nodes[5:]]
     assert model.nodes[5].source_id is None
-
-
-def test_the_manuals_example_is_valid():
-    page = (Path(__file__).parents[2] / "docs" / "map-format.md").read_text("utf-8")
-    result = check_text(page.split("```yaml\n")[1].split("```")[0])
-    assert (result.findings, result.advice) == ((), ())

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import re
 from collections.abc import Sequence
@@ -11,7 +10,7 @@ from pathlib import Path
 import tomli
 
 from sphinx_evidence.code.docstrings import open_document
-from sphinx_evidence.code.languages.python.syntax import assignments, chain_of, parse, string_in
+from sphinx_evidence.code.languages.python.list_setting import ListSetting
 from sphinx_evidence.code.model import Unparsed
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.config_file import read_settings_text
@@ -73,43 +72,19 @@ def with_extension(conf: Path) -> Document:
     document = open_document(conf)
     text = document.text
     with contextlib.suppress(Refused, Unparsed):
-        nodes = list(ast.walk(parse(text)))
-        if any(string_in(item) == EXTENSION for node in nodes for item in _items(node)):
+        extensions = ListSetting(text, "extensions")
+        if extensions.may_hold(EXTENSION):
             return document
         lists = list(
             re.finditer(r"(?m)^extensions(?: *:[^=\n]+)? *= *[\[(](?:\r?(\n[ \t]+)|(?=\s*\S))", text)
         )
-        if not any(map(_may_set_extensions, nodes)):
+        if not extensions.may_be_set:
             gap = "\n" if text and not text.endswith("\n") else ""
             document.apply(fields.add_blocks(document, len(text), f'{gap}extensions = ["{EXTENSION}"]\n'))
-        elif len(lists) == 1 and _always_counts(text.count("\n", 0, lists[0].start()) + 1, nodes):
+        elif len(lists) == 1 and extensions.always_counts(text.count("\n", 0, lists[0].start()) + 1):
             at = lists[0].end()
             mark = "'" if text[at : at + 1] == "'" else '"'
             document.apply(fields.add_blocks(document, at, f"{mark}{EXTENSION}{mark},{lists[0][1] or ' '}"))
     if document.text == text:
         raise EvidenceError(f'add "{EXTENSION}" to `extensions` in {shown_path(conf)}, and run this again')
     return document
-
-
-def _items(node: ast.AST) -> list[ast.expr]:
-    """Those of a list or the like, or the arguments of a call such as ``extensions.append``."""
-    return node.args if isinstance(node, ast.Call) else getattr(node, "elts", [])
-
-
-def _may_set_extensions(node: ast.AST) -> bool:
-    if isinstance(node, ast.alias):
-        return (node.asname or node.name) in ("extensions", "*")
-    return getattr(node, "id", string_in(node)) in ("extensions", "exec")
-
-
-def _always_counts(line: int, nodes: Sequence[ast.AST]) -> bool:
-    """Whether the list that is assigned on this line has no other that may take its place."""
-    fresh = [
-        (node.lineno, isinstance(value, ast.IfExp))
-        for node in nodes
-        if isinstance(node, ast.Assign | ast.AnnAssign)
-        for target, value in assignments(node)
-        if chain_of(target) == ["extensions"]
-        and not any(getattr(part, "id", "") == "extensions" for part in ast.walk(value))
-    ]
-    return fresh == [(line, False)]
