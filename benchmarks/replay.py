@@ -25,6 +25,7 @@ import tempfile
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -282,6 +283,18 @@ def outcomes(label: str, kind: str, raised: bool, left: bool, theirs: bool) -> I
     return (fact for fact, holds in facts.items() if holds)
 
 
+@contextmanager
+def clone_of(checkout: Path, projects: dict[str, Any]) -> Iterator[Path]:
+    """A clone to replay in, with a cache of its own."""
+    if checkout.name not in projects or not checkout.is_dir():
+        sys.exit(f"{checkout} is not a clone named one of: {', '.join(projects)}")
+    with tempfile.TemporaryDirectory() as temporary:
+        work = Path(temporary).resolve()
+        os.environ["XDG_CACHE_HOME"] = str(work / "cache")
+        git(work, "clone", "-q", "--shared", str(checkout), "clone")
+        yield work / "clone"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("checkouts", nargs="+", type=Path, help="full clones, named as in replay.toml")
@@ -297,19 +310,12 @@ def main() -> None:
         command = []
     results = {}
     for checkout in (path.resolve() for path in arguments.checkouts):
-        if checkout.name not in projects or not checkout.is_dir():
-            sys.exit(f"{checkout} is not a clone named one of: {', '.join(projects)}")
-        with tempfile.TemporaryDirectory() as temporary:
-            work = Path(temporary).resolve()
-            os.environ["XDG_CACHE_HOME"] = str(work / "cache")
-            try:
-                git(work, "clone", "-q", "--shared", str(checkout), "clone")
+        try:
+            with clone_of(checkout, projects) as clone:
                 data = projects[checkout.name]
-                results[checkout.name] = replay(
-                    checkout.name, data, work / "clone", labels, command, arguments.show
-                )
-            except subprocess.CalledProcessError as error:
-                sys.exit(f"{checkout} must be a clone with its whole history: {error.stderr}")
+                results[checkout.name] = replay(checkout.name, data, clone, labels, command, arguments.show)
+        except subprocess.CalledProcessError as error:
+            sys.exit(f"{checkout} must be a clone with its whole history: {error.stderr}")
     results["All"] = sum(results.values(), Counter[str]())
     print(f"| | {' | '.join(results)} |\n|---|{'---|' * len(results)}")
     for fact in sorted({*results["All"], "true alarms", "wrong repairs", "misses"}):

@@ -11,15 +11,13 @@ from __future__ import annotations
 
 import argparse
 import csv
-import os
 import sys
-import tempfile
 import tomllib
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from replay import HERE, Binding, Claims, Labels, git, outcomes, text_of
+from replay import HERE, Binding, Claims, Labels, clone_of, git, outcomes, text_of
 
 from sphinx_evidence.claims.project import Project
 
@@ -84,14 +82,9 @@ def main() -> None:
     labels = {(row["project"], row["commit"], row["claim"]): row for row in rows}
     results = {}
     for checkout in (path.resolve() for path in arguments.checkouts):
-        if checkout.name not in projects or not checkout.is_dir():
-            sys.exit(f"{checkout} is not a clone named one of: {', '.join(projects)}")
-        with tempfile.TemporaryDirectory() as temporary:
-            work = Path(temporary).resolve()
-            os.environ["XDG_CACHE_HOME"] = str(work / "cache")
-            git(work, "clone", "-q", "--shared", str(checkout), "clone")
+        with clone_of(checkout, projects) as clone:
             data = projects[checkout.name]
-            results[checkout.name] = replay(checkout.name, data, work / "clone", labels, arguments.show)
+            results[checkout.name] = replay(checkout.name, data, clone, labels, arguments.show)
     results["All"] = sum(results.values(), Counter[str]())
     print(f"| | {' | '.join(results)} |\n|---|{'---|' * len(results)}")
     for fact in sorted(

@@ -109,6 +109,10 @@ class Config:
     def lock_path(self) -> Path:
         return self.root / "evidence.lock"
 
+    def conf_folder(self, source: Path) -> Path:
+        """Return the folder with ``conf.py``, given Sphinx's source folder."""
+        return self.root / self.conf_dir if self.conf_dir else source
+
     def of(self, kind: type[T]) -> T:
         """A feature's settings, by their dataclass."""
         for settings in self.features:

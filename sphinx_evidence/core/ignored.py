@@ -26,7 +26,7 @@ class Ignored:
 
     def __init__(self, root: Path) -> None:
         self._root, self._top_of = root, cache(git_root)
-        self._rules = IgnoreFiles(root)
+        self.rules = IgnoreFiles(root)
         self._by_top: dict[Path, frozenset[str] | None] = {}
 
     def __contains__(self, file: Path) -> bool:
@@ -35,7 +35,7 @@ class Ignored:
             self._by_top[top] = _ignored_paths(top)
         paths = self._by_top[top] if top else None
         if top is None or paths is None:
-            return file.is_file() and self._rules.rule_out(file)
+            return file.is_file() and self.rules.rule_out(file)
         name = file.relative_to(top)
         if any(each.as_posix() in paths for each in (name, *name.parents[:-1])):
             return True

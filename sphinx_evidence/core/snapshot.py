@@ -93,6 +93,9 @@ class WorkTree(Snapshot):
             self._states[dependency] = dependency.measure(self, dependency.subject)
         return self._states[dependency]
 
+    def states_of(self, dependencies: Iterable[Dependency]) -> dict[Dependency, Any]:
+        return {dependency: self.state_of(dependency) for dependency in dependencies}
+
     def is_unchanged(self, earlier: States) -> bool:
         return all(self.state_of(dependency) == state for dependency, state in earlier.items())
 

@@ -90,7 +90,7 @@ class Checker:
 
     def _basis(self, dependencies: frozenset[Dependency]) -> Basis:
         if dependencies not in self._bases:
-            states = {dependency: self.tree.state_of(dependency) for dependency in dependencies}
+            states = self.tree.states_of(dependencies)
             self._bases[dependencies] = Basis(states, self._own_lines(states))
         return self._bases[dependencies]
 

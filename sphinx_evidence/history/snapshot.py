@@ -125,7 +125,7 @@ def _severities(project: Project, source: Path) -> Iterator[tuple[str, str, Plac
     yield from ((rule, level, config.places["severity"]) for rule, level in config.severity.items())
     if config.preview:
         yield MAP_CONTRACT, "warning", config.places["preview"]
-    conf = config.root / config.conf_dir if config.conf_dir else source
+    conf = config.conf_folder(source)
     for kind, _, rule in (name.partition(".") for name in project.suppressed):
         if kind == "evidence":
             yield EVERY_RULE if rule in ("", "*") else rule, "off", Place(str(conf / "conf.py"))

@@ -125,7 +125,7 @@ class _Reading:
         self._project, self._repository, self._blobs = project, repository, blobs
         self._is_told = (lambda page: False) if wanted else _pages_followed(project)
         self._page_name = cache(lambda file: project.page_name(repository.top / file, ()))
-        conf = project.config.root / project.config.conf_dir if project.config.conf_dir else source
+        conf = project.config.conf_folder(source)
         self._conf = Path(os.path.relpath(conf / "conf.py", repository.top)).as_posix()
         lock = project.config.lock_path
         self._lock = (
@@ -280,9 +280,13 @@ def _pages_followed(project: Project) -> Callable[[str], bool]:
 @lru_cache(maxsize=8)
 def _excluded_in(conf: bytes) -> list[str]:
     """Return each text that a ``conf.py`` may put in ``exclude_patterns``. An old one is never run."""
-    from sphinx_evidence.code.languages.python.syntax import strings_beside
+    from sphinx_evidence.code.languages.python.list_setting import ListSetting
+    from sphinx_evidence.code.model import Unparsed
 
-    return strings_beside("exclude_patterns", conf.decode("utf-8-sig", "replace"))
+    try:
+        return ListSetting(conf.decode("utf-8-sig", "replace"), "exclude_patterns").possible_items()
+    except Unparsed:
+        return []
 
 
 def _record_file(page: Page) -> str:

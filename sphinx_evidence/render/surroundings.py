@@ -31,6 +31,7 @@ class Surroundings:
         self._is_published = is_published
         self._pages = {shown_path(page.file, config.root): name for name, page in project.pages.items()}
         self._text = cache(self._read)
+        self.own_files, self.uncommitted = cache(self._own_files), cache(self._uncommitted)
         self.has_history = False
         """Known only if some page has a trail."""
 
@@ -49,7 +50,7 @@ class Surroundings:
 
             note_credits(accepted, project)
 
-    def own_files(self, page: str) -> list[str]:
+    def _own_files(self, page: str) -> list[str]:
         """Return the real paths of the page's file, and of those in which its claims and maps stand."""
         project = self._project
         files = [project.pages[page].file, *project.pages[page].included]
@@ -58,7 +59,7 @@ class Surroundings:
         real = map(project.index.checker.tree.real_path, dict.fromkeys(files))
         return [file for file in real if file.startswith(f"{project.config.root}{os.sep}")]
 
-    def uncommitted(self, page: str) -> list[str]:
+    def _uncommitted(self, page: str) -> list[str]:
         """Return those of them that differ from the commit, from the root. Generated pages are left out."""
         root, ignored = self._project.config.root, self._project.index.checker.tree.ignored
         files = filter(checkout_at(root).differs, self.own_files(page))

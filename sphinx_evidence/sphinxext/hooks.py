@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from logging import getLogger
@@ -14,6 +13,7 @@ from sphinx.util import logging
 
 from sphinx_evidence.core import i18n
 from sphinx_evidence.core.errors import EvidenceError
+from sphinx_evidence.core.garbage import garbage_collector_paused
 from sphinx_evidence.core.rules import Severity
 from sphinx_evidence.sphinxext.commands.reader import ReaderBuilder
 from sphinx_evidence.sphinxext.context import READER, BuildContext
@@ -48,7 +48,7 @@ def after_reading(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Runs in every build, even with no page out of date. Returns the pages to write again."""
     domain = EvidenceDomain.of(env)
     domain.builder, domain.resolved = app.builder, set()
-    with _failures(app), _garbage_collector_paused():
+    with _failures(app), garbage_collector_paused():
         build = domain.build = Build(BuildContext(app, domain.records, domain.environment_id))
         if isinstance(app.builder, ReaderBuilder):
             app.builder.take(build)  # now, while Sphinx's state is in place
@@ -61,25 +61,6 @@ def after_reading(app: Sphinx, env: BuildEnvironment) -> list[str]:
         return written_pages.outdated(app, build.digests)
     domain.build = None  # it failed
     return []
-
-
-@contextmanager
-def _garbage_collector_paused() -> Iterator[None]:
-    """The analysis keeps all that it makes, so looking for garbage only takes time.
-
-    After one edit to 200 pages of 10 claims, a build took 1.7 s of processor time, and 2.2 s without this.
-    """
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on and not gc.get_freeze_count():
-            # This moves it all to the oldest generation at once. Otherwise it is searched twice on the way.
-            gc.freeze()
-            gc.unfreeze()
-        if was_on:
-            gc.enable()
 
 
 def _report(app: Sphinx, messages: Sequence[Message]) -> None:

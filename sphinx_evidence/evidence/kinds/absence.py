@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sphinx_evidence.code.definitions import Name, Unknown
-from sphinx_evidence.code.languages import language_module
+from sphinx_evidence.code.languages import is_data, language_module
 from sphinx_evidence.core.errors import Unreadable
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.i18n import ngettext
@@ -120,8 +120,7 @@ class Absence(Evidence):
 
 def _language(file: Path) -> str:
     """Empty for a file whose imports are not resolved."""
-    name = (language_module(file) or "").rpartition(".")[2]
-    return name if name in ("python", "javascript", "go", "rust", "java", "c") else ""
+    return "" if is_data(file) else (language_module(file) or "").rpartition(".")[2]
 
 
 def _terms(written: str) -> list[str]:

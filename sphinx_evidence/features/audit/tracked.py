@@ -19,7 +19,7 @@ def tracked_findings(config: Config, tree: WorkTree, cache: Cache) -> list[Findi
     with tree.recording() as read:
         tree.resolve(baseline_path(config))
         findings = findings_of_build(tracked_report(config, tree, cache), config)
-    cache.save("audit-tracked", (findings, {each: tree.state_of(each) for each in read}))
+    cache.save("audit-tracked", (findings, tree.states_of(read)))
     return findings
 
 

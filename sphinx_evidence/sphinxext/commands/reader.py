@@ -158,7 +158,7 @@ def _read_in(
     reading: list[str] = []
     already_imported = set(sys.modules)
     config = load_config(source)[0]
-    conf = config.root / config.conf_dir if config.conf_dir else source
+    conf = config.conf_folder(source)
     try:
         # What conf.py or an extension prints is not a result, so it stays off stdout.
         with contextlib.redirect_stdout(sys.stderr), patch_docutils(conf), docutils_namespace():

@@ -20,6 +20,7 @@ from sphinx_evidence.code.languages.python.syntax import (
     Function,
     chain_of,
     decorators_of,
+    names_a_metaclass,
     parameters_of,
     parse_expression,
     string_in,
@@ -149,9 +150,7 @@ class _Reader:
             member.doubt = "its class sets attributes at run time"
         if not all(map(_MAKES_FIELDS.fullmatch, decorators)):
             member.doubt = "a decorator may add to its class"
-        if any(
-            each.arg == "metaclass" and chain_of(each.value)[-1:] != ["ABCMeta"] for each in node.keywords
-        ):
+        if names_a_metaclass(node):
             member.doubt = "a metaclass may add to its class"
 
     def _fields(self, scope: Scope) -> Iterator[tuple[str, Expression | None]]:

@@ -10,7 +10,7 @@ from functools import partial
 from sphinx_evidence.code.definitions import AT_RUN_TIME, Unknown, Value
 from sphinx_evidence.code.languages.python.names import LOOP, Named, PythonFile, is_enum_member, items_of
 from sphinx_evidence.code.languages.python.scopes import Binding, Scope
-from sphinx_evidence.code.languages.python.syntax import chain_of, string_in
+from sphinx_evidence.code.languages.python.syntax import chain_of, names_a_metaclass, string_in
 from sphinx_evidence.code.languages.python.values import Evaluator
 
 _CONSTRUCTORS = ("__init__", "__post_init__", "__attrs_post_init__", "model_post_init")
@@ -173,7 +173,7 @@ def _has_metaclass(file: PythonFile, scope: Scope, seen: set[Scope]) -> bool:
     if not isinstance(node, ast.ClassDef) or scope in seen or scope.outer is None:
         return False
     seen.add(scope)
-    if any(given.arg == "metaclass" and chain_of(given.value)[-1:] != ["ABCMeta"] for given in node.keywords):
+    if names_a_metaclass(node):
         return True
     bases = (file.lookup(scope.outer, steps) for steps in map(chain_of, node.bases) if steps)
     return any(

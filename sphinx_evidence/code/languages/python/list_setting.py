@@ -16,6 +16,13 @@ class ListSetting:
         """Whether some list of the file has the text, or some call is given it, as ``append`` is."""
         return any(string_in(each) == item for node in self._nodes for each in _items(node))
 
+    def possible_items(self) -> list[str]:
+        """Return the strings of each assignment or call that mentions the list."""
+        kinds = ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Expr
+        statements = (node for node in self._nodes if isinstance(node, kinds))
+        parts = (part for each in statements if self._name in ast.unparse(each) for part in ast.walk(each))
+        return [string for part in parts if (string := string_in(part)) is not None]
+
     @property
     def may_be_set(self) -> bool:
         return any(map(self._may_set, self._nodes))

@@ -165,14 +165,6 @@ def parameters_of(function: Function) -> list[tuple[ast.arg, ast.expr | None]]:
     ]
 
 
-def strings_beside(word: str, text: str) -> list[str]:
-    """Return the strings of each assignment or call that holds a word. Empty if it does not parse."""
-    try:
-        nodes = ast.walk(parse(text))
-    except Unparsed:
-        return []
-    simple = (
-        node for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr)
-    )
-    parts = (part for statement in simple if word in ast.unparse(statement) for part in ast.walk(statement))
-    return [string for part in parts if (string := string_in(part)) is not None]
+def names_a_metaclass(node: ast.ClassDef) -> bool:
+    """Whether it has one that may change it, as ``ABCMeta`` does not."""
+    return any(each.arg == "metaclass" and chain_of(each.value)[-1:] != ["ABCMeta"] for each in node.keywords)

@@ -11,10 +11,11 @@ from sphinx_evidence.code.definitions import dotted
 from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.core.garbage import garbage_collector_paused
 from sphinx_evidence.core.snapshot import WorkTree
 from sphinx_evidence.english.amounts import amounts
 from sphinx_evidence.features.audit.in_code.agreement import Pair
-from sphinx_evidence.features.audit.in_code.compare import Comparison, compare, without_collecting
+from sphinx_evidence.features.audit.in_code.compare import Comparison, compare
 from sphinx_evidence.features.audit.in_code.in_pages import PageUses
 from sphinx_evidence.features.audit.in_code.index import CodeIndex
 from sphinx_evidence.features.audit.in_code.kept import Kept
@@ -43,7 +44,7 @@ def check_against_code(
     report: Report, pages: Sequence[PageUses], folders: Sequence[Path], config: Config, record: Record
 ) -> Comparison:
     """As the command does it: with git's help, and with a note on each place that was left."""
-    with without_collecting():
+    with garbage_collector_paused():
         code = CodeIndex(Kept(config, WorkTree(config.root, config.max_source_bytes)), folders)
         if not any(code.files.values()):
             raise EvidenceError("--code names no file in a language that can be read, other than tests")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import gc
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 
@@ -138,17 +137,3 @@ def _checked(
             words.append(use)
     yield from check_words([use for use in words if use.word not in defined], code)
     yield from flags.check(flag_uses)
-
-
-@contextlib.contextmanager
-def without_collecting() -> Iterator[None]:
-    """Every syntax tree is kept, so the collector would search them again and again, and free nothing."""
-    usual = gc.get_threshold()
-    gc.set_threshold(0)
-    try:
-        yield
-    finally:
-        if not gc.get_freeze_count():  # this moves them all to the oldest generation without a search
-            gc.freeze()
-            gc.unfreeze()
-        gc.set_threshold(*usual)

@@ -14,6 +14,7 @@ from sphinx_evidence.core.findings import Place
 from sphinx_evidence.features.audit.in_code.mentions import KNOWS_IT, Mentions
 from sphinx_evidence.features.audit.in_code.stated import default_in
 from sphinx_evidence.features.audit.in_code.uses import NameUse, Parameter, Site, Use
+from sphinx_evidence.features.audit.prose.page import only_lines
 
 _FIELD = re.compile(
     r":(?:param|parameter|arg|argument|key|keyword) +(?:[^:]*[ \]])?(?P<names>[\\*]*\w+) *:(?P<text>.*)"
@@ -91,13 +92,13 @@ class _Docstring:
             yield NameUse(parameters[0].site, self._member.name, "docstring", (), parameters)
         if self._member.kind == "function" and (written := self._signature()):
             yield written
-        text = _VERSION_NOTE.sub(_only_lines, f"{self._text}\n")
+        text = _VERSION_NOTE.sub(only_lines, f"{self._text}\n")
         for block in _BLOCK.finditer(text):
             group = next(name for name in ("inside", "indented", "session") if block[name] is not None)
             above = text.count("\n", 0, block.start(group))
             language = block["fenced"] or block["language"] or ""
             yield from self._mentions.in_block(block[group], language, partial(self._site, above=above))
-        prose = _BLOCK.sub(_only_lines, text)
+        prose = _BLOCK.sub(only_lines, text)
         for span in _SPAN.finditer(prose):
             code = " ".join(span[4].split())
             code = code.rpartition("<")[2].rstrip(">") if span[1] or span[2] else code
@@ -134,7 +135,3 @@ class _Docstring:
         row = self._rows[line - 1] if line <= len(self._rows) else ""
         place = Place(str(self._member.file), self._first + line - 1, max(row.find(word), 0) + 1)
         return Site(place, row.strip())
-
-
-def _only_lines(found: re.Match[str]) -> str:
-    return "\n" * found[0].count("\n")

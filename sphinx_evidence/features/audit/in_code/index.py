@@ -23,7 +23,6 @@ from sphinx_evidence.code.languages.python.packages import Packages
 from sphinx_evidence.core.files import shown_path
 from sphinx_evidence.core.snapshot import WorkTree
 from sphinx_evidence.core.suggest import slip_for
-from sphinx_evidence.core.walk import IgnoreFiles
 from sphinx_evidence.evidence.files import ProjectFiles
 from sphinx_evidence.features.audit.in_code.defaults import defaults_in, key_of
 from sphinx_evidence.features.audit.in_code.in_docstrings import docstring_uses
@@ -106,7 +105,7 @@ def defined_in(code: Codebase, file: Path, text: str) -> set[str]:
 
 
 def _is_ruled_out(tree: WorkTree, path: Path) -> bool:
-    return IgnoreFiles(tree.root).rule_out(path)
+    return tree.ignored.rules.rule_out(path)
 
 
 def _letters(word: str) -> str:

@@ -29,7 +29,7 @@ class Kept:
             else:
                 with self.files.recording() as read:
                     made = function(self.files, *arguments)
-                self._new[key] = made, {each: self.tree.state_of(each) for each in read}
+                self._new[key] = made, self.tree.states_of(read)
         result: T = self._new[key][0]
         self.tree.note(self._new[key][1])
         return result

@@ -11,11 +11,12 @@ from sphinx_evidence.core.config import Config
 from sphinx_evidence.core.errors import EvidenceError
 from sphinx_evidence.core.files import UnreadableFile, read_text, shown_path, write_atomic
 from sphinx_evidence.core.findings import Finding, Place, finding
+from sphinx_evidence.core.garbage import garbage_collector_paused
 from sphinx_evidence.core.snapshot import WorkTree
 from sphinx_evidence.evidence.files import ProjectFiles
 from sphinx_evidence.features.audit.config import RECORD_FILE, audit_table
 from sphinx_evidence.features.audit.in_code.check import add_findings, inside_project
-from sphinx_evidence.features.audit.in_code.compare import Comparison, compare, without_collecting
+from sphinx_evidence.features.audit.in_code.compare import Comparison, compare
 from sphinx_evidence.features.audit.in_code.in_pages import PageUses, uses_of
 from sphinx_evidence.features.audit.in_code.index import CodeIndex
 from sphinx_evidence.features.audit.in_code.kept import Kept
@@ -59,7 +60,7 @@ def tracked_comparison(config: Config, kept: Kept, record: Record, problems: lis
     if len(paths["code"]) < len(table.code) or not table.code:
         # With a part of the code missing, every name that it has would be reported as gone.
         return Comparison(CodeIndex(kept, ()), record)
-    with without_collecting():
+    with garbage_collector_paused():
         for file, format in kept.tree.depend_on(tracked_pages, (tuple(paths["track"]), tuple(table.exclude))):
             found = kept(_uses_in, file, format)
             if isinstance(found, Finding):

@@ -17,6 +17,7 @@ from sphinx_evidence.features.audit.prose.page import (
     Prose,
     add_role,
     directive_kind,
+    only_lines,
 )
 from sphinx_evidence.markup.markdown import MYST, parser
 
@@ -44,11 +45,7 @@ _PARSER = parser(*MYST, "admon", "dollarmath", "myst_role", "strikethrough")
 
 def read(text: str, prose: Prose) -> None:
     text = _MKDOCSTRINGS.sub(r"{py:obj}`\1`", text)
-    _Reader(prose).read(_TEMPLATE_CODE.sub(_only_lines, text), 1, "text", 0)
-
-
-def _only_lines(found: re.Match[str]) -> str:
-    return "\n" * found[0].count("\n")
+    _Reader(prose).read(_TEMPLATE_CODE.sub(only_lines, text), 1, "text", 0)
 
 
 @dataclass
@@ -153,7 +150,7 @@ class _Reader:
         else:
             # The first line of a note's text may stand beside its name.
             beside = argument if name in ("note", "warning", "tip") else ""
-            body = f"{beside}\n{_OPTIONS.sub(_only_lines, token.content)}"
+            body = f"{beside}\n{_OPTIONS.sub(only_lines, token.content)}"
             if name == "list-table":
                 inner = "cell"
             elif inner == "text":
@@ -166,7 +163,7 @@ class _Reader:
             for comment in _COMMENT.finditer(markup):
                 self._prose.comment(comment[1] or "", paragraph.line + markup.count("\n", 0, comment.start()))
             return True
-        markup, line = _LITERAL_HTML.sub(_only_lines, markup), paragraph.line
+        markup, line = _LITERAL_HTML.sub(only_lines, markup), paragraph.line
         for piece in re.split(r"(?i)(?=<(?:p|li|td|th|h\d|div|summary)\b)", markup):
             part = Paragraph(line, "cell" if piece[:3].lower() == "<td" else paragraph.kind)
             self._inline(_PARSER.parseInline(piece, self._env)[0].children or (), part)

@@ -236,3 +236,8 @@ def blocks_with_leads(prose: Prose) -> Iterator[tuple[Paragraph, Paragraph | Non
         if part.kind == "code":
             yield part, above
         above = None if part.kind in ("code", "heading", "directive") else part
+
+
+def only_lines(found: re.Match[str]) -> str:
+    """Return what takes the place of a match, so that the lines after it keep their numbers."""
+    return "\n" * found[0].count("\n")
